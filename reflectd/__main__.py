@@ -1,0 +1,38 @@
+"""The entry point, and the one error boundary."""
+
+import os
+import sys
+
+from reflectd import display, errors
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(_run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        print(f"reflectd: {display.line(errors.explain(error))}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _run(arguments: list[str]) -> int:
+    # Ctrl-G has to paint before click could have loaded.
+    if arguments[:1] == ["menu"] and not {"-h", "--help"} & set(arguments):
+        from reflectd.menu import entry
+
+        status = entry.run(arguments[1:])
+        sys.stdout.flush()
+        os._exit(status)  # without waiting for the previews' imports
+
+    from reflectd.cli import reflectd
+
+    reflectd(arguments, prog_name="reflectd")
+    return 0
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""Asking after processes, and ending those that reflectd started."""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+
+def is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def signal_group(leader: int, number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, number)
+
+
+def kill_marked(variable: str, value: str) -> None:
+    """Reaches even those that left their process group. It finds none where there is no /proc."""
+    mark = f"{variable}={value}".encode()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if mark in (process / "environ").read_bytes().split(b"\0"):
+                os.kill(int(process.name), signal.SIGKILL)

@@ -1,0 +1,78 @@
+"""Removes the usual kinds of secret from text. Best effort: it knows shapes, not entropy."""
+
+import re
+from collections.abc import Callable
+
+_NAME = r"(?:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key)"
+_UPPER_NAME = r"(?:TOKEN|SECRET|PASSWORD|PASSWD|PASS|KEY|CREDENTIALS?)"
+# A reference, a placeholder or an earlier redaction is no secret.
+_REAL = r"""(?![$<{\[…]|\.\.\.|\*\*\*)"""
+_QUOTED = rf"""(?P<quote>["']){_REAL}(?P<secret>[^"'\n]{{4,}})(?P=quote)"""
+
+# Where a pattern has the group `secret`, only that group goes.
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)",
+        r"\bsk-ant-[\w-]{8,}",
+        r"\bsk-(?=[\w-]{0,200}\d)[\w-]{20,}",
+        r"\b[sr]k_(?:live|test)_\w{10,}",
+        r"\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[A-Za-z0-9]{30})|pypi-AgE)[\w-]{16,}",
+        r"\b(?:hf|whsec)_[A-Za-z0-9]{24,}",
+        r"\bxox[abeprs]-[\w-]{10,}",
+        r"hooks\.slack\.com/services/(?P<secret>[\w/]{20,})",
+        r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+        r"\bAIza[\w-]{30,}",
+        r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+        rf"://[^\s/:@]*:{_REAL}(?P<secret>[^\s/]{{1,200}})@",
+        r"(?i)\bauthorization[\"']?\s*[:=]\s*[\"']?(?:bearer|basic|token) +"
+        r"(?P<secret>[\w.~+/=-]{8,})",
+        r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})",
+        rf"{_UPPER_NAME}(?:_[A-Z0-9]{{1,20}})?={_QUOTED}",
+        rf"(?<![A-Z]){_UPPER_NAME}(?:_[0-9]+)?={_REAL}(?P<secret>[^\s\"'`]{{4,}})",
+        rf"(?i){_NAME}[\"']? ?[:=] ?{_QUOTED}",
+        rf"(?i){_NAME}={_REAL}(?P<secret>[^\s\"'`&(),]{{6,}})(?![^\s\"'`&),])",
+        rf"(?i){_NAME}(?: ?[:=] | is ){_REAL}"
+        r"(?P<secret>(?=[^\s(]{0,200}\d)[^\s\"'`(),]{7,})(?![^\s\"'`),])",
+        rf"--{_NAME} {_REAL}(?P<secret>(?=\S{{0,200}}\d)[^\s\"'`]{{6,}})",
+    )
+]
+
+
+def redact(text: str) -> str:
+    return _replace(text, lambda _: "[redacted]")
+
+
+def has_secret(text: str) -> bool:
+    return any(pattern.search(text) for pattern in _PATTERNS)
+
+
+def mask(text: str) -> tuple[str, dict[str, str]]:
+    """Redacts with numbered marks, and returns what each mark stands for."""
+    secrets: dict[str, str] = {}
+
+    def mark(secret: str) -> str:
+        name = f"[redacted-{len(secrets) + 1}]"
+        secrets[name] = secret
+        return name
+
+    return _replace(text, mark), secrets
+
+
+def unmask(text: str, secrets: dict[str, str]) -> str:
+    for name, secret in reversed(secrets.items()):
+        text = text.replace(name, secret)
+    return text
+
+
+def _replace(text: str, mark: Callable[[str], str]) -> str:
+    def replace(match: re.Match[str]) -> str:
+        start, end = match.span("secret" if "secret" in match.re.groupindex else 0)
+        source = match.string
+        return source[match.start() : start] + mark(source[start:end]) + source[end : match.end()]
+
+    # Transcripts and arguments can hold half a surrogate pair, which no file can.
+    text = text.encode(errors="replace").decode()
+    for pattern in _PATTERNS:
+        text = pattern.sub(replace, text)
+    return text
