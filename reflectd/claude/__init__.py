@@ -1,0 +1,1 @@
+"""All that knows Claude Code's formats: events, transcripts, command lines and settings."""

@@ -1,0 +1,55 @@
+"""The file that holds the input box while Ctrl-G's editor runs."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from reflectd import files
+
+# With `externalEditorContext`, the last answer stands above the draft as comments.
+_CONTEXT = re.compile(r"\A(?:#.*\n|\r?\n)*?# ─── Write your reply below this line.*\n?(?:\r?\n)?")
+_ATTACHMENT = re.compile(r"\[(?:Image|Pasted text) #\d+[^\]\n]*\]")
+
+
+class Draft(NamedTuple):
+    context: str
+    text: str
+
+
+def is_prompt(path: Path) -> bool:
+    """The same editor is started for CLAUDE.md, plans and commit messages."""
+    return path.name.startswith("claude-prompt-")
+
+
+def is_our_editor(command: str) -> bool:
+    return re.search(r"""reflectd['"]? +menu *$""", command) is not None
+
+
+def read(path: Path) -> Draft:
+    content = files.read_exact(path)
+    end = match.end() if (match := _CONTEXT.match(content)) else 0
+    return Draft(content[:end], content[end:])
+
+
+def swap(path: Path, expected: str, text: str) -> None:
+    """Puts `text` in place of `expected`, or after whatever else the user has written since.
+
+    The client drops an image whose token is gone, so lost tokens are put back.
+    """
+    old = read(path)
+    if _words(old.text) not in ([], _words(expected)):
+        append(path, text)
+        return
+    lost = [token for token in _ATTACHMENT.findall(old.text) if token not in text]
+    files.write(path, old.context + (f"{text}\n\n{' '.join(lost)}" if lost else text))
+
+
+def append(path: Path, text: str) -> None:
+    old = read(path)
+    if text not in old.text:
+        gap = "\n" if old.text.endswith("\n") else "\n\n"
+        files.write(path, old.context + (old.text + gap if old.text.strip() else "") + text)
+
+
+def _words(text: str) -> list[str]:
+    return _ATTACHMENT.sub(" ", text).split()
