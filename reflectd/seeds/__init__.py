@@ -1,0 +1,1 @@
+"""Something noticed and not yet acted on. One inbox per project."""

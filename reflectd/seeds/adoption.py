@@ -1,0 +1,89 @@
+"""Markdown files in .claude/learnings/ become learnings, and those follow later edits."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from pydantic import Field
+
+from reflectd import files
+from reflectd.errors import ReflectdError
+from reflectd.project import Project
+from reflectd.records import Record
+from reflectd.seeds import store
+from reflectd.seeds.record import Origin, Seed, identity
+
+FOLDER = ".claude/learnings"
+
+
+class Adopted(Record):
+    """So that a deleted seed stays deleted, and two worktrees' copies of a file do not fight."""
+
+    digests: dict[str, dict[str, str]] = Field(default_factory=dict)
+    """By file name, then by worktree."""
+
+
+def found(project: Project) -> list[Path]:
+    """A symlink could lead anywhere, so none is followed."""
+    folder = project.root / FOLDER
+    if project.inside(FOLDER) != folder or not folder.is_dir():
+        return []
+    return sorted(
+        path
+        for path in folder.iterdir()
+        if re.fullmatch(r"(?i)(?!readme\.|\.).+\.(md|markdown)", path.name)
+        and path.name.isprintable()
+        and path.is_file()
+        and not path.is_symlink()
+    )
+
+
+def sync(project: Project) -> list[str]:
+    """Returns a line for each file that could not be adopted."""
+    problems = []
+    if paths := found(project):
+        with Adopted.editing(project.data / "adopted.json") as adopted:
+            for path in paths:
+                try:
+                    _adopt(project, path, adopted)
+                except (ReflectdError, OSError) as error:
+                    problems.append(f"{FOLDER}/{path.name} was not adopted: {error}")
+    return problems
+
+
+def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
+    text = files.read(path).strip()
+    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    known = adopted.digests.setdefault(path.name, {})
+    if text and digest not in known.values():
+        _store(project, path, text)
+    known[project.worktree] = digest
+
+
+def _store(project: Project, path: Path, text: str) -> None:
+    name = f"{FOLDER}/{path.name}"
+    if heading := re.match(r"(---\n(?s:.*?)\n---\s+)?# +(.+)", text):
+        title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
+    else:
+        title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
+    seed = store.cleaned(
+        Seed(
+            id=identity("file", hashlib.sha256(name.encode()).hexdigest()),
+            kind="learning",
+            title=title.strip() or path.name,
+            rationale=rationale,
+            origin=Origin(source="file", file=name),
+        )
+    )
+    if not store.path_of(project, seed.id).exists():
+        store.plant(project, seed)
+        return
+    with store.editing(project, seed.id) as known:
+        known.title, known.rationale = seed.title, seed.rationale
+        store.restore(known)
+
+
+def remove_file(project: Project, seed: Seed) -> None:
+    """For a learning that has been integrated. Its text lives on in the archived seed."""
+    if (path := project.root / seed.origin.file) in found(project):
+        path.unlink()

@@ -1,0 +1,63 @@
+"""A seed as the menu's preview and `seed show` put it."""
+
+from rich.text import Text
+
+from reflectd import display, records
+from reflectd.config import Config
+from reflectd.project import Project
+from reflectd.seeds import anchors, cards, store
+from reflectd.seeds.record import Seed
+
+_STATES = {
+    "same": "",
+    "moved": " (moved)",
+    "changed": " (the code has changed)",
+    "gone": " (the code is gone)",
+}
+
+
+def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> Text:
+    freshness = store.freshness(seed, config)
+    facts = [
+        f"{cards.ICONS[freshness]} {freshness}",
+        seed.kind if seed.kind != "observation" else "",
+        seed.lens,
+        _age(seed.created.timestamp()),
+    ]
+    text = Text()
+    text.append(display.line(seed.title) + "\n", "bold")
+    text.append(" · ".join(filter(None, [*facts, seed.id])) + "\n", "dim")
+    if seed.rationale:
+        rationale = seed.rationale if whole else display.clip(seed.rationale, 3000)
+        text.append(f"\n{display.printable(rationale)}\n")
+
+    def section(heading: str, lines: list[str]) -> None:
+        if any(lines):
+            text.append(f"\n{heading}\n", "bold")
+            text.append("".join(display.printable(line) + "\n" for line in lines))
+
+    places = [anchors.follow(project, anchor) for anchor in seed.anchors]
+    section("Proposed artifact", [seed.artifact])
+    section("Category", [seed.category])
+    section("Anchors", [display.line(place.where) + _STATES[place.state] for place in places])
+    section("File", [seed.origin.file])
+    section("Outcome", [seed.outcome])
+    if config.agents.context == "fork" and seed.kind != "proposal":
+        section("Context", [fork_note(seed)])
+    for number, expansion in enumerate(seed.expansions, 1):
+        heading = f"Expansion {number}, {_age(expansion.at.timestamp())}"
+        section(heading, [expansion.result if whole else expansion.conclusion])
+    text.rstrip()
+    return text
+
+
+def fork_note(seed: Seed) -> str:
+    if seed.origin.can_fork:
+        return f"Continues a copy of the conversation: about {seed.origin.context_tokens:,} tokens."
+    if seed.origin.transcript:
+        return "The transcript is gone, so the agent gets the seed's snapshot."
+    return "This seed has no conversation to continue."
+
+
+def _age(timestamp: float) -> str:
+    return display.age(records.now().timestamp() - timestamp)

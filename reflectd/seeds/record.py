@@ -1,0 +1,76 @@
+"""What a seed holds."""
+
+import hashlib
+import os
+import re
+import unicodedata
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from reflectd.records import Model, Record, now
+
+Kind = Literal["observation", "learning", "proposal"]
+Lens = Literal["engineering", "product", "process"]
+
+
+class Anchor(Model):
+    path: str
+    start: int | None = None
+    end: int | None = None
+    prints: list[int] = Field(default_factory=list)
+    """A checksum of each anchored line, or one of the whole file. Empty if it was not there."""
+
+
+class Origin(Model):
+    source: str = "hand"
+    session: str = ""
+    transcript: str = ""
+    offset: int = 0
+    """How long the transcript was when the seed was planted. A fork is cut there."""
+    context_tokens: int = 0
+    file: str = ""
+    """For a learning adopted from a file, that file's path in the project."""
+
+    @property
+    def can_fork(self) -> bool:
+        return os.path.isfile(self.transcript) and 0 < self.offset <= os.path.getsize(
+            self.transcript
+        )
+
+
+class Expansion(Model):
+    job: str
+    at: AwareDatetime
+    conclusion: str
+    result: str
+
+
+class Seed(Record):
+    id: str = Field(default="", pattern=r"^[0-9a-f]*$")
+    kind: Kind = "observation"
+    title: str
+    rationale: str = ""
+    lens: Lens | None = None
+    artifact: str = ""
+    anchors: list[Anchor] = Field(default_factory=list)
+    origin: Origin = Field(default_factory=Origin)
+    created: AwareDatetime = Field(default_factory=now)
+    renewed: AwareDatetime | None = None
+    """Restoring a seed, or planting it again, makes it fresh."""
+    archived: AwareDatetime | None = None
+    outcome: str = ""
+    expansions: list[Expansion] = Field(default_factory=list)
+    mentioned: bool = False
+    """The user has been told that a session edited an anchored file."""
+    category: str = ""
+    """Where a proposal's rule would go."""
+    rule: str = ""
+    """The rule that a proposal would replace, or that an observation would turn into a check."""
+
+
+def identity(kind: str, title: str) -> str:
+    """The same seed planted twice gets the same id, and so the same file."""
+    plain = " ".join(unicodedata.normalize("NFKC", title).casefold().split())
+    plain = re.sub(r"[.!。]+$", "", plain)
+    return hashlib.sha256(f"{kind} {plain}".encode()).hexdigest()[:10]

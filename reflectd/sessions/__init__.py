@@ -1,0 +1,1 @@
+"""One Claude Code conversation: its turns, its friction and its dice."""

@@ -1,0 +1,106 @@
+"""When to nudge. The daemon and `replay` both run this policy."""
+
+from random import Random
+from typing import NamedTuple
+
+from reflectd.claude.entries import Entry
+from reflectd.config import Config, Dice
+
+# In hundredths of a point, so that sums are exact. A turn is worth one point.
+POINT = 100
+STEER = 700
+TOOL_RESULT = 15
+SURE = 2100
+PAUSE_TURNS = 3
+
+
+class Tally(NamedTuple):
+    """What has happened since the last reflection or nudge."""
+
+    turns: int = 0
+    steers: int = 0
+    tools: int = 0
+    ever_reset: bool = False
+    roll_due: bool = False
+    """A human turn has come since the last roll."""
+    reflecting: bool = False
+    just_rejected: bool = False
+
+    def next_turn(self) -> "Tally":
+        return self.after(Entry("prompt"))
+
+    def after(self, entry: Entry) -> "Tally":
+        if entry.is_reflection:
+            return RESET
+        if entry.kind == "prompt":
+            return self._replace(
+                turns=self.turns + 1, roll_due=True, reflecting=False, just_rejected=False
+            )
+        if self.reflecting or entry.kind == "aside":
+            return self
+        if entry.kind == "interrupt":
+            # A rejection and the interrupt that follows it are one steer.
+            return self._replace(steers=self.steers + (not self.just_rejected), just_rejected=False)
+        rejected = entry.kind == "rejection"
+        return self._replace(
+            steers=self.steers + rejected,
+            tools=self.tools + (entry.kind == "result"),
+            just_rejected=rejected or (self.just_rejected and entry.kind == "result"),
+        )
+
+
+RESET = Tally(ever_reset=True, reflecting=True)
+
+
+def pressure(tally: Tally, dice: Dice) -> int:
+    if not dice.loaded or (tally.ever_reset and tally.turns <= PAUSE_TURNS):
+        return 0
+    return tally.steers * STEER + tally.tools * TOOL_RESULT
+
+
+def count(tally: Tally, dice: Dice) -> int:
+    return (tally.turns * POINT + pressure(tally, dice)) // (dice.turns_per_die * POINT)
+
+
+def chance(tally: Tally, config: Config) -> float:
+    """Of a nudge, if a turn ends with this tally."""
+    if not config.enabled or config.nudge.policy == "off":
+        return 0.0
+    if config.nudge.policy == "every-turn" or pressure(tally, config.dice) >= SURE:
+        return 1.0
+    return 1 - (1 - 1 / config.dice.sides) ** count(tally, config.dice)
+
+
+def next_roll(tally: Tally, config: Config) -> str:
+    """In a few words, if the next turn brings no more pressure."""
+    if not config.enabled or config.nudge.policy != "dice":
+        return config.nudge.policy if config.enabled else "off"
+    coming = tally.next_turn()
+    if pressure(coming, config.dice) >= SURE:
+        return "sure"
+    if dice := count(coming, config.dice):
+        return f"{dice}d{config.dice.sides} {chance(coming, config):.0%}"
+    short = (
+        config.dice.turns_per_die - (tally.turns * POINT + pressure(coming, config.dice)) // POINT
+    )
+    return f"in {short} turns"
+
+
+def roll(tally: Tally, config: Config, random: Random) -> tuple[bool, Tally]:
+    """Whether the turn that just ended brings a nudge, and the tally that follows.
+
+    One draw against the chance of any die showing its highest side stands for all the dice.
+    """
+    if tally.roll_due and random.random() < chance(tally, config):
+        return True, RESET
+    return False, tally._replace(roll_due=False)
+
+
+def cause(tally: Tally, dice: Dice) -> tuple[str, int]:
+    """What weighs most, "steers", "tools" or "turns", and how many of it there were."""
+    weights = [(tally.turns * POINT, "turns", tally.turns)]
+    if pressure(tally, dice):
+        weights += [(tally.steers * STEER, "steers", tally.steers)]
+        weights += [(tally.tools * TOOL_RESULT, "tools", tally.tools)]
+    _, name, number = max(weights)
+    return name, number
