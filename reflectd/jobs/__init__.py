@@ -1,0 +1,1 @@
+"""One agent run: its input, state, cost and result, and where the result goes."""

@@ -1,0 +1,129 @@
+"""Runs the Claude Code client for a job, in the job's own process."""
+
+import json
+import os
+import signal
+import subprocess
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from reflectd import display, files, processes
+from reflectd.claude import command, home, stream, transcript
+from reflectd.jobs import prices
+from reflectd.jobs.record import Input, Job, Outcome
+from reflectd.redact import redact
+
+_SIGNALS = {
+    signal.SIGHUP: "its window was closed",
+    signal.SIGINT: "it was interrupted",
+    signal.SIGTERM: "it was stopped",
+}
+
+
+class ClaudeAgent:
+    def __init__(self, job: Job, given: Input) -> None:
+        self.job = job
+        self.given = given
+        self.session = home.AGENT_SESSION_PREFIX + str(uuid.uuid4())[8:]
+        self.stopped_because = ""
+
+    def run(self) -> Outcome:
+        arguments, env = self._launch()
+        for number in _SIGNALS:
+            signal.signal(number, self._stop)
+        # Nobody could resume an agent that ctrl-z had suspended: there is no shell in its window.
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+        complaints = self.job.files.scratch / "stderr"
+        with complaints.open("wb") as stderr:
+            talk = self._converse if self.job.mode == "interactive" else self._work_alone
+            outcome, status = talk(arguments, env, stderr)
+        if not outcome.output and not outcome.error and (status or self.stopped_because):
+            said = display.line(redact(complaints.read_text("utf-8", "replace"))[-300:])
+            outcome.error = self.stopped_because or said or f"claude exited with status {status}"
+        return outcome
+
+    def _stop(self, number: int, _: object) -> None:
+        """Passes the signal on, and stays to write the outcome."""
+        if not self.stopped_because:
+            self.stopped_because = _SIGNALS[signal.Signals(number)]
+            processes.signal_group(os.getpid(), signal.SIGTERM)
+
+    def _launch(self) -> command.Launch:
+        job, given = self.job, self.given
+        brief, fork = job.files.scratch / "brief.md", job.files.scratch / "fork.jsonl"
+        files.write(brief, given.brief)
+        if given.output_schema:
+            return command.extractor(
+                os.environ,
+                Path(job.cwd),
+                model=job.model,
+                brief=brief,
+                schema=given.output_schema,
+                max_tokens=prices.MAX_OUTPUT_TOKENS,
+            )
+        if given.fork:
+            transcript.copy_until(Path(given.fork), given.fork_offset, fork)
+        return command.thinker(
+            os.environ,
+            Path(job.cwd),
+            Path(job.root),
+            model=job.model,
+            permissions=job.permissions,
+            brief=brief if given.brief else None,
+            fork=fork if given.fork else None,
+            result=job.files.result if job.mode == "interactive" else None,
+            session=self.session,
+        )
+
+    def _converse(
+        self, arguments: list[str], env: dict[str, str], stderr: IO[bytes]
+    ) -> tuple[Outcome, int]:
+        self._log("The conversation has started")
+        arguments = [*arguments, "--", self.given.message.replace("\0", "")]
+        status = subprocess.call(arguments, env=env, cwd=self.job.cwd, stderr=stderr)
+        path = home.transcript_of(self.session)
+        return Outcome(cost_usd=transcript.cost(path) if path else None), status
+
+    def _work_alone(
+        self, arguments: list[str], env: dict[str, str], stderr: IO[bytes]
+    ) -> tuple[Outcome, int]:
+        message = self.job.files.scratch / "message.md"
+        files.write(message, self.given.message)
+        self._log(f"Asking {self.job.model}")
+        with message.open("rb") as stdin:
+            child = subprocess.Popen(
+                arguments,
+                env=env,
+                cwd=self.job.cwd,
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+            )
+        for line in child.stdout or ():
+            event = stream.parse(line)
+            if isinstance(event, stream.Ending):
+                return self._outcome(event), 0
+            for action, subject in event:
+                self._log(f"{action} {subject.removeprefix(self.job.root + '/')}")
+        return Outcome(), child.wait()
+
+    def _outcome(self, ending: stream.Ending) -> Outcome:
+        outcome = Outcome(cost_usd=ending.total_cost_usd)
+        said = ending.result.encode(errors="replace").decode()
+        if self.stopped_because:
+            outcome.error = self.stopped_because
+        elif ending.is_error:
+            outcome.error = display.line(redact(said), 300) or ending.subtype.replace("_", " ")
+        elif self.given.output_schema:
+            outcome.output = json.dumps(ending.structured_output)
+        else:
+            outcome.output = said
+        return outcome
+
+    def _log(self, line: str) -> None:
+        line = display.line(redact(line), 200)
+        files.append(self.job.files.log, line + "\n")
+        with suppress(OSError, UnicodeError):  # the window may be gone
+            print(line, flush=True)

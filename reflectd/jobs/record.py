@@ -1,0 +1,147 @@
+"""What a job holds. The daemon alone writes a Job; the job's own process writes its Outcome."""
+
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, Field
+
+from reflectd import paths, records
+from reflectd.config import Backend, Mode, Permissions
+from reflectd.project import Project
+from reflectd.records import Model, Record
+
+Agent = Literal["enhancer", "expander", "extractor"]
+State = Literal["queued", "running", "done", "failed", "cancelled"]
+# In the environment of every agent that reflectd starts, and so of all that those start.
+MARK = "REFLECTD_JOB"
+
+
+class Window(Model):
+    socket: str
+    id: str
+    private: bool
+
+
+class Stretch(Model):
+    """The part of a session that an extractor was given."""
+
+    session: str
+    end: int
+    day: date
+    said: list[str]
+    use: Literal["propose", "write", "scan"]
+
+
+class Job(Record):
+    id: str = Field(default_factory=lambda: os.urandom(4).hex(), pattern=r"^[0-9a-f]+$")
+    agent: Agent
+    title: str
+    state: State = "queued"
+    project_id: str
+    root: str
+    worktree: str = ""
+    cwd: str
+    session: str = ""
+    client_pid: int | None = None
+
+    mode: Mode = "auto"
+    model: str
+    permissions: Permissions = "read-only"
+    backend: Backend = "claude"
+    background: bool = False
+    """Nobody asked for this run, so it counts against the daily cap."""
+    estimate_usd: float = 0
+    deadline_minutes: float
+
+    seed: str = ""
+    draft: str = ""
+    """What an enhancer was given, with its secrets masked."""
+    stretch: Stretch | None = None
+    target: str = ""
+    """The file that gets the result."""
+    watched: bool = True
+    """Someone waits for the end, and needs no message about it."""
+    collected: bool = False
+
+    created: AwareDatetime = Field(default_factory=records.now)
+    started: AwareDatetime | None = None
+    ended: AwareDatetime | None = None
+    pid: int | None = None
+    claimed: bool = False
+    window: Window | None = None
+
+    result: str = ""
+    error: str = ""
+    cost_usd: float | None = None
+
+    @property
+    def project(self) -> Project:
+        return Project(self.project_id, Path(self.root), self.worktree)
+
+    @property
+    def noun(self) -> str:
+        return {"enhancer": "enhancement", "expander": "expansion"}.get(self.agent, "extraction")
+
+    @property
+    def is_over(self) -> bool:
+        return self.state not in ("queued", "running")
+
+    @property
+    def awaits_collection(self) -> bool:
+        return self.state == "done" and self.agent != "extractor" and not self.collected
+
+    @property
+    def files(self) -> "JobFiles":
+        return JobFiles(self.id)
+
+    def store(self) -> None:
+        self.save(self.files.record)
+
+
+class Input(Record):
+    brief: str = ""
+    """The agent's instructions and context."""
+    message: str
+    fork: str = ""
+    fork_offset: int = 0
+    output_schema: dict[str, Any] | None = None
+
+
+class Outcome(Record):
+    output: str = ""
+    error: str = ""
+    cost_usd: float | None = None
+
+
+class JobFiles:
+    def __init__(self, job_id: str) -> None:
+        self.record = folder() / f"{job_id}.json"
+        self.folder = folder() / job_id
+        self.log = self.folder / "log"
+        self.scratch = self.folder / "scratch"
+        """Deleted when the job ends."""
+        self.input = self.scratch / "input.json"
+        self.outcome = self.scratch / "outcome.json"
+        self.result = self.scratch / "result.md"
+        self.alive = self.scratch / "alive.lock"
+
+    def log_lines(self) -> list[str]:
+        return self.log.read_text("utf-8", "replace").splitlines() if self.log.exists() else []
+
+
+def folder() -> Path:
+    return paths.data() / "jobs"
+
+
+def get(prefix: str) -> Job:
+    ids = (path.stem for path in folder().glob("*.json"))
+    return Job.load(folder() / f"{records.match_id('job', prefix, ids)}.json")
+
+
+def listed(project: Project | None = None, problems: list[str] | None = None) -> list[Job]:
+    """Newest first."""
+    jobs = Job.load_all(folder(), problems)
+    mine = [job for job in jobs if project is None or job.project_id == project.id]
+    return sorted(mine, key=lambda job: job.created, reverse=True)

@@ -1,0 +1,48 @@
+"""`reflectd job run ID`: the process that runs one agent and writes down how it ended."""
+
+import os
+import signal
+from contextlib import suppress
+
+from reflectd import client, errors, files, processes
+from reflectd.jobs import record
+from reflectd.jobs.agent import ClaudeAgent
+from reflectd.jobs.record import MARK, Input, Job, Outcome
+from reflectd.redact import redact
+
+_OF_THE_WINDOW = ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
+
+
+def run(job_id: str) -> None:
+    job = record.get(job_id)
+    if job.is_over:
+        return
+    with files.lock(job.files.alive):
+        # The environment comes over the socket, because tmux would show it on a command line.
+        caller_env = client.call("claim", id=job.id, pid=os.getpid())
+        _adopt(job, caller_env)
+        try:
+            outcome = _ask(job, Input.load(job.files.input))
+        except Exception as error:
+            outcome = Outcome(error=errors.explain(error))
+        outcome.error = redact(outcome.error)
+        outcome.save(job.files.outcome)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        processes.signal_group(os.getpid(), signal.SIGTERM)
+    with suppress(errors.ReflectdError):
+        client.call("look", id=job.id)  # starts the daemon again if it has died meanwhile
+
+
+def _adopt(job: Job, caller_env: dict[str, str]) -> None:
+    own = {key: os.environ[key] for key in _OF_THE_WINDOW if key in os.environ}
+    os.environ.clear()
+    os.environ.update({k: v for k, v in caller_env.items() if k and k not in _OF_THE_WINDOW})
+    os.environ.update(own | {MARK: job.id, "PWD": job.cwd})
+
+
+def _ask(job: Job, given: Input) -> Outcome:
+    if job.backend == "api":
+        from reflectd.jobs import api  # the SDK takes seconds to import
+
+        return api.ask(job, given)
+    return ClaudeAgent(job, given).run()

@@ -1,0 +1,107 @@
+"""A job's tmux window, in its caller's session or on reflectd's private server.
+
+No user's text reaches tmux: it runs `#(...)` in a window name or a start folder, and a `;` or a
+newline breaks the call.
+"""
+
+import shutil
+import subprocess
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from reflectd import paths
+from reflectd.errors import ReflectdError
+from reflectd.jobs.record import Window
+
+if TYPE_CHECKING:
+    from libtmux import Server
+
+MISSING = "tmux is missing; install it with apt or brew"
+_PRINT = ("-d", "-P", "-F", "#{window_id} #{pane_pid}")
+# With no prefix key, the private server takes nothing from Claude Code but ctrl-q.
+_PRIVATE_OPTIONS = {
+    "prefix": "None",
+    "escape-time": "10",
+    "focus-events": "on",
+    "mouse": "on",
+    "default-terminal": "screen-256color",
+    "status-style": "reverse",
+    "status-format[0]": " reflectd · agree on a result to take it back · ctrl-q steps out",
+}
+
+
+def program(env: Mapping[str, str]) -> str | None:
+    return shutil.which("tmux", path=env.get("PATH"))
+
+
+def own_socket(env: Mapping[str, str]) -> str:
+    """The server that the caller sits in, if any."""
+    return env.get("TMUX", "").rsplit(",", 2)[0]
+
+
+def open_for(job_id: str, command: list[str], env: Mapping[str, str]) -> tuple[Window, int]:
+    """Returns the window and the pid of `command`, which tmux runs with no shell."""
+    name = f"reflectd-{job_id}"
+    if socket := own_socket(env):
+        server = _server(socket, env)
+        asked = server.cmd("display-message", "-p", "-t", env.get("TMUX_PANE", ""), "#{session_id}")
+        for session in asked.stdout:
+            made = server.cmd("new-window", *_PRINT, "-t", f"{session}:", "-n", name, *command)
+            if made.stdout:
+                window_id, pid = made.stdout[0].split()
+                return Window(socket=socket, id=window_id, private=False), int(pid)
+    socket = str(paths.runtime() / "tmux.sock")
+    setup = [word for pair in _PRIVATE_OPTIONS.items() for word in ("set", "-g", *pair, ";")]
+    setup += ["bind", "-n", "C-q", "detach-client", ";"]
+    create = ["new-session", *_PRINT, "-s", name, "-n", name, "-x", "100", "-y", "30", *command]
+    # The server exits with its last window, and a client that meets it then has to try again.
+    for _ in range(2):
+        made = _server(socket, env).cmd("start-server", ";", *setup, *create)
+        if made.stdout:
+            return Window(socket=socket, id=f"={name}:", private=True), int(
+                made.stdout[0].split()[1]
+            )
+    raise ReflectdError(f"tmux could not open a window: {' '.join(made.stderr)}")
+
+
+def close(job_id: str, window: Window, env: Mapping[str, str]) -> None:
+    """Checks the name first: after a server restart, the id could be one of the user's windows."""
+    with suppress(ReflectdError):
+        server = _server(window.socket, env)
+        name = server.cmd("display-message", "-p", "-t", window.id, "#{window_name}").stdout
+        if name == [f"reflectd-{job_id}"]:
+            server.cmd("kill-window", "-t", window.id)
+
+
+def announce(text: str, env: Mapping[str, str]) -> None:
+    if (socket := own_socket(env)) and program(env):
+        target = env.get("TMUX_PANE", "")
+        _server(socket, env).cmd("display-message", "-d", "5000", "-t", target, text)
+
+
+def visit(window: Window, env: Mapping[str, str]) -> subprocess.Popen[bytes] | None:
+    """Takes the user there. Where that means attaching, returns the attached client."""
+    server = _server(window.socket, env)
+    if own_socket(env) == window.socket:
+        server.cmd("select-window", "-t", window.id)
+        return None
+    attach = [program(env) or "tmux", "-u", "-S", window.socket, "attach-session", "-t", window.id]
+    outside = {key: value for key, value in env.items() if key != "TMUX"}
+    # What tmux prints as it leaves, such as "[exited]", would stay on the user's screen.
+    return subprocess.Popen(
+        attach, env=outside, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+
+
+def come_back(env: Mapping[str, str]) -> None:
+    if (socket := own_socket(env)) and program(env):
+        _server(socket, env).cmd("select-window", "-t", env.get("TMUX_PANE", ""))
+
+
+def _server(socket: str, env: Mapping[str, str]) -> "Server":
+    from libtmux import Server  # slow to import, and most daemons never open a window
+
+    if (tmux := program(env)) is None:
+        raise ReflectdError(MISSING)
+    return Server(socket_path=socket, config_file="/dev/null", tmux_bin=tmux)
