@@ -1,0 +1,74 @@
+"""A bounded, redacted account of a session, for the extractor.
+
+No tool output is in it, and each entry is one line, so nothing that the agent read can pass
+for the user's word.
+"""
+
+import sys
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from reflectd import display
+from reflectd.claude.entries import Entry
+from reflectd.redact import redact
+
+LIMIT = 40_000
+# Ever tighter widths for (the user's words, the agent's words, a tool call). 0 leaves it out.
+_WIDTHS = ((2000, 500, 120), (1000, 200, 0), (500, 80, 0), (300, 0, 0), (120, 0, 0))
+_LABELS = {"prompt": "USER", "rejection": "USER, rejecting that call", "interrupt": "INTERRUPTED"}
+
+
+class Digest(NamedTuple):
+    text: str
+    said: list[str]
+    """What the user typed. The digest numbers these from 1, and the model cites the numbers."""
+    last: datetime | None
+
+
+class _Line(NamedTuple):
+    label: str
+    text: str
+    role: int
+
+
+def of(entries: Iterable[Entry]) -> Digest:
+    said: list[str] = []
+    lines: list[_Line] = []
+    last = None
+    for entry in entries:
+        last = entry.at or last
+        text = _ends(display.line(redact(entry.path or entry.text), sys.maxsize), _WIDTHS[0][0])
+        if entry.kind in ("prompt", "rejection") and text:
+            said.append(_ends(text, 300))
+            lines.append(_Line(f"[{len(said)}] {_LABELS[entry.kind]}", text, 0))
+        elif entry.kind in ("rejection", "interrupt"):
+            lines.append(_Line(_LABELS["interrupt"], "", 1))
+        elif entry.kind == "answer" and text:
+            lines.append(_Line("AGENT", text, 1))
+        elif entry.kind == "call":
+            lines.append(_Line(f"CALL {display.line(entry.tool, 60)}", text, 2))
+        elif entry.failed:
+            lines.append(_Line("FAILED", "", 2))
+    return Digest(_fit(lines), said, last)
+
+
+def _fit(lines: list[_Line]) -> str:
+    for widths in _WIDTHS:
+        shown = [
+            f"{line.label}: {_ends(line.text, widths[line.role])}".removesuffix(": ")
+            for line in lines
+            if widths[line.role]
+        ]
+        if (size := sum(len(line) + 1 for line in shown)) <= LIMIT:
+            return "\n".join(shown)
+    # Hundreds of prompts: the typed rejections, then an even sample from first to last.
+    step = size // LIMIT * 2 + 2
+    return "\n".join(s for i, s in enumerate(shown) if i % step == 0 or "rejecting" in s[:30])[
+        :LIMIT
+    ]
+
+
+def _ends(text: str, width: int) -> str:
+    """A correction often follows a long paste, so both ends stay."""
+    return text if len(text) <= width else f"{text[: width // 2]} … {text[-width // 2 :]}"

@@ -1,0 +1,72 @@
+"""When the agent was at work, as the transcripts' timestamps tell it."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from reflectd.claude.entries import ASKING_TOOLS, DELEGATING_TOOLS, EDIT_TOOLS, Entry
+from reflectd.tasks.record import Mark, Stint
+
+Span = tuple[datetime, datetime]
+Timed = tuple[datetime, Entry]
+
+# A permission dialog and a sleeping laptop leave no row, only a gap that is too long for the work.
+_INSTANT_TOOLS = (*EDIT_TOOLS, "Read", "Grep", "Glob", "Skill", "TodoWrite")
+_LONGEST_INSTANT = timedelta(seconds=30)
+_LONGEST_STEP = timedelta(minutes=10, seconds=30)  # the client's longest Bash timeout
+_LONGEST_DELEGATION = timedelta(minutes=60)
+
+
+def in_order(entries: Iterable[Entry]) -> list[Timed]:
+    return sorted(((entry.at, entry) for entry in entries if entry.at), key=lambda timed: timed[0])
+
+
+def working(session: list[Timed]) -> Iterator[Span]:
+    tools = {entry.call_id: entry.tool for _, entry in session if entry.kind == "call"}
+    for (start, before), (stop, entry) in pairwise(session):
+        if before.kind != "interrupt" and stop - start <= _longest(
+            entry, tools.get(entry.call_id, "")
+        ):
+            yield start, stop
+
+
+def _longest(entry: Entry, tool: str) -> timedelta:
+    """How long a gap before this entry can be, and still be work."""
+    from_the_user = entry.kind in ("prompt", "aside", "rejection") and not entry.mid_turn
+    if from_the_user or (entry.kind == "result" and tool in ASKING_TOOLS):
+        return timedelta()
+    if entry.kind == "result" and tool in _INSTANT_TOOLS:
+        return _LONGEST_INSTANT
+    if entry.kind == "result" and tool in DELEGATING_TOOLS:
+        return _LONGEST_DELEGATION
+    return _LONGEST_STEP
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Two sessions at work in the same minute make one minute."""
+    result: list[Span] = []
+    for start, stop in sorted(spans):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(stop, result[-1][1]))
+        else:
+            result.append((start, stop))
+    return result
+
+
+def net_seconds(spans: list[Span], start: datetime, stop: datetime) -> float:
+    overlaps = (min(stop, end) - max(start, begin) for begin, end in spans)
+    return sum((part for part in overlaps if part > timedelta()), timedelta()).total_seconds()
+
+
+def time_log(marks: list[Mark], end: datetime, spans: list[Span]) -> list[Stint]:
+    stops = [*(mark.at for mark in marks[1:]), max(end, marks[-1].at)]
+    return [
+        Stint(
+            start=mark.at,
+            stop=stop,
+            net_seconds=net_seconds(spans, mark.at, stop),
+            phase=mark.phase,
+            comment=mark.comment,
+        )
+        for mark, stop in zip(marks, stops, strict=True)
+    ]
