@@ -1,0 +1,73 @@
+"""An agent rewrites the draft, and the user can always have the original back."""
+
+from pathlib import Path
+
+from reflectd import display, files, limits, paths, redact, texts
+from reflectd.actions import briefing, carry
+from reflectd.actions.context import Context, submit
+from reflectd.claude import draft
+from reflectd.config import Mode
+from reflectd.errors import ReflectdError
+from reflectd.jobs.record import Input, Job
+from reflectd.seeds import cards
+from reflectd.tasks import store as tasks
+
+_NOTES_CHARACTERS = 3000
+
+
+def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -> Job:
+    text = draft.read(target).text
+    if not text.strip("\ufeff \t\r\n"):
+        raise ReflectdError("there is no draft to enhance; write a few words first")
+    limits.check("the draft", text, limits.DRAFT_BYTES)
+    masked, secrets = redact.mask(text)
+    plain = masked.removeprefix("\ufeff").replace("\r\n", "\n").strip()
+    job = context.new_job(
+        agent="enhancer",
+        title=display.line(plain, 80),
+        mode=mode,
+        model=context.config.agents.model,
+        draft=masked,
+        target=str(target.absolute()),
+        watched=watched,
+    )
+    if secrets:
+        files.write(unmasked_path(job), text)
+    role = texts.render("agents/enhancer", root=job.root)
+    brief = texts.join(role, _project_notes(context), briefing.closing(job))
+    return submit(job, Input(brief=brief, message=texts.render("prompts/enhance", draft=plain)))
+
+
+def _project_notes(context: Context) -> str:
+    learnings = cards.waiting(context.project, "learning")
+    accepted = [text for task in tasks.listed(context.project) for text in task.improvements]
+    notes = [
+        *carry.bullets(accepted[::-1], _NOTES_CHARACTERS),
+        *carry.bullets([carry.gist(card) for card in learnings], _NOTES_CHARACTERS),
+    ]
+    return texts.render("prompts/enhance-notes", notes="\n".join(notes)) if notes else ""
+
+
+def finish(job: Job, output: str) -> None:
+    job.result = briefing.flag_missing_paths(job, briefing.cleaned(output))
+
+
+def land(job: Job, target: Path) -> None:
+    draft.swap(target, original(job), _with_secrets(job))
+
+
+def take_back(job: Job, target: Path) -> None:
+    draft.swap(target, _with_secrets(job), original(job))
+
+
+def original(job: Job) -> str:
+    return files.read_exact(unmasked_path(job)) or job.draft
+
+
+def unmasked_path(job: Job) -> Path:
+    """A draft's secrets reach neither the model nor the data folder. They wait here."""
+    return paths.runtime() / f"draft-{job.id}"
+
+
+def _with_secrets(job: Job) -> str:
+    return redact.unmask(job.result, redact.mask(original(job))[1])

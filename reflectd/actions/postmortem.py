@@ -1,0 +1,144 @@
+"""Completing a task's logs, writing its report, and keeping the improvements."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from reflectd import display, files, limits
+from reflectd.actions import garden, remember, track
+from reflectd.actions.context import Context
+from reflectd.claude import transcript
+from reflectd.errors import ReflectdError
+from reflectd.redact import redact
+from reflectd.seeds.record import Seed
+from reflectd.tasks import clock, inference, report, store, summary
+from reflectd.tasks.measure import Measure
+from reflectd.tasks.record import Task
+
+_SKILL = "reflectd:postmortem"
+
+
+def begin(context: Context, named: Path | None) -> Task:
+    """Lists the candidate defects, and leaves the task open for the agent to confirm them."""
+    with _completing(context, named) as task:
+        return task
+
+
+def write(context: Context, named: Path | None, review: str, output: Path | None) -> Task:
+    review = track.kept("the review", review)
+    if output and output.exists() and not files.read(output).startswith(report.OPENING):
+        raise ReflectdError(f"{output} exists and is no postmortem; name another file")
+    with _completing(context, named) as task:
+        task.finished = task.finished or task.time_log[-1].stop
+        task.review = review or task.review
+        usual = context.project.data / "reports" / f"{task.started:%Y-%m-%d}-{task.id}.md"
+        task.report = str(output.absolute()) if output else task.report or str(usual)
+        _write_report(context, task)
+    return task
+
+
+def _write_report(context: Context, task: Task) -> None:
+    path = Path(task.report)
+    text = report.render(task, summary.of(task, store.listed(context.project)))
+    files.write(path, text, 0o600 if path.is_relative_to(context.project.data) else 0o666)
+
+
+@contextmanager
+def _completing(context: Context, named: Path | None) -> Iterator[Task]:
+    with store.locked(context.project):
+        task = _subject(context, named)
+        task.refuse_if_unfinished()
+        if not task.finished:
+            # A past session is measured to its last row, and gains nothing from this one.
+            is_past = task.rebuilt and context.caller.session not in task.transcripts
+            measure = (
+                Measure(task, task.time_log[-1].stop) if is_past else track.join(context, task)
+            )
+            if not is_past:
+                task.enter("postmortem", _began(task, measure))
+            measure.log_time()
+            measure.list_candidates()
+        yield task
+        store.save(context.project, task)
+
+
+def _began(task: Task, measure: Measure) -> datetime:
+    """When the user asked for it, unless there has been development since."""
+    entries = [timed for session in measure.sessions for timed in session]
+    asked = max((at for at, entry in entries if entry.skill == _SKILL), default=None)
+    if (
+        asked is None
+        or asked < task.marks[-1].at
+        or any(e.is_edit and at > asked for at, e in entries)
+    ):
+        return measure.end
+    return asked
+
+
+def _subject(context: Context, named: Path | None) -> Task:
+    """The open task, or else one rebuilt from what the session has done since its last."""
+    latest = store.latest(context.project)
+    if latest and not latest.finished:
+        if named and named.stem not in latest.transcripts:
+            raise ReflectdError(
+                "a task is open; finish its postmortem or run `reflectd task drop` first"
+            )
+        return latest
+    path = named or context.transcript
+    if path is None and latest:
+        return latest
+    path = path or next(iter(transcript.of_project(context.project)), None)
+    if path is None:
+        raise ReflectdError("there is no task and no session to look back on; name a --transcript")
+    session_id = path.stem if path != context.transcript else context.caller.session
+    session = clock.in_order(transcript.read(path))
+    done = [
+        t for t in store.listed(context.project) if session_id in t.transcripts and not t.dropped
+    ]
+    if ends := [(task.finished, task) for task in done if task.finished]:
+        finished, last = max(ends, key=lambda end: end[0])
+        later = [at for at, entry in session if entry.kind == "prompt" and at > finished]
+        session = [timed for timed in session if later and timed[0] >= later[0]]
+        if not any(entry.is_edit for _, entry in session):
+            return last
+    if not session:
+        raise ReflectdError(f"{path} holds no conversation with times")
+    return _rebuild(context, session_id, path, session)
+
+
+def _rebuild(context: Context, session_id: str, path: Path, session: list[clock.Timed]) -> Task:
+    prompts = (
+        entry.text for _, entry in session if entry.kind == "prompt" and entry.skill != _SKILL
+    )
+    asked = [at for at, entry in session if entry.skill == _SKILL]
+    work = [timed for timed in session if not asked or timed[0] < asked[-1]]
+    task = Task(
+        title=display.line(redact(next(prompts, "")), 80) or f"Session {session_id[:8]}",
+        worktree=context.project.worktree,
+        marks=inference.marks(work or session),
+        rebuilt=True,
+        transcripts={session_id: str(path.absolute())},
+    )
+    Measure(task, session[-1][0]).log_time()
+    return task
+
+
+def improve(context: Context, text: str, *, as_rule: bool, detail: str) -> str:
+    """Keeps an improvement that the user accepted. Returns the id of its rule or seed."""
+    text = text.strip()
+    with store.locked(context.project):
+        task = store.latest(context.project)
+        if task is None:
+            raise ReflectdError("there is no postmortem yet; run /reflectd:postmortem")
+        if as_rule:
+            made = remember.add(context, text).rule.id
+        else:
+            seed = Seed(title=text, rationale=detail, lens="process")
+            made = garden.plant(context, seed, "postmortem")[0].id
+        if (
+            kept := track.kept("the improvement", text, limits.TITLE_BYTES)
+        ) not in task.improvements:
+            task.improvements.append(kept)
+        store.save(context.project, task)
+    return made
