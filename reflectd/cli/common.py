@@ -1,0 +1,96 @@
+"""The options and the ways of printing and asking that commands share."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from reflectd import display, files, limits
+from reflectd.errors import ReflectdError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from reflectd.jobs.record import Job
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+# So that a script can pass --yes to every command that removes something.
+needless_yes_option = click.option("--yes", "-y", is_flag=True, expose_value=False, hidden=True)
+
+
+def emit(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2, default=str))
+
+
+def say(text: str = "") -> None:
+    print(display.printable(text))
+
+
+def note(text: str) -> None:
+    """For what is no part of the answer."""
+    print(display.printable(text), file=sys.stderr)
+
+
+def report(as_json: bool, value: object, *lines: str) -> None:
+    if as_json:
+        emit(value)
+    else:
+        say("\n".join(filter(None, lines)))
+
+
+def job_fields(job: "Job") -> dict[str, object]:
+    shown = {"id", "agent", "state", "title", "mode", "model", "background", "created", "ended"}
+    return job.model_dump(mode="json", include=shown | {"cost_usd", "result", "error"})
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    # In a pipe, a row stays on one line for grep and for agents.
+    width = None if sys.stdout.isatty() else 4000
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], wraps: int = -1) -> None:
+    """Only the column `wraps` gives way on a narrow screen."""
+    from rich.table import Table
+
+    drawn = Table(box=None, pad_edge=False, header_style="dim")
+    for number, name in enumerate(header):
+        drawn.add_column(name, no_wrap=number != wraps % len(header), overflow="fold")
+    for row in rows:
+        drawn.add_row(*(display.line(str(cell)) for cell in row))
+    screen = console()
+    with screen.capture() as capture:
+        screen.print(drawn)
+    print("\n".join(line.rstrip() for line in capture.get().splitlines()))
+
+
+def is_attended() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str, yes: bool, *, default: bool = False) -> None:
+    try:
+        agreed = yes or click.confirm(display.line(question), default=default, err=True)
+    except click.Abort:
+        note("")
+        raise ReflectdError(
+            "nothing was changed; pass --yes to go ahead without being asked"
+        ) from None
+    if not agreed:
+        raise ReflectdError("nothing was changed")
+
+
+def standard_input(what: str) -> str:
+    if sys.stdin is None or sys.stdin.isatty():
+        return ""
+    content = sys.stdin.buffer.read(limits.RATIONALE_BYTES + 1)
+    if len(content) > limits.RATIONALE_BYTES:
+        raise ReflectdError(
+            f"{what} is over the limit of {limits.RATIONALE_BYTES:,} bytes; shorten it"
+        )
+    return files.decode(content, "standard input").replace("\r\n", "\n")

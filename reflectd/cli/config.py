@@ -1,0 +1,58 @@
+"""`reflectd config`."""
+
+import json
+from contextlib import suppress
+
+import click
+
+from reflectd import config as validated
+from reflectd import files, project, settings
+from reflectd.cli import common
+from reflectd.errors import ReflectdError
+from reflectd.menu import editors
+
+
+@click.group()
+def config() -> None:
+    """Show and change the settings."""
+
+
+@config.command()
+@common.json_option
+def show(as_json: bool) -> None:
+    """Show the settings in force here."""
+    values = validated.load(project.find()).model_dump()
+    lines = [
+        f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in settings.flatten(values).items()
+    ]
+    common.report(as_json, values, f"# {settings.path()}", *lines)
+
+
+@config.command("set", context_settings={"ignore_unknown_options": True})
+@click.argument(
+    "key",
+    shell_complete=lambda _c, _p, typed: [
+        k for k in settings.descriptions() if k.startswith(typed)
+    ],
+)
+@click.argument("value")
+@common.json_option
+def set_(key: str, value: str, as_json: bool) -> None:
+    """Change one setting. A list is written with commas."""
+    validated.change(key, value)
+    now = settings.flatten(validated.load().model_dump()).get(key.lower(), value)
+    common.report(
+        as_json, {key.lower(): now}, f"{key.lower()} = {json.dumps(now, ensure_ascii=False)}"
+    )
+
+
+@config.command()
+def edit() -> None:
+    """Open the config file in your editor, and check it afterwards."""
+    if not settings.path().exists():
+        files.write(settings.path(), settings.DEFAULTS.read_text("utf-8"))
+    configured = ""
+    with suppress(ReflectdError):  # a broken file is the usual reason to be here
+        configured = validated.load().menu.editor
+    editors.own(configured)[0].edit(str(settings.path()))
+    validated.load()

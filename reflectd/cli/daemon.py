@@ -1,0 +1,55 @@
+"""`reflectd daemon`."""
+
+import click
+
+from reflectd import client, paths
+from reflectd.cli import common
+
+
+@click.group()
+def daemon() -> None:
+    """Run the daemon by hand. The hooks start it when it is down."""
+
+
+@daemon.command()
+def run() -> None:
+    """Run it in the foreground."""
+    from reflectd.daemon import lifecycle
+
+    if (tenure := lifecycle.claim()) is None:
+        return common.note(f"The daemon is running already (pid {client.pid()}).")
+
+    from reflectd.daemon import app, journal
+    from reflectd.setup import plugin
+
+    with journal.guard("serving"):
+        app.Daemon(tenure, plugin.refresh).serve()
+    raise SystemExit(1)
+
+
+@daemon.command()
+@common.json_option
+def start(as_json: bool) -> None:
+    """Start it in the background."""
+    pid = client.start()
+    common.report(as_json, {"running": True, "pid": pid}, f"The daemon is running (pid {pid}).")
+
+
+@daemon.command()
+@common.json_option
+def stop(as_json: bool) -> None:
+    """Stop it. Running jobs go on."""
+    said = "Stopped the daemon." if client.stop() else "The daemon is not running."
+    common.report(as_json, {"running": False, "pid": None}, said)
+
+
+@daemon.command()
+@click.option(
+    "--lines", "-n", type=click.IntRange(1), default=100, show_default=True, help="How many."
+)
+@common.json_option
+def logs(lines: int, as_json: bool) -> None:
+    """Print the end of the log."""
+    text = paths.log().read_text("utf-8", "replace") if paths.log().exists() else ""
+    last = text.splitlines()[-lines:]
+    common.report(as_json, last, *last)

@@ -1,0 +1,109 @@
+"""`reflectd job`."""
+
+import os
+import sys
+
+import click
+
+from reflectd import client, display, project, records
+from reflectd.cli import common
+from reflectd.errors import ReflectdError
+from reflectd.jobs import record, window
+from reflectd.jobs.record import Job
+
+
+@click.group()
+def job() -> None:
+    """Watch and stop agents' runs."""
+
+
+def _current(job_id: str) -> Job:
+    found = record.get(job_id)
+    return found if found.is_over else Job.model_validate(client.call("look", id=found.id))
+
+
+def print_table(jobs: list[Job]) -> None:
+    rows = [
+        (
+            one.id,
+            one.agent,
+            "ready" if one.awaits_collection else one.state,
+            display.age((records.now() - one.created).total_seconds()),
+            "-" if one.cost_usd is None else display.dollars(one.cost_usd),
+            one.title,
+        )
+        for one in jobs
+    ]
+    common.table(("id", "agent", "state", "started", "cost", "about"), rows)
+
+
+@job.command("list")
+@click.option("--all", "everywhere", is_flag=True, help="Every project's jobs.")
+@common.json_option
+def list_(everywhere: bool, as_json: bool) -> None:
+    """List this project's jobs, newest first."""
+    jobs = record.listed(None if everywhere else project.find())
+    if unfinished := next((one for one in jobs if not one.is_over), None):
+        _current(unfinished.id)  # one look brings them all up to date
+        jobs = record.listed(None if everywhere else project.find())
+    if as_json:
+        common.emit([common.job_fields(one) for one in jobs])
+    elif jobs:
+        print_table(jobs)
+    else:
+        common.say("No jobs yet. Ctrl-G in Claude Code starts them.")
+
+
+@job.command()
+@click.argument("job_id", metavar="ID")
+@click.option("--original", is_flag=True, help="Print only the draft that an enhancer was given.")
+@common.json_option
+def show(job_id: str, original: bool, as_json: bool) -> None:
+    """Show a job's log, cost and result."""
+    from reflectd.actions import enhance
+
+    one = _current(job_id)
+    if original:
+        if one.agent != "enhancer":
+            raise ReflectdError(f"job {one.id} is no enhancement, so it has no original")
+        sys.stdout.write(enhance.original(one))
+    elif as_json:
+        common.emit(common.job_fields(one) | {"log": one.files.log_lines(), "original": one.draft})
+    else:
+        print_table([one])
+        parts = {"Log": "\n".join(one.files.log_lines()), "Original": one.draft}
+        for heading, text in (parts | {"Why": one.error, "Result": one.result}).items():
+            if text:
+                common.say(f"\n{heading}:\n{text}")
+
+
+@job.command()
+@click.argument("job_id", metavar="ID")
+def attach(job_id: str) -> None:
+    """Go to a job's window."""
+    one = _current(job_id)
+    if one.is_over or one.window is None:
+        raise ReflectdError(
+            f"job {one.id} is {one.state} and has no window; see `reflectd job show {one.id}`"
+        )
+    attached = window.visit(one.window, os.environ)
+    if attached and attached.wait() and not _current(one.id).is_over:
+        raise ReflectdError("tmux could not attach; run this in a terminal")
+
+
+@job.command()
+@click.argument("job_id", metavar="ID")
+@common.needless_yes_option
+@common.json_option
+def cancel(job_id: str, as_json: bool) -> None:
+    """Stop a job. The draft is kept."""
+    one = Job.model_validate(client.call("cancel", id=record.get(job_id).id))
+    common.report(as_json, common.job_fields(one), f"Job {one.id} is {one.state}.")
+
+
+@job.command(hidden=True)
+@click.argument("job_id")
+def run(job_id: str) -> None:
+    from reflectd.jobs import run as running
+
+    running.run(job_id)

@@ -1,0 +1,57 @@
+"""`reflectd statusline`."""
+
+import json
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+
+import click
+
+from reflectd import config, project
+from reflectd.cli import common
+from reflectd.errors import ReflectdError
+from reflectd.jobs import offers
+from reflectd.jobs.offers import Caller
+from reflectd.seeds import cards
+from reflectd.sessions import dice
+from reflectd.sessions import record as sessions
+from reflectd.sessions.record import Session
+
+
+@click.command()
+@common.json_option
+def statusline(as_json: bool) -> None:
+    """Print a short status for Claude Code's status line, whose JSON comes on standard input."""
+    session_id, cwd = "", "."
+    with suppress(ValueError, AttributeError):
+        given = {} if sys.stdin.isatty() else json.load(sys.stdin)
+        session_id, cwd = str(given.get("session_id", "")), str(given.get("cwd", "."))
+    try:
+        line = "  ".join(_parts(session_id, cwd))
+    except (ReflectdError, OSError):
+        line = "⚠ reflectd doctor"
+    common.report(as_json, {"line": line}, line)
+
+
+def _parts(session_id: str, cwd: str) -> list[str]:
+    path = sessions.path_of(session_id)
+    session = Session.load(path) if path.is_file() else None
+    here = project.find(cwd, session.cwd if session else "")
+    settings = config.load(here)
+    if not settings.enabled:
+        return []
+    tally = session.tally if session else dice.Tally()
+    hours = (settings.seeds.fresh_hours, settings.seeds.stale_hours)
+    states = (card.freshness(time.time(), *hours) for card in cards.read(here))
+    active = sum(state in cards.FILTERS["active"] for state in states)
+    caller = Caller(session_id, session.client_pid if session else None)
+    jobs = Counter(offer.kind for offer in offers.for_caller(here, caller))
+    parts = [
+        (settings.nudge.policy == "dice", f"🎲 {dice.next_roll(tally, settings)}"),
+        (active, f"🌱 {active}"),
+        (jobs["running"], f"⏳ {jobs['running']}"),
+        (jobs["result"], f"📬 {jobs['result']} ready (Ctrl-G)"),
+        (jobs["failed"], "⚠ a job failed (Ctrl-G)"),
+    ]
+    return [text for shown, text in parts if shown]

@@ -1,0 +1,156 @@
+"""`reflectd task`: the commands that keep a task's logs."""
+
+import math
+
+import click
+
+from reflectd import display
+from reflectd.actions import track
+from reflectd.actions.context import Context
+from reflectd.cli import common, postmortem, task_views
+from reflectd.errors import ReflectdError
+from reflectd.tasks import store, vocabulary
+
+
+@click.group(commands=[postmortem.candidates, postmortem.postmortem, postmortem.improve])
+def task() -> None:
+    """Keep PSP0 time and defect logs."""
+
+
+def _minutes(_: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not (math.isfinite(value) and value > 0):
+        raise click.BadParameter("give a number of minutes above 0", param=option)
+    return value
+
+
+@task.command()
+@click.argument("title")
+@click.option(
+    "--estimate", type=float, metavar="MINUTES", callback=_minutes, help="Of working time."
+)
+@click.option("--language", default="", help="By default, that of the files edited.")
+@common.json_option
+def start(title: str, estimate: float | None, language: str, as_json: bool) -> None:
+    """Start a task, in planning. Its requirements come on standard input."""
+    context = Context.here()
+    started = track.start(
+        context, title, estimate, language, common.standard_input("the requirements")
+    )
+    common.report(
+        as_json, task_views.fields(context, started), f"Started task {started.id}, in planning."
+    )
+
+
+@task.command()
+@click.argument("name")
+@click.option("--comment", default="", help="For the time log.")
+@common.json_option
+def phase(name: str, comment: str, as_json: bool) -> None:
+    """Enter a phase: planning, design, code, compile, test or postmortem."""
+    context = Context.here()
+    changed = track.enter(context, vocabulary.phase(name), comment)
+    common.report(as_json, task_views.fields(context, changed), f"Now in {changed.phase}.")
+
+
+@task.command()
+@click.argument("text")
+@click.option(
+    "--type",
+    "kind",
+    required=True,
+    help=", ".join(map(vocabulary.type_label, vocabulary.TYPES)) + ".",
+)
+@click.option("--injected", required=True, metavar="PHASE", help="Where it went in.")
+@click.option("--caused-by", type=int, metavar="NUMBER", help="The defect whose fix caused it.")
+@click.option("--candidate", type=int, metavar="NUMBER", help="The candidate that it confirms.")
+@common.json_option
+def defect(
+    text: str, kind: str, injected: str, caused_by: int | None, candidate: int | None, as_json: bool
+) -> None:
+    """Record a defect. Its fix time runs from now."""
+    classified = vocabulary.defect_type(kind), vocabulary.phase(injected)
+    found = track.record_defect(Context.here(), text, *classified, caused_by, candidate)
+    common.report(
+        as_json, task_views.defect_fields(found), f"Recorded defect {found.number} ({found.state})."
+    )
+
+
+@task.command()
+@click.argument("number", type=int)
+@click.option(
+    "--minutes", type=float, callback=_minutes, help="An estimate, for a defect recorded late."
+)
+@common.json_option
+def fix(number: int, minutes: float | None, as_json: bool) -> None:
+    """Book a defect as fixed, in the current phase."""
+    fixed = track.fix(Context.here(), number, minutes)
+    common.report(
+        as_json, task_views.defect_fields(fixed), f"Defect {number} was removed in {fixed.removed}."
+    )
+
+
+@task.command()
+@click.argument("number", type=int)
+@common.json_option
+def accept(number: int, as_json: bool) -> None:
+    """Accept that a defect stays unfixed."""
+    accepted = track.accept(Context.here(), number)
+    common.report(
+        as_json, task_views.defect_fields(accepted), f"Defect {number} is accepted as it is."
+    )
+
+
+@task.command()
+@common.yes_option
+@common.json_option
+def drop(yes: bool, as_json: bool) -> None:
+    """End the open task with no postmortem. It counts in no sum."""
+    context = Context.here()
+    if (current := store.open_task(context.project)) is None:
+        raise store.none_open()
+    common.confirm(f"Drop “{current.title}”?", yes)
+    common.report(as_json, task_views.fields(context, track.drop(context)), "Dropped.")
+
+
+@task.command()
+@click.argument("task_id", metavar="[ID]", required=False)
+@common.json_option
+def show(task_id: str | None, as_json: bool) -> None:
+    """Draw a task's time and defects per phase. By default, the latest task's."""
+    context = Context.here()
+    found = store.get(context.project, task_id) if task_id else store.latest(context.project)
+    if found is None:
+        raise ReflectdError("there is no task yet; start one with /reflectd:plan")
+    if as_json:
+        common.emit(task_views.fields(context, track.current(context, found)))
+    else:
+        task_views.draw(track.current(context, found))
+
+
+@task.command("list")
+@common.json_option
+def list_(as_json: bool) -> None:
+    """List the tasks, with estimate error and defects."""
+    context = Context.here()
+    tasks = [track.current(context, one) for one in store.listed(context.project)]
+    if as_json:
+        return common.emit([task_views.fields(context, one) for one in tasks])
+    if not tasks:
+        return common.say("No tasks yet. /reflectd:plan starts one.")
+    rows = [
+        (
+            one.id,
+            f"{one.started.astimezone():%Y-%m-%d}",
+            task_views.state(one),
+            f"{one.estimate_minutes:g}" if one.estimate_minutes else "-",
+            ("" if one.time_measured else "~") + f"{one.net_minutes:.1f}",
+            "-"
+            if one.estimate_error is None or not one.finished
+            else f"{one.estimate_error:+.0f}%",
+            len(one.defects),
+            display.clip(one.title, 80),
+        )
+        for one in tasks
+    ]
+    common.table(("id", "date", "state", "plan", "actual", "error", "defects", "title"), rows)
+    return common.say("In minutes. Plans are estimated, and actual times measured unless marked ~.")

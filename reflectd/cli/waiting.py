@@ -1,0 +1,47 @@
+"""How a command waits for its job."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from reflectd.actions.context import Context, ask_about
+from reflectd.cli import common
+from reflectd.config import Mode
+from reflectd.errors import ReflectdError
+from reflectd.jobs.record import Job
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def mode_options(command: Command) -> Command:
+    command = click.option("--interactive", is_flag=True, help="Steer the agent yourself.")(command)
+    return click.option("--auto", is_flag=True, help="Let the agent work alone.")(command)
+
+
+def mode(context: Context, auto: bool, interactive: bool) -> Mode:
+    if auto and interactive:
+        raise click.UsageError("choose --auto or --interactive, not both")
+    return "auto" if auto else "interactive" if interactive else context.config.agents.mode
+
+
+def until_over(job: Job, note: str = "", *, quietly: bool = False) -> Job:
+    """Returns a job that is done, or one that the user sent to the background."""
+    from reflectd.menu import progress, terminal
+
+    tty = terminal.open_tty() if sys.stderr.isatty() and not quietly else None
+    if tty is None and job.mode == "interactive":
+        common.note(f"The agent waits for you: reflectd job attach {job.id}")
+    try:
+        job = progress.follow(job, tty, note)
+    except KeyboardInterrupt:
+        ask_about("cancel", job.id)
+        raise
+    if job.state in ("failed", "cancelled"):
+        raise ReflectdError(
+            f"the {job.noun} has no result: {job.error}; see `reflectd job show {job.id}`"
+        )
+    if not job.is_over:
+        common.note(f"Going on in the background: reflectd job show {job.id}")
+    return job

@@ -1,0 +1,77 @@
+"""With `rules.auto` on, extracts from a session when it ends or goes idle."""
+
+import threading
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+
+from reflectd import config, errors, notices, project
+from reflectd.actions import extract
+from reflectd.actions.context import Context
+from reflectd.config import Config
+from reflectd.daemon.supervisor import Env, Supervisor
+from reflectd.daemon.timers import Timers
+from reflectd.jobs import budget, prices
+from reflectd.jobs.offers import Caller
+from reflectd.rules import ledger
+from reflectd.rules.ledger import Extracted
+from reflectd.sessions import record as sessions
+from reflectd.sessions.record import Session
+
+
+class Extraction:
+    def __init__(self, supervisor: Supervisor, timers: Timers) -> None:
+        self._supervisor = supervisor
+        self._timers = timers
+        self._one_at_a_time = threading.Lock()
+
+    def when_idle(self, session: Session, settings: Config, env: Env | None) -> None:
+        moment = session.seen + timedelta(minutes=settings.rules.idle_minutes)
+        self._timers.at(f"idle {session.id}", moment, partial(self.now, session, env))
+
+    def resume(self) -> None:
+        """Sets again the idle timers that a restart lost. Their environments are gone."""
+        for session in Session.load_all(sessions.folder()):
+            if session.awaits_extraction:
+                self.when_idle(session, config.load(), None)
+
+    def now(self, session: Session, env: Env | None) -> None:
+        self._timers.cancel(f"idle {session.id}")
+        context = Context(project.find(session.cwd), session.cwd, Caller(session.id))
+        with self._one_at_a_time:
+            try:
+                self._submit(context, session, env)
+            except budget.CapReached as refusal:
+                notices.post(context.project, str(refusal), daily="cap")
+            except Exception as error:
+                line = f"extraction did not run: {errors.explain(error)}"
+                notices.post(context.project, line, daily="extraction")
+        with sessions.lock_of(session.id):
+            stored = Session.load(sessions.path_of(session.id))
+            if stored.seen == session.seen:
+                stored.awaits_extraction = False
+                stored.save(sessions.path_of(session.id))
+
+    def _submit(self, context: Context, session: Session, env: Env | None) -> None:
+        settings, path = context.config, Path(session.transcript)
+        if not settings.enabled or settings.rules.auto == "off" or not path.is_file():
+            return
+        offset = ledger.load(context.project).sessions.get(session.id, Extracted()).offset
+        prepared = extract.prepare(
+            context,
+            path,
+            settings.rules.auto,
+            session=session.id,
+            offset=offset,
+            since=session.counts_from,
+        )
+        if prepared is None:
+            return
+        job, given = prepared
+        job.background, job.watched = True, False
+        job.estimate_usd = prices.estimate(
+            job.model, job.backend, given.brief + given.message, settings
+        )
+        budget.check(date.today(), job.estimate_usd, settings.budget.daily_usd)
+        extract.mark_read(job)
+        self._supervisor.submit(job, given, env)

@@ -1,0 +1,97 @@
+"""Becoming the one daemon, and knowing when to stop being it."""
+
+import fcntl
+import os
+import signal
+import socket
+import time
+from contextlib import suppress
+
+from reflectd import client, files, hook, paths
+
+_SYSTEMD_SOCKET = 3
+_BACKLOG = 256
+
+
+class Tenure:
+    """The daemon's lock and its socket."""
+
+    def __init__(self, listener: socket.socket, *, activated: bool) -> None:
+        self.listener = listener
+        self.activated = activated
+        self._path = listener.getsockname()
+        self._code = _installed_code()
+
+    def is_upgraded(self) -> bool:
+        return _installed_code() not in (self._code, None)
+
+    def is_cut_off(self) -> bool:
+        """Logging out empties the runtime folder, and then nobody can reach this daemon."""
+        return not os.path.exists(self._path) or not client.lock_path().exists()
+
+    def give_up_socket(self) -> None:
+        if not self.activated and not self.is_cut_off():
+            os.unlink(self._path)
+
+
+def claim() -> Tenure | None:
+    """None if another daemon runs. This comes before the slow imports, so that hooks can queue."""
+    files.make_folder(paths.data())
+    paths.data().chmod(0o700)
+    activated = os.environ.get("LISTEN_PID") == str(os.getpid())
+    if not _take_lock(evict=activated):
+        return None
+    _forget_credentials()
+    if activated:
+        listener = socket.socket(fileno=_SYSTEMD_SOCKET)
+        paths.remember_runtime(os.path.dirname(listener.getsockname()))
+        return Tenure(listener, activated=True)
+    listener = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
+    paths.socket().unlink(missing_ok=True)  # with the lock in hand, it can only be stale
+    listener.bind(str(paths.socket()))
+    paths.socket().chmod(0o600)
+    listener.listen(_BACKLOG)
+    return Tenure(listener, activated=False)
+
+
+def _take_lock(*, evict: bool) -> bool:
+    """Waits for a daemon on its way out, and ends one that has lost its socket."""
+    lock = os.open(client.lock_path(), os.O_CREAT | os.O_RDWR, 0o600)  # held until exit
+    for attempt in range(100):
+        with suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.ftruncate(lock, 0)
+            os.write(lock, str(os.getpid()).encode())
+            return True
+        if not evict and _is_served():
+            break
+        if attempt == 10 and (holder := client.pid()):
+            os.kill(holder, signal.SIGTERM)
+        time.sleep(0.05)
+    return False
+
+
+def _is_served() -> bool:
+    try:
+        hook.connect(1).close()
+    except (FileNotFoundError, ConnectionRefusedError):
+        return False
+    except OSError:
+        pass
+    return True
+
+
+def _forget_credentials() -> None:
+    """The private tmux server inherits this environment, and outlives the shell it came from."""
+    for key in list(os.environ):
+        if os.fsencode(key) not in hook.INHERITED and not key.startswith(("XDG_", "LISTEN_")):
+            del os.environ[key]
+    os.environ["LC_CTYPE"] = "C.UTF-8"  # without it, tmux draws underscores for all but ASCII
+
+
+def _installed_code() -> tuple[int, int] | None:
+    try:
+        status = (paths.PACKAGE / "__init__.py").stat()
+    except OSError:  # in mid-upgrade, or removed
+        return None
+    return status.st_ino, status.st_mtime_ns

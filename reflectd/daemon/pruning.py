@@ -1,0 +1,43 @@
+"""Prunes the daemon's own records. Seeds, rules and tasks are never pruned."""
+
+import shutil
+from datetime import timedelta
+
+from reflectd import project, records
+from reflectd.actions import enhance
+from reflectd.jobs import record as job_records
+from reflectd.project import Project
+from reflectd.sessions import record as session_records
+from reflectd.sessions.record import Session
+
+KEEP_JOBS = 100
+KEEP_JOBS_FOR = timedelta(days=7)
+KEEP_UNCOLLECTED_FOR = timedelta(days=30)
+KEEP_SESSIONS = 300
+KEEP_SESSIONS_FOR = timedelta(days=30)
+
+
+def sessions() -> set[Project]:
+    """Returns the projects of those that are live."""
+    now = records.now()
+    known = sorted(Session.load_all(session_records.folder()), key=lambda s: s.seen, reverse=True)
+    live = [session for session in known if session.is_live(now)]
+    over = [session for session in known if not session.is_live(now)]
+    for rank, session in enumerate(over):
+        if rank >= KEEP_SESSIONS or now - session.seen > KEEP_SESSIONS_FOR:
+            session_records.path_of(session.id).unlink(missing_ok=True)
+    return {project.find(cwd) for cwd in {session.cwd for session in live}}
+
+
+def jobs() -> None:
+    """Extractions are counted apart, so that a busy day's do not push out a draft's original."""
+    now = records.now()
+    over = [job for job in job_records.listed() if job.is_over]
+    for is_extractor in (True, False):
+        for rank, job in enumerate(j for j in over if (j.agent == "extractor") == is_extractor):
+            age = now - (job.ended or job.created)
+            is_old = rank >= KEEP_JOBS or age > KEEP_JOBS_FOR
+            if age > KEEP_UNCOLLECTED_FOR or (is_old and not job.awaits_collection):
+                enhance.unmasked_path(job).unlink(missing_ok=True)
+                shutil.rmtree(job.files.folder, ignore_errors=True)
+                job.files.record.unlink(missing_ok=True)

@@ -1,0 +1,92 @@
+"""Watches agents' result files, the config and live projects' learnings.
+
+An event only triggers the rescan that the minute timer also runs, so a lost one costs a minute.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reflectd import config, files, paths
+from reflectd.daemon import journal
+from reflectd.errors import ReflectdError
+from reflectd.jobs import record as jobs
+from reflectd.project import Project
+from reflectd.seeds import adoption
+
+if TYPE_CHECKING:
+    from watchdog.observers.api import BaseObserver, ObservedWatch
+
+_SETTLE_SECONDS = 0.05
+
+
+class Watcher:
+    def __init__(self, rescan: Callable[[], None]) -> None:
+        self._rescan = rescan
+        self._woken = threading.Event()
+        self._projects: frozenset[Project] = frozenset()
+        self._watches: dict[tuple[Path, int], ObservedWatch] = {}
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def follow(self, project: Project) -> None:
+        if project not in self._projects:
+            self._projects |= {project}
+            self.wake()
+
+    def follow_only(self, projects: set[Project]) -> None:
+        self._projects = frozenset(projects)
+
+    def start(self) -> None:
+        from watchdog.observers import Observer
+
+        files.make_folder(jobs.folder())
+        files.make_folder(paths.config())
+        observer = Observer()
+        observer.start()
+        threading.Thread(target=self._run, args=(observer,), daemon=True).start()
+
+    def _run(self, observer: "BaseObserver") -> None:
+        while self._woken.wait():
+            time.sleep(_SETTLE_SECONDS)
+            self._woken.clear()
+            with journal.guard("watching folders"):
+                self._aim(observer)
+            self._rescan()
+            for project in self._projects:
+                with suppress(ReflectdError, OSError):  # `status` names these
+                    if config.load(project).enabled:
+                        adoption.sync(project)
+
+    def _aim(self, observer: "BaseObserver") -> None:
+        folders = [jobs.folder(), paths.config()]
+        for project in self._projects:
+            # Until the learnings folder exists, the nearest one above it tells when it does.
+            ladder = (project.root / adoption.FOLDER, project.root / ".claude", project.root)
+            folders += [folder for folder in ladder if folder.is_dir()][:1]
+        # A folder that was deleted and made again needs a new watch.
+        wanted = {(folder, folder.stat().st_ino) for folder in folders if folder.is_dir()}
+        for key in self._watches.keys() - wanted:
+            observer.unschedule(self._watches.pop(key))
+        for key in wanted - self._watches.keys():
+            with suppress(OSError):  # out of inotify instances; the timer still comes
+                self._watches[key] = self._watch(observer, key[0])
+
+    def _watch(self, observer: "BaseObserver", folder: Path) -> "ObservedWatch":
+        from watchdog import events
+
+        class Handler(events.FileSystemEventHandler):
+            def on_any_event(_, event: events.FileSystemEvent) -> None:
+                self.wake()
+
+        # Reads fire events too, and atomic saves arrive as moves.
+        kinds: list[type[events.FileSystemEvent]] = [events.DirCreatedEvent, events.DirMovedEvent]
+        is_ours = folder in (jobs.folder(), paths.config())
+        if is_ours or folder.match(adoption.FOLDER):
+            kinds += [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
+            kinds += [events.FileClosedEvent, events.FileDeletedEvent]
+        return observer.schedule(Handler(), str(folder), recursive=is_ours, event_filter=kinds)

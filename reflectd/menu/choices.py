@@ -1,0 +1,134 @@
+"""What each row does."""
+
+from reflectd import config, display, files, paths, settings
+from reflectd.actions import enhance, expand, garden, remember
+from reflectd.actions.context import ask_about
+from reflectd.config import Mode
+from reflectd.errors import ReflectdError
+from reflectd.jobs import record as jobs
+from reflectd.jobs.record import Job
+from reflectd.menu import editors, progress, rows
+from reflectd.menu.picker import ARCHIVE, DELETE, OTHER_MODE, REWORD, Choice, Picker
+from reflectd.menu.scene import Scene
+from reflectd.seeds import cards, store
+from reflectd.seeds.describe import fork_note
+from reflectd.seeds.record import Seed
+
+
+def act(scene: Scene, picker: Picker, choice: Choice) -> str | None:
+    """Returns a line for the menu to show, or None to go back to the prompt."""
+    kind, _, subject = choice.row.partition(":")
+    match kind, choice.key:
+        case "seed", _:
+            return _seed(scene, picker, store.get(scene.project, subject), choice.key)
+        case "enhance", key if key in ("", OTHER_MODE):
+            return _wait(scene, enhance.start(scene.context(), scene.prompt, _mode(scene, key)))
+        case "result" | "running", "":
+            return _wait(scene, ask_about("collect", subject, target=str(scene.prompt.absolute())))
+        case "result", key if key in (ARCHIVE, DELETE):
+            ask_about("collect", subject, target="")
+            return f"Dismissed. `reflectd job show {subject}` still has it."
+        case "failed", _:
+            return f"The job failed: {ask_about('collect', subject, target='').error}"
+        case "running", key if key == DELETE:
+            ask_about("cancel", subject)
+            return "Cancelled."
+        case "original", "":
+            enhance.take_back(jobs.get(subject), scene.prompt)
+            return None
+        case "setting", "":
+            return _cycle(scene, picker, subject)
+        case "garden", "":
+            return _garden(scene, picker, subject)
+    return ""
+
+
+def _mode(scene: Scene, key: str) -> Mode:
+    is_auto = (scene.context().config.agents.mode == "auto") != (key == OTHER_MODE)
+    return "auto" if is_auto else "interactive"
+
+
+def _wait(scene: Scene, job: Job, note: str = "") -> str | None:
+    job = progress.follow(job, scene.tty, note)
+    if job.state == "failed":
+        raise ReflectdError(f"The {job.noun} failed: {job.error}. Your draft is unchanged.")
+    return None
+
+
+def _seed(scene: Scene, picker: Picker, seed: Seed, key: str) -> str | None:
+    context, title = scene.context(), f"“{display.line(seed.title, 60)}”"
+    if key == DELETE:
+        if not picker.confirm(f"Delete {title} for good?", "Delete it"):
+            return ""
+        store.delete(scene.project, seed.id)
+        return f"Deleted {title}."
+    if key == ARCHIVE and seed.archived:
+        garden.restore(context, seed.id)
+        return f"Restored {title}."
+    if key == ARCHIVE:
+        rule = garden.rule_to_retire(context, garden.archive(context, seed.id))
+        if rule and picker.confirm(
+            f"If a check enforces it now, retire “{rule.text}”?", "Retire it"
+        ):
+            remember.forget(context, rule.id)
+            return "Archived the seed and retired the rule."
+        return f"{'Rejected' if seed.kind == 'proposal' else 'Archived'} {title}."
+    if seed.kind == "proposal":
+        return _accept(scene, seed, reword=key == REWORD) if key != OTHER_MODE else ""
+    if key == REWORD:
+        return ""
+    note = fork_note(seed) if context.config.agents.context == "fork" else ""
+    return _wait(scene, expand.start(context, seed, _mode(scene, key), scene.prompt), note)
+
+
+def _accept(scene: Scene, proposal: Seed, *, reword: bool) -> str:
+    context, text = scene.context(), proposal.title
+    if reword:
+        # The file stays until the rule is in, so that a refusal loses none of the user's wording.
+        scratch = paths.runtime() / f"rule-{proposal.id}.md"
+        files.write(scratch, files.read(scratch) or text + "\n")
+        failed = editors.own(context.config.menu.editor)[0].edit(str(scratch))
+        if failed or not (text := files.read(scratch).strip()):
+            return ""
+    rule = remember.accept(context, proposal, text).rule
+    if reword:
+        scratch.unlink()
+    return f"Added the rule under {rule.category}. `reflectd rule undo` takes it back."
+
+
+def _cycle(scene: Scene, picker: Picker, key: str) -> str:
+    now, usual = str(settings.flatten(settings.read())[key]), rows.SETTINGS[key][1]
+    if now not in usual:
+        scene.own_values[key] = now
+    values = [*usual, *filter(None, [scene.own_values.get(key)])]
+    following = values[(values.index(now) + 1) % len(values)]
+    warning = "Let expanding agents change files and run commands without asking?"
+    if following == "skip" and not picker.confirm(warning, "Skip all permission checks"):
+        following = usual[0]
+    config.change(key, following)
+    return ""
+
+
+def _garden(scene: Scene, picker: Picker, which: str) -> str:
+    seeds = cards.read(scene.project)
+    states = rows.freshness(seeds, settings.flatten(settings.read()))
+    ids = [
+        card.id
+        for card, state in zip(seeds, states, strict=True)
+        if state in rows.GARDENING[which][1]
+    ]
+    counted = display.count(len(ids), "seed")
+    if not ids:
+        return "There are none."
+    if which == "purge":
+        if not picker.confirm(f"Delete {counted} for good?", "Delete them"):
+            return ""
+        for seed_id in ids:
+            store.delete(scene.project, seed_id)
+        return f"Deleted {counted}."
+    if which == "all" and not picker.confirm(f"Archive {counted}?", "Archive them"):
+        return ""
+    context = scene.context()
+    for seed_id in ids:
+        garden.archive(context, seed_id)
+    return f"Archived {counted}."

@@ -1,0 +1,83 @@
+"""The user's own editor, and the others that are installed."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from typing import NamedTuple
+
+from reflectd import paths
+from reflectd.claude import draft, home
+from reflectd.errors import ReflectdError
+
+# Program: name, and the flag without which it returns before the file is saved.
+_KNOWN = {
+    "vi": ("vi", ""),
+    "nvim": ("Neovim", ""),
+    "nano": ("nano", ""),
+    "code": ("VS Code", "--wait"),
+    "cursor": ("Cursor", "--wait"),
+    "zed": ("Zed", "--wait"),
+    "windsurf": ("Windsurf", "--wait"),
+    "antigravity": ("Antigravity", "--wait"),
+    "agy": ("Antigravity", "--wait"),
+    "subl": ("Sublime Text", "--wait"),
+}
+_CLIENTS_OWN_CHOICE = ("code", "vi", "nano")
+
+
+class Editor(NamedTuple):
+    name: str
+    command: list[str]
+    is_windowed: bool
+
+    def edit(self, *arguments: str) -> int:
+        return subprocess.call([*self.command, *arguments])
+
+
+def own(configured: str = "") -> tuple[Editor, str]:
+    """What Ctrl-G opened before, and a line about any better choice that is missing."""
+    receipt = home.read_json(paths.receipt(home.folder()))
+    chosen = (
+        configured,
+        receipt.get("visual"),
+        os.environ.get("VISUAL"),
+        os.environ.get("EDITOR"),
+        receipt.get("editor"),
+    )
+    missing = ""
+    for line in (line for line in chosen if line and not draft.is_our_editor(line)):
+        if editor := _parse(line):
+            return editor, missing
+        missing = missing or f"your editor ({line}) is missing"
+    for line in (*_CLIENTS_OWN_CHOICE, *_KNOWN):
+        if editor := _parse(line):
+            return editor, missing
+    remedy = "run `reflectd config set menu.editor COMMAND`"
+    raise ReflectdError(f"{missing or 'found no editor'}; {remedy}")
+
+
+def installed(configured: str) -> tuple[list[Editor], str]:
+    """The user's own first."""
+    try:
+        first, missing = own(configured)
+    except ReflectdError as error:
+        return [], str(error)
+    found = {first.name: first}
+    for editor in filter(None, map(_parse, _KNOWN)):
+        found.setdefault(editor.name, editor)
+    return list(found.values()), missing
+
+
+def _parse(line: str) -> Editor | None:
+    try:
+        program, *arguments = [line] if os.path.isfile(line) else shlex.split(line)
+    except ValueError:
+        return None
+    program = os.path.expanduser(program)
+    if shutil.which(program) is None:
+        return None
+    name, wait = _KNOWN.get(os.path.basename(program), (os.path.basename(program), ""))
+    if wait and not {wait, "-w"} & set(arguments):
+        arguments.append(wait)
+    return Editor(name, [program, *arguments], bool(wait))

@@ -1,0 +1,56 @@
+"""What Ctrl-G runs. Whatever goes wrong here, the user can still edit their prompt."""
+
+import os
+import shutil
+import sys
+import termios
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from reflectd import errors, settings
+from reflectd.claude import draft
+from reflectd.errors import ReflectdError
+from reflectd.menu import editors, terminal
+
+_TIME_TO_READ = 1.5
+
+
+def run(arguments: list[str]) -> int:
+    # Git and others call $VISUAL too, and an agent's own window has no use for a menu.
+    is_prompt = len(arguments) == 1 and draft.is_prompt(Path(arguments[0]))
+    if arguments and (not is_prompt or "REFLECTD_JOB" in os.environ):
+        return _edit(arguments)
+    tty = terminal.open_tty()
+    if tty is None:
+        return _do_without(None, "there is no terminal for the menu", arguments)
+    # As a signal, Ctrl-C would quit Claude Code itself.
+    with terminal.without(tty, termios.ISIG):
+        try:
+            if shutil.which("fzf") is None:
+                raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
+            from reflectd.menu import loop
+
+            status = loop.run(tty, Path(arguments[0]) if arguments else None)
+        except Exception as error:
+            return _do_without(tty, errors.explain(error), arguments)
+        return _edit(arguments) if status is None else status
+
+
+def _do_without(tty: int | None, reason: str, arguments: list[str]) -> int:
+    if not arguments:
+        raise ReflectdError(reason)
+    terminal.say(tty, reason)
+    if tty is not None and sys.stdout.isatty():
+        time.sleep(_TIME_TO_READ)  # before an editor takes the screen
+    return _edit(arguments)
+
+
+def _edit(arguments: list[str]) -> int:
+    configured = ""
+    with suppress(ReflectdError, TypeError):
+        configured = str(settings.read()["menu"]["editor"])
+    editor, missing = editors.own(configured)
+    if missing:
+        terminal.say(None, missing)
+    return editor.edit(*arguments)

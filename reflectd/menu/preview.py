@@ -1,0 +1,66 @@
+"""What the preview says about each row."""
+
+import io
+
+from rich.console import Console
+from rich.text import Text
+
+from reflectd import display, settings
+from reflectd.actions import enhance
+from reflectd.claude import draft
+from reflectd.jobs import record as jobs
+from reflectd.menu.scene import Scene
+from reflectd.seeds import store
+from reflectd.seeds.describe import describe
+
+_GARDENING = {
+    "stale": "Archives the observations that have gone stale. The filter `archived` finds them.",
+    "all": "Archives every seed in this project. The filter `archived` finds them.",
+    "purge": "Deletes this project's archived seeds for good, after asking.",
+}
+_MOST_CHARACTERS = 4000
+
+
+def render(scene: Scene, row: str, columns: int) -> str:
+    keys, body = _content(scene, *row.split(":"))
+    if isinstance(body, str):
+        body = Text(display.printable(display.clip(body, _MOST_CHARACTERS)))
+    output = io.StringIO()
+    console = Console(file=output, width=max(20, columns - 1), force_terminal=True)
+    console.print(Text(keys, "cyan"), Text(), body, sep="\n")
+    return output.getvalue()
+
+
+def _content(scene: Scene, kind: str, subject: str) -> tuple[str, str | Text]:
+    if kind == "edit":
+        return "enter edit", draft.read(scene.prompt).text or "The prompt is empty."
+    if kind == "setting":
+        return "enter next value", f"{subject}\n\n{settings.descriptions()[subject]}"
+    if kind == "garden":
+        return "enter do it", _GARDENING[subject]
+    if kind in ("result", "running", "failed", "original"):
+        return _job(kind, jobs.get(subject))
+    context = scene.context()
+    agents = context.config.agents
+    modes = f"({agents.mode}) · ctrl-o {'auto' if agents.mode == 'interactive' else 'interactive'}"
+    if kind == "enhance":
+        about = f"{agents.model} rewrites your draft with a clear structure, real paths and "
+        about += "acceptance criteria, and adds no scope. You can get the original back."
+        return f"enter enhance {modes}", f"{about}\n\n{draft.read(scene.prompt).text}"
+    seed = store.get(scene.project, subject)
+    keys = f"enter expand {modes}"
+    if seed.kind == "proposal":
+        keys = "enter accept · ctrl-e edit · ctrl-x " + ("restore" if seed.archived else "reject")
+    return keys, describe(scene.project, seed, context.config)
+
+
+def _job(kind: str, job: jobs.Job) -> tuple[str, str]:
+    if kind == "result":
+        return "enter put it in the prompt · ctrl-x dismiss", job.result
+    if kind == "failed":
+        return "enter dismiss", f"The {job.noun} failed: {job.error}"
+    if kind == "original":
+        return "enter put this draft back", enhance.original(job)
+    return "enter watch · ctrl-d cancel", "\n".join(
+        job.files.log_lines()[-30:]
+    ) or "Waiting to start."

@@ -1,0 +1,1 @@
+"""Installing, checking and removing reflectd, and moving in from other tools."""
