@@ -15,7 +15,12 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        print(f"reflectd: {display.line(errors.explain(error))}", file=sys.stderr)
+        from reflectd.claude import settings
+
+        line = errors.explain(error)
+        if settings.is_sandbox_refusal(error):
+            line += f"; if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"
+        print(f"reflectd: {display.line(line)}", file=sys.stderr)
         sys.exit(1)
 
 

@@ -59,7 +59,11 @@ class Record(Model):
                 record.save(path)
 
     def save(self, path: Path) -> None:
-        files.write(path, self.model_dump_json(indent=1) + "\n")
+        try:
+            content = self.model_dump_json(indent=1)
+        except ValueError:
+            raise ReflectdError("a name or a text given here is not UTF-8") from None
+        files.write(path, content + "\n")
 
 
 def now() -> datetime:

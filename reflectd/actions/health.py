@@ -47,7 +47,3 @@ def problems(project: Project) -> list[str]:
                 f"a hook could not reach the daemon {display.age(ago)}; run `reflectd doctor`"
             )
     return found
-
-
-def sandbox_remedy() -> str:
-    return f'add "{paths.data()}" to sandbox.filesystem.allowWrite in Claude Code\'s settings.json'

@@ -116,10 +116,10 @@ def _confirm(task: Task, number: int, defect: Defect) -> None:
         defect.fix_seconds, defect.fix_measured = candidate.fix_seconds, True
 
 
-def fix(context: Context, number: int, minutes: float | None) -> Defect:
+def fix(context: Context, number: int, minutes: float | None, phase: Phase | None) -> Defect:
     with editing(context) as (task, measure):
         defect = _unfixed(task, number)
-        defect.state, defect.removed = "fixed", task.phase
+        defect.state, defect.removed = "fixed", phase or task.phase
         defect.fix_seconds = (
             measure.seconds_since(defect.found) if minutes is None else minutes * 60
         )

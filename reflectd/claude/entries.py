@@ -133,8 +133,9 @@ def _blocks(content: Any) -> list[dict[str, Any]]:
 
 def _text(content: Any) -> str:
     if isinstance(content, list):
-        return "\n".join(block["text"] for block in content if block.get("type") == "text")
-    return content if isinstance(content, str) else ""
+        content = "\n".join(block["text"] for block in content if block.get("type") == "text")
+    # The client cuts long strings, sometimes through the middle of a surrogate pair.
+    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
 
 
 def _time(stamp: Any) -> datetime | None:

@@ -1,10 +1,11 @@
 """Claude Code's settings.json."""
 
+import errno
 import json
 from pathlib import Path
 from typing import Any
 
-from reflectd import files
+from reflectd import files, paths
 from reflectd.claude import home
 from reflectd.errors import ReflectdError
 
@@ -52,3 +53,13 @@ def in_force(cwd: Path) -> list[tuple[Path, dict[str, Any]]]:
 
 def environment(layer: dict[str, Any]) -> dict[str, str]:
     return {key: str(value) for key, value in (layer.get("env") or {}).items()}
+
+
+def sandbox_remedy() -> str:
+    return f'add "{paths.data()}" to sandbox.filesystem.allowWrite in {path()}'
+
+
+def is_sandbox_refusal(error: BaseException) -> bool:
+    """The Bash sandbox mounts folders read-only on Linux, and denies the write on macOS."""
+    is_denied = isinstance(error, OSError) and error.errno in (errno.EROFS, errno.EPERM)
+    return is_denied and bool(home.current_session())

@@ -132,9 +132,10 @@ def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
     from rich.console import Console
     from rich.progress import track
 
-    spent, screen = 0.0, Console(stderr=True)
-    for session in track(sessions, "Reading", console=screen, transient=True):
-        if spent + (session.estimate_usd or 0) > stated + 1e-9:
+    spent, overshoot = 0.0, 1.0
+    for session in track(sessions, "Reading", console=Console(stderr=True), transient=True):
+        estimate = session.estimate_usd or 0
+        if spent + estimate * overshoot > stated + 1e-9:
             common.note("Stopped to stay within the stated cost. Run it again to go on.")
             break
         if prepared := scanning.prepare(context, session.path):
@@ -142,7 +143,8 @@ def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
                 job = waiting.until_over(submit(*prepared), quietly=True)
             except ReflectdError as error:
                 raise ReflectdError(f"{error}. A new scan goes on from here") from None
-            spent += (session.estimate_usd or 0) if job.cost_usd is None else job.cost_usd
+            cost = estimate if job.cost_usd is None else job.cost_usd
+            spent, overshoot = spent + cost, max(overshoot, cost / (estimate or 1))
     return spent
 
 

@@ -80,10 +80,11 @@ def defect(
 @click.option(
     "--minutes", type=float, callback=_minutes, help="An estimate, for a defect recorded late."
 )
+@click.option("--phase", metavar="PHASE", help="Where it was removed, for a defect recorded late.")
 @common.json_option
-def fix(number: int, minutes: float | None, as_json: bool) -> None:
+def fix(number: int, minutes: float | None, phase: str | None, as_json: bool) -> None:
     """Book a defect as fixed, in the current phase."""
-    fixed = track.fix(Context.here(), number, minutes)
+    fixed = track.fix(Context.here(), number, minutes, vocabulary.phase(phase) if phase else None)
     common.report(
         as_json, task_views.defect_fields(fixed), f"Defect {number} was removed in {fixed.removed}."
     )

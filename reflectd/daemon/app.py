@@ -10,7 +10,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from reflectd import __version__, errors, paths
+from pydantic import ValidationError
+
+from reflectd import __version__, errors, paths, records
 from reflectd.daemon import journal, pruning
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.lifecycle import Tenure
@@ -114,13 +116,18 @@ class Daemon:
     def _answer(self, request: Request) -> dict[str, object]:
         try:
             result = self._perform(request)
+        except ValidationError as error:
+            return {"error": f"the daemon refused that job ({records.first_problem(error)})"}
         except Exception as error:
             return {"error": errors.explain(error)}
         return {"result": result.model_dump(mode="json") if isinstance(result, Job) else result}
 
     def _perform(self, request: Request) -> object:
         jobs = self.supervisor
-        match request.operation, json.loads(request.body):
+        arguments = None
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(request.body)
+        match request.operation, arguments:
             case "ping", _:
                 return os.getpid()
             case "submit", {"job": job, "input": given}:

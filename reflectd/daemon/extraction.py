@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from reflectd import config, errors, notices, project
+from reflectd import config, errors, notices, project, records
 from reflectd.actions import extract
 from reflectd.actions.context import Context
 from reflectd.config import Config
@@ -24,6 +24,7 @@ class Extraction:
         self._supervisor = supervisor
         self._timers = timers
         self._one_at_a_time = threading.Lock()
+        self._began = records.now()
 
     def when_idle(self, session: Session, settings: Config, env: Env | None) -> None:
         moment = session.seen + timedelta(minutes=settings.rules.idle_minutes)
@@ -32,7 +33,7 @@ class Extraction:
     def resume(self) -> None:
         """Sets again the idle timers that a restart lost. Their environments are gone."""
         for session in Session.load_all(sessions.folder()):
-            if session.awaits_extraction:
+            if session.awaits_extraction and session.seen < self._began:
                 self.when_idle(session, config.load(), None)
 
     def now(self, session: Session, env: Env | None) -> None:

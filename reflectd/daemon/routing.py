@@ -62,7 +62,9 @@ class Router:
 
 def _parse(payload: bytes) -> Event:
     try:
-        return Event.model_validate(json.loads(payload))
+        # Through text again, which mends the half surrogate pairs in a string that was cut.
+        mended = json.dumps(json.loads(payload), ensure_ascii=False).encode(errors="replace")
+        return Event.model_validate_json(mended)
     except ValidationError as error:
         raise ReflectdError(f"ignored a hook's payload ({records.first_problem(error)})") from None
     except (ValueError, RecursionError):

@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import subprocess
+import threading
+import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -11,8 +13,8 @@ from typing import IO
 
 from reflectd import display, files, processes
 from reflectd.claude import command, home, stream, transcript
-from reflectd.jobs import prices
-from reflectd.jobs.record import Input, Job, Outcome
+from reflectd.jobs import prices, process
+from reflectd.jobs.record import MARK, Input, Job, Outcome
 from reflectd.redact import redact
 
 _SIGNALS = {
@@ -28,6 +30,7 @@ class ClaudeAgent:
         self.given = given
         self.session = home.AGENT_SESSION_PREFIX + str(uuid.uuid4())[8:]
         self.stopped_because = ""
+        self.child: subprocess.Popen[bytes] | None = None
 
     def run(self) -> Outcome:
         arguments, env = self._launch()
@@ -49,6 +52,24 @@ class ClaudeAgent:
         if not self.stopped_because:
             self.stopped_because = _SIGNALS[signal.Signals(number)]
             processes.signal_group(os.getpid(), signal.SIGTERM)
+            threading.Thread(target=self._see_off, daemon=True).start()
+
+    def _see_off(self) -> None:
+        """The client books its cost at once, and may then linger while the user waits."""
+        give_up = time.monotonic() + process.GRACE_SECONDS - 1
+        while time.monotonic() < give_up and self._booked_cost() is None:
+            time.sleep(0.05)
+        time.sleep(0.2)  # for the last rows of its transcript
+        self._kill()
+
+    def _booked_cost(self) -> float | None:
+        path = home.transcript_of(self.session)
+        return transcript.cost(path) if path else None
+
+    def _kill(self, *_: object) -> None:
+        if self.child:
+            self.child.kill()
+        processes.kill_marked(MARK, self.job.id)
 
     def _launch(self) -> command.Launch:
         job, given = self.job, self.given
@@ -82,9 +103,9 @@ class ClaudeAgent:
     ) -> tuple[Outcome, int]:
         self._log("The conversation has started")
         arguments = [*arguments, "--", self.given.message.replace("\0", "")]
-        status = subprocess.call(arguments, env=env, cwd=self.job.cwd, stderr=stderr)
-        path = home.transcript_of(self.session)
-        return Outcome(cost_usd=transcript.cost(path) if path else None), status
+        self.child = subprocess.Popen(arguments, env=env, cwd=self.job.cwd, stderr=stderr)
+        status = self.child.wait()
+        return Outcome(cost_usd=self._booked_cost()), status
 
     def _work_alone(
         self, arguments: list[str], env: dict[str, str], stderr: IO[bytes]
@@ -93,7 +114,7 @@ class ClaudeAgent:
         files.write(message, self.given.message)
         self._log(f"Asking {self.job.model}")
         with message.open("rb") as stdin:
-            child = subprocess.Popen(
+            child = self.child = subprocess.Popen(
                 arguments,
                 env=env,
                 cwd=self.job.cwd,
@@ -101,6 +122,8 @@ class ClaudeAgent:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
+        # Whatever a dead client has forked would hold the pipe open.
+        threading.Thread(target=lambda: self._kill(child.wait()), daemon=True).start()
         for line in child.stdout or ():
             event = stream.parse(line)
             if isinstance(event, stream.Ending):

@@ -6,12 +6,13 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from reflectd import files, paths, processes
 from reflectd.jobs import window
 from reflectd.jobs.record import MARK, Job
 
-_GRACE_SECONDS = 3
+GRACE_SECONDS = 4
 
 
 def start(job: Job, caller_env: Mapping[str, str], on_exit: Callable[[], None]) -> None:
@@ -49,8 +50,9 @@ def stop(job: Job) -> None:
     """Gives the agent a moment to quit by itself, which is when the client books its cost."""
     # While the lock is held, the pid is still the job's.
     if job.pid and job.claimed and is_alive(job):
-        processes.signal_group(job.pid, signal.SIGTERM)
-        give_up = time.monotonic() + _GRACE_SECONDS
+        with suppress(ProcessLookupError):
+            os.kill(job.pid, signal.SIGTERM)  # it passes that on, once: a second would be fatal
+        give_up = time.monotonic() + GRACE_SECONDS
         while is_alive(job) and time.monotonic() < give_up:
             time.sleep(0.02)
         processes.signal_group(job.pid, signal.SIGKILL)

@@ -70,8 +70,6 @@ def _show(scene: Scene) -> int:
             if message is None:
                 return 0
             messages = [message] if message else []
-            if kind != "setting":
-                choice = choice._replace(query="")
 
 
 def _rows(scene: Scene) -> tuple[list[rows.Row], str]:

@@ -2,8 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from reflectd import display
@@ -13,24 +13,14 @@ from reflectd.menu.rows import Row
 # Not ctrl-a or ctrl-b, which are tmux prefixes.
 OTHER_MODE, ARCHIVE, DELETE, REWORD = "ctrl-o", "ctrl-x", "ctrl-d", "ctrl-e"
 _KEYS = ("enter choose · ctrl-o other mode · esc back", "ctrl-x archive/restore · ctrl-d delete")
-_COMMAND = (
-    *(
-        "fzf",
-        "--layout=reverse",
-        "--info=inline",
-        "--cycle",
-        "--prompt=reflectd › ",
-        "--no-hscroll",
-    ),
-    *("--ansi", "--delimiter=\t", "--with-nth=2..", "--tiebreak=index", "--print-query"),
-)
+_LOOK = ("--layout=reverse", "--info=inline", "--cycle", "--prompt=reflectd › ", "--no-hscroll")
+_COMMAND = ("fzf", *_LOOK, "--ansi", "--delimiter=\t", "--with-nth=2..", "--tiebreak=index")
 _BESIDE, _BELOW = "right,50%,border-left,wrap", "down,40%,border-top,wrap"
 _SIDE_BY_SIDE_COLUMNS = 100
 _NO_MATCH, _ABORTED = 1, 130
 
 
 class Choice(NamedTuple):
-    query: str
     key: str
     """Empty for Enter."""
     row: str
@@ -44,7 +34,7 @@ class Picker:
         self._once_painted = once_painted
 
     def pick(self, rows: list[Row], messages: list[str], last: Choice | None) -> Choice | None:
-        """With the `last` choice, the list opens as the user left it."""
+        """With the `last` choice, the cursor is where the user left it."""
         is_wide = self._columns >= _SIDE_BY_SIDE_COLUMNS
         header = [*_KEYS, *_wrapped(messages, self._columns // 2 if is_wide else self._columns)]
         options = [
@@ -53,9 +43,7 @@ class Picker:
             f"--preview={self._preview}",
             f"--preview-window={_BESIDE if is_wide else _BELOW}",
         ]
-        if last and last.query:
-            options.append(f"--query={last.query}")
-        elif last:
+        if last:
             keys = [key for key, _ in rows]
             position = keys.index(last.row) if last.row in keys else last.position
             options += ["--sync", f"--bind=start:pos({position + 1})"]
@@ -83,15 +71,25 @@ class Picker:
                 stdin.write(
                     "".join(f"{key}\t{label}\n" for key, label in rows).encode(errors="replace")
                 )
-            self._once_painted()
-            output = fzf.communicate()[0].decode(errors="replace")
+            with _not_outliving_us(fzf.pid):
+                self._once_painted()
+                output = fzf.communicate()[0].decode(errors="replace")
         if fzf.returncode in (_NO_MATCH, _ABORTED):
             return None
         if fzf.returncode:
             raise ReflectdError("fzf failed; the menu needs version 0.38 or later")
-        query, key, line = output.split("\n")[:3]
+        key, line = output.split("\n")[:2]
         row = line.partition("\t")[0]
-        return Choice(query, key, row, [key for key, _ in rows].index(row))
+        return Choice(key, row, [key for key, _ in rows].index(row))
+
+
+@contextmanager
+def _not_outliving_us(pid: int) -> Iterator[None]:
+    """If the menu is killed, an orphaned fzf would go on taking Claude Code's keys."""
+    command = ["/bin/sh", "-c", f"read -r _ || kill -9 {pid}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as guard:
+        yield
+        guard.communicate(b"\n")
 
 
 def _wrapped(messages: list[str], columns: int) -> list[str]:

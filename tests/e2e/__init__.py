@@ -1,0 +1,1 @@
+"""The real client, tmux and fzf, against the scripted API."""

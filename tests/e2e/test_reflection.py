@@ -1,0 +1,111 @@
+import json
+
+import pytest
+
+from tests.harness.api import bash, tool
+from tests.harness.replies import question
+from tests.harness.terminal import Claude
+from tests.harness.world import eventually
+
+NUDGE = "Reflect now, with the reflectd:reflect skill"
+SAVE = """reflectd seed add --title 'Totals ignore currency' --lens engineering \
+--artifact 'A Money type' --file src/cart.py:1-2 <<'EOF'
+It's adding euros to "dollars".
+# and nobody notices
+EOF"""
+
+
+def counted(world, turns):
+    eventually(lambda: [s["turns"] for s in world.json("status")["sessions"]] == [turns], world.log)
+
+
+def test_a_nudge_leads_to_a_seed_with_no_permission_dialog(world):
+    world.install(dice__sides=1, dice__turns_per_die=2, nudge__review_logs=["guard.log"])
+    world.plant("An older idea")
+    world.api.on(NUDGE, tool("Skill", skill="reflectd:reflect"))
+    world.api.on("three lenses", question("Keep it?", "Create a seed"))
+    world.api.on("Keep it?", bash(SAVE), "seed saved")
+    claude = Claude(world)
+    claude.say("why is the total wrong")
+    assert not world.api.seen(NUDGE)
+
+    claude.submit("and now")
+    assert "the dice came up at turn 2" in claude.see("Create a seed")
+    claude.press("Enter")
+    claude.see("seed saved")
+
+    skill = world.api.seen("three lenses")[0].latest
+    assert "- An older idea" in skill and "guard.log" in skill
+    seed = world.json("seed", "show", world.seeds()[0]["id"])
+    assert seed["rationale"] == 'It\'s adding euros to "dollars".\n# and nobody notices'
+    assert [turn["user"] for turn in seed["turns"]] == ["why is the total wrong", "and now"]
+    counted(world, 0)
+    assert world.git("status", "--porcelain") == ""
+
+
+def test_only_human_turns_count_and_the_users_own_reflection_resets(world):
+    world.install()
+    claude = Claude(world)
+    claude.say("one")
+    claude.say("two")
+    claude.type("!")
+    claude.see("shell mode")
+    claude.type("echo from-the-$((1+1))-shell")
+    claude.see("1+1")
+    claude.press("Enter")
+    claude.see("from-the-2-shell")
+    claude.idle()
+    claude.say("three")
+    counted(world, 3)
+    world.api.on("three lenses", "今日無省")
+    claude.submit("/reflectd:reflect")
+    claude.see("今日無省")
+    counted(world, 0)
+
+
+def test_a_few_rejected_calls_bring_a_nudge_before_turn_seven(world):
+    world.install(dice__sides=10**9)
+    claude = Claude(world)
+    for number in range(3):
+        world.api.on(f"attempt {number}", bash(f"touch file{number}"))
+        claude.submit(f"attempt {number}")
+        claude.see("Do you want to proceed?")
+        claude.press("Escape")
+        claude.until(lambda n=number: claude.screen.count("Interrupted") > n, "the rejection")
+    claude.submit("leave it")
+    eventually(lambda: world.api.seen(NUDGE), lambda: claude.screen)
+    assert "interrupts and rejected calls: 3" in world.api.seen(NUDGE)[0].latest
+
+
+def test_an_unattended_run_is_never_nudged(world):
+    world.install(nudge__policy="every-turn")
+    world.exec("claude", "-p", "hello")
+    assert len(world.api.requests) == 1
+    assert world.json("status")["sessions"] == []
+
+
+def test_a_seed_is_saved_in_the_clients_default_permission_mode(world):
+    world.install()
+    Claude(world, mode=None).say("save it", bash(SAVE))
+    assert [seed["title"] for seed in world.seeds()] == ["Totals ignore currency"]
+
+
+@pytest.mark.parametrize("has_remedy", [False, True])
+def test_in_the_bash_sandbox_doctors_remedy_lets_a_seed_be_saved(world, has_remedy):
+    sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+    if has_remedy:
+        sandbox["filesystem"] = {"allowWrite": [str(world.data)]}
+    world.settings_file.write_text(json.dumps({"sandbox": sandbox}))
+    world.install()
+    Claude(world).say("save it", bash(SAVE))
+
+    doctor = world.run("doctor", status=0 if has_remedy else 1)
+    remedy = f'add "{world.data}" to sandbox.filesystem.allowWrite'
+    assert len(world.seeds()) == has_remedy
+    assert (remedy in doctor) != has_remedy
+    assert (remedy in world.api.requests[-1].latest) != has_remedy
+
+
+def test_the_client_accepts_the_plugin(world):
+    world.install()
+    assert "Validation passed" in world.exec("claude", "plugin", "validate", world.plugin).stdout

@@ -1,0 +1,1 @@
+"""Real parts in a scratch home. Only the model is scripted."""

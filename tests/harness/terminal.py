@@ -1,0 +1,110 @@
+"""A terminal, by way of a private tmux server, and the real client in it."""
+
+import re
+import shlex
+import time
+import uuid
+
+from tests.harness.world import eventually
+
+
+class Terminal:
+    """Shows what the user would see. With `in_tmux`, that is a second tmux with its status bar."""
+
+    def __init__(self, world, *command, in_tmux=False, env=None, cwd=None, size=(120, 36)):
+        self.world = world
+        self._socket = world.base / f"screen-{uuid.uuid4().hex[:6]}"
+        self.users_socket = f"{self._socket}-user"
+        if in_tmux:
+            own = ["tmux", "-u", "-f", "/dev/null", "-S", self.users_socket]
+            command = [*own, "set", "-s", "escape-time", "0", ";", "new-session", "env", *command]
+        given = [f"{key}={value}" for key, value in (env or {}).items()]
+        line = shlex.join(["env", "-u", "TMUX", "-u", "TMUX_PANE", *given, *map(str, command)])
+        self._tmux(
+            *("-f", "/dev/null", "new-session", "-d", "-x", size[0], "-y", size[1]),
+            *("/bin/sh", "-c", f'{line}; echo "[exit $?]"; exec sleep 600'),
+            cwd=cwd,
+        )
+
+    def _tmux(self, *arguments, cwd=None):
+        return self.world.exec("tmux", "-u", "-S", self._socket, *arguments, cwd=cwd).stdout
+
+    def users_tmux(self, *arguments):
+        return self.world.exec("tmux", "-u", "-S", self.users_socket, *arguments).stdout
+
+    def capture(self, *options):
+        return self._tmux("capture-pane", "-p", *options)
+
+    @property
+    def screen(self):
+        return self.capture()
+
+    def until(self, probe, what):
+        return eventually(probe, lambda: f"{what}\n{self.screen}\n{self.world.log}")
+
+    def see(self, text):
+        return self.until(lambda: text in (screen := self.screen) and screen, repr(text))
+
+    def press(self, *keys):
+        self._tmux("send-keys", *keys)
+
+    def type(self, text):
+        self._tmux("send-keys", "-l", "--", text)
+
+    def choose(self, text, key="Enter"):
+        """Finds a row of the menu by typing, and presses a key on it."""
+        self.see("ctrl-o other mode")
+        self.press("C-u")
+        self.until(lambda: re.search(r"reflectd ›\s+< (\d+)/\1\b", self.screen), "the whole list")
+        self.type(text)
+        self.see(f"reflectd › {text}")
+        narrowed = rf"(?s)< (\d+)/(?!\1\b).*\n> [^\n│]*{re.escape(text)}"
+        self.until(lambda: re.search(narrowed, self.screen), f"the row {text}")
+        self.press(key)
+
+
+class Claude(Terminal):
+    def __init__(self, world, *arguments, mode="manual", **options):
+        permissions = ["--permission-mode", mode] if mode else []
+        super().__init__(world, "claude", *permissions, *arguments, **options)
+        self.see("❯")
+
+    @property
+    def box(self):
+        """What stands in the input box."""
+        parts = re.split(r"(?m)^─{20,}.*$", self.screen)
+        return " ".join(parts[-2].replace("❯", "").split()) if len(parts) > 2 else ""
+
+    def see_in_box(self, text):
+        return self.until(lambda: text in (box := self.box) and box, f"{text!r} in the box")
+
+    def draft(self, text):
+        self.type(text)
+        self.see_in_box(text)
+
+    def submit(self, text):
+        self.draft(text)
+        # An Enter that comes in one read with the text is taken as part of a paste.
+        time.sleep(0.2)
+        self.press("Enter")
+
+    def say(self, text, *steps):
+        """One turn, scripted to end in a word that is then awaited."""
+        word = f"done-{uuid.uuid4().hex[:6]}"
+        self.world.api.on(text, *steps, word)
+        self.submit(text)
+        self.see(word)
+        self.idle()
+
+    def idle(self):
+        self.until(
+            lambda: not re.search("esc to interrupt|running .*hook", self.screen), "idleness"
+        )
+
+    def menu(self):
+        self.press("C-g")
+        return self.see("Purge the archived")
+
+    def quit(self):
+        self.submit("/exit")
+        self.see("[exit 0]")

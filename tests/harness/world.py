@@ -1,0 +1,201 @@
+"""A scratch home with a project in it, and an environment built from nothing."""
+
+import importlib.util
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.harness.api import Api
+
+CLIENT = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
+CHECKOUT = Path(__file__).parents[2]
+KEY = "sk-ant-dummy-key-for-the-scripted-api"
+
+
+def eventually(probe, what="", timeout=int(os.environ.get("TMO", 40))):
+    """Waits until `probe` returns something true, and returns that."""
+    give_up = time.monotonic() + timeout
+    while not (value := probe()):
+        assert time.monotonic() < give_up, f"timed out: {what() if callable(what) else what}"
+        time.sleep(0.05)
+    return value
+
+
+class World:
+    def __init__(self, home_name="home"):
+        self.base = Path(tempfile.mkdtemp(prefix="rd-")).resolve()
+        self.home, self.bin = self.base / home_name, self.base / "bin"
+        for folder in (self.home / ".claude", self.bin, self.base / "run", self.base / "tmp"):
+            folder.mkdir(parents=True, mode=0o700)
+        (self.bin / "claude").symlink_to(CLIENT)
+        (self.bin / "reflectd").symlink_to(Path(sys.executable).with_name("reflectd"))
+        for program in ("tmux", "fzf", "git"):
+            (self.bin / program).symlink_to(shutil.which(program))
+        self.api = Api()
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": f"{self.bin}:/usr/bin:/bin",
+            "USER": "ada",
+            "SHELL": "/bin/bash",
+            "LANG": "C.UTF-8",
+            "TERM": "xterm-256color",
+            "TMPDIR": str(self.base / "tmp"),
+            "TMUX_TMPDIR": str(self.base / "tmp"),
+            "XDG_RUNTIME_DIR": str(self.base / "run"),
+            "ANTHROPIC_API_KEY": KEY,
+            "ANTHROPIC_BASE_URL": self.api.url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }
+        self.data = self.home / ".local/share/reflectd"
+        self.config_file = self.home / ".config/reflectd/config.toml"
+        self.settings_file = self.home / ".claude/settings.json"
+        self.plugin = self.home / ".claude/skills/reflectd"
+        self._trusted = {}
+        self.project = self.repository("shop")
+
+    def repository(self, name):
+        root = self.home / name
+        (root / "src").mkdir(parents=True)
+        (root / "src/cart.py").write_text("def total(items):\n    return sum(items)\n")
+        for command in ("init -q", "add .", "commit -qm Start"):
+            self.git(*command.split(), cwd=root)
+        self._trusted[str(root)] = {"hasTrustDialogAccepted": True}
+        state = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [KEY[-20:]]},
+            "projects": self._trusted,
+        }
+        (self.home / ".claude.json").write_text(json.dumps(state))
+        return root
+
+    def git(self, *arguments, cwd=None):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        return self.exec("git", *identity, *arguments, cwd=cwd).stdout
+
+    def exec(self, *command, stdin="", env=None, cwd=None, status=0):
+        """With no controlling terminal, so that nothing can reach the developer's own."""
+        done = subprocess.run(
+            [str(word) for word in command],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            env={k: v for k, v in (self.env | (env or {})).items() if v is not None},
+            cwd=cwd or self.project,
+            capture_output=True,
+            start_new_session=True,
+            timeout=200,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert status in (None, done.returncode), f"{command}\n{done.stdout}{done.stderr}{self.log}"
+        return done
+
+    def spawn(self, *command, env=None, **options):
+        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(
+            [str(word) for word in command],
+            env=self.env | (env or {}),
+            cwd=self.project,
+            start_new_session=True,
+            **quiet | options,
+        )
+
+    def run(self, *arguments, **options):
+        return self.exec("reflectd", *arguments, **options).stdout
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options))
+
+    def refusal(self, *arguments, **options):
+        """The one line of an expected failure."""
+        said = self.exec("reflectd", *arguments, status=1, **options).stderr
+        assert "Traceback" not in said and "unexpected" not in said, said + self.log
+        return said.strip().splitlines()[-1]
+
+    def configure(self, **settings):
+        """`dice__sides=1` sets dice.sides. Each call replaces the whole file."""
+        lines = (f"{key.replace('__', '.')} = {json.dumps(v)}\n" for key, v in settings.items())
+        self.config_file.parent.mkdir(parents=True, exist_ok=True)
+        self.config_file.write_text("".join(lines))
+
+    def install(self, **settings):
+        self.configure(**settings)
+        self.run("install", "--yes")
+
+    def plant(self, title, *options, rationale="", **more):
+        return self.json("seed", "add", "--title", title, *options, stdin=rationale, **more)["id"]
+
+    def seeds(self, which="all", **options):
+        return self.json("seed", "list", "--filter", which, **options)
+
+    def script(self, name, body):
+        (self.bin / name).unlink(missing_ok=True)
+        (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
+        (self.bin / name).chmod(0o755)
+
+    def without(self, *programs):
+        """A PATH that has all but these."""
+        folder = Path(tempfile.mkdtemp(dir=self.base))
+        for path in [*self.bin.iterdir(), *Path("/usr/bin").iterdir(), *Path("/bin").iterdir()]:
+            if path.name not in programs and not os.path.lexists(folder / path.name):
+                (folder / path.name).symlink_to(path)
+        return {"PATH": str(folder)}
+
+    @property
+    def hook_command(self):
+        registered = json.loads((self.plugin / "hooks/hooks.json").read_text())
+        hook = registered["hooks"]["Stop"][0]["hooks"][0]
+        return [hook["command"], *hook["args"]]
+
+    @property
+    def daemon_pid(self):
+        return self.json("status")["daemon"]["pid"]
+
+    @property
+    def log(self):
+        path = self.data / "reflectd.log"
+        return path.read_text() if path.exists() else ""
+
+    def jobs(self):
+        """Straight from disk, so that looking does not wake the daemon."""
+        found = [json.loads(path.read_text()) for path in self.data.glob("jobs/*.json")]
+        return sorted(found, key=lambda job: job["created"])
+
+    def jobs_over(self, number=1):
+        def probe():
+            jobs = self.jobs()
+            return len(jobs) >= number and all(job["ended"] for job in jobs) and jobs
+
+        return eventually(probe, lambda: f"{self.jobs()}\n{self.log}", timeout=90)
+
+    def stored(self):
+        """Every byte in the data folder."""
+        paths = (path for path in self.data.rglob("*") if path.is_file())
+        return b"".join(path.read_bytes() for path in paths).decode(errors="replace")
+
+    def processes(self):
+        """Those that this world started, known by its home: pid -> command line."""
+        found = {}
+        for entry in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                is_ours = f"HOME={self.home}".encode() in (entry / "environ").read_bytes().split(
+                    b"\0"
+                )
+                if is_ours and int(entry.name) != os.getpid():
+                    found[int(entry.name)] = (entry / "cmdline").read_text().replace("\0", " ")
+        return found
+
+    def close(self):
+        for _ in range(5):
+            for pid in (left := self.processes()):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            if not left:
+                break
+        self.api.close()
+        shutil.rmtree(self.base, ignore_errors=True)

@@ -1,0 +1,121 @@
+import json
+import os
+
+import pytest
+
+from reflectd.setup.install import ALLOWED
+from tests.harness.session import Session
+from tests.harness.terminal import Terminal
+
+THEIRS = {
+    "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo é"}]}]},
+    "env": {"VISUAL": "code --wait", "OTHER": "1"},
+    "permissions": {"allow": ["Bash(ls:*)", "Skill(reflectd:plan)"], "deny": []},
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        None,
+        "{}",
+        json.dumps(THEIRS),
+        json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n\n",
+        "\ufeff" + json.dumps({"model": "opus"}, indent=4).replace("\n", "\r\n"),
+        '{\n  "permissions": { "allow": [] },\n\n  "env": {}, "n": 1.50\n}\n',
+    ],
+    ids=range(6),
+)
+def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content):
+    real = world.home / "dotfiles.json"
+    if content:
+        real.write_bytes(content.encode())
+        world.settings_file.symlink_to(real)
+    world.install(), world.install()
+    seed = world.plant("Kept")
+    installed = json.loads(world.settings_file.read_text("utf-8-sig"))
+    before = json.loads((content or "{}").removeprefix("\ufeff"))
+    allowed = before.get("permissions", {}).get("allow", [])
+    assert installed == before | {
+        "env": before.get("env", {}) | {"VISUAL": f"{world.plugin}/bin/reflectd menu"},
+        "permissions": before.get("permissions", {})
+        | {"allow": allowed + [rule for rule in ALLOWED if rule not in allowed]},
+    }
+    world.run("uninstall", "--yes")
+    assert [path.name for path in world.settings_file.parent.iterdir()] == ["settings.json"] * bool(content)
+    assert not content or (world.settings_file.is_symlink() and real.read_bytes() == content.encode())
+    assert world.daemon_pid is None and world.seeds()[0]["id"] == seed
+
+
+def test_uninstall_keeps_what_the_user_changed_since(world):
+    world.install()
+    changed = json.loads(world.settings_file.read_text())
+    changed["env"]["VISUAL"] = "emacs"
+    changed["permissions"]["allow"].insert(3, "Bash(ls)")
+    world.settings_file.write_text(json.dumps(changed))
+    world.run("uninstall", "--yes")
+    expected = {"env": {"VISUAL": "emacs"}, "permissions": {"allow": ["Bash(ls)"]}}
+    assert json.loads(world.settings_file.read_text()) == expected
+
+
+def test_a_stray_comma_a_no_or_a_foreign_folder_changes_nothing(world):
+    assert "nothing was changed" in world.refusal("install", stdin="n\n")
+    world.settings_file.write_text(broken := '{\n  "a": 1,,\n  "b": 2\n}')
+    for command in ("install", "uninstall"):
+        assert "settings.json, line 2" in world.refusal(command, "--yes")
+    assert world.settings_file.read_text() == broken and not world.plugin.exists()
+    world.settings_file.write_text("{}")
+    world.plugin.mkdir(parents=True)
+    (world.plugin / "SKILL.md").write_text("Mine")
+    assert "not written by reflectd" in world.refusal("install", "--yes")
+    world.run("uninstall", "--yes")
+    assert os.listdir(world.plugin) == ["SKILL.md"]
+
+
+def test_an_interactive_install_says_what_it_changes_and_offers_extraction(world):
+    terminal = Terminal(world, "reflectd", "install")
+    assert "Bash(reflectd seed add:*)" in terminal.see("Go ahead?")
+    terminal.press("Enter")
+    assert "$1.00 a day" in terminal.see("Switch that on?")
+    terminal.press("y", "Enter")
+    assert "To try first" in terminal.see("[exit 0]")
+    assert world.json("config", "show")["rules"]["auto"] == "propose"
+
+
+def test_claude_config_dir_is_honoured(world):
+    world.env["CLAUDE_CONFIG_DIR"] = str(world.home / "work")
+    world.install(nudge__policy="every-turn")
+    assert not world.settings_file.exists()
+    world.plugin = world.home / "work/skills/reflectd"
+    assert "model" in Session(world).turn()
+
+
+def test_doctor_names_each_remedy(world):
+    assert "not installed; run `reflectd install`" in world.run("doctor", status=1)
+    world.install()
+    assert {finding["level"] for finding in world.json("doctor")} == {"ok"}
+    (world.plugin / "hook.py").write_text("")
+    world.script("fzf", "echo 0.29.0")
+    hooks = {"Stop": [{"hooks": [{"command": "bun ~/.claude/dice/stop.ts"}]}]}
+    plugins = {"sw@specweave": True}
+    world.settings_file.write_text(json.dumps({"hooks": hooks, "enabledPlugins": plugins, "disableAllHooks": True}))
+    said = world.run("doctor", status=1, env=world.without("tmux", "claude"))
+    for remedy in (
+        "get it from https://claude.com",
+        "tmux is missing; install it",
+        "fzf is older than 0.38",
+        "hook.py missing or out of date",
+        "VISUAL does not open the menu",
+        "disableAllHooks",
+        "no answer came back",
+        "cc-dice is still hooked in",
+        "SpecWeave is still hooked in",
+    ):
+        assert remedy in said
+
+
+def test_the_shell_completes_commands_and_settings(world):
+    assert "complete -o nosort" in world.run(env={"_REFLECTD_COMPLETE": "bash_source"})
+    for words, expected in (("see", "seed"), ("seed exp", "expand"), ("config set dice.l", "dice.loaded")):
+        env = {"COMP_WORDS": f"reflectd {words}", "COMP_CWORD": str(len(words.split()))}
+        assert world.run(env=env | {"_REFLECTD_COMPLETE": "bash_complete"}) == f"plain,{expected}\n"

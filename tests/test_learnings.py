@@ -1,0 +1,79 @@
+import pytest
+
+from reflectd import project
+from reflectd.claude.events import learnings_in
+from reflectd.seeds import store
+from reflectd.seeds.record import Seed
+from tests.harness.session import Session
+from tests.harness.world import eventually
+
+
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        ("<summary>s</summary><learnings>\n- One\n  wrapped.\n* Two\n</learnings>", ["One wrapped.", "Two"]),
+        ("<summary>s<learnings>- Inline</learnings></summary>", ["Inline"]),
+        ("<analysis><learnings>\n- A draft\n</learnings></analysis><summary>s</summary>", []),
+        ("<learnings></learnings>", []),
+        ("<learnings>\n- None.\n- Nothing worth keeping\n</learnings>", []),
+        ("<learnings>\n- None of the tests run.\n</learnings>", ["None of the tests run."]),
+        ("<learnings>\n- Cut off in mid", []),
+        ("- A bullet of the summary", []),
+    ],
+)
+def test_what_a_compaction_yields(summary, expected):
+    assert learnings_in(summary) == expected
+
+
+def test_repeats_over_compactions_are_stored_once_and_stay_archived(world):
+    world.install()
+    session = Session(world)
+    assert session.start() == {}
+    for bullets in ("- The cache is cold. TOKEN=swordfish1", "- the cache is cold. TOKEN=swordfish1\n- Another"):
+        session.hook("PostCompact", compact_summary=f"<learnings>\n{bullets}\n</learnings>")
+        if bullets.endswith("1"):
+            world.run("seed", "archive", world.seeds()[0]["id"])
+    assert len(world.seeds()) == 2 and "swordfish" not in world.stored()
+    told = session.hook("SessionStart", source="compact")["model"]
+    assert "- Another" in told and "cache" not in told
+
+
+def test_five_hundred_learnings_fit_the_cap_and_the_pile_is_mentioned_once_a_day(world):
+    for number in range(500):
+        seed = Seed(kind="learning", title=f"Fact {number}", rationale="詳細 " * 300)
+        store.plant(project.find(), seed)
+    world.run("task", "start", "A long title " * 50)
+    world.install()
+    first, second = Session(world).start(), Session(world).start()
+    assert len(first["model"]) <= 2000
+    assert "- Fact 499" in first["model"] and first["model"].endswith("gives one in full.")
+    assert "500 learnings are waiting" in first["user"] and "user" not in second
+    assert Session(world, cwd=world.repository("other")).start() == {}
+
+
+def test_a_file_is_adopted_as_it_appears_and_followed(world):
+    world.install()
+    Session(world).start()
+    folder = world.project / ".claude/learnings"
+    folder.mkdir(parents=True)
+    (folder / "README.md").write_text("About this folder.")
+    (folder / "2026-01-02T10-00-price-cache.md").write_text("It is cold.")
+    eventually(lambda: '"title": "price cache"' in world.stored(), timeout=30)
+    (folder / "saved").write_bytes("\ufeff# Price cache\r\n\r\nIt is warm.\r\n".encode())
+    (folder / "saved").replace(folder / "2026-01-02T10-00-price-cache.md")
+    eventually(lambda: "It is warm." in world.stored(), timeout=30)
+    [seed] = world.seeds()
+    assert (seed["kind"], seed["title"], seed["rationale"]) == ("learning", "Price cache", "It is warm.")
+
+    assert "git would commit" in world.run("doctor")
+    (world.project / ".gitignore").write_text(".claude/learnings/\n")
+    assert "git would commit" not in world.run("doctor")
+    world.run("seed", "delete", seed["id"], "--yes")
+    assert world.seeds() == [] and len(list(folder.iterdir())) == 2
+
+
+def test_a_file_that_cannot_be_read_is_named(world):
+    (world.project / ".claude/learnings").mkdir(parents=True)
+    (world.project / ".claude/learnings/old.MD").write_bytes(b"caf\xe9")
+    [problem] = world.json("status")["problems"]
+    assert "old.MD" in problem and "not UTF-8" in problem

@@ -1,0 +1,157 @@
+import json
+
+import pytest
+
+from tests.harness.replies import PNPM
+from tests.harness.terminal import Terminal
+from tests.test_seeds import ODD, age
+
+EDITOR = 'for last; do :; done; printf " +%s" "$(basename "$0") $*" >> "$last"'
+
+
+@pytest.fixture
+def prompt(world):
+    world.script("mine", EDITOR)
+    world.env["EDITOR"] = "mine"
+    path = world.base / "claude-prompt-1.md"
+    path.write_text("draft")
+    return path
+
+
+def menu(world, prompt, **options):
+    return Terminal(world, "reflectd", "menu", prompt, **options)
+
+
+def test_the_list_has_editors_then_seeds_freshest_first_with_a_preview(world, prompt):
+    for name in ("cursor", "zed", "nvim"):
+        world.script(name, EDITOR)
+    age(world, world.plant("Older"), 30)
+    age(world, world.plant("Forgotten"), 100)
+    world.plant(ODD, "--file", "src/cart.py:1-2", rationale="Because of reasons.")
+    terminal = menu(world, prompt, env={"FZF_DEFAULT_OPTS": "--tac --select-1 --query=zzz"})
+    screen = terminal.see("Purge the archived")
+    order = ["> 📝 Edit the prompt in mine", "Neovim", "Cursor", "Zed", "Enhance", "🌱 Don't retry", "💭 Older"]
+    assert [screen.index(text) for text in order] == sorted(screen.index(text) for text in order)
+    assert "Forgotten" not in screen and "Filter: active (1 hidden)" in screen
+    terminal.type("retry parse")
+    assert "src/cart.py:1-2" in terminal.see("Because of reasons.")
+    terminal.choose("Cursor")
+    terminal.see("[exit 0]")
+    assert prompt.read_text() == f"draft +cursor --wait {prompt}"
+    assert not list(world.base.rglob("ran"))
+
+
+def test_settings_are_kept_and_skipping_permissions_asks(world, prompt):
+    world.configure(agents__model="claude-own-1")
+    terminal = menu(world, prompt)
+    for row, shown in [
+        ("Model:", "Model: opus"),
+        ("Mode: i", "Mode: auto"),
+        ("Filter", "Filter: stale"),
+        ("Context", "Context depth: 5"),
+        ("Permissions", "Permissions: ask"),
+    ]:
+        terminal.choose(row)
+        terminal.see(shown)
+    terminal.press("Enter")
+    terminal.see("without asking?")
+    terminal.press("Enter")
+    terminal.see("Permissions: read-only")
+    settings = world.json("config", "show")
+    assert settings["agents"] == {"model": "opus", "mode": "auto", "permissions": "read-only", "context": 5}
+    assert settings["menu"]["filter"] == "stale"
+
+
+def test_gardening(world, prompt):
+    world.configure(menu__filter="all")
+    world.plant("Alpha"), world.plant("Bravo"), age(world, world.plant("Stale one"), 100)
+    terminal = menu(world, prompt)
+    for row, key, confirms, said in [
+        ("Alpha", "C-x", False, "📦 Alpha"),
+        ("Alpha", "C-x", False, "Restored “Alpha”"),
+        ("Bravo", "C-d", True, "Deleted “Bravo”"),
+        ("Archive the stale", "Enter", False, "Archived 1 seed."),
+        ("Purge", "Enter", True, "Deleted 1 seed."),
+        ("Archive all", "Enter", True, "Archived 1 seed."),
+    ]:
+        terminal.choose(row, key)
+        if confirms:
+            terminal.see("n  No")
+            terminal.press("y")
+        terminal.see(said)
+    assert [(seed["title"], seed["freshness"]) for seed in world.seeds()] == [("Alpha", "archived")]
+    assert prompt.read_text() == "draft"
+
+
+def test_a_proposal_is_accepted_edited_or_rejected_with_a_key(world, prompt):
+    for title in (PNPM, "Deploy only on Mondays, for safety.", "Write tests first, for focus."):
+        world.plant(title, "--kind", "proposal")
+    world.script("mine", 'sed -i s/Mondays/Tuesdays/ "$1"')
+    terminal = menu(world, prompt)
+    terminal.choose("Install pack")
+    terminal.see("Added the rule")
+    terminal.choose("Write tests", "C-x")
+    terminal.see("Rejected")
+    terminal.choose("Deploy", "C-e")
+    terminal.see("Added the rule")
+    assert [rule["text"] for rule in world.json("rule", "list")] == [PNPM, "Deploy only on Tuesdays, for safety."]
+    assert world.seeds("active") == []
+
+
+def test_resolving_a_check_seed_offers_to_retire_the_rule(world, prompt):
+    for session in "abc":
+        world.run("rule", "add", PNPM, env={"CLAUDE_CODE_SESSION_ID": session})
+    terminal = menu(world, prompt)
+    terminal.choose("Make this rule", "C-x")
+    terminal.see("Retire it")
+    terminal.press("y")
+    terminal.see("retired the rule")
+    assert world.json("rule", "list") == []
+
+
+def test_from_a_shell_the_result_is_printed(world):
+    world.plant("Alpha")
+    world.api.on("Expand", "The expansion.")
+    terminal = Terminal(world, "reflectd", "menu", size=(80, 24))
+    terminal.choose("Alpha", "C-o")
+    assert "The expansion." in terminal.see("[exit 0]")
+
+
+@pytest.mark.parametrize("name", ["COMMIT_EDITMSG", "CLAUDE.md", "bold-plan.md"])
+def test_any_other_file_goes_straight_to_the_real_editor(world, prompt, name):
+    world.script("code", EDITOR)
+    world.settings_file.write_text(json.dumps({"env": {"VISUAL": "code --wait -n"}}))
+    world.install()
+    ours = json.loads(world.settings_file.read_text())["env"]["VISUAL"]
+    Terminal(world, "sh", "-c", f"$VISUAL {name}", env={"VISUAL": ours, "EDITOR": ours}).see("[exit 0]")
+    assert (world.project / name).read_text() == f" +code --wait -n {name}"
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [("fzf", "fzf is missing"), ("crash", "fzf failed"), ("toml", "not valid TOML"), ("value", "menu.filter should be")],
+)
+def test_when_the_menu_cannot_open_the_user_still_edits(world, prompt, fault, said):
+    world.configure(menu__filter="nonsense" if fault == "value" else "all")
+    if fault == "toml":
+        world.config_file.write_text("a = 1,")
+    if fault == "crash":
+        world.script("fzf", "exit 2")
+    screen = menu(world, prompt, env=world.without(fault), size=(250, 20)).see("[exit 0]")
+    assert said in screen
+    assert prompt.read_text().startswith("draft +mine")
+
+
+def test_with_no_terminal_or_no_tmux_one_line_says_so(world, prompt):
+    assert "no terminal" in world.exec("reflectd", "menu", prompt).stderr
+    terminal = menu(world, prompt, env=world.without("tmux"))
+    assert "tmux is missing" in terminal.see("Edit the prompt in mine")
+    terminal.press("Enter")
+    terminal.see("[exit 0]")
+    assert prompt.read_text().count("+mine") == 2
+
+
+def test_where_reflectd_is_off_ctrl_g_is_the_editor(world, prompt):
+    (world.project / ".reflectd.toml").write_text("enabled = false")
+    menu(world, prompt).see("[exit 0]")
+    assert "+mine" in prompt.read_text()
