@@ -95,7 +95,8 @@ def _spawn(command: list[str]) -> int:
             posix.dup2(nothing, standard)
         posix.closerange(3, 1024)
         kept = {k: v for k, v in posix.environ.items() if k in INHERITED or k[:4] == b"XDG_"}
-        posix.execve(command[0], command, kept)
+        # By default glibc gives each thread a heap of its own, which never shrinks.
+        posix.execve(command[0], command, kept | {b"MALLOC_ARENA_MAX": b"1"})
     finally:
         posix._exit(1)
 

@@ -55,7 +55,12 @@ def test_a_wrong_value_changes_nothing(world, key, typed, cause):
 
 def test_a_stray_comma_is_refused_by_file_and_line_and_never_reset(world):
     save(world, broken := "[dice]\nsides = 6,\n")
-    for command in (["config", "show"], ["config", "set", "dice.sides", "8"], ["install", "--yes"], ["status"]):
+    for command in (
+        ["config", "show"],
+        ["config", "set", "dice.sides", "8"],
+        ["install", "--yes"],
+        ["status"],
+    ):
         said = world.refusal(*command)
         assert str(world.config_file) in said and "line 2" in said
     assert world.config_file.read_text() == broken

@@ -53,7 +53,10 @@ def test_the_request_has_the_users_words_and_no_secret_or_tool_output(world):
 def test_a_digest_is_bounded_and_covers_the_whole_session(turns):
     entries = []
     for number in range(turns):
-        entries += [Entry("prompt", text=f"{'x' * 500} <{number}>"), Entry("answer", text="y" * 300)]
+        entries += [
+            Entry("prompt", text=f"{'x' * 500} <{number}>"),
+            Entry("answer", text="y" * 300),
+        ]
     entries.append(Entry("rejection", text="the last word"))
     text = digest.of(entries).text
     assert len(text) <= digest.LIMIT
@@ -96,13 +99,17 @@ def test_a_rule_that_cites_no_words_of_the_user_is_only_proposed(world):
 
 
 @pytest.mark.parametrize("backend", ["claude", "api"])
-@pytest.mark.parametrize("reply", ["Here are my thoughts.", "", Failure(429), Failure(401)], ids=str)
+@pytest.mark.parametrize(
+    "reply", ["Here are my thoughts.", "", Failure(429), Failure(401)], ids=str
+)
 def test_a_bad_answer_stores_nothing_after_bounded_retries(world, backend, reply):
     world.configure(rules__backend=backend)
     world.api.on("", reply)
     assert "has no result" in world.refusal("rule", "extract", corrected(world).path)
     assert 1 <= len(world.api.requests) <= 4
-    assert not (world.project / "CLAUDE.md").exists() and not list(world.data.glob("projects/*/seeds"))
+    assert not (world.project / "CLAUDE.md").exists() and not list(
+        world.data.glob("projects/*/seeds")
+    )
 
 
 def test_by_default_no_background_call_is_made(world):
@@ -153,9 +160,14 @@ def test_a_thousand_sessions_stop_at_the_cap_across_restarts(world):
 
     def end_sessions(number):
         for _ in range(number):
-            hook.exchange(hook.connect(30), b"hook", corrected(world).payload("SessionEnd").encode())
+            hook.exchange(
+                hook.connect(30), b"hook", corrected(world).payload("SessionEnd").encode()
+            )
         sessions = lambda: [json.loads(p.read_text()) for p in world.data.glob("sessions/*.json")]  # noqa: E731
-        eventually(lambda: time.sleep(0.5) or not any(s["awaits_extraction"] for s in sessions()), timeout=120)
+        eventually(
+            lambda: time.sleep(0.5) or not any(s["awaits_extraction"] for s in sessions()),
+            timeout=120,
+        )
         world.jobs_over()
 
     end_sessions(900)

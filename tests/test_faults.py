@@ -35,7 +35,9 @@ def test_killing_writers_loses_nothing_acknowledged(world):
     random, acknowledged = Random(6), set()
     world.run("task", "start", "A task")
     (world.project / "CLAUDE.md").write_text("# Mine\n")
-    writers = world.spawn(sys.executable, CHECKOUT / "tests/harness/writer.py", stdin=subprocess.PIPE, text=True)
+    writers = world.spawn(
+        sys.executable, CHECKOUT / "tests/harness/writer.py", stdin=subprocess.PIPE, text=True
+    )
     for number in range(WRITER_KILLS):
         print(number, file=writers.stdin, flush=True)
         while not (line := writers.stdout.readline().strip()).isdigit():
@@ -96,7 +98,9 @@ def test_logs_old_sessions_and_finished_jobs_are_pruned(world):
     now = datetime.now(UTC)
 
     def job(days, **fields):
-        made = Context.here().new_job(title="x", model="opus", ended=now - timedelta(days), **fields)
+        made = Context.here().new_job(
+            title="x", model="opus", ended=now - timedelta(days), **fields
+        )
         made.store()
         return made.id
 
@@ -130,7 +134,9 @@ def copy_of_the_package(world, version):
 def test_an_upgrade_restarts_the_daemon_once_refreshes_the_plugin_and_loses_no_job(world):
     old, package = copy_of_the_package(world, "0.9")
     world.exec(*old, "install", "--yes")
-    world.script("claude", f"touch started; until [ -e go ]; do sleep 0.1; done; {answers('Better.')}")
+    world.script(
+        "claude", f"touch started; until [ -e go ]; do sleep 0.1; done; {answers('Better.')}"
+    )
     (draft := world.home / "draft.md").write_text("a draft")
     world.exec(*old, "enhance", draft, "--auto", "--no-wait")
     eventually((world.project / "started").exists)
@@ -142,7 +148,11 @@ def test_an_upgrade_restarts_the_daemon_once_refreshes_the_plugin_and_loses_no_j
     eventually(lambda: "new skill" in (world.plugin / "skills/reflect/SKILL.md").read_text())
     for _ in range(3):
         world.run("daemon", "start"), world.exec(*old, "daemon", "start"), session.turn()
-    assert [line.split()[3] for line in world.log.splitlines() if "started" in line] == ["0.9", "0.10", "1.0.0"]
+    assert [line.split()[3] for line in world.log.splitlines() if "started" in line] == [
+        "0.9",
+        "0.10",
+        "1.0.0",
+    ]
     (world.project / "go").touch()
     eventually(lambda: draft.read_text() == "Better.")
     assert session.status["turns"] == 4
@@ -154,4 +164,7 @@ def test_with_the_package_removed_the_hook_is_silent_and_ctrl_g_still_edits(worl
     shutil.rmtree(package.parents[3])
     done = world.exec(*world.hook_command, stdin=Session(world).payload("Stop"))
     assert (done.stdout, done.stderr) == ("", "")
-    assert world.exec(world.plugin / "bin/reflectd", "menu", "x.md", env={"EDITOR": "echo"}).stdout == "x.md\n"
+    assert (
+        world.exec(world.plugin / "bin/reflectd", "menu", "x.md", env={"EDITOR": "echo"}).stdout
+        == "x.md\n"
+    )

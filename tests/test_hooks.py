@@ -191,7 +191,9 @@ def test_a_stopped_daemon_is_harmless_shown_and_costs_no_nudge(world):
     assert "model" in session.turn()
 
 
-@pytest.mark.parametrize("rubbish", [b"", b"\xff\xfe", b'{"decision":"block"}', b"reflectd/1 1 99\n{"])
+@pytest.mark.parametrize(
+    "rubbish", [b"", b"\xff\xfe", b'{"decision":"block"}', b"reflectd/1 1 99\n{"]
+)
 def test_a_daemon_that_answers_rubbish_is_harmless(world, rubbish):
     world.install()
     world.run("daemon", "stop")

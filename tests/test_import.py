@@ -8,22 +8,43 @@ def write(path, content):
 
 
 def test_import_is_repeatable_changes_none_of_their_files_and_says_what_it_left(world):
-    base, ours = world.home / ".claude/reflections", hashlib.md5(bytes(world.project)).hexdigest()[:12]
+    base, ours = (
+        world.home / ".claude/reflections",
+        hashlib.md5(bytes(world.project)).hexdigest()[:12],
+    )
 
     def seed(folder, number, title, **fields):
         usual = {"id": f"seed-{number}", "title": title, "created_at": "2020-01-02T03:04:05.678Z"}
         write(base / f"seeds/{folder}/seed-{number}.json", usual | fields)
 
     anchor = {"path": "src/cart.py", "context_start_text": "def total", "context_end_text": "sum("}
-    expansion = {"timestamp": "2020-01-03T00:00:00Z", "conclusion": "Yes.", "result_path": "/old/r.md"}
+    expansion = {
+        "timestamp": "2020-01-03T00:00:00Z",
+        "conclusion": "Yes.",
+        "result_path": "/old/r.md",
+    }
     why = "It drifts. Artifact: a lint rule."
-    seed("s1", 1, "Expanded", project_hash=ours, rationale=why, anchors=[anchor, {}], expansions=[expansion])
+    seed(
+        "s1",
+        1,
+        "Expanded",
+        project_hash=ours,
+        rationale=why,
+        anchors=[anchor, {}],
+        expansions=[expansion],
+    )
     seed("s1", 2, "No hash", status="archived")
     seed("s2", 3, "Another project's", project_hash="0" * 12)
     write(base / "seeds/s2/seed-4.json", "{broken")
     write(base / "results/r.md", "The whole result.")
-    write(base / "config.json", {"ttl_hours": 96, "model": "sonnet", "skip_permissions": True, "context_turns": 5})
-    write(world.home / ".claude/dice/slots.json", {"reflection": {"die": 12, "accumulationRate": 5}, "stretch": {}})
+    write(
+        base / "config.json",
+        {"ttl_hours": 96, "model": "sonnet", "skip_permissions": True, "context_turns": 5},
+    )
+    write(
+        world.home / ".claude/dice/slots.json",
+        {"reflection": {"die": 12, "accumulationRate": 5}, "stretch": {}},
+    )
     lines = "# M\n\n## Learnings\n\n- **2021-02-03**: Review every migration twice\n- **2021-02-03**: Why not?\n"
     write(world.project / ".specweave/skill-memories/code-review.md", lines)
     world.configure(agents__context=10)
@@ -31,17 +52,39 @@ def test_import_is_repeatable_changes_none_of_their_files_and_says_what_it_left(
     before = [path.read_bytes() for path in theirs]
 
     left = {entry["what"]: entry["why"] for entry in world.json("import")["left"]}
-    assert "another project" in left["seed “Another project's”"] and "question" in left["rule “Why not?”"]
-    assert {"setting skip_permissions", "cc-dice slot stretch", "setting agents.context = 5"} < left.keys()
+    assert (
+        "another project" in left["seed “Another project's”"]
+        and "question" in left["rule “Why not?”"]
+    )
+    assert {
+        "setting skip_permissions",
+        "cc-dice slot stretch",
+        "setting agents.context = 5",
+    } < left.keys()
     assert str(base / "seeds/s2/seed-4.json") in left
     first, second = world.seeds()
-    assert (first["title"], first["freshness"], first["artifact"]) == ("Expanded", "stale", "a lint rule.")
+    assert (first["title"], first["freshness"], first["artifact"]) == (
+        "Expanded",
+        "stale",
+        "a lint rule.",
+    )
     assert first["anchors"] == [{"path": "src/cart.py", "start": 1, "end": 2, "state": "same"}]
-    assert [(e["conclusion"], e["result"]) for e in first["expansions"]] == [("Yes.", "The whole result.")]
+    assert [(e["conclusion"], e["result"]) for e in first["expansions"]] == [
+        ("Yes.", "The whole result.")
+    ]
     assert (second["title"], second["freshness"]) == ("No hash", "archived")
     settings = world.json("config", "show")
-    assert settings["agents"] == {"model": "sonnet", "mode": "interactive", "permissions": "read-only", "context": 10}
-    assert (settings["dice"]["sides"], settings["dice"]["turns_per_die"], settings["seeds"]["stale_hours"]) == (12, 5, 96)
+    assert settings["agents"] == {
+        "model": "sonnet",
+        "mode": "interactive",
+        "permissions": "read-only",
+        "context": 10,
+    }
+    assert (
+        settings["dice"]["sides"],
+        settings["dice"]["turns_per_die"],
+        settings["seeds"]["stale_hours"],
+    ) == (12, 5, 96)
     [rule] = world.json("rule", "list")
     assert (rule["category"], rule["date"]) == ("Code Review", "2021-02-03")
 

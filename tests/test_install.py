@@ -42,8 +42,12 @@ def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content
         | {"allow": allowed + [rule for rule in ALLOWED if rule not in allowed]},
     }
     world.run("uninstall", "--yes")
-    assert [path.name for path in world.settings_file.parent.iterdir()] == ["settings.json"] * bool(content)
-    assert not content or (world.settings_file.is_symlink() and real.read_bytes() == content.encode())
+    assert [path.name for path in world.settings_file.parent.iterdir()] == ["settings.json"] * bool(
+        content
+    )
+    assert not content or (
+        world.settings_file.is_symlink() and real.read_bytes() == content.encode()
+    )
     assert world.daemon_pid is None and world.seeds()[0]["id"] == seed
 
 
@@ -98,7 +102,9 @@ def test_doctor_names_each_remedy(world):
     world.script("fzf", "echo 0.29.0")
     hooks = {"Stop": [{"hooks": [{"command": "bun ~/.claude/dice/stop.ts"}]}]}
     plugins = {"sw@specweave": True}
-    world.settings_file.write_text(json.dumps({"hooks": hooks, "enabledPlugins": plugins, "disableAllHooks": True}))
+    world.settings_file.write_text(
+        json.dumps({"hooks": hooks, "enabledPlugins": plugins, "disableAllHooks": True})
+    )
     said = world.run("doctor", status=1, env=world.without("tmux", "claude"))
     for remedy in (
         "get it from https://claude.com",
@@ -116,6 +122,10 @@ def test_doctor_names_each_remedy(world):
 
 def test_the_shell_completes_commands_and_settings(world):
     assert "complete -o nosort" in world.run(env={"_REFLECTD_COMPLETE": "bash_source"})
-    for words, expected in (("see", "seed"), ("seed exp", "expand"), ("config set dice.l", "dice.loaded")):
+    for words, expected in (
+        ("see", "seed"),
+        ("seed exp", "expand"),
+        ("config set dice.l", "dice.loaded"),
+    ):
         env = {"COMP_WORDS": f"reflectd {words}", "COMP_CWORD": str(len(words.split()))}
         assert world.run(env=env | {"_REFLECTD_COMPLETE": "bash_complete"}) == f"plain,{expected}\n"

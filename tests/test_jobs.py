@@ -118,7 +118,9 @@ def test_without_tmux_an_auto_job_still_runs(world, draft):
 
 
 def test_a_job_uses_its_callers_key_and_user_never_the_daemons(world, draft):
-    pid = world.json("daemon", "start", env={"ANTHROPIC_API_KEY": "other-key", "USER": "bob"})["pid"]
+    pid = world.json("daemon", "start", env={"ANTHROPIC_API_KEY": "other-key", "USER": "bob"})[
+        "pid"
+    ]
     seen = []
 
     def look(_):
@@ -196,7 +198,10 @@ def test_the_conclusion_is_its_section_or_the_last_paragraph(result, expected):
     ("text", "missing"),
     [
         ("See `src/cart.py:12`, cart.py, ./src/cart.py and `src/`.", []),
-        ("Edit src/tax.py. Then [x](lib/a.rs), **b.toml** and `src/tax`", ["src/tax.py", "lib/a.rs", "b.toml", "src/tax"]),
+        (
+            "Edit src/tax.py. Then [x](lib/a.rs), **b.toml** and `src/tax`",
+            ["src/tax.py", "lib/a.rs", "b.toml", "src/tax"],
+        ),
         ("Add `src/tax.py` (new), create `a.md`, a new file b.md; run `src/tax.py`.", []),
         ("The new logic goes wrong in `src/tax.py`.", ["src/tax.py"]),
         ("Node.js, and/or, 1/2, https://x.test/a.py, `src/*.py`, res.json(), `/reflectd:plan`", []),

@@ -11,7 +11,10 @@ from tests.harness.world import eventually
 @pytest.mark.parametrize(
     ("summary", "expected"),
     [
-        ("<summary>s</summary><learnings>\n- One\n  wrapped.\n* Two\n</learnings>", ["One wrapped.", "Two"]),
+        (
+            "<summary>s</summary><learnings>\n- One\n  wrapped.\n* Two\n</learnings>",
+            ["One wrapped.", "Two"],
+        ),
         ("<summary>s<learnings>- Inline</learnings></summary>", ["Inline"]),
         ("<analysis><learnings>\n- A draft\n</learnings></analysis><summary>s</summary>", []),
         ("<learnings></learnings>", []),
@@ -29,7 +32,10 @@ def test_repeats_over_compactions_are_stored_once_and_stay_archived(world):
     world.install()
     session = Session(world)
     assert session.start() == {}
-    for bullets in ("- The cache is cold. TOKEN=swordfish1", "- the cache is cold. TOKEN=swordfish1\n- Another"):
+    for bullets in (
+        "- The cache is cold. TOKEN=swordfish1",
+        "- the cache is cold. TOKEN=swordfish1\n- Another",
+    ):
         session.hook("PostCompact", compact_summary=f"<learnings>\n{bullets}\n</learnings>")
         if bullets.endswith("1"):
             world.run("seed", "archive", world.seeds()[0]["id"])
@@ -63,7 +69,11 @@ def test_a_file_is_adopted_as_it_appears_and_followed(world):
     (folder / "saved").replace(folder / "2026-01-02T10-00-price-cache.md")
     eventually(lambda: "It is warm." in world.stored(), timeout=30)
     [seed] = world.seeds()
-    assert (seed["kind"], seed["title"], seed["rationale"]) == ("learning", "Price cache", "It is warm.")
+    assert (seed["kind"], seed["title"], seed["rationale"]) == (
+        "learning",
+        "Price cache",
+        "It is warm.",
+    )
 
     assert "git would commit" in world.run("doctor")
     (world.project / ".gitignore").write_text(".claude/learnings/\n")

@@ -30,7 +30,15 @@ def test_the_list_has_editors_then_seeds_freshest_first_with_a_preview(world, pr
     world.plant(ODD, "--file", "src/cart.py:1-2", rationale="Because of reasons.")
     terminal = menu(world, prompt, env={"FZF_DEFAULT_OPTS": "--tac --select-1 --query=zzz"})
     screen = terminal.see("Purge the archived")
-    order = ["> 📝 Edit the prompt in mine", "Neovim", "Cursor", "Zed", "Enhance", "🌱 Don't retry", "💭 Older"]
+    order = [
+        "> 📝 Edit the prompt in mine",
+        "Neovim",
+        "Cursor",
+        "Zed",
+        "Enhance",
+        "🌱 Don't retry",
+        "💭 Older",
+    ]
     assert [screen.index(text) for text in order] == sorted(screen.index(text) for text in order)
     assert "Forgotten" not in screen and "Filter: active (1 hidden)" in screen
     terminal.type("retry parse")
@@ -58,7 +66,12 @@ def test_settings_are_kept_and_skipping_permissions_asks(world, prompt):
     terminal.press("Enter")
     terminal.see("Permissions: read-only")
     settings = world.json("config", "show")
-    assert settings["agents"] == {"model": "opus", "mode": "auto", "permissions": "read-only", "context": 5}
+    assert settings["agents"] == {
+        "model": "opus",
+        "mode": "auto",
+        "permissions": "read-only",
+        "context": 5,
+    }
     assert settings["menu"]["filter"] == "stale"
 
 
@@ -94,7 +107,10 @@ def test_a_proposal_is_accepted_edited_or_rejected_with_a_key(world, prompt):
     terminal.see("Rejected")
     terminal.choose("Deploy", "C-e")
     terminal.see("Added the rule")
-    assert [rule["text"] for rule in world.json("rule", "list")] == [PNPM, "Deploy only on Tuesdays, for safety."]
+    assert [rule["text"] for rule in world.json("rule", "list")] == [
+        PNPM,
+        "Deploy only on Tuesdays, for safety.",
+    ]
     assert world.seeds("active") == []
 
 
@@ -123,13 +139,20 @@ def test_any_other_file_goes_straight_to_the_real_editor(world, prompt, name):
     world.settings_file.write_text(json.dumps({"env": {"VISUAL": "code --wait -n"}}))
     world.install()
     ours = json.loads(world.settings_file.read_text())["env"]["VISUAL"]
-    Terminal(world, "sh", "-c", f"$VISUAL {name}", env={"VISUAL": ours, "EDITOR": ours}).see("[exit 0]")
+    Terminal(world, "sh", "-c", f"$VISUAL {name}", env={"VISUAL": ours, "EDITOR": ours}).see(
+        "[exit 0]"
+    )
     assert (world.project / name).read_text() == f" +code --wait -n {name}"
 
 
 @pytest.mark.parametrize(
     ("fault", "said"),
-    [("fzf", "fzf is missing"), ("crash", "fzf failed"), ("toml", "not valid TOML"), ("value", "menu.filter should be")],
+    [
+        ("fzf", "fzf is missing"),
+        ("crash", "fzf failed"),
+        ("toml", "not valid TOML"),
+        ("value", "menu.filter should be"),
+    ],
 )
 def test_when_the_menu_cannot_open_the_user_still_edits(world, prompt, fault, said):
     world.configure(menu__filter="nonsense" if fault == "value" else "all")

@@ -17,7 +17,9 @@ def source(world):
     world.env |= {"PIP_CONFIG_FILE": "/dev/null", "PIP_NO_COMPILE": "0"}
     (world.bin / "reflectd").unlink()
     (world.bin / "python3").symlink_to(sys._base_executable)
-    return shutil.copytree(CHECKOUT, world.base / "source", ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    return shutil.copytree(
+        CHECKOUT, world.base / "source", ignore=shutil.ignore_patterns(".*", "__pycache__")
+    )
 
 
 def assert_works(world):
@@ -50,7 +52,9 @@ def test_an_installed_package_nudges_and_expands(world, source, route):
 def test_the_install_script_gets_what_is_missing_and_leaves_the_daemon_running(world, source):
     world.script("apt-get", f'echo "$*" >> {world.base}/apt.log')
     world.script("sudo", 'exec "$@"')
-    said = world.exec(source / "scripts/install", "--yes", env=world.without("fzf", "claude")).stdout
+    said = world.exec(
+        source / "scripts/install", "--yes", env=world.without("fzf", "claude")
+    ).stdout
     assert "install -y -qq fzf" in (world.base / "apt.log").read_text()
     assert "is not on your PATH" in said and "claude.com" in said and "To try first" in said
     world.env["PATH"] = f"{world.home}/.local/bin:{world.env['PATH']}"

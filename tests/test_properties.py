@@ -16,9 +16,46 @@ from reflectd.tasks import candidates, clock, inference
 from tests.harness.replies import PNPM, found
 from tests.harness.session import Session
 
-JUNK = [None, True, -1, 1e308, "", "x", "\ud83d", "0001-01-01T00:00:00+23:00", [], {}, [1], [{}], {"kind": []}]
-WORDS = ["<learnings>", "</learnings>", "- ", "\n", "\r", "## Conclusion", "```", "`", "a/b.py", "\0", "~x/"]
-WORDS += ["TOKEN=", '"', "é", " ", "(new)", "sk-ant-" + "a1" * 9, "\x1b[", "x" * 300 + "/y.py", "://", "@"]
+JUNK = [
+    None,
+    True,
+    -1,
+    1e308,
+    "",
+    "x",
+    "\ud83d",
+    "0001-01-01T00:00:00+23:00",
+    [],
+    {},
+    [1],
+    [{}],
+    {"kind": []},
+]
+WORDS = [
+    "<learnings>",
+    "</learnings>",
+    "- ",
+    "\n",
+    "\r",
+    "## Conclusion",
+    "```",
+    "`",
+    "a/b.py",
+    "\0",
+    "~x/",
+]
+WORDS += [
+    "TOKEN=",
+    '"',
+    "é",
+    " ",
+    "(new)",
+    "sk-ant-" + "a1" * 9,
+    "\x1b[",
+    "x" * 300 + "/y.py",
+    "://",
+    "@",
+]
 seeds = pytest.mark.parametrize("seed", range(3))
 
 
@@ -32,7 +69,12 @@ def mutated(random, value):
 
 def rows(world, random):
     session = Session(world)
-    steps = [session.prompt, session.answer, session.reject, lambda: session.call("Edit", file_path="a.py")]
+    steps = [
+        session.prompt,
+        session.answer,
+        session.reject,
+        lambda: session.call("Edit", file_path="a.py"),
+    ]
     steps.append(lambda: session.call("Bash", failed=random.random() < 0.5, command="pytest"))
     for _ in range(400):
         random.choice(steps)()
@@ -68,8 +110,12 @@ def test_the_daemon_survives_any_request_and_answers_only_in_form(world, seed):
     random, session, pid = Random(seed), Session(world), world.daemon_pid
     session.prompt()
     for _ in range(300):
-        operation = random.choice([b"hook", b"hook", b"ping", b"look", b"claim", b"submit", b"collect"])
-        usual = json.loads(session.payload(random.choice(events.HOOKED), id="ab", pid=1, job={}, input={}))
+        operation = random.choice(
+            [b"hook", b"hook", b"ping", b"look", b"claim", b"submit", b"collect"]
+        )
+        usual = json.loads(
+            session.payload(random.choice(events.HOOKED), id="ab", pid=1, job={}, input={})
+        )
         body = json.dumps(mutated(random, usual | {"prompt_id": None})).encode()
         request = bytearray(b"reflectd/1 %s 3 %d\nA=1%s" % (operation, len(body), body))
         for _ in range(random.choice([0, 0, 1, 5])):
@@ -97,7 +143,11 @@ def test_a_models_output_is_parsed_or_refused_and_never_crashes(world, seed):
         text = "".join(random.choices(WORDS, k=random.randrange(25)))
         assert all(item.strip() and "\n" not in item for item in events.learnings_in(text))
         assert conclusion(text).rstrip("…") in text
-        assert all(path in text for path in mentions.missing(text.replace("://", ""), world.project) if "://" not in text)
+        assert all(
+            path in text
+            for path in mentions.missing(text.replace("://", ""), world.project)
+            if "://" not in text
+        )
         assert redact.unmask(*redact.mask(text)) == text
         with suppress(gate.Refused):
             assert len(gate.admit(text).splitlines()) == 1

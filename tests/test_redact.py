@@ -9,7 +9,10 @@ BODY = "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz123"
 @pytest.mark.parametrize(
     ("form", "secret"),
     [
-        *(("use {} now", prefix + BODY) for prefix in ("sk-ant-", "sk-", "ghp_", "xoxb-", "AIza", "npm_")),
+        *(
+            ("use {} now", prefix + BODY)
+            for prefix in ("sk-ant-", "sk-", "ghp_", "xoxb-", "AIza", "npm_")
+        ),
         ("{}", "sk_live_" + BODY),
         ("id {}.", "AKIA" + "ABCDEFGH12345678"),
         ("{}", "eyJ" + BODY + ".eyJ" + BODY + "." + BODY),

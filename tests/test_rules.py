@@ -49,27 +49,60 @@ def test_one_line_is_added_and_every_other_byte_stays(page):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_edit_touches_a_byte_outside_its_own_lines(world, file, seed):
     dice, here, settings = random.Random(seed), project.find(), config.load()
-    pieces = ["", "", "# Top", "## Skill Memories", "## Other", "### Git", "### Two Words", "prose é  "]
-    pieces += ["* item", OLD, "- **2024-05-06**: 缓存", "```", "~~~", "<!--", "-->", "\tcode", "---", "> q"]
+    pieces = [
+        "",
+        "",
+        "# Top",
+        "## Skill Memories",
+        "## Other",
+        "### Git",
+        "### Two Words",
+        "prose é  ",
+    ]
+    pieces += [
+        "* item",
+        OLD,
+        "- **2024-05-06**: 缓存",
+        "```",
+        "~~~",
+        "<!--",
+        "-->",
+        "\tcode",
+        "---",
+        "> q",
+    ]
     added = 0
     for _ in range(60):
-        lines = [dice.choice(pieces) + dice.choice(["\n", "\n", "\r\n"]) for _ in range(dice.randrange(14))]
-        before = (dice.choice(["", "\ufeff"]) + "".join(lines) + dice.choice(["", "the end"])).encode()
+        lines = [
+            dice.choice(pieces) + dice.choice(["\n", "\n", "\r\n"])
+            for _ in range(dice.randrange(14))
+        ]
+        before = (
+            dice.choice(["", "\ufeff"]) + "".join(lines) + dice.choice(["", "the end"])
+        ).encode()
         file.write_bytes(before)
         try:
             with book.editing(here, settings) as rules:
-                rule, _ = rules.add(PNPM, dice.choice(["Git", "two words", "Fresh"]), date(2026, 3, 4))
+                rule, _ = rules.add(
+                    PNPM, dice.choice(["Git", "two words", "Fresh"]), date(2026, 3, 4)
+                )
         except ReflectdError as refusal:
             assert "open code fence" in str(refusal) and file.read_bytes() == before
             continue
         added, after = added + 1, file.read_bytes()
         size = len(after) - len(before)
-        inserted = [after[i : i + size] for i in range(len(before) + 1) if after[:i] + after[i + size :] == before]
+        inserted = [
+            after[i : i + size]
+            for i in range(len(before) + 1)
+            if after[:i] + after[i + size :] == before
+        ]
         own = {"", "## Skill Memories", f"### {rule.category}", NEW}
         assert any(set(piece.decode(errors="replace").splitlines()) <= own for piece in inserted)
         with book.editing(here, settings) as rules:
             rules.remove([rule])
-        assert file.read_bytes().splitlines() == [x for x in after.splitlines() if x != NEW.encode()]
+        assert file.read_bytes().splitlines() == [
+            x for x in after.splitlines() if x != NEW.encode()
+        ]
         for expected in (after, before):
             book.undo(here, settings)
             assert file.read_bytes() == expected
@@ -80,7 +113,9 @@ def test_add_list_forget_clear_and_undo(world, file):
     first = world.json("rule", "add", PNPM, "--category", "tooling")
     world.run("rule", "add", "Keep `docs/gone.md` current, for readers.")
     both = file.read_text()
-    assert both.startswith(f"## Skill Memories\n\n### Tooling\n- **{TODAY}**: {PNPM}\n\n### General\n")
+    assert both.startswith(
+        f"## Skill Memories\n\n### Tooling\n- **{TODAY}**: {PNPM}\n\n### General\n"
+    )
     assert world.json("status")["rules"]["categories"] == {"Tooling": 1, "General": 1}
     assert "⚠ missing: docs/gone.md" in world.run("rule", "list")
     world.run("rule", "forget", first["id"][:4])
@@ -197,5 +232,8 @@ def test_a_recurrence_counts_once_a_session_and_the_second_plants_one_seed(world
     assert counts == [(0, 0), (1, 0), (1, 0), (2, 1), (3, 1)]
     [seed] = world.seeds()
     assert f"- {TODAY}, session b: “pnpm, said b”" in seed["rationale"]
-    assert f"reflectd rule forget {rule}" in world.exec("reflectd", "seed", "archive", seed["id"]).stderr
+    assert (
+        f"reflectd rule forget {rule}"
+        in world.exec("reflectd", "seed", "archive", seed["id"]).stderr
+    )
     assert texts(world) == [PNPM]

@@ -23,7 +23,12 @@ def history(world):
     Session(world).row("user", "a script's words", promptSource="sdk", entrypoint="sdk-cli")
 
     def extractor(request):
-        rules = {"pnpm": PNPM, "tabs": TABS, "lint": LINT, "commits": "Keep commits small, for review."}
+        rules = {
+            "pnpm": PNPM,
+            "tabs": TABS,
+            "lint": LINT,
+            "commits": "Keep commits small, for review.",
+        }
         answers = []
         for word in re.search(r"call: no: (.*)", request.text)[1].split():
             known = re.search(rf"(\w+): {re.escape(rules[word])}", request.text)
@@ -49,8 +54,13 @@ def test_it_resumes_groups_repeats_and_counts_recurrences(world, history):
     world.api.requests.clear()
     result = world.json("rule", "scan", "--yes")
     assert len(world.api.requests) == 2 and result["spent_usd"] <= result["estimate_usd"]
-    assert [(offer["text"], offer["sessions"]) for offer in result["offers"]] == [(PNPM, 3), (TABS, 2)]
-    assert [(rule["text"], rule["recurrences"]) for rule in world.json("rule", "list")] == [(LINT, 2)]
+    assert [(offer["text"], offer["sessions"]) for offer in result["offers"]] == [
+        (PNPM, 3),
+        (TABS, 2),
+    ]
+    assert [(rule["text"], rule["recurrences"]) for rule in world.json("rule", "list")] == [
+        (LINT, 2)
+    ]
     assert "“no: pnpm tabs”" in world.run("rule", "scan")
     assert len(world.api.requests) == 2 and len(world.seeds()) == 3
 

@@ -10,7 +10,7 @@ from reflectd import project
 from reflectd.seeds import anchors
 from tests.harness.session import Session
 
-ODD = "Don't retry parse() on \"4xx\" & 5xx; #(touch ran) $HOME [red]缓存\t|\n\x1b]0;x\x07\x1b[31m;"
+ODD = 'Don\'t retry parse() on "4xx" & 5xx; #(touch ran) $HOME [red]缓存\t|\n\x1b]0;x\x07\x1b[31m;'
 
 
 def age(world, seed, hours):
@@ -21,7 +21,10 @@ def age(world, seed, hours):
 
 def test_the_same_seed_planted_twice_is_one_and_loses_nothing(world):
     first = world.plant("Cache ignores currency", rationale="Seen in the cart.")
-    assert world.plant("cache  ignores CURRENCY.", "--file", "src/cart.py", rationale="And here.") == first
+    assert (
+        world.plant("cache  ignores CURRENCY.", "--file", "src/cart.py", rationale="And here.")
+        == first
+    )
     assert world.plant("Cache ignores currency", rationale="And here.") == first
     [seed] = world.seeds()
     assert seed["rationale"] == "Seen in the cart.\n\nAnd here."
@@ -32,7 +35,13 @@ def test_freshness_follows_age_and_nothing_is_deleted(world):
     for hours in (23, 25, 73, 9000):
         age(world, world.plant(f"{hours} hours"), hours)
     age(world, world.plant("An old fact", "--kind", "learning"), 9001)
-    assert [s["freshness"] for s in world.seeds()] == ["fresh", "growing", "stale", "stale", "growing"]
+    assert [s["freshness"] for s in world.seeds()] == [
+        "fresh",
+        "growing",
+        "stale",
+        "stale",
+        "growing",
+    ]
     assert [s["title"] for s in world.seeds("active")] == ["23 hours", "25 hours", "An old fact"]
     assert "2 seeds not shown" in world.run("seed", "list")
     archived = world.json("seed", "archive", "--stale")
@@ -89,7 +98,9 @@ def test_a_repository_is_one_project_wherever_it_is_reached(world):
     world.git("worktree", "add", "-q", world.home / "tree")
     (world.home / "link").symlink_to(world.project)
     here = project.find().id
-    assert {project.find(world.home / name).id for name in ("shop/src", "tree/src", "link")} == {here}
+    assert {project.find(world.home / name).id for name in ("shop/src", "tree/src", "link")} == {
+        here
+    }
     shutil.copytree(world.project, world.home / "copy")
     assert project.find(world.home / "copy").id != here
     world.project.rename(world.home / "moved")
@@ -123,7 +134,9 @@ def test_on_a_full_disk_the_file_is_named_and_its_content_survives(world):
     full = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))  # noqa: E731
     writer = world.spawn("reflectd", "seed", "archive", seed, preexec_fn=full)
     assert f"{seed}.json: File too large" in writer.communicate()[1].decode()
-    assert [(s["rationale"], s["freshness"]) for s in world.seeds()] == [("The old content.", "fresh")]
+    assert [(s["rationale"], s["freshness"]) for s in world.seeds()] == [
+        ("The old content.", "fresh")
+    ]
     assert not list(world.data.rglob("*.reflectd-tmp"))
 
 

@@ -149,13 +149,16 @@ def test_with_no_task_the_logs_are_rebuilt_from_the_transcript(world):
     session = Session(world, start=NINE)
     session.prompt("Add tax")
     session.call("Read", after=60)
+    session.call("Write", after=240, file_path="/plans/tax.md")
+    session.call("ExitPlanMode", takes=300)
     session.call("Edit", after=120, takes=3600, file_path="/r/a.go")  # a dialog stood open
     session.call("Bash", "Exit code 1", True, after=30, takes=30, command="go test ./...")
     session.call("Edit", after=90, file_path="/r/a.go")
     session.call("Bash", after=0, takes=30, command="go test ./...")
     session.call("Bash", "Exit code 1", True, command="make lint")
     session.call("Bash", command="make lint")
-    session.call("Read", "No such file", True, file_path="/r/b.go")
+    for _ in range(3):
+        session.call("Read", "No such file", True, file_path="/r/b.go")
     session.reject("why not make?", takes=600, command="git push")
     listed = world.json("task", "candidates", "--transcript", session.path)
     assert [(c["kind"], c["fix_seconds"]) for c in listed] == [
@@ -163,10 +166,18 @@ def test_with_no_task_the_logs_are_rebuilt_from_the_transcript(world):
         ("failed call", None),
         ("redirection", None),
     ]
+    assert listed[1]["description"] == "Read /r/b.go failed 3 times: No such file"
     assert listed[2]["description"] == "The user rejected Bash git push, and said: why not make?"
     task = world.json("task", "postmortem")
     minutes = {phase: figures["minutes"]["actual"] for phase, figures in task["phases"].items()}
-    assert minutes == {"planning": 1, "design": 0, "code": 2, "compile": 0, "test": 3, "postmortem": 0}
+    assert minutes == {
+        "planning": 1,
+        "design": 4,
+        "code": 2,
+        "compile": 0,
+        "test": 3,
+        "postmortem": 0,
+    }
     assert (task["language"], task["estimate_minutes"]) == ("Go", None)
     assert "Candidates not confirmed" in Path(task["report"]).read_text()
     assert world.json("task", "postmortem", env=session.env)["id"] == task["id"]

@@ -5,7 +5,9 @@ import pytest
 from reflectd import limits
 from reflectd.claude import entries, transcript
 
-REJECTED = "The user doesn't want to proceed with this tool use. The user said, the user said:\nuse make"
+REJECTED = (
+    "The user doesn't want to proceed with this tool use. The user said, the user said:\nuse make"
+)
 
 
 def user(content, **fields):
@@ -30,9 +32,15 @@ def text(*parts):
         (user("This session is being continued", isCompactSummary=True), []),
         (user("hello", isSidechain=True), []),
         (user(text("[Request interrupted by user]")), [("interrupt", "")]),
-        (user([{"type": "tool_result", "content": REJECTED, "is_error": True}]), [("rejection", "use make")]),
+        (
+            user([{"type": "tool_result", "content": REJECTED, "is_error": True}]),
+            [("rejection", "use make")],
+        ),
         (user([{"type": "tool_result", "content": REJECTED}]), [("result", "")]),
-        ({"type": "attachment", "attachment": {"type": "queued_command", "prompt": "also"}}, [("prompt", "also")]),
+        (
+            {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "also"}},
+            [("prompt", "also")],
+        ),
         ({"type": "a-new-kind"}, []),
     ],
 )
@@ -45,5 +53,8 @@ def test_repeated_broken_and_overlong_rows_are_passed_over(tmp_path):
     long = json.dumps(user("x" * 2_000_000))
     too_long = json.dumps(user("x" * limits.TRANSCRIPT_LINE_BYTES))
     path = tmp_path / "t.jsonl"
-    path.write_text("\ufeff" + "\r\n".join([once, "", "{broken", once, too_long, long, json.dumps(user("last"))]))
+    path.write_text(
+        "\ufeff"
+        + "\r\n".join([once, "", "{broken", once, too_long, long, json.dumps(user("last"))])
+    )
     assert [len(entry.text) for entry in transcript.read(path)] == [4, 2_000_000, 4]

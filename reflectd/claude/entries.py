@@ -18,7 +18,7 @@ _OPENS_WITH_TAG = re.compile(r"\s*<[a-z]+[-_][\w-]+>")
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """An `aside` is a user row that nobody typed as a prompt, such as `!cmd` or a notification."""
+    """An `aside` ends a wait and is no prompt: `!cmd`, a notification, an answered dialog."""
 
     kind: Kind
     at: datetime | None = None
@@ -53,6 +53,8 @@ def parse(row: dict[str, Any]) -> list[Entry]:
                 return list(_user(row, base))
             case "assistant":
                 return list(_assistant(row["message"], base))
+            case "call-started":  # written once any permission dialog has been answered
+                return [base]
             case "attachment" if _is_typed_mid_turn(row["attachment"]):
                 text = _text(row["attachment"]["prompt"])
                 return [replace(base, kind="prompt", text=text, mid_turn=True)]

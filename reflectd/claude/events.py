@@ -25,7 +25,8 @@ ECHO = "ReflectdEcho"
 
 class Event(Model):
     hook_event_name: str
-    session_id: Annotated[str, Field(pattern=r"^\w[\w.-]{0,127}$")]
+    # It names a file. With \w, which means all of Unicode, the compiled pattern takes 13 MB.
+    session_id: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=128)]
     cwd: str
     transcript_path: str | None = None
     prompt_id: str | None = None

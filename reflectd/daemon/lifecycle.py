@@ -84,7 +84,9 @@ def _is_served() -> bool:
 def _forget_credentials() -> None:
     """The private tmux server inherits this environment, and outlives the shell it came from."""
     for key in list(os.environ):
-        if os.fsencode(key) not in hook.INHERITED and not key.startswith(("XDG_", "LISTEN_")):
+        if os.fsencode(key) not in hook.INHERITED and not key.startswith(
+            ("XDG_", "LISTEN_", "MALLOC_")
+        ):
             del os.environ[key]
     os.environ["LC_CTYPE"] = "C.UTF-8"  # without it, tmux draws underscores for all but ASCII
 

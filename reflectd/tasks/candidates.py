@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 
 from reflectd import display
 from reflectd.claude.entries import Entry
@@ -55,10 +56,19 @@ def _failed_checks(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Can
 
 
 def _failed_calls(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Candidate]:
-    for at, call, result in results:
-        if result.failed and not _checks(call):
-            story = f"{call.tool} {_short(call.path or call.text)}: {result.text}"
-            yield Candidate(kind="failed call", found=at, description=story)
+    """The same call failing several times in a row is one mistake."""
+
+    def story(item: tuple[datetime, Entry, Entry]) -> str:
+        _, call, result = item
+        is_failure = result.failed and not _checks(call)
+        return f"{call.tool} {_short(call.path or call.text)}".strip() if is_failure else ""
+
+    for what, group in groupby(results, story):
+        (at, _, first), *repeats = group
+        if what:
+            times = f" {len(repeats) + 1} times" if repeats else ""
+            description = f"{what} failed{times}: {first.text}"
+            yield Candidate(kind="failed call", found=at, description=description)
 
 
 def _redirections(session: list[Timed], calls: dict[str, Entry]) -> Iterator[Candidate]:

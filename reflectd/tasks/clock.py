@@ -10,7 +10,7 @@ from reflectd.tasks.record import Mark, Stint
 Span = tuple[datetime, datetime]
 Timed = tuple[datetime, Entry]
 
-# A permission dialog and a sleeping laptop leave no row, only a gap that is too long for the work.
+# A sleeping laptop, or a dialog in an older client, leaves only a gap too long for the work.
 _INSTANT_TOOLS = (*EDIT_TOOLS, "Read", "Grep", "Glob", "Skill", "TodoWrite")
 _LONGEST_INSTANT = timedelta(seconds=30)
 _LONGEST_STEP = timedelta(minutes=10, seconds=30)  # the client's longest Bash timeout

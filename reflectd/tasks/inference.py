@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import PurePath
 
 from reflectd.claude.entries import Entry
@@ -42,12 +43,12 @@ def marks(session: list[Timed]) -> list[Mark]:
     """
     found = [Mark(phase="planning", at=session[0][0])]
     checking: dict[str, Phase] = {}
-    mending = False
+    mending, plans = False, _plan_files(session)
     # Writing a call takes longer than running it, so its phase opens where the last step ended.
     step_began = session[0][0]
     for at, entry in session:
         phase = found[-1].phase
-        if entry.kind not in ("call", "answer"):
+        if entry.kind not in ("call", "answer", "aside"):
             step_began = at
         if entry.kind == "prompt" and not entry.mid_turn:
             phase, mending = ("planning" if len(found) == 1 else "design"), False
@@ -55,7 +56,7 @@ def marks(session: list[Timed]) -> list[Mark]:
             phase = checking[entry.call_id] = "test" if "test" in kinds else "compile"
         elif entry.kind == "result" and entry.call_id in checking:
             mending = entry.failed
-        elif entry.tool == "EnterPlanMode" or (entry.is_edit and "/.claude/plans/" in entry.path):
+        elif entry.tool == "EnterPlanMode" or (entry.is_edit and entry.path in plans):
             phase = "design"
         elif entry.is_edit and not mending:
             phase = "code"
@@ -65,3 +66,10 @@ def marks(session: list[Timed]) -> list[Mark]:
             if phase != found[-1].phase:
                 found.append(Mark(phase=phase, at=step_began))
     return found
+
+
+def _plan_files(session: list[Timed]) -> set[str]:
+    """The Markdown file that the agent last wrote before it offered a plan is that plan."""
+    steps = [entry for _, entry in session if entry.is_edit or entry.tool == "ExitPlanMode"]
+    offered = (edit.path for edit, step in pairwise(steps) if step.tool == "ExitPlanMode")
+    return {path for path in offered if path.endswith(".md")}

@@ -22,7 +22,12 @@ def test_learnings_from_a_compaction_and_a_subagent_reach_the_next_session(world
     claude = Claude(world)
     save = bash("reflectd seed add --kind learning --title 'Fixtures are rebuilt by make gen'")
     world.api.on("look into the fixtures", save, "the subagent's report")
-    delegate = tool("Agent", description="Look", prompt="look into the fixtures", subagent_type="general-purpose")
+    delegate = tool(
+        "Agent",
+        description="Look",
+        prompt="look into the fixtures",
+        subagent_type="general-purpose",
+    )
     claude.say("delegate it", delegate)
     eventually(lambda: world.api.seen("the subagent's report"), lambda: claude.screen)
     assert "look into the fixtures" in world.api.seen("save it before you report")[0].latest
@@ -47,7 +52,9 @@ def test_remember_saves_the_accepted_rule_for_the_next_session(world):
     claude = Claude(world)
     claude.say("no, use pnpm")
     save = bash(f'reflectd rule add "{PNPM}" --category tooling')
-    world.api.on("Propose rules", bash("reflectd rule list"), question("Save it?", "Yes"), save, "rule saved")
+    world.api.on(
+        "Propose rules", bash("reflectd rule list"), question("Save it?", "Yes"), save, "rule saved"
+    )
     claude.submit("/reflectd:remember package managers")
     claude.see("Save it?")
     assert not (world.project / "CLAUDE.md").exists()
@@ -60,7 +67,9 @@ def test_remember_saves_the_accepted_rule_for_the_next_session(world):
 def test_outside_a_skill_the_agent_needs_a_dialog_to_add_a_rule(world):
     world.install()
     claude = Claude(world)
-    world.api.on("sneak", tool("Skill", skill="reflectd:remember"), bash(f'reflectd rule add "{PNPM}"'))
+    world.api.on(
+        "sneak", tool("Skill", skill="reflectd:remember"), bash(f'reflectd rule add "{PNPM}"')
+    )
     claude.submit("sneak")
     claude.see("Do you want to proceed?")
     assert not world.api.seen("Propose rules")
@@ -123,5 +132,7 @@ def test_the_learnings_skill_empties_the_inbox_only_after_approval(world):
     assert world.seeds("active") and note.exists()
     claude.press("Enter")
     claude.see("inbox emptied")
-    assert [(s["freshness"], s["outcome"]) for s in world.seeds()] == [("archived", "Became a test")]
+    assert [(s["freshness"], s["outcome"]) for s in world.seeds()] == [
+        ("archived", "Became a test")
+    ]
     assert not note.exists()

@@ -1,3 +1,6 @@
+import json
+import time
+from datetime import datetime
 from pathlib import Path
 
 from tests.harness.api import bash, tool
@@ -36,7 +39,9 @@ def test_a_task_runs_from_plan_to_postmortem_across_two_sessions(world):
     claude.quit()
 
     claude = Claude(world)
-    claude.say("go on", bash("reflectd task phase test"), *fail_edit_pass, bash("reflectd task fix 1"))
+    claude.say(
+        "go on", bash("reflectd task phase test"), *fail_edit_pass, bash("reflectd task fix 1")
+    )
     assert '"Add tax", in the phase code; unfixed defects: 1' in world.api.seen("go on")[-1].text
     world.api.on(
         "Hold the postmortem",
@@ -53,7 +58,9 @@ def test_a_task_runs_from_plan_to_postmortem_across_two_sessions(world):
     claude.see("postmortem over")
 
     task = world.json("task", "show")
-    assert [(d["type"], d["injected"], d["removed"], d["fix_measured"]) for d in task["defects"]] == [
+    assert [
+        (d["type"], d["injected"], d["removed"], d["fix_measured"]) for d in task["defects"]
+    ] == [
         (70, "design", "test", True),
         (80, "code", "test", True),
     ]
@@ -77,7 +84,11 @@ def test_a_postmortem_needs_no_task(world):
     claude.submit("/reflectd:postmortem")
     claude.see("postmortem over")
     task = world.json("task", "show")
-    assert (task["title"], task["estimate_minutes"], task["state"]) == ("add the tax", None, "finished")
+    assert (task["title"], task["estimate_minutes"], task["state"]) == (
+        "add the tax",
+        None,
+        "finished",
+    )
     assert [defect["removed"] for defect in task["defects"]] == ["test"]
 
 
@@ -86,3 +97,20 @@ def test_the_plugins_agent_runs_a_whole_session_under_psp(world):
     Claude(world, "--agent", "reflectd:psp").say("add tax", bash(START))
     assert "reflectd keeps the clock" in str(world.api.requests[0].body["system"])
     assert world.json("task", "show")["title"] == "Add tax"
+
+
+def test_an_open_permission_dialog_is_interruption(world):
+    world.install()
+    claude = Claude(world)
+    world.api.on("add tax", bash(START), bash("touch tax.py"), "touched it")
+    claude.submit("add tax")
+    claude.see("Do you want to proceed?")
+    time.sleep(3)
+    claude.press("Enter")
+    claude.see("touched it")
+    claude.quit()
+    rows = [json.loads(row) for row in next(world.home.glob(".claude/projects/*/*.jsonl")).open()]
+    ended = max(row["timestamp"] for row in rows if row["type"] == "assistant")
+    [stint] = world.json("task", "show")["time_log"]
+    elapsed = datetime.fromisoformat(ended) - datetime.fromisoformat(stint["start"])
+    assert 0 < stint["net_minutes"] * 60 <= elapsed.total_seconds() - 3

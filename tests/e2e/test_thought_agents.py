@@ -58,7 +58,9 @@ def test_a_background_result_returns_to_the_session_that_asked(world):
     world.install(agents__mode="interactive")
     world.plant(TITLE)
     held = Held(EXPANSION)
-    world.api.on("Expand this seed", tool("Read", file_path=str(world.project / "src/cart.py")), held)
+    world.api.on(
+        "Expand this seed", tool("Read", file_path=str(world.project / "src/cart.py")), held
+    )
     claude, neighbour = open_with_draft(world, in_tmux=True), Claude(world)
     claude.choose("Totals", "C-o")
     assert "Expanding: Totals" in claude.see("Read src/cart.py")
@@ -91,7 +93,11 @@ def test_the_original_draft_can_be_had_back(world):
 @pytest.mark.parametrize("mode", ["auto", "interactive"])
 def test_a_read_only_agent_cannot_write_though_the_users_settings_allow_it(world, mode):
     (world.project / ".env").write_text("the-denied-file")
-    generous = {"allow": ["Write", "Edit", "Bash"], "deny": ["Read(./.env)"], "defaultMode": "acceptEdits"}
+    generous = {
+        "allow": ["Write", "Edit", "Bash"],
+        "deny": ["Read(./.env)"],
+        "defaultMode": "acceptEdits",
+    }
     world.settings_file.write_text(json.dumps({"permissions": generous}))
     (world.project / "CLAUDE.md").write_text("The project's own conventions.")
     world.install()

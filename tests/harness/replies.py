@@ -12,7 +12,9 @@ PNPM = "Install packages with pnpm, because the lockfile is pnpm's."
 
 def write_result(text):
     def step(request):
-        return tool("Write", file_path=re.search(r"(?m)^/.*/result\.md", request.text)[0], content=text)
+        return tool(
+            "Write", file_path=re.search(r"(?m)^/.*/result\.md", request.text)[0], content=text
+        )
 
     return step
 
@@ -32,7 +34,13 @@ class Held:
 
 
 def found(text, **fields):
-    usual = {"said": 1, "signal": "correction", "verdict": "new", "existing": "", "category": "Tooling"}
+    usual = {
+        "said": 1,
+        "signal": "correction",
+        "verdict": "new",
+        "existing": "",
+        "category": "Tooling",
+    }
     return usual | {"text": text} | fields
 
 

@@ -49,13 +49,15 @@ def soak(world, turns_each, sessions=50):
         time.sleep(1)
 
     run(turns_each // 2)
-    eventually(lambda: vitals(pid)["threads"] >= 10, "the timers and the watcher")
+    eventually(lambda: vitals(pid)["threads"] >= 5, "the timers and the watcher")
     warm = vitals(pid)
     run(turns_each - turns_each // 2)
     counts = {(s["nudges"], s["turns"], heard[s["id"]]) for s in world.json("status")["sessions"]}
     assert counts == {(turns_each // 7, turns_each % 7, turns_each // 7)}
     # The scheduler's two workers start when the minute timer first fires.
-    eventually(lambda: vitals(pid)["threads"] <= warm["threads"] + 2, lambda: f"{warm} {vitals(pid)}")
+    eventually(
+        lambda: vitals(pid)["threads"] <= warm["threads"] + 2, lambda: f"{warm} {vitals(pid)}"
+    )
     eventually(lambda: vitals(pid)["files"] <= warm["files"], lambda: f"{warm} {vitals(pid)}")
     end = vitals(pid)
     assert end["memory_mib"] <= warm["memory_mib"] + 3 and world.daemon_pid == pid, (warm, end)

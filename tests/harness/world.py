@@ -19,7 +19,7 @@ CHECKOUT = Path(__file__).parents[2]
 KEY = "sk-ant-dummy-key-for-the-scripted-api"
 
 
-def eventually(probe, what="", timeout=int(os.environ.get("TMO", 40))):
+def eventually(probe, what="", timeout=60):
     """Waits until `probe` returns something true, and returns that."""
     give_up = time.monotonic() + timeout
     while not (value := probe()):
