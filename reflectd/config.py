@@ -169,7 +169,8 @@ def change(key: str, typed: str) -> None:
         try:
             Config.model_validate(settings.merged(changed))
         except ValidationError as error:
-            raise ReflectdError(f"{_describe(error)}; nothing was changed") from None
+            problem = f"{settings.path()}: {_describe(error)}"
+            raise ReflectdError(f"{problem}; nothing was changed") from None
         if "\r\n" in body:
             changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
         files.write(settings.path(), text[: len(text) - len(body)] + changed)

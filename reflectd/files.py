@@ -1,6 +1,7 @@
 """Reading, locking and writing files so that a crash or a full disk loses nothing."""
 
 import fcntl
+import io
 import json
 import os
 from collections.abc import Iterator
@@ -19,9 +20,9 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)
 
 
-def decode(content: bytes, name: object, encoding: str = "utf-8-sig") -> str:
+def decode(content: bytes, name: object) -> str:
     try:
-        return content.decode(encoding)
+        return content.decode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ReflectdError(f"{name}, line {line}: not UTF-8; save it as UTF-8") from None
@@ -38,12 +39,16 @@ def read_exact(path: Path) -> str:
         raise ReflectdError(f"{path} is over the limit of {limits.FILE_BYTES:,} bytes")
     if b"\0" in content:
         raise ReflectdError(f"{path} is not UTF-8 text; save it as UTF-8")
-    return decode(content, path, "utf-8")
+    return decode(content, path)
 
 
 def read(path: Path) -> str:
     """A user's file as plain text, however their editor saved it."""
-    return read_exact(path).removeprefix("\ufeff").replace("\r\n", "\n")
+    return plain(read_exact(path))
+
+
+def plain(text: str) -> str:
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
 
 
 def peek_all(folder: Path) -> Iterator[dict[str, Any]]:

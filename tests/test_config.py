@@ -10,7 +10,8 @@ def save(world, text):
 
 
 def test_a_file_as_people_save_it_reads_the_same_and_keeps_its_form(world):
-    odd = '\ufeff# mine\r\n\r\n[Dice]\r\nSides = 6 # why\r\n\r\n[agents]\r\nmode = "Auto"\r\nmodel = "OPUS"\r\n'
+    odd = "\ufeff# mine\r\n\r\n[Dice]\r\nSides = 6 # why\r\n\r\n"
+    odd += '[agents]\r\nmode = "Auto"\r\nmodel = "OPUS"\r\n'
     save(world, odd)
     loaded = config.load()
     assert (loaded.dice.sides, loaded.agents.mode, loaded.agents.model) == (6, "auto", "opus")

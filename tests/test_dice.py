@@ -78,3 +78,10 @@ def test_replay_agrees_with_rolling_the_dice(world):
 def test_replay_names_a_file_that_is_no_transcript(world):
     assert "not a Claude Code transcript" in world.refusal("replay", "src/cart.py")
     assert "nowhere.jsonl: No such file" in world.refusal("replay", "nowhere.jsonl")
+
+
+def test_replay_says_that_it_skipped_lines(world):
+    session = Session(world)
+    session.prompt()
+    session.path.write_text("{broken\n\n" + session.path.read_text())
+    assert "skipped 1 line of bad JSON" in world.exec("reflectd", "replay", session.path).stderr

@@ -45,7 +45,8 @@ def test_import_is_repeatable_changes_none_of_their_files_and_says_what_it_left(
         world.home / ".claude/dice/slots.json",
         {"reflection": {"die": 12, "accumulationRate": 5}, "stretch": {}},
     )
-    lines = "# M\n\n## Learnings\n\n- **2021-02-03**: Review every migration twice\n- **2021-02-03**: Why not?\n"
+    lines = "# M\n\n## Learnings\n\n- **2021-02-03**: Review every migration twice\n"
+    lines += "- **2021-02-03**: Why not?\n"
     write(world.project / ".specweave/skill-memories/code-review.md", lines)
     world.configure(agents__context=10)
     theirs = [p for p in world.home.rglob("*") if p.is_file() and p != world.config_file]

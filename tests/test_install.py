@@ -19,12 +19,13 @@ THEIRS = {
     [
         None,
         "{}",
+        "\n",
         json.dumps(THEIRS),
         json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n\n",
         "\ufeff" + json.dumps({"model": "opus"}, indent=4).replace("\n", "\r\n"),
         '{\n  "permissions": { "allow": [] },\n\n  "env": {}, "n": 1.50\n}\n',
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content):
     real = world.home / "dotfiles.json"
@@ -34,7 +35,7 @@ def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content
     world.install(), world.install()
     seed = world.plant("Kept")
     installed = json.loads(world.settings_file.read_text("utf-8-sig"))
-    before = json.loads((content or "{}").removeprefix("\ufeff"))
+    before = json.loads((content or "").strip("\ufeff\n") or "{}")
     allowed = before.get("permissions", {}).get("allow", [])
     assert installed == before | {
         "env": before.get("env", {}) | {"VISUAL": f"{world.plugin}/bin/reflectd menu"},

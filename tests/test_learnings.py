@@ -87,3 +87,19 @@ def test_a_file_that_cannot_be_read_is_named(world):
     (world.project / ".claude/learnings/old.MD").write_bytes(b"caf\xe9")
     [problem] = world.json("status")["problems"]
     assert "old.MD" in problem and "not UTF-8" in problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Cache\rIt is cold.\r",
+        "\n\n#\u00a0Cache \n\nIt is cold.",
+        "\x1b[1m# Cache\x1b[0m\nIt is cold.",
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_learning(world, text):
+    (world.project / ".claude/learnings").mkdir(parents=True)
+    (world.project / ".claude/learnings/a.md").write_bytes(text.encode())
+    assert [(seed["title"], seed["rationale"]) for seed in world.seeds()] == [
+        ("Cache", "It is cold.")
+    ]

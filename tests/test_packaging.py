@@ -1,4 +1,4 @@
-"""The ways of installing, each from a copy of the checkout and the wheels that scripts/test keeps."""
+"""The ways of installing, from a copy of the checkout and the wheels that scripts/test keeps."""
 
 import shutil
 import sys

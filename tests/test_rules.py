@@ -26,19 +26,19 @@ def texts(world, **options):
 @pytest.mark.parametrize(
     "page",
     [
-        "# T\n\n## Skill Memories\n\n### Code Review\n{old}\n{new}\n",
-        "\ufeff## Skill Memories\r\n\r\n### Code Review\r\n{old}\r\n{new}\r\n",
-        "## Skill Memories\n### Code Review\n{old}\n{new}",
+        "# T\n\n{top}\n\n{own}\n{old}\n{new}\n",
+        "\ufeff{top}\r\n\r\n{own}\r\n{old}\r\n{new}\r\n",
+        "{top}\n{own}\n{old}\n{new}",
         "## skill memories ##\n\n\n### CODE  REVIEW\n\n{old}\n  and go on\n{new}\n\n\n",
-        "```\n## Skill Memories\n### Code Review\n{old}\n```\n## Skill Memories\n### Code Review\n{old}\n{new}\n",
-        "## Skill Memories\n### Git\n\n## Other\n## Skill Memories\n### Code Review\n{old}\n{new}\n",
-        "## Skill Memories\n### Code Review\nProse.\n* a bullet\n{new}\n\n# Next\n### Code Review\n{old}\n",
-        "## Skill Memories\n<!-- by hand -->\n### Code Review\n* **2025-01-02**: Starred.\n{new}\nProse\x0c\n",
+        "```\n{top}\n{own}\n{old}\n```\n{top}\n{own}\n{old}\n{new}\n",
+        "{top}\n### Git\n\n## Other\n{top}\n{own}\n{old}\n{new}\n",
+        "{top}\n{own}\nProse.\n* a bullet\n{new}\n\n# Next\n{own}\n{old}\n",
+        "{top}\n<!-- by hand -->\n{own}\n* **2025-01-02**: Starred.\n{new}\nProse\x0c\n",
     ],
     ids=range(8),
 )
 def test_one_line_is_added_and_every_other_byte_stays(page):
-    after = page.format(old=OLD, new=NEW)
+    after = page.format(top="## Skill Memories", own="### Code Review", old=OLD, new=NEW)
     line_end = "\r\n" if "\r" in page else "\n"
     before = after.replace(line_end + NEW, "")
     assert section.add(before, "code review", "2026-03-04", PNPM) == after

@@ -21,7 +21,7 @@ def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -
         raise ReflectdError("there is no draft to enhance; write a few words first")
     limits.check("the draft", text, limits.DRAFT_BYTES)
     masked, secrets = redact.mask(text)
-    plain = masked.removeprefix("\ufeff").replace("\r\n", "\n").strip()
+    plain = files.plain(masked).strip()
     job = context.new_job(
         agent="enhancer",
         title=display.line(plain, 80),

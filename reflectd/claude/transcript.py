@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from reflectd import limits
+from reflectd import display, limits
 from reflectd.claude import entries, home
 from reflectd.claude.entries import Entry
 from reflectd.errors import ReflectdError
@@ -24,6 +24,7 @@ class Reader:
         self.path = path
         self.since = since
         self.offset = offset
+        self.unparsed = 0
         # The client writes some rows again, as when it resumes. Ordered, oldest first.
         self.seen = dict.fromkeys(seen)
 
@@ -46,7 +47,7 @@ class Reader:
                 except (ValueError, RecursionError):
                     if not line.endswith(b"\n") and len(line) < limits.TRANSCRIPT_LINE_BYTES:
                         return  # still being written
-                    row = None
+                    row, self.unparsed = None, self.unparsed + bool(line.strip())
                 self.offset += len(line)
                 if isinstance(row, dict):
                     yield row
@@ -56,9 +57,11 @@ def tail(path: Path, size: int) -> Reader:
     return Reader(path, max(0, path.stat().st_size - size))
 
 
-def read(path: Path) -> list[Entry]:
+def read(path: Path, problems: list[str] | None = None) -> list[Entry]:
     """A whole transcript that the user named."""
-    found = list(Reader(path))
+    found = list(reader := Reader(path))
+    if reader.unparsed and problems is not None:
+        problems.append(f"{path}: skipped {display.count(reader.unparsed, 'line')} of bad JSON")
     if not found and path.stat().st_size and not any("type" in r for r in Reader(path).rows()):
         raise ReflectdError(f"{path} is not a Claude Code transcript (JSON lines in UTF-8)")
     return found

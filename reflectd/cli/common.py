@@ -93,4 +93,4 @@ def standard_input(what: str) -> str:
         raise ReflectdError(
             f"{what} is over the limit of {limits.RATIONALE_BYTES:,} bytes; shorten it"
         )
-    return files.decode(content, "standard input").replace("\r\n", "\n")
+    return files.plain(files.decode(content, "standard input"))

@@ -18,10 +18,12 @@ _LIKELIEST = 4
 @common.json_option
 def replay(transcripts: tuple[str, ...], as_json: bool) -> None:
     """Show how your dice settings would have nudged past sessions."""
-    settings = config.load()
-    results = [
-        (name, replaying.replay(transcript.read(Path(name)), settings)) for name in transcripts
-    ]
+    settings, results = config.load(), []
+    problems: list[str] = []
+    for name in transcripts:
+        results.append((name, replaying.replay(transcript.read(Path(name), problems), settings)))
+    for problem in problems:
+        common.note(f"reflectd: {problem}")
     if as_json:
         return common.emit([_fields(name, result) for name, result in results])
     rows = [

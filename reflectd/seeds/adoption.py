@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd import files
+from reflectd import display, files
 from reflectd.errors import ReflectdError
 from reflectd.project import Project
 from reflectd.records import Record
@@ -52,7 +52,7 @@ def sync(project: Project) -> list[str]:
 
 
 def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
-    text = files.read(path).strip()
+    text = display.printable(files.read(path)).strip()
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     known = adopted.digests.setdefault(path.name, {})
     if text and digest not in known.values():
@@ -62,7 +62,7 @@ def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
 
 def _store(project: Project, path: Path, text: str) -> None:
     name = f"{FOLDER}/{path.name}"
-    if heading := re.match(r"(---\n(?s:.*?)\n---\s+)?# +(.+)", text):
+    if heading := re.match(r"(---\n(?s:.*?)\n---\s+)?#[^\S\n]+(.+)", text):
         title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
     else:
         title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text

@@ -115,7 +115,7 @@ def _sandbox(_: Project) -> Verdicts:
     else:
         yield (
             "fail",
-            f"the Bash sandbox stops the agent from saving seeds; {claude_settings.sandbox_remedy()}",
+            f"the Bash sandbox keeps the agent from saving; {claude_settings.sandbox_remedy()}",
         )
 
 

@@ -35,6 +35,8 @@ class Receipt(Record):
     """The user's own VISUAL, from settings.json or their shell."""
     editor: str = ""
     replaced_visual: str | None = None
+    blank: str | None = None
+    """What the file held, if that was no JSON at all."""
     added_rules: list[str] = Field(default_factory=list)
     added_containers: list[list[str]] = Field(default_factory=list)
     created: list[str] = Field(default_factory=list)
@@ -64,7 +66,9 @@ def install() -> None:
     plugin.refuse_if_foreign()
     with Receipt.editing(_receipt_path()) as receipt:
         before = claude_settings.read()
-        after = _with_ours(before if before.strip("\ufeff \t\r\n") else "{}\n", receipt)
+        if is_blank := not files.plain(before).strip():
+            receipt.blank = before
+        after = _with_ours("{}\n" if is_blank else before, receipt)
         may_be_new = (claude_settings.path(), plugin.folder().parent)
         receipt.created += [str(path) for path in may_be_new if not os.path.lexists(path)]
         receipt.save(_receipt_path())  # first, so that no change is ever without its record
@@ -101,7 +105,9 @@ def uninstall() -> None:
     if not has_receipt and plugin.is_installed():
         receipt.added_rules = list(ALLOWED)
     after = _without_ours(before, receipt)
-    if str(claude_settings.path()) in receipt.created and not claude_settings.parse(after):
+    if receipt.blank is not None and not claude_settings.parse(after):
+        after = receipt.blank
+    if str(claude_settings.path()) in receipt.created and not after:
         claude_settings.path().unlink(missing_ok=True)
     elif after != before:
         files.write(claude_settings.path(), after)

@@ -1,4 +1,4 @@
-"""A made-up session: its transcript in the client's format, and its hooks as the client runs them."""
+"""A made-up session: a transcript in the client's format, and the real hook."""
 
 import json
 import re
