@@ -58,7 +58,7 @@ def test_remember_saves_the_accepted_rule_for_the_next_session(world):
     claude.submit("/reflectd:remember package managers")
     claude.see("Save it?")
     assert not (world.project / "CLAUDE.md").exists()
-    claude.press("Enter")
+    claude.answer("enter to select")
     claude.see("rule saved")
     assert "Their focus, if any: package managers" in world.api.seen("Propose rules")[0].text
     assert PNPM in next_session(world)[1]
@@ -130,7 +130,7 @@ def test_the_learnings_skill_empties_the_inbox_only_after_approval(world):
     claude.submit("/reflectd:learnings")
     claude.see("Exit plan mode?")
     assert world.seeds("active") and note.exists()
-    claude.press("Enter")
+    claude.answer("Exit plan mode?")
     claude.see("inbox emptied")
     assert [(s["freshness"], s["outcome"]) for s in world.seeds()] == [
         ("archived", "Became a test")

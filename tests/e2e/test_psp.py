@@ -54,7 +54,7 @@ def test_a_task_runs_from_plan_to_postmortem_across_two_sessions(world):
     )
     claude.submit("/reflectd:postmortem")
     claude.see("Keep it?")
-    claude.press("Enter")
+    claude.answer("enter to select")
     claude.see("postmortem over")
 
     task = world.json("task", "show")
@@ -106,7 +106,7 @@ def test_an_open_permission_dialog_is_interruption(world):
     claude.submit("add tax")
     claude.see("Do you want to proceed?")
     time.sleep(3)
-    claude.press("Enter")
+    claude.answer("Do you want to proceed?")
     claude.see("touched it")
     claude.quit()
     rows = [json.loads(row) for row in next(world.home.glob(".claude/projects/*/*.jsonl")).open()]

@@ -31,7 +31,7 @@ def test_a_nudge_leads_to_a_seed_with_no_permission_dialog(world):
 
     claude.submit("and now")
     assert "the dice came up at turn 2" in claude.see("Create a seed")
-    claude.press("Enter")
+    claude.answer("enter to select")
     claude.see("seed saved")
 
     skill = world.api.seen("three lenses")[0].latest
@@ -69,8 +69,7 @@ def test_a_few_rejected_calls_bring_a_nudge_before_turn_seven(world):
     for number in range(3):
         world.api.on(f"attempt {number}", bash(f"touch file{number}"))
         claude.submit(f"attempt {number}")
-        claude.see("Do you want to proceed?")
-        claude.press("Escape")
+        claude.answer("Do you want to proceed?", "Escape")
         claude.until(lambda n=number: claude.screen.count("Interrupted") > n, "the rejection")
     claude.submit("leave it")
     eventually(lambda: world.api.seen(NUDGE), lambda: claude.screen)

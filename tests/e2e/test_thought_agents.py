@@ -121,7 +121,7 @@ def test_with_ask_the_agent_makes_the_change_once_the_user_allows_it(world):
     terminal = Terminal(world, "reflectd", "seed", "expand", world.plant(TITLE))
     terminal.see("Do you want to create money.py?")
     assert not (world.project / "money.py").exists()
-    terminal.press("Enter")
+    terminal.answer("Do you want to create money.py?")
     assert "Use a Money type." in terminal.see("[exit 0]")
     assert (world.project / "money.py").exists()
 

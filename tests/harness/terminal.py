@@ -51,6 +51,18 @@ class Terminal:
     def type(self, text):
         self._tmux("send-keys", "-l", "--", text)
 
+    def answer(self, dialog, key="Enter"):
+        """A dialog that has only just opened ignores keys, so the key is repeated until it acts."""
+        self.see(dialog)
+        for _ in range(20):
+            time.sleep(0.5)
+            self.press(key)
+            for _ in range(40):
+                if dialog not in self.screen:
+                    return
+                time.sleep(0.05)
+        raise AssertionError(f"the dialog stays open\n{self.screen}")
+
     def choose(self, text, key="Enter"):
         """Finds a row of the menu by typing, and presses a key on it."""
         self.see("ctrl-o other mode")
