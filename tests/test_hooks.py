@@ -141,7 +141,10 @@ def test_counts_go_on_from_disk_after_kill_9_and_twenty_hooks_start_one_daemon(w
     os.kill(world.daemon_pid, signal.SIGKILL)
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(Session.turn, sessions))
-    expected = [1] * 19 + [2]
+    # Some of those hooks give up before the daemon is there. The next one counts both turns.
+    for session in sessions:
+        session.turn()
+    expected = [2] * 19 + [3]
     eventually(lambda: sorted(s["turns"] for s in world.json("status")["sessions"]) == expected)
     daemons = lambda: [pid for pid, line in world.processes().items() if "daemon run" in line]  # noqa: E731
     eventually(lambda: daemons() == [world.daemon_pid])
@@ -245,3 +248,18 @@ def test_status_and_statusline_show_turns_dice_and_odds(world):
     assert "🌱 1" in world.run("statusline", stdin="not json")
     session.hook("SessionEnd")
     assert session.status is None
+
+
+def test_a_corrupt_seed_or_notice_stops_no_note_and_no_nudge(world):
+    world.install(nudge__policy="every-turn")
+    for number in range(10):
+        world.plant(f"Fact {number}", "--kind", "learning")
+    anchored = world.plant("Anchored", "--file", "src/cart.py")
+    [path] = world.data.glob(f"projects/*/seeds/{anchored}.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"lens": "no such lens"}))
+    (path.parents[1] / "notices.json").write_text("{")
+    session = Session(world)
+    assert "Fact 9" in session.start()["model"]
+    session.call("Edit", file_path=str(world.project / "src/cart.py"))
+    assert "Reflect now" in session.turn()["model"]
+    assert len(world.json("status")["problems"]) == 2

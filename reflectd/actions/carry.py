@@ -30,11 +30,6 @@ def note(project: Project) -> str:
     learnings = cards.waiting(project, "learning")
     if not learnings:
         return reminder
-    if len(learnings) >= PILE:
-        line = (
-            f"{len(learnings)} learnings are waiting; /reflectd:learnings turns them into changes"
-        )
-        notices.post(project, line, daily="pile")
 
     def written(lines: list[str]) -> str:
         counts = {"shown": len(lines), "total": len(learnings)}
@@ -44,6 +39,12 @@ def note(project: Project) -> str:
 
     room = LIMIT - len(written([])) - 4
     return written(bullets([gist(card) for card in learnings], room))[:LIMIT]
+
+
+def remind_of_a_pile(project: Project) -> None:
+    if (waiting := len(cards.waiting(project, "learning"))) >= PILE:
+        line = f"{waiting} learnings are waiting; /reflectd:learnings turns them into changes"
+        notices.post(project, line, daily="pile")
 
 
 def gist(card: Card) -> str:

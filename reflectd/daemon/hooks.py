@@ -38,6 +38,7 @@ def _session_start(call: Call) -> None:
         adoption.sync(call.project)
     note, news = carry.note(call.project), []
     with journal.guard("reading notices"):
+        carry.remind_of_a_pile(call.project)
         news = notices.waiting(call.project) if call.attended else []
     if call.reply(note, news) and news:
         notices.shown(call.project, news)
@@ -47,7 +48,9 @@ def _stop(call: Call) -> None:
     if not call.attended or call.event.agent_id:
         return
     session = call.session
-    touched = garden.touched_by(call.project, session.follow(call.event.prompt_id or ""))
+    edits, touched = session.follow(call.event.prompt_id or ""), []
+    with journal.guard("looking for anchored seeds"):
+        touched = garden.touched_by(call.project, edits)
     # `stop_hook_active` means that a hook, ours or another, caused this answer.
     nudged, tally = False, session.tally
     if not call.event.stop_hook_active:
