@@ -2,11 +2,11 @@
 
 import difflib
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from reflectd import files, paths, settings
+from reflectd import files, settings
 from reflectd.errors import ReflectdError
 from reflectd.project import Project
 from reflectd.records import Model
@@ -125,15 +125,15 @@ def _validate(text: str) -> Config:
     try:
         return Config.model_validate(settings.merged(text))
     except ValidationError as error:
-        problem = _describe(error)
+        problem = describe(error)
         raise ReflectdError(f"{settings.path()}: {problem}; run `reflectd config edit`") from None
 
 
-def _describe(error: ValidationError) -> str:
+def describe(error: ValidationError) -> str:
     problem = error.errors()[0]
     key = ".".join(map(str, problem["loc"][: 3 if problem["loc"][0] == "models" else 2]))
     if problem["type"] == "extra_forbidden":
-        return _unknown(key)
+        return unknown(key)
     if key == "agents.context":
         return f"{key} should be 0 to 20, or 'fork'"
     if problem["type"] == "string_pattern_mismatch":
@@ -141,53 +141,7 @@ def _describe(error: ValidationError) -> str:
     return f"{key} {problem['msg'].removeprefix('Input ')}"
 
 
-def _unknown(key: str) -> str:
+def unknown(key: str) -> str:
     known = settings.flatten(settings.defaults())
     near = [k for k in known if k.endswith(f".{key}")] or difflib.get_close_matches(key, known, 1)
     return f"there is no setting {key!r}" + (f" (did you mean {near[0]}?)" if near else "")
-
-
-def change(key: str, typed: str) -> None:
-    """Sets one key from what a user typed, and keeps the file's comments and line ends."""
-    import tomlkit
-
-    key = key.lower()
-    default = settings.flatten(settings.defaults()).get(key)
-    if default is None and not (key.startswith("models.") and key.count(".") == 1):
-        raise ReflectdError(f"{_unknown(key)}; see `reflectd config show`")
-    with files.lock(paths.data() / "config.lock"):
-        text = files.read_exact(settings.path()) or settings.DEFAULTS.read_text("utf-8")
-        body = text.removeprefix("\ufeff")
-        settings.parse(body, settings.path())
-        document = tomlkit.parse(body)
-        table: Any = document
-        *sections, name = key.split(".")
-        for section in sections:
-            table = table.setdefault(_as_written(table, section), {})
-        table[_as_written(table, name)] = _read_value(typed, default)
-        changed = tomlkit.dumps(document)
-        try:
-            Config.model_validate(settings.merged(changed))
-        except ValidationError as error:
-            problem = f"{settings.path()}: {_describe(error)}"
-            raise ReflectdError(f"{problem}; nothing was changed") from None
-        if "\r\n" in body:
-            changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
-        files.write(settings.path(), text[: len(text) - len(body)] + changed)
-
-
-def _as_written(table: dict[str, Any], key: str) -> str:
-    return next((written for written in table if written.lower() == key), key)
-
-
-def _read_value(typed: str, default: object) -> object:
-    import tomlkit
-
-    if isinstance(default, str):
-        return typed
-    if isinstance(default, list) and not typed.startswith("["):
-        return [item.strip() for item in typed.split(",") if item.strip()]
-    try:
-        return tomlkit.value(typed.lower() if isinstance(default, bool) else typed)
-    except ValueError:
-        return typed

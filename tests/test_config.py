@@ -1,6 +1,6 @@
 import pytest
 
-from reflectd import config, settings
+from reflectd import config, configure, settings
 from reflectd.errors import ReflectdError
 
 
@@ -15,7 +15,7 @@ def test_a_file_as_people_save_it_reads_the_same_and_keeps_its_form(world):
     save(world, odd)
     loaded = config.load()
     assert (loaded.dice.sides, loaded.agents.mode, loaded.agents.model) == (6, "auto", "opus")
-    config.change("dice.sides", "8")
+    configure.change("dice.sides", "8")
     assert world.config_file.read_bytes() == odd.replace("6", "8").encode()
 
 
@@ -31,7 +31,7 @@ def test_a_file_as_people_save_it_reads_the_same_and_keeps_its_form(world):
     ],
 )
 def test_a_typed_value_is_stored_beside_the_comments(world, key, typed, value):
-    config.change(key, typed)
+    configure.change(key, typed)
     assert settings.flatten(config.load().model_dump())[key] == value
     assert f"# {settings.descriptions()[key]}" in world.config_file.read_text()
 
@@ -50,7 +50,7 @@ def test_a_typed_value_is_stored_beside_the_comments(world, key, typed, value):
 )
 def test_a_wrong_value_changes_nothing(world, key, typed, cause):
     with pytest.raises(ReflectdError, match=cause):
-        config.change(key, typed)
+        configure.change(key, typed)
     assert not world.config_file.exists()
 
 

@@ -18,10 +18,10 @@ from reflectd.errors import ReflectdError
 from reflectd.jobs.record import Job
 from reflectd.seeds import store
 from reflectd.sessions.record import Session as SessionRecord
+from tests.harness.replies import answers
 from tests.harness.session import Session
 from tests.harness.soak import soak
 from tests.harness.world import CHECKOUT, eventually
-from tests.test_jobs import answers
 
 WRITER_KILLS, DAEMON_KILLS = 160, 40
 

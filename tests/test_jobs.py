@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +7,7 @@ import pytest
 from reflectd import mentions
 from reflectd.actions.expand import conclusion
 from tests.harness.api import Failure
-from tests.harness.replies import EXPANSION, Held
+from tests.harness.replies import EXPANSION, Held, answers
 from tests.harness.session import Session
 from tests.harness.world import KEY, eventually
 
@@ -30,11 +29,6 @@ def running(world, text):
     return [pid for pid, line in world.processes().items() if line.startswith(text)]
 
 
-def answers(text):
-    """A stand-in for the client, where the test is about many processes and not about it."""
-    return f"cat >/dev/null; echo '{json.dumps({'type': 'result', 'result': text})}'"
-
-
 def test_an_enhancement_keeps_images_secrets_and_the_context_block(world, draft):
     context = "# The last answer\n# ─── Write your reply below this line ───\n\n"
     original = "deploy [Image #3] with TOKEN=swordfish1\r\n"
@@ -48,7 +42,13 @@ def test_an_enhancement_keeps_images_secrets_and_the_context_block(world, draft)
     assert not world.api.seen("swordfish1") and not world.api.seen("The last answer")
     assert "swordfish1" not in world.stored() and KEY not in world.stored()
     assert world.run("job", "show", job["id"], "--original") == original
-    assert not list(world.home.glob(".claude/projects/*/*.jsonl")), "it is in the resume list"
+
+
+def test_ten_background_jobs_stay_out_of_the_resume_list(world, draft):
+    for _ in range(10):
+        start(world, draft)
+    assert [job["state"] for job in world.jobs_over(10)] == ["done"] * 10
+    assert list(world.home.glob(".claude/projects/**/*.jsonl")) == []
 
 
 def test_a_late_result_does_not_erase_what_was_typed_meanwhile(world, draft):

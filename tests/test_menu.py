@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.harness.replies import PNPM
+from tests.harness.seeds import ODD, age
 from tests.harness.terminal import Terminal
-from tests.test_seeds import ODD, age
 
 EDITOR = 'for last; do :; done; printf " +%s" "$(basename "$0") $*" >> "$last"'
 

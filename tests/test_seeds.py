@@ -1,22 +1,13 @@
-import json
 import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from reflectd import project
 from reflectd.seeds import anchors
+from tests.harness.seeds import ODD, age
 from tests.harness.session import Session
-
-ODD = 'Don\'t retry parse() on "4xx" & 5xx; #(touch ran) $HOME [red]缓存\t|\n\x1b]0;x\x07\x1b[31m;'
-
-
-def age(world, seed, hours):
-    [path] = world.data.glob(f"projects/*/seeds/{seed}.json")
-    created = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"created": created}))
 
 
 def test_the_same_seed_planted_twice_is_one_and_loses_nothing(world):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import click
 
 from reflectd import config as validated
-from reflectd import files, project, settings
+from reflectd import configure, files, project, settings
 from reflectd.cli import common
 from reflectd.errors import ReflectdError
 from reflectd.menu import editors
@@ -39,7 +39,7 @@ def show(as_json: bool) -> None:
 @common.json_option
 def set_(key: str, value: str, as_json: bool) -> None:
     """Change one setting. A list is written with commas."""
-    validated.change(key, value)
+    configure.change(key, value)
     now = settings.flatten(validated.load().model_dump()).get(key.lower(), value)
     common.report(
         as_json, {key.lower(): now}, f"{key.lower()} = {json.dumps(now, ensure_ascii=False)}"

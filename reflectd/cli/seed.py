@@ -7,12 +7,12 @@ import click
 
 from reflectd import display, files, texts
 from reflectd.actions import expand as expanding
-from reflectd.actions import garden, remember
+from reflectd.actions import garden
 from reflectd.actions.context import Context, ask_about
 from reflectd.claude import draft
-from reflectd.cli import common, waiting
+from reflectd.cli import common, gardening, waiting
 from reflectd.seeds import adoption, anchors, cards, snapshot, store
-from reflectd.seeds.describe import describe, fork_note
+from reflectd.seeds.describe import describe, fields, fork_note
 from reflectd.seeds.record import Kind, Lens, Seed
 
 _KIND = click.Choice(get_args(Kind), case_sensitive=False)
@@ -20,19 +20,9 @@ _FILTER = click.Choice(list(cards.FILTERS), case_sensitive=False)
 _LISTED_FOR_A_REFLECTION = 30
 
 
-@click.group()
+@click.group(commands=[gardening.archive, gardening.restore, gardening.delete, gardening.purge])
 def seed() -> None:
     """Keep and tend what was noticed."""
-
-
-def fields(context: Context, one: Seed) -> dict[str, Any]:
-    shown = {"id", "kind", "title", "rationale", "lens", "artifact", "created", "outcome"}
-    return one.model_dump(mode="json", include=shown) | {
-        "freshness": store.freshness(one, context.config),
-        "origin": one.origin.model_dump(include={"source", "session", "file"}),
-        "anchors": [anchors.follow(context.project, anchor)._asdict() for anchor in one.anchors],
-        "expansions": [each.model_dump(mode="json", exclude={"job"}) for each in one.expansions],
-    }
 
 
 @seed.command()
@@ -57,7 +47,7 @@ def add(places: tuple[str, ...], as_json: bool, **given: Any) -> None:
             common.note(f"reflectd: the anchor {display.line(anchor.path)} does not exist")
     verb = "🌱 Planted" if is_new else "Already planted as"
     said = f"{verb} {planted.id}: {display.line(planted.title)}"
-    common.report(as_json, fields(context, planted), said)
+    common.report(as_json, fields(context.project, planted, context.config), said)
 
 
 @seed.command("list")
@@ -79,7 +69,7 @@ def list_(which: str, kind: str | None, for_reflection: bool, as_json: bool) -> 
     for problem in problems:
         common.note(f"reflectd: {problem}")
     if as_json:
-        return common.emit([fields(context, one) for one, _ in shown])
+        return common.emit([fields(context.project, one, context.config) for one, _ in shown])
     rows = [
         (s.id, cards.ICONS[state], s.kind, display.age(store.card(s).age), s.title)
         for s, state in shown
@@ -110,7 +100,10 @@ def show(seed_id: str, as_json: bool) -> None:
     one = store.get(context.project, seed_id)
     if as_json:
         turns = snapshot.load(context.project, one.id).last(context.config.agents.context)
-        common.emit(fields(context, one) | {"turns": [turn.model_dump() for turn in turns]})
+        common.emit(
+            fields(context.project, one, context.config)
+            | {"turns": [turn.model_dump() for turn in turns]}
+        )
     else:
         common.console().print(describe(context.project, one, context.config, whole=True))
 
@@ -135,84 +128,3 @@ def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_js
     if job.is_over:
         ask_about("collect", job.id, target="")
     common.report(as_json, common.job_fields(job), said)
-
-
-@seed.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option(
-    "--outcome", default="", help="What became of it. This also deletes a learning's file."
-)
-@click.option("--stale", is_flag=True, help="Archive the stale seeds.")
-@click.option("--all", "every", is_flag=True, help="Archive all seeds.")
-@common.yes_option
-@common.json_option
-def archive(
-    ids: tuple[str, ...], outcome: str, stale: bool, every: bool, yes: bool, as_json: bool
-) -> None:
-    """Archive seeds."""
-    if [bool(ids), stale, every].count(True) != 1:
-        raise click.UsageError("give ids, --stale or --all")
-    context = Context.here()
-    chosen = [store.get(context.project, seed_id) for seed_id in ids]
-    if not ids:
-        unarchived = [one for one in store.listed(context.project) if not one.archived]
-        chosen = [s for s in unarchived if every or store.freshness(s, context.config) == "stale"]
-    if every and chosen:
-        common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
-    done = [garden.archive(context, one.id, outcome) for one in chosen]
-    common.report(
-        as_json,
-        [fields(context, one) for one in done],
-        f"📦 Archived {display.count(len(done), 'seed')}.",
-    )
-    for rule in filter(None, (garden.rule_to_retire(context, one) for one in done)):
-        common.note(
-            f"If a check enforces “{rule.text}” now, retire it: reflectd rule forget {rule.id}"
-        )
-        if common.is_attended() and not yes and click.confirm("Retire it?", err=True):
-            remember.forget(context, rule.id)
-
-
-@seed.command()
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
-@common.json_option
-def restore(ids: tuple[str, ...], as_json: bool) -> None:
-    """Bring back archived or stale seeds, as fresh."""
-    context = Context.here()
-    chosen = [store.get(context.project, seed_id) for seed_id in ids]
-    done = [garden.restore(context, one.id) for one in chosen]
-    common.report(
-        as_json,
-        [fields(context, one) for one in done],
-        f"🌱 Restored {display.count(len(done), 'seed')}.",
-    )
-
-
-@seed.command()
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
-@common.yes_option
-@common.json_option
-def delete(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
-    """Delete seeds for good."""
-    context = Context.here()
-    _delete(context, [store.get(context.project, seed_id) for seed_id in ids], yes, as_json)
-
-
-@seed.command()
-@common.yes_option
-@common.json_option
-def purge(yes: bool, as_json: bool) -> None:
-    """Delete this project's archived seeds for good."""
-    context = Context.here()
-    _delete(context, [one for one in store.listed(context.project) if one.archived], yes, as_json)
-
-
-def _delete(context: Context, chosen: list[Seed], yes: bool, as_json: bool) -> None:
-    counted = display.count(len(chosen), "seed")
-    if chosen:
-        common.confirm(
-            f"Delete {f'“{chosen[0].title}”' if len(chosen) == 1 else counted} for good?", yes
-        )
-    for one in chosen:
-        store.delete(context.project, one.id)
-    common.report(as_json, [{"id": one.id} for one in chosen], f"Deleted {counted}.")

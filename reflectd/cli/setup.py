@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from reflectd import client, config, display, paths, project
+from reflectd import client, config, configure, display, paths, project
 from reflectd.actions.context import Context
 from reflectd.claude import command
 from reflectd.claude import settings as claude_settings
@@ -73,7 +73,7 @@ def _offer_extraction(settings: config.Config) -> None:
     common.note(f"corrections. That uses your Claude Code login, and stops at {cap} a day.")
     try:
         if click.confirm("Switch that on?", err=True):
-            config.change("rules.auto", "propose")
+            configure.change("rules.auto", "propose")
     except click.Abort:
         common.note("")
 

@@ -1,6 +1,6 @@
 """What each row does."""
 
-from reflectd import config, display, files, paths, settings
+from reflectd import configure, display, files, paths, settings
 from reflectd.actions import enhance, expand, garden, remember
 from reflectd.actions.context import ask_about
 from reflectd.config import Mode
@@ -105,7 +105,7 @@ def _cycle(scene: Scene, picker: Picker, key: str) -> str:
     warning = "Let expanding agents change files and run commands without asking?"
     if following == "skip" and not picker.confirm(warning, "Skip all permission checks"):
         following = usual[0]
-    config.change(key, following)
+    configure.change(key, following)
     return ""
 
 

@@ -1,4 +1,4 @@
-"""A seed as the menu's preview and `seed show` put it."""
+"""A seed as JSON, and as the menu's preview and `seed show` put it."""
 
 from rich.text import Text
 
@@ -14,6 +14,16 @@ _STATES = {
     "changed": " (the code has changed)",
     "gone": " (the code is gone)",
 }
+
+
+def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
+    shown = {"id", "kind", "title", "rationale", "lens", "artifact", "created", "outcome"}
+    return seed.model_dump(mode="json", include=shown) | {
+        "freshness": store.freshness(seed, config),
+        "origin": seed.origin.model_dump(include={"source", "session", "file"}),
+        "anchors": [anchors.follow(project, anchor)._asdict() for anchor in seed.anchors],
+        "expansions": [each.model_dump(mode="json", exclude={"job"}) for each in seed.expansions],
+    }
 
 
 def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> Text:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from reflectd import config, display, errors, paths, records, settings
+from reflectd import configure, display, errors, paths, records, settings
 from reflectd.records import Record
 from reflectd.redact import redact
 
@@ -55,7 +55,7 @@ class Move:
         def bring() -> str | None:
             if settings.flatten(settings.read()).get(key) not in (default, value):
                 return "you have set it here already"
-            config.change(key, str(value))
+            configure.change(key, str(value))
             return None
 
         if value not in (None, default):

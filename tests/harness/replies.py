@@ -59,3 +59,8 @@ def question(text, first):
     choices = [{"label": option, "description": option} for option in (first, "Dismiss")]
     asked = {"question": text, "header": "Choose", "multiSelect": False, "options": choices}
     return tool("AskUserQuestion", questions=[asked])
+
+
+def answers(text):
+    """A stand-in for the client, where the test is about many processes and not about it."""
+    return f"cat >/dev/null; echo '{json.dumps({'type': 'result', 'result': text})}'"
