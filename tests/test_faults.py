@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import signal
@@ -28,7 +27,7 @@ WRITER_KILLS, DAEMON_KILLS = 160, 40
 
 def assert_nothing_torn(world):
     assert [problem for problem in world.json("status")["problems"] if "parse" in problem] == []
-    assert all(json.loads(path.read_text())["format"] == 1 for path in world.data.rglob("*.json"))
+    assert {record["format"] for record in world.records("*.json")} == {1}
 
 
 def test_killing_writers_loses_nothing_acknowledged(world):

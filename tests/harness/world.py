@@ -161,10 +161,21 @@ class World:
         path = self.data / "reflectd.log"
         return path.read_text() if path.exists() else ""
 
-    def jobs(self):
+    def files(self):
+        """The data folder's content by path. The daemon may delete files while this looks."""
+        found = {}
+        for folder, _, names in os.walk(self.data):
+            for path in (Path(folder, name) for name in names):
+                with suppress(FileNotFoundError):
+                    found[path] = path.read_bytes()
+        return found
+
+    def records(self, pattern):
         """Straight from disk, so that looking does not wake the daemon."""
-        found = [json.loads(path.read_text()) for path in self.data.glob("jobs/*.json")]
-        return sorted(found, key=lambda job: job["created"])
+        return [json.loads(text) for path, text in self.files().items() if path.match(pattern)]
+
+    def jobs(self):
+        return sorted(self.records("jobs/*.json"), key=lambda job: job["created"])
 
     def jobs_over(self, number=1):
         def probe():
@@ -175,8 +186,7 @@ class World:
 
     def stored(self):
         """Every byte in the data folder."""
-        paths = (path for path in self.data.rglob("*") if path.is_file())
-        return b"".join(path.read_bytes() for path in paths).decode(errors="replace")
+        return b"".join(self.files().values()).decode(errors="replace")
 
     def processes(self):
         """Those that this world started, known by its home: pid -> command line."""
