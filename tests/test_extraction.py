@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import signal
@@ -158,16 +157,16 @@ def test_a_thousand_sessions_stop_at_the_cap_across_restarts(world):
     world.api.usage = {"input_tokens": 50_000, "output_tokens": 240_000}
     world.api.on("<digest>", findings())
 
+    def all_are_settled():
+        time.sleep(0.5)  # the daemon replies first, and saves afterwards
+        return not any(s["awaits_extraction"] for s in world.records("sessions/*.json"))
+
     def end_sessions(number):
         for _ in range(number):
             hook.exchange(
                 hook.connect(30), b"hook", corrected(world).payload("SessionEnd").encode()
             )
-        sessions = lambda: [json.loads(p.read_text()) for p in world.data.glob("sessions/*.json")]  # noqa: E731
-        eventually(
-            lambda: time.sleep(0.5) or not any(s["awaits_extraction"] for s in sessions()),
-            timeout=120,
-        )
+        eventually(all_are_settled, timeout=120)
         world.jobs_over()
 
     end_sessions(900)
@@ -175,7 +174,7 @@ def test_a_thousand_sessions_stop_at_the_cap_across_restarts(world):
     world.run("daemon", "start")
     end_sessions(100)
     assert len(world.api.requests) == 2
-    assert "$0.25 spent today, of $0.25" in world.run("status")
+    assert "$0.25 of $0.25 in the background" in world.run("status")
     assert Session(world).start()["user"].count("today's cap of $0.25") == 1
 
 

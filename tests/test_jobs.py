@@ -51,6 +51,13 @@ def test_ten_background_jobs_stay_out_of_the_resume_list(world, draft):
     assert list(world.home.glob(".claude/projects/**/*.jsonl")) == []
 
 
+def test_status_shows_what_the_users_own_jobs_cost_apart_from_the_cap(world, draft):
+    costs = [world.json("enhance", draft, "--auto")["cost_usd"] for _ in range(2)]
+    spend = world.json("status")["spend"]
+    assert (spend["asked_usd"], spend["today_usd"]) == (pytest.approx(sum(costs)), 0)
+    assert "$0.01 spent by jobs you started; $0.00 of $1.00" in world.run("status")
+
+
 def test_a_late_result_does_not_erase_what_was_typed_meanwhile(world, draft):
     world.api.on("Enhance", held := Held("Enhanced."))
     start(world, draft)

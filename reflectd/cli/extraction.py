@@ -109,9 +109,8 @@ def _show_friction(sessions: list[Surveyed]) -> None:
     rough = [session for session in sessions if session.tally.steers]
     steers = display.count(sum(session.tally.steers for session in rough), "time")
     past = display.count(len(sessions), "past session")
-    common.say(
-        f"{past}. You interrupted the agent or rejected a call {steers}, in {len(rough)} of them."
-    )
+    friction = f"you stopped the agent {steers}, in {len(rough)} of them"
+    common.say(f"{past}; {friction if rough else 'no interrupts or rejected calls'}.")
     rows = [
         (
             s.path.stem[:8],
@@ -160,6 +159,7 @@ def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -
         common.say(f"\n{theme.text} ({display.count(len(theme.sightings), 'session')})")
         common.say(remember.evidence(theme.sightings[:3]))
         if seed and ask and click.confirm("Make it a rule?", err=True):
-            remember.accept(context, seed)
+            added = remember.accept(context, seed).rule
+            common.say(f"Added {added.id} to {rules.path.name}, under {added.category}.")
         elif seed:
             common.say(f"It waits in Ctrl-G, or: reflectd rule accept {seed.id}")

@@ -20,7 +20,7 @@ To try first, in a new Claude Code session:
   Ctrl-G               the menu: edit or enhance your prompt, or expand a seed
   /reflectd:reflect    reflect now, without waiting for the dice
 And in a project's folder:
-  reflectd rule scan   see what you keep telling the agent; it asks before it spends"""
+  reflectd rule scan   find what you keep saying; it asks before it spends"""
 
 
 @click.command()
@@ -120,5 +120,7 @@ def import_(all_projects: bool, as_json: bool) -> None:
         {"brought": move.brought, "left": left, "already": move.already},
         *(f"Brought {what}" for what in move.brought),
         *(f"Left {what}: {why}" for what, why in move.left),
-        f"{len(move.brought)} brought, {move.already} here already, {len(left)} left.",
+        f"{len(move.brought)} brought, {move.already} here already, {len(left)} left."
+        if move.brought or move.already or left
+        else "Found nothing to bring from cc-reflection, cc-dice or SpecWeave.",
     )

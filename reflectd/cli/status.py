@@ -50,7 +50,7 @@ def status(as_json: bool) -> None:
         "seeds": {state: seeds[state] for state in cards.ICONS},
         "jobs": [common.job_fields(one) for one in pending],
         "rules": {"auto": settings.rules.auto, "categories": {}, "latest": []},
-        "spend": {"today_usd": None, "cap_usd": settings.budget.daily_usd},
+        "spend": {"today_usd": None, "asked_usd": None, "cap_usd": settings.budget.daily_usd},
         "problems": problems,
     }
     with suppress(ReflectdError, OSError):  # among the problems
@@ -60,6 +60,7 @@ def status(as_json: bool) -> None:
         facts["rules"]["latest"] = [{"id": r.id, "date": r.date, "text": r.text} for r in latest]
     with suppress(ReflectdError):
         facts["spend"]["today_usd"] = budget.spent(date.today())
+        facts["spend"]["asked_usd"] = budget.spent(date.today(), background=False)
     if as_json:
         return common.emit(facts)
     return _print(facts, pending)
@@ -84,7 +85,10 @@ def _print(facts: dict[str, Any], pending: list[jobs.Job]) -> None:
     pid, rules, spend = facts["daemon"]["pid"], facts["rules"], facts["spend"]
     seeds = [f"{cards.ICONS[state]} {n} {state}" for state, n in facts["seeds"].items() if n]
     categories = [f"{display.line(name)} {n}" for name, n in rules["categories"].items()]
-    today = "unknown" if spend["today_usd"] is None else display.dollars(spend["today_usd"])
+    today, asked, cap = (
+        "unknown" if spend[key] is None else display.dollars(spend[key])
+        for key in ("today_usd", "asked_usd", "cap_usd")
+    )
     lines = [
         ("Daemon", f"running (pid {pid})" if pid else "not running; the next hook starts it"),
         (
@@ -93,11 +97,9 @@ def _print(facts: dict[str, Any], pending: list[jobs.Job]) -> None:
         ),
         ("Seeds", "  ".join(seeds) or "none"),
         ("Rules", ", ".join(categories) or "none"),
-        *(("", f"{rule['date']} {display.line(rule['text'], 66)}") for rule in rules["latest"]),
-        (
-            "Extraction",
-            f"{rules['auto']}; {today} spent today, of {display.dollars(spend['cap_usd'])}",
-        ),
+        *(("", f"{rule['date']} {display.line(rule['text'], 58)}") for rule in rules["latest"]),
+        ("Extraction", rules["auto"]),
+        ("Today", f"{asked} spent by jobs you started; {today} of {cap} in the background"),
         *([] if facts["sessions"] else [("Sessions", "none live")]),
         *([] if pending else [("Jobs", "none running")]),
     ]

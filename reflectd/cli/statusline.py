@@ -22,7 +22,10 @@ from reflectd.sessions.record import Session
 @click.command()
 @common.json_option
 def statusline(as_json: bool) -> None:
-    """Print a short status for Claude Code's status line, whose JSON comes on standard input."""
+    """Print a short status for Claude Code's status line.
+
+    The session's JSON comes on standard input.
+    """
     session_id, cwd = "", "."
     with suppress(ValueError, AttributeError):
         given = {} if sys.stdin.isatty() else json.load(sys.stdin)

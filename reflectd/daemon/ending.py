@@ -29,8 +29,10 @@ def end(job: Job, state: State | None, reason: str, env: dict[str, str]) -> None
     if job.stretch:
         job.stretch.said = []
     job.store()
-    if job.background and job.started and job.cost_usd is not None:
-        budget.book(job.started.astimezone().date(), job.cost_usd - job.estimate_usd)
+    if job.started and job.cost_usd is not None:
+        with journal.guard("booking a cost"):
+            day = job.started.astimezone().date()
+            budget.book(day, job.cost_usd - job.estimate_usd, background=job.background)
     shutil.rmtree(job.files.scratch, ignore_errors=True)
     process.close_window(job, env)
     journal.note(f"job {job.id} ({job.agent}) {job.state} {job.error}".rstrip())

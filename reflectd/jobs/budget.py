@@ -1,4 +1,4 @@
-"""The daily cap on background jobs. It is on disk, so a restart does not lift it."""
+"""What jobs cost each day. It is on disk, so a restart does not lift the cap."""
 
 from datetime import date, timedelta
 from pathlib import Path
@@ -19,14 +19,18 @@ class CapReached(ReflectdError):
 
 class Spend(Record):
     days: dict[date, float] = Field(default_factory=dict)
+    """By background jobs."""
+    asked: dict[date, float] = Field(default_factory=dict)
+    """By the jobs that the user started, which have no cap."""
 
 
 def _path() -> Path:
     return paths.data() / "spend.json"
 
 
-def spent(day: date) -> float:
-    return Spend.load_or_new(_path()).days.get(day, 0.0)
+def spent(day: date, *, background: bool = True) -> float:
+    spend = Spend.load_or_new(_path())
+    return (spend.days if background else spend.asked).get(day, 0.0)
 
 
 def check(day: date, estimate: float, cap: float) -> None:
@@ -37,8 +41,10 @@ def check(day: date, estimate: float, cap: float) -> None:
         )
 
 
-def book(day: date, amount: float) -> None:
-    """In case of a crash, a job books its estimate first, and the difference at its end."""
+def book(day: date, amount: float, *, background: bool = True) -> None:
+    """In case of a crash, a background job books its estimate first, and the difference later."""
     with Spend.editing(_path()) as spend:
-        spend.days = {known: total for known, total in spend.days.items() if known > day - _KEPT}
-        spend.days[day] = max(0.0, round(spend.days.get(day, 0.0) + amount, 8))
+        days = spend.days if background else spend.asked
+        for old in [known for known in days if known <= day - _KEPT]:
+            del days[old]
+        days[day] = max(0.0, round(days.get(day, 0.0) + amount, 8))

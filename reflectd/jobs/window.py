@@ -27,7 +27,7 @@ _PRIVATE_OPTIONS = {
     "mouse": "on",
     "default-terminal": "screen-256color",
     "status-style": "reverse",
-    "status-format[0]": " reflectd · agree on a result to take it back · ctrl-q steps out",
+    "status-format[0]": " reflectd · the agreed result lands in your prompt · ctrl-q steps out",
 }
 
 

@@ -54,7 +54,7 @@ def _watch(job: Job, tty: int, console: Console, note: str) -> Job:
     spinner = Spinner("dots", style="cyan")
     with Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False) as live:
         while not job.is_over:
-            live.update(_screen(job, spinner, note), refresh=True)
+            live.update(_screen(job, spinner, note, console.width), refresh=True)
             key = terminal.read_key(tty, _POLL_SECONDS)
             if key in (terminal.CTRL_C, terminal.ESCAPE):
                 return ask_about("cancel", job.id)
@@ -66,10 +66,12 @@ def _watch(job: Job, tty: int, console: Console, note: str) -> Job:
     return job
 
 
-def _screen(job: Job, spinner: Spinner, note: str) -> Padding:
+def _screen(job: Job, spinner: Spinner, note: str, columns: int) -> Padding:
     seconds = int((records.now() - (job.started or job.created)).total_seconds())
     verb = {"enhancer": "Enhancing", "expander": "Expanding"}.get(job.agent, "Reading")
-    spinner.update(text=Text(f"{verb}: {job.title}", "bold"))
+    title = Text(f"{verb}: {job.title}", "bold")
+    title.truncate(columns - 4, overflow="ellipsis")
+    spinner.update(text=title)
     keys = "b background · esc cancel"
     if job.mode == "interactive":
         keys, lines = f"enter go to the agent · {keys}", ["The agent is waiting in its own window."]
