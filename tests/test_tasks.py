@@ -135,7 +135,7 @@ def test_users_text_stays_text_and_no_file_of_theirs_is_overwritten(world):
     world.run("task", "start", odd, "--language", odd)
     world.run("task", "defect", f"{odd}\nnext \x1b[31m", "--type", "data", "--injected", "code")
     world.run("task", "accept", "1")
-    assert "no postmortem" in world.refusal("task", "postmortem", "--output", "src/cart.py")
+    assert "would be lost" in world.refusal("task", "postmortem", "--output", "src/cart.py")
     world.run("task", "postmortem", "--output", "report.md")
     report = world.project / "report.md"
     assert "## Review" not in report.read_text() and "Actual (estimated)" in report.read_text()
@@ -143,6 +143,40 @@ def test_users_text_stays_text_and_no_file_of_theirs_is_overwritten(world):
     assert odd in world.run("task", "show") and odd in world.run("task", "list")
     world.run("task", "postmortem", "--review", "-", stdin="Later thoughts.")
     assert report.read_text().endswith("## Review\n\nLater thoughts.\n")
+    report.write_text(edited := report.read_text() + "My own note.\n")
+    assert "would be lost" in world.refusal("task", "postmortem")
+    world.run("task", "start", "The next task")
+    assert "would be lost" in world.refusal("task", "postmortem", "--output", report)
+    assert report.read_text() == edited and world.json("task", "show")["state"] == "open"
+
+
+def test_work_after_being_sent_back_from_the_postmortem_is_development(world, monkeypatch):
+    session = Session(world, start=NINE)
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", session.id)
+    monkeypatch.setattr(records, "now", lambda: session.clock)
+    session.prompt()
+    track.start(Context.here(), "Add tax", None, "", "")
+    track.enter(Context.here(), "test", "")
+    session.call("Bash", "Exit code 1", True, after=60, command="pytest")
+    session.call("Bash", after=0, command="pytest --version")
+    session.skill("reflectd:postmortem", after=1)
+    postmortem.begin(Context.here(), None)
+    session.answer(after=120)
+    track.record_defect(Context.here(), "Wrong rate", 80, "code", None, 1)
+    session.prompt("fix it first", after=30)
+    session.call("Edit", after=300, file_path="/r/a.py")
+    session.call("Bash", after=60, command="pytest")
+    assert track.fix(Context.here(), 1, None, None).removed == "test"
+    task = postmortem.begin(Context.here(), None)
+    assert [(stint.phase, stint.net_seconds) for stint in task.time_log[1:]] == [
+        ("test", 60),
+        ("postmortem", 120),
+        ("test", 360),
+        ("postmortem", 0),
+    ]
+    assert [(c.description, c.defect) for c in task.candidates] == [
+        ("pytest failed, and passed after 1 edit", 1)
+    ]
 
 
 def test_with_no_task_the_logs_are_rebuilt_from_the_transcript(world):
@@ -192,6 +226,7 @@ def test_with_no_task_the_logs_are_rebuilt_from_the_transcript(world):
         ("scripts/test", {"test"}),
         ("make", {"build"}),
         ("make test", {"test"}),
+        ("make clean; pytest --version", set()),
         ("test -f x; grep pytest setup.py; git commit -m 'a; pytest'", set()),
         ("cat <<'EOF'\npytest\nEOF", set()),
     ],

@@ -1,5 +1,6 @@
 """Completing a task's logs, writing its report, and keeping the improvements."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -27,8 +28,6 @@ def begin(context: Context, named: Path | None) -> Task:
 
 def write(context: Context, named: Path | None, review: str, output: Path | None) -> Task:
     review = track.kept("the review", review)
-    if output and output.exists() and not files.read(output).startswith(report.OPENING):
-        raise ReflectdError(f"{output} exists and is no postmortem; name another file")
     with _completing(context, named) as task:
         task.finished = task.finished or task.time_log[-1].stop
         task.review = review or task.review
@@ -40,8 +39,15 @@ def write(context: Context, named: Path | None, review: str, output: Path | None
 
 def _write_report(context: Context, task: Task) -> None:
     path = Path(task.report)
+    if (there := files.read(path)) and _digest(there) != task.report_digest:
+        raise ReflectdError(f"{path} holds text that would be lost; name another --output")
     text = report.render(task, summary.of(task, store.listed(context.project)))
+    task.report_digest = _digest(files.plain(text))
     files.write(path, text, 0o600 if path.is_relative_to(context.project.data) else 0o666)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 @contextmanager

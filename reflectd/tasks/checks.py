@@ -17,6 +17,7 @@ _RUNNERS = re.compile(
     r"go|cargo|npm|npx|pnpm|yarn|bunx?|deno|uvx?|poetry|hatch|python[\d.]*|make|just|mise|task|mvnw?"
     r"|gradlew?|dotnet|swift|mix|rake|bundle|bazel|playwright|run|exec|time|timeout|env|bash|sh"
 )
+_NO_CHECK = re.compile(r" --(?:version|help|collect-only)\b|^\s*make (?:(?:dist)?clean|help)\s*$")
 _QUOTED = re.compile(r"""(?s)<<-?\s*['"]?(\w+).*?\n\1\b|"[^"]*"|'[^']*'""")
 
 
@@ -25,6 +26,8 @@ def kinds(command: str) -> frozenset[str]:
 
 
 def _kind(simple_command: str) -> str | None:
+    if _NO_CHECK.search(simple_command):
+        return None
     words = [word for word in simple_command.split() if not re.match(r"-|\d|\w+=", word)]
     found = None
     for position, word in enumerate(words):

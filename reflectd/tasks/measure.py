@@ -7,7 +7,7 @@ from reflectd.claude import transcript
 from reflectd.claude.entries import Entry
 from reflectd.tasks import candidates, clock, inference
 from reflectd.tasks.clock import Span, Timed
-from reflectd.tasks.record import Task
+from reflectd.tasks.record import Candidate, Task
 
 
 class Measure:
@@ -27,6 +27,18 @@ class Measure:
         self.is_complete = len(self.sessions) == len(task.transcripts) > 0
         # With no session at all there is only the clock, which knows of no interruption.
         self.spans = clock.merged(spans) if task.transcripts else [(task.started, self.end)]
+        if task.phase == "postmortem" and not task.finished:
+            self._notice_more_work()
+
+    def _notice_more_work(self) -> None:
+        """An agent that is sent back from the postmortem may not mark the phase."""
+        task = self.task
+        since = [t for session in self.sessions for t in session if t[0] > task.marks[-1].at]
+        if edits := [at for at, e in since if e.is_edit and not e.path.endswith(".md")]:
+            prompts = (at for at, e in since if e.kind == "prompt" and at <= min(edits))
+            phases = [mark.phase for mark in task.marks if mark.phase in ("compile", "test")]
+            went_back = max(prompts, default=min(edits))
+            task.enter(phases[-1] if phases else "code", went_back, "back from the postmortem")
 
     def seconds_since(self, start: datetime) -> float:
         return clock.net_seconds(self.spans, start, self.end)
@@ -45,12 +57,17 @@ class Measure:
     def list_candidates(self) -> None:
         """Those already listed keep their numbers. The postmortem's own stumbles are left out."""
         task = self.task
-        known = {(candidate.found, candidate.description) for candidate in task.candidates}
+        known = {_identity(candidate): number for number, candidate in enumerate(task.candidates)}
         found = [c for session in self.sessions for c in candidates.find(session, self.spans)]
-        task.candidates += [
-            candidate
-            for candidate in sorted(found, key=lambda candidate: candidate.found)
-            if (candidate.found, candidate.description) not in known
-            and task.phase_at(candidate.found) != "postmortem"
-            and not candidate.description.startswith("Bash reflectd ")
-        ]
+        for candidate in sorted(found, key=lambda candidate: candidate.found):
+            is_own = task.phase_at(candidate.found) == "postmortem"
+            if (number := known.get(_identity(candidate))) is not None:
+                candidate.defect = task.candidates[number].defect
+                task.candidates[number] = candidate
+            elif not is_own and not candidate.description.startswith("Bash reflectd "):
+                task.candidates.append(candidate)
+
+
+def _identity(candidate: Candidate) -> tuple[datetime, str]:
+    """A failed check's description changes once it has passed."""
+    return candidate.found, candidate.description.partition(" failed")[0]

@@ -79,6 +79,8 @@ class Task(Record):
     dropped: bool = False
     review: str = ""
     report: str = ""
+    report_digest: str = ""
+    """So that no other file, and no report that the user has edited, is written over."""
     improvements: list[str] = Field(default_factory=list)
 
     @property

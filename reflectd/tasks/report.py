@@ -10,11 +10,9 @@ from reflectd.tasks.record import Task
 from reflectd.tasks.summary import Figure, Summary
 from reflectd.tasks.vocabulary import Phase
 
-OPENING = "# Postmortem: "
-
 
 def render(task: Task, summary: Summary) -> str:
-    parts = [OPENING + _text(task.title)]
+    parts = [f"# Postmortem: {_text(task.title)}"]
     if task.requirements:
         quoted = (
             f"> {line}".rstrip() for line in display.printable(task.requirements).splitlines()
