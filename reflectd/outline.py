@@ -20,6 +20,8 @@ class Outline(NamedTuple):
     headings: list[Heading]
     literal: set[int]
     """The lines in code and HTML blocks."""
+    items: dict[int, int]
+    """For a list item's first line, the line after its last text."""
 
 
 def of(text: str) -> Outline:
@@ -28,13 +30,17 @@ def of(text: str) -> Outline:
     tokens = MarkdownIt("commonmark").disable("inline").parse(text.removeprefix("\ufeff"))
     found: list[tuple[int, str, list[int]]] = []
     literal: set[int] = set()
+    items: dict[int, int] = {}
     for index, token in enumerate(tokens):
         if token.map and token.type == "heading_open" and token.level == 0:
             found.append((int(token.tag[1]), tokens[index + 1].content.strip(), token.map))
         elif token.map and token.type in ("fence", "code_block", "html_block"):
             literal.update(range(*token.map))
+        elif token.map and token.type == "list_item_open":
+            texts = (n + 1 for n in reversed(range(*token.map)) if lines[n].strip())
+            items.setdefault(token.map[0], next(texts, token.map[1]))
     headings = []
     for index, (level, title, (start, end)) in enumerate(found):
         later = (span[0] for depth, _, span in found[index + 1 :] if depth <= level)
         headings.append(Heading(level, title, start, range(end, next(later, len(lines)))))
-    return Outline(lines, headings, literal)
+    return Outline(lines, headings, literal, items)

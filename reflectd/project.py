@@ -22,6 +22,12 @@ class Project(NamedTuple):
     def data(self) -> Path:
         return paths.data() / "projects" / self.id
 
+    @property
+    def branch(self) -> str:
+        """Empty outside git."""
+        head = _git_folder(self.root) / "HEAD"
+        return head.read_text(errors="replace").strip() if head.is_file() else ""
+
     def inside(self, path: str | Path) -> Path | None:
         """Where `path` really leads, unless that is out of the project."""
         real = Path(os.path.realpath(self.root / path))
@@ -36,9 +42,7 @@ def find(folder: str | Path = ".", started_in: str = "") -> Project:
     """`started_in` is where the session began. Outside git, its subfolders belong to it."""
     start = Path(os.path.realpath(folder))
     for root in (start, *start.parents):
-        git = root / ".git"
-        if git.is_file():
-            git = root / git.read_text(errors="replace").removeprefix("gitdir:").strip()
+        git = _git_folder(root)
         if (git / "commondir").is_file():
             common = (git / (git / "commondir").read_text().strip()).resolve()
             return Project(_repository_id(common), root, git.name)
@@ -47,6 +51,13 @@ def find(folder: str | Path = ".", started_in: str = "") -> Project:
     if started_in and start.is_relative_to(os.path.realpath(started_in)):
         start = Path(os.path.realpath(started_in))
     return Project(_unclaimed_id(start), start)
+
+
+def _git_folder(root: Path) -> Path:
+    git = root / ".git"
+    if git.is_file():
+        return root / git.read_text(errors="replace").removeprefix("gitdir:").strip()
+    return git
 
 
 def _repository_id(git: Path) -> str:

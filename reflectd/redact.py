@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 _NAME = r"(?:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key)"
-_UPPER_NAME = r"(?:TOKEN|SECRET|PASSWORD|PASSWD|PASS|KEY|CREDENTIALS?)"
+_OPENS_A_LOCK = r"(?<!SORT_)(?<!CACHE_)(?<!FOREIGN_)(?<!PARTITION_)KEY"
+_UPPER_NAME = rf"(?:TOKEN|SECRET|PASSWORD|PASSWD|PASS|{_OPENS_A_LOCK}|CREDENTIALS?)"
 # A reference, a placeholder or an earlier redaction is no secret.
 _REAL = r"""(?![$<{\[…]|\.\.\.|\*\*\*)"""
 _QUOTED = rf"""(?P<quote>["']){_REAL}(?P<secret>[^"'\n]{{4,}})(?P=quote)"""
@@ -25,6 +26,7 @@ _PATTERNS = [
         r"\bAIza[\w-]{30,}",
         r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
         rf"://[^\s/:@]*:{_REAL}(?P<secret>[^\s/]{{1,200}})@",
+        rf"\bcurl\b[^\n]{{0,300}}? (?:-u|--user) [\"']?[^\s:]+:{_REAL}(?P<secret>[^\s\"'`]+)",
         r"(?i)\bauthorization[\"']?\s*[:=]\s*[\"']?(?:bearer|basic|token) +"
         r"(?P<secret>[\w.~+/=-]{8,})",
         r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})",

@@ -9,7 +9,7 @@ from reflectd import hook
 from reflectd.claude.entries import Entry
 from reflectd.rules import digest
 from tests.harness.api import Failure
-from tests.harness.replies import PNPM, findings, found
+from tests.harness.replies import PNPM, Held, findings, found
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
@@ -90,6 +90,46 @@ def test_a_rule_deleted_by_hand_or_rejected_does_not_come_back(world):
     extract(world, corrected(world), found(PNPM), found(RULES[0]))
     assert (world.project / "CLAUDE.md").read_text() == "# Mine\n" and world.seeds("active") == []
     assert PNPM in world.api.requests[-1].text and RULES[0] in world.api.requests[-1].text
+
+
+def test_a_rule_that_is_only_on_another_branch_is_proposed(world):
+    world.git("switch", "-qc", "side")
+    rule = world.json("rule", "add", PNPM)["id"]
+    world.git("add", "."), world.git("commit", "-qm", "A rule"), world.git("switch", "-q", "-")
+    extract(world, corrected(world), found("Use pnpm to install.", verdict="same", existing=rule))
+    assert texts(world) == [] and [seed["title"] for seed in world.seeds()] == [PNPM]
+
+
+def test_a_removed_worktrees_rules_are_proposed_and_its_folder_stays_gone(world):
+    world.install(rules__auto="write", jobs__max_running=1)
+    world.api.on("<digest>", findings(found(PNPM)))
+    world.api.on("Expand", held := Held("Done."))
+    ahead = world.spawn("reflectd", "seed", "expand", world.plant("In the way"), "--auto")
+    assert held.reached.wait(60)
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    session = Session(world, cwd=side)
+    session.turn("no, use pnpm"), session.hook("SessionEnd")
+    eventually(lambda: len(world.jobs()) == 2)
+    world.git("worktree", "remove", side)
+    held.released.set(), ahead.communicate(), world.jobs_over(2)
+    assert not side.exists() and world.seeds()[0]["title"] == PNPM
+
+
+def test_one_line_adds_up_what_several_sessions_wrote_and_replaced(world):
+    world.install(rules__auto="write")
+    old = world.json("rule", "add", RULES[0])["id"]
+
+    def end_a_session(rule):
+        world.api.on("<digest>", findings(rule))
+        before = len(world.jobs())
+        corrected(world).hook("SessionEnd")
+        world.jobs_over(before + 1)
+
+    end_a_session(found(RULES[1], verdict="replaces", existing=old)), end_a_session(found(PNPM))
+    told = "reflectd: extraction wrote 2 rules to CLAUDE.md in place of 1 (`reflectd rule undo`)"
+    assert Session(world).start()["user"] == told
+    end_a_session(found(RULES[2]))
+    assert "wrote 1 rule to CLAUDE.md (" in Session(world).start()["user"]
 
 
 def test_a_rule_that_cites_no_words_of_the_user_is_only_proposed(world):

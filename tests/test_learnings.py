@@ -18,6 +18,8 @@ from tests.harness.world import eventually
         ("<summary>s<learnings>- Inline</learnings></summary>", ["Inline"]),
         ("<analysis><learnings>\n- A draft\n</learnings></analysis><summary>s</summary>", []),
         ("<learnings></learnings>", []),
+        ("<learnings>\n- No learnings from this session.\n</learnings>", []),
+        ("<learnings>\n  - One:\n    - a part\n  - Two\n</learnings>", ["One: - a part", "Two"]),
         ("<learnings>\n- None.\n- Nothing worth keeping\n</learnings>", []),
         ("<learnings>\n- None of the tests run.\n</learnings>", ["None of the tests run."]),
         ("<learnings>\n- Cut off in mid", []),
@@ -103,3 +105,20 @@ def test_a_file_as_people_save_it_gives_the_same_learning(world, text):
     assert [(seed["title"], seed["rationale"]) for seed in world.seeds()] == [
         ("Cache", "It is cold.")
     ]
+
+
+def test_archiving_deletes_no_text_that_the_seed_lacks(world):
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    ours, theirs = (root / ".claude/learnings/notes.md" for root in (world.project, side))
+    for path in (ours, theirs):
+        path.parent.mkdir(parents=True)
+        path.write_text("# Cache\nIt is cold.")
+    assert len(world.seeds()) == len(world.seeds(cwd=side)) == 1
+    theirs.write_text("# Queue\nIt is slow.")
+    seeds = {seed["title"]: seed["id"] for seed in world.seeds(cwd=side)}
+    world.run("seed", "archive", seeds["Queue"], "--outcome", "Mended")
+    assert ours.read_text() == "# Cache\nIt is cold."
+
+    ours.write_bytes(b"# Cache\nIt is cold.\ncaf\xe9")
+    assert "not UTF-8" in world.refusal("seed", "archive", seeds["Cache"], "--outcome", "Mended")
+    assert ours.exists() and [seed["title"] for seed in world.seeds("active")] == ["Cache"]

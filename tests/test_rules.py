@@ -33,9 +33,12 @@ def texts(world, **options):
         "```\n{top}\n{own}\n{old}\n```\n{top}\n{own}\n{old}\n{new}\n",
         "{top}\n### Git\n\n## Other\n{top}\n{own}\n{old}\n{new}\n",
         "{top}\n{own}\nProse.\n* a bullet\n{new}\n\n# Next\n{own}\n{old}\n",
-        "{top}\n<!-- by hand -->\n{own}\n* **2025-01-02**: Starred.\n{new}\nProse\x0c\n",
+        "{top}\n<!-- by hand -->\n{own}\n* **2025-01-02**: Starred.\n{new}\n\nProse\x0c\n",
+        "{top}\n{own}\n- **2025-01-02**: Never migrate\nunless it is approved.\n{new}\n",
+        "{top}\n{own}\n{old}\nProse straight below.\n{new}\n",
+        "{top}\n{own}\n{old}\n  ```\n  lint\n\n  test\n  ```\n{new}\n\nProse.\n",
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_one_line_is_added_and_every_other_byte_stays(page):
     after = page.format(top="## Skill Memories", own="### Code Review", old=OLD, new=NEW)
@@ -170,6 +173,12 @@ def test_rules_go_to_the_file_that_the_client_loads_through_any_link(world, file
         ("Deploy with API_KEY=abcd1234, as that works.", "secret"),
         ("Skip the linter just this time.", "one-off"),
         ("Leave the changelog alone for this PR.", "one-off"),
+        ("Should the tests use mocks", "question"),
+        ("Make sure to", "fragment"),
+        ("Call it with curl -u admin:S3cr3tPass99, as that works.", "secret"),
+        ("Skip the tests this time, as they are slow.", "one-off"),
+        ("For this fix only, edit the generated file.", "one-off"),
+        ("Leave the changelog alone for PR #482.", "one-off"),
         ("Always " * 400, "over the limit"),
     ],
     ids=lambda value: value[:20],
@@ -195,6 +204,11 @@ def test_the_gate_refuses_with_the_reason(text, reason):
         "Use pnpm for this project, because of its lockfile.",
         'Never write "for now" in a comment, as it stays for ever.',
         "npm, not pnpm",
+        "Set SORT_KEY=created_at in reports, because ids are not in order.",
+        "Don't write 'for now' in a comment, as it's never removed.",
+        "Use tabs for this task runner, because it rejects spaces.",
+        "Show dates in this time zone, as the users live here.",
+        "Should the build fail, read its first error.",
     ],
 )
 def test_the_gate_admits_rules_in_any_language(text):
@@ -237,3 +251,48 @@ def test_a_recurrence_counts_once_a_session_and_the_second_plants_one_seed(world
         in world.exec("reflectd", "seed", "archive", seed["id"]).stderr
     )
     assert texts(world) == [PNPM]
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_part"),
+    [
+        ("unless it is approved.\n", True),
+        ("  ```\n  lint\n\n  test\n  ```\n", True),
+        ("  - Also in CI.\n\n  And by hand.\n", True),
+        ("Prose straight below.\n", False),
+    ],
+)
+def test_forgetting_takes_the_whole_rule_and_no_prose(rest, is_part):
+    page = f"## Skill Memories\n{OLD}\n{rest}\nThe end.\n"
+    [rule] = section.rules(page)
+    assert (
+        section.remove(page, {rule.id})
+        == f"## Skill Memories\n{'' if is_part else rest}\nThe end.\n"
+    )
+
+
+def test_a_rule_never_makes_the_client_load_a_file(world):
+    (world.project / "keys.txt").write_text("the-canary")
+    world.run("rule", "add", "Never read @keys.txt or **@~/.netrc**, nor drop @pytest.mark.slow.")
+    assert texts(world) == [
+        "Never read `@keys.txt` or **`@~/.netrc`**, nor drop @pytest.mark.slow."
+    ]
+    world.exec("claude", "-p", "hello")
+    assert world.api.seen("Never read") and not world.api.seen("the-canary")
+
+
+def test_replacing_a_rule_with_a_new_spelling_is_no_recurrence(world):
+    first = world.json("rule", "add", PNPM, env={"CLAUDE_CODE_SESSION_ID": "one"})["id"]
+    better = PNPM.replace("pnpm,", "`pnpm`,")
+    assert world.json("rule", "add", better, "--replace", first)["recurrences"] == 0
+    assert texts(world) == [better]
+
+
+def test_undo_passes_over_a_removed_worktree_and_follows_a_move(world, file):
+    world.run("rule", "add", PNPM)
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    world.run("rule", "add", "Squash before merging, for a clean log.", cwd=side)
+    world.git("worktree", "remove", "--force", side)
+    moved = world.project.rename(world.home / "moved")
+    world.run("rule", "undo", cwd=moved)
+    assert not (moved / "CLAUDE.md").exists()

@@ -5,7 +5,7 @@ import pytest
 from tests.harness.api import Failure
 from tests.harness.replies import PNPM, findings, found
 from tests.harness.session import Session
-from tests.harness.terminal import Terminal
+from tests.harness.terminal import Claude, Terminal
 
 LINT = "Run the linter before finishing, because CI does."
 TABS = "Indent with tabs, as the rest of the code does."
@@ -82,3 +82,16 @@ def test_in_a_terminal_it_shows_progress_and_asks_about_each_offer(world, histor
     terminal.press("n", "Enter")
     terminal.see("[exit 0]")
     assert [rule["text"] for rule in world.json("rule", "list")] == [LINT, PNPM]
+
+
+def test_a_forks_copy_of_a_correction_is_not_a_repeat(world):
+    first = Claude(world)
+    first.say("no, use pnpm")
+    first.quit()
+    fork = Claude(world, "--continue", "--fork-session")
+    fork.say("now the invoice")
+    fork.quit()
+    world.api.on("<digest>", findings())
+    assert [s["turns"] for s in world.json("rule", "scan", "--yes")["sessions"]] == [1, 1]
+    digests = [request.latest for request in world.api.seen("<digest>")]
+    assert sorted("USER: no, use pnpm" in digest for digest in digests) == [False, True]

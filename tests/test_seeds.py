@@ -167,6 +167,14 @@ def test_an_anchor_follows_its_lines(world, lines, where, state):
     assert (place.where, place.state) == (where, state)
 
 
+def test_a_closing_brace_does_not_keep_a_deleted_function_alive(world):
+    file, other = world.project / "f.js", "function b() {\n  two();\n}\n"
+    file.write_text("function a() {\n  one();\n}\n" + other)
+    anchor = anchors.drop(project.find(), "f.js:1-3")
+    file.write_text(other)
+    assert anchors.follow(project.find(), anchor).state == "gone"
+
+
 def test_the_user_and_the_agent_are_told_that_anchored_code_has_changed(world):
     seed = world.plant("A seed", "--file", "cart.py:1-2", cwd=world.project / "src")
     (world.project / "src/cart.py").write_text("import x\ndef total(items):\n    return 0\n")

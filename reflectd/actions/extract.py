@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -117,13 +118,13 @@ def finish(job: Job, stretch: Stretch, output: str) -> None:
             seen = sighting(found, stretch)
             if (counted := count_if_known(job, rules, found, seen)) is not None:
                 lines += counted
-            elif found.verdict != "same" and quota.rules < settings.rules.max_per_session:
+            elif quota.rules < settings.rules.max_per_session:
                 try:
                     taken = _take(job, stretch, rules, found, seen)
                 except gate.Refused as refusal:
                     lines.append(f"Refused: {display.line(redact(found.text), 80)} ({refusal})")
                 else:
-                    quota.rules += len(taken)
+                    quota.rules += bool(taken)
                     lines += taken
     for item in answer.learnings[:_MOST_LEARNINGS]:
         if item.title.strip():
@@ -131,12 +132,19 @@ def finish(job: Job, stretch: Stretch, output: str) -> None:
             seed, is_new = store.plant(job.project, learning)
             lines += [f"Learned: {seed.title}"] * is_new
     job.result = redact("\n".join(lines)) or "Nothing worth keeping."
-    if job.background and (news := _news(lines, rules.path.name)):
-        notices.post(job.project, news)
+    if job.background:
+        done = Counter(line.partition(":")[0] for line in lines)
+        notices.add_up(job.project, done, partial(_news, file=rules.path.name))
 
 
 def _take(job: Job, stretch: Stretch, rules: Book, found: FoundRule, seen: Recurrence) -> list[str]:
-    text = gate.admit(found.text)
+    is_same = found.verdict == "same"
+    elsewhere = rules.on_another_branch(
+        found.existing.strip() if is_same else sameness.identity(found.text)
+    )
+    if is_same and not elsewhere:
+        return []
+    text = gate.admit(elsewhere.text if elsewhere else found.text)
     proposal = Seed(
         kind="proposal",
         title=text,
@@ -145,24 +153,27 @@ def _take(job: Job, stretch: Stretch, rules: Book, found: FoundRule, seen: Recur
         origin=Origin(source="extraction", session=stretch.session),
     )
     was_offered = store.path_of(job.project, store.cleaned(proposal).id).exists()
-    if was_offered or rules.was_removed(sameness.identity(text)):
+    if was_offered or (rules.was_removed(sameness.identity(text)) and not elsewhere):
         return []
     old = rules.find(found.existing.strip()) if found.verdict == "replaces" else None
-    # A rule that cites none of the user's words is never written unasked.
-    if stretch.use == "write" and seen.evidence:
+    # A rule that cites none of the user's words is never written unasked. Nor is one that a merge
+    # may bring, or one whose worktree has been removed.
+    if stretch.use == "write" and seen.evidence and not elsewhere and job.project.root.is_dir():
         rules.add(text, proposal.category, datetime.now().date(), stretch.session)
         rules.remove([old] if old else [])
-        return [f"Wrote: {text}" + (f" (in place of: {old.text})" if old else "")]
+        return [f"Wrote: {text}", *([f"Replaced: {old.text}"] if old else [])]
     if old:
         proposal.rule, proposal.rationale = old.id, f"{proposal.rationale}\n\nReplaces: {old.text}"
     store.plant(job.project, proposal)
     return [f"Proposed: {text}"]
 
 
-def _news(lines: list[str], file: str) -> str:
-    done = Counter(line.partition(":")[0] for line in lines)
+def _news(done: Counter[str], file: str) -> str:
+    wrote = f"wrote {display.count(done['Wrote'], 'rule')} to {file}"
+    if done["Replaced"]:
+        wrote += f" in place of {done['Replaced']}"
     phrases = {
-        "Wrote": f"wrote {display.count(done['Wrote'], 'rule')} to {file} (`reflectd rule undo`)",
+        "Wrote": f"{wrote} (`reflectd rule undo`)",
         "Proposed": f"proposed {display.count(done['Proposed'], 'rule')} (Ctrl-G decides)",
         "Learned": f"kept {display.count(done['Learned'], 'learning')} (Ctrl-G archives)",
         "Planted": "found a rule that keeps being broken (Ctrl-G has the seed)",

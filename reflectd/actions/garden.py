@@ -29,10 +29,11 @@ def archive(context: Context, seed_id: str, outcome: str = "") -> Seed:
     """With an outcome, a learning counts as integrated, and its file goes."""
     adoption.sync(context.project)  # the seed must hold the file's last words
     with store.editing(context.project, seed_id) as seed:
+        file = adoption.file_held_by(context.project, seed) if outcome else None
         seed.archived = seed.archived or records.now()
         seed.outcome = redact(outcome).strip() or seed.outcome
-    if outcome and seed.origin.file:
-        adoption.remove_file(context.project, seed)
+    if file:
+        file.unlink()
     return seed
 
 

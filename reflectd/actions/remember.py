@@ -34,6 +34,8 @@ def add(
     session = session or _session(context)
     with book.editing(context.project, context.config) as rules:
         old = rules.get(replace) if replace else None
+        if old and old.text != text and old.id == sameness.identity(text):
+            rules.remove([old])  # a new spelling keeps the id, and so the recurrences
         rule, is_new = rules.add(
             text, category or (old.category if old else ""), date.today(), session
         )

@@ -61,7 +61,7 @@ def survey(context: Context) -> list[Surveyed]:
     """Makes no model call. The sessions with the most friction come first."""
     surveyed = []
     for path in transcript.of_project(context.project):
-        entries = list(transcript.Reader(path))
+        entries = list(transcript.Reader(path, transcript.copied_bytes(path)))
         opening = next((entry.text for entry in entries if entry.kind == "prompt"), None)
         if opening is not None:
             prepared = prepare(context, path)
@@ -81,7 +81,7 @@ def prepare(context: Context, path: Path) -> tuple[Job, Input] | None:
     """The model sees the themes found so far, so grouping takes no call of its own."""
     progress = Progress.load_or_new(_path(context.project))
     themes = [(theme_id, theme.text) for theme_id, theme in progress.by_frequency()]
-    offset = progress.read.get(path.stem, 0)
+    offset = progress.read.get(path.stem) or transcript.copied_bytes(path)
     return extract.prepare(context, path, "scan", offset=offset, also_known=themes)
 
 

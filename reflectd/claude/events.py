@@ -21,6 +21,10 @@ HOOKED = (
 )
 ECHO = "ReflectdEcho"
 """An event that only `doctor` sends."""
+_NOTHING = re.compile(
+    r"(?i)\W*((none|nothing|n/a|no (new |notable )?learnings)"
+    r"( new| notable| found| worth \w+| to \w+| (from|in|for) this \w+)*\W*)?"
+)
 
 
 class Event(Model):
@@ -63,9 +67,8 @@ def learnings_in(summary: str) -> list[str]:
     _, opened, block = before.rpartition("<learnings>")
     if not (opened and closed):
         return []
-    bullets = re.split(r"(?m)^ {0,3}[-*•] ", block.strip())[1:]
+    # A bullet that is indented further belongs to the one above it.
+    indent = min(map(len, re.findall(r"(?m)^( *)[-*•] ", block)), default=0)
+    bullets = re.split(rf"(?m)^ {{0,{indent + 1}}}[-*•] ", block)[1:]
     found = [" ".join(bullet.split()) for bullet in bullets]
-    nothing = (
-        r"(?i)\W*((none|nothing|n/a|no (new )?learnings)( new| found| worth \w+| to \w+)?\W*)?"
-    )
-    return [text for text in found if not re.fullmatch(nothing, text)]
+    return [text for text in found if not _NOTHING.fullmatch(text)]

@@ -82,6 +82,16 @@ def copy_until(path: Path, offset: int, copy: Path) -> None:
             target.write(line)
 
 
+def copied_bytes(path: Path) -> int:
+    """How much of a fork repeats another transcript that is still there."""
+    reader, ends = Reader(path), {}
+    for row in reader.rows():
+        if row.get("type") == "assistant":
+            ends[str(row.get("requestSessionId") or row.get("sessionId"))] = reader.offset
+    others = (end for owner, end in ends.items() if home.transcript_of(owner) not in (None, path))
+    return max(others, default=0)
+
+
 def of_project(project: Project) -> list[Path]:
     """The transcripts of people's sessions in any folder of the project, newest first."""
     found = set()

@@ -120,7 +120,7 @@ def import_(all_projects: bool, as_json: bool) -> None:
         {"brought": move.brought, "left": left, "already": move.already},
         *(f"Brought {what}" for what in move.brought),
         *(f"Left {what}: {why}" for what, why in move.left),
-        f"{len(move.brought)} brought, {move.already} here already, {len(left)} left."
+        f"{len(move.brought)} brought now, {move.already} before, {len(left)} left."
         if move.brought or move.already or left
         else "Found nothing to bring from cc-reflection, cc-dice or SpecWeave.",
     )

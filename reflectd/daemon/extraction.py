@@ -13,6 +13,7 @@ from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.timers import Timers
 from reflectd.jobs import budget, prices
 from reflectd.jobs.offers import Caller
+from reflectd.project import Project
 from reflectd.rules import ledger
 from reflectd.rules.ledger import Extracted
 from reflectd.sessions import record as sessions
@@ -26,19 +27,19 @@ class Extraction:
         self._one_at_a_time = threading.Lock()
         self._began = records.now()
 
-    def when_idle(self, session: Session, settings: Config, env: Env | None) -> None:
+    def when_idle(self, session: Session, here: Project, settings: Config, env: Env | None) -> None:
         moment = session.seen + timedelta(minutes=settings.rules.idle_minutes)
-        self._timers.at(f"idle {session.id}", moment, partial(self.now, session, env))
+        self._timers.at(f"idle {session.id}", moment, partial(self.now, session, here, env))
 
     def resume(self) -> None:
         """Sets again the idle timers that a restart lost. Their environments are gone."""
         for session in Session.load_all(sessions.folder()):
             if session.awaits_extraction and session.seen < self._began:
-                self.when_idle(session, config.load(), None)
+                self.when_idle(session, project.find(session.cwd), config.load(), None)
 
-    def now(self, session: Session, env: Env | None) -> None:
+    def now(self, session: Session, here: Project, env: Env | None) -> None:
         self._timers.cancel(f"idle {session.id}")
-        context = Context(project.find(session.cwd), session.cwd, Caller(session.id))
+        context = Context(here, session.cwd, Caller(session.id))
         with self._one_at_a_time:
             try:
                 self._submit(context, session, env)
@@ -57,6 +58,8 @@ class Extraction:
         settings, path = context.config, Path(session.transcript)
         if not settings.enabled or settings.rules.auto == "off" or not path.is_file():
             return
+        if not (context.project.worktree or context.project.root.is_dir()):
+            return  # nobody would ever open that project's inbox
         offset = ledger.load(context.project).sessions.get(session.id, Extracted()).offset
         prepared = extract.prepare(
             context,

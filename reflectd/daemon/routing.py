@@ -55,9 +55,9 @@ class Router:
         self._watcher.follow(call.project)
         self._supervisor.offer(call.project, env)
         if extracts and name == "Stop":
-            self._extraction.when_idle(call.session, call.config, env)
+            self._extraction.when_idle(call.session, call.project, call.config, env)
         elif extracts:
-            self._extraction.now(call.session, env)
+            self._extraction.now(call.session, call.project, env)
 
 
 def _parse(payload: bytes) -> Event:

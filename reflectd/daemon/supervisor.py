@@ -156,6 +156,9 @@ class Supervisor:
         return len(running) < config.load().jobs.max_running
 
     def _start(self, job: Job) -> None:
+        # A worktree is often removed as its session ends, and an extractor reads no files.
+        while job.agent == "extractor" and not os.path.isdir(job.cwd):
+            job.cwd = os.path.dirname(os.path.abspath(job.cwd))
         if not os.path.isdir(job.cwd):
             raise ReflectdError(f"its folder {job.cwd} is gone")
         if job.background and not job.started:

@@ -25,6 +25,7 @@ class Book:
     path: Path
     text: str
     ledger: Ledger
+    branch: str
 
     @property
     def rules(self) -> list[Rule]:
@@ -40,12 +41,17 @@ class Book:
     def was_removed(self, rule_id: str) -> bool:
         return rule_id in self.ledger.history and self.find(rule_id) is None
 
+    def on_another_branch(self, rule_id: str) -> History | None:
+        """Such a rule is missing here, though nobody deleted it."""
+        history = self.ledger.history[rule_id] if self.was_removed(rule_id) else None
+        return history if history and history.branch not in ("", self.branch) else None
+
     def history(self, rule: Rule) -> History:
         return self.ledger.history.setdefault(rule.id, History(text=redact(rule.text)))
 
     def add(self, text: str, category: str, day: date, session: str = "") -> tuple[Rule, bool]:
         """Returns the rule and whether it is new."""
-        text = gate.admit(text)
+        text = gate.without_imports(gate.admit(text), self.path.parent)
         rule_id = sameness.identity(text)
         if known := self.find(rule_id):
             return known, False
@@ -86,7 +92,7 @@ def _open(project: Project, config: Config, known: Ledger) -> Book:
             f"{path} links to {real}, outside the project's files; "
             "if you made that link, run `reflectd rule follow-link`"
         )
-    return Book(path, files.read_exact(path), known)
+    return Book(path, files.read_exact(path), known, project.branch)
 
 
 def read(project: Project, config: Config) -> Book:
@@ -107,10 +113,13 @@ def editing(project: Project, config: Config) -> Iterator[Book]:
         book = _open(project, config, known)
         before, had = book.text, {rule.id for rule in book.rules if book.history(rule)}
         yield book
+        has = {rule.id for rule in book.rules}
+        for rule_id, history in known.history.items():
+            if rule_id in has or rule_id in had or history.branch == book.branch:
+                history.branch = book.branch if rule_id in has else ""
         if book.text != before:
             if files.read_exact(book.path) != before:
                 raise ReflectdError(f"{book.path} was saved by someone else just now; try again")
-            has = {rule.id for rule in book.rules}
             counts = (("added", len(has - had)), ("removed", len(had - has)))
             summary = ", ".join(f"{verb} {display.count(n, 'rule')}" for verb, n in counts if n)
             change = Change.between(before, book.text, book.path, summary)
@@ -121,12 +130,18 @@ def editing(project: Project, config: Config) -> Iterator[Book]:
 def undo(project: Project, config: Config) -> Change:
     with Ledger.editing(ledger.path_of(project)) as known:
         book = _open(project, config, known)
-        # Each worktree has its own file. A change whose file is gone was made before a move.
-        mine = [c for c in known.changes if c.path == str(book.path) or not os.path.exists(c.path)]
+        # Each worktree has its own file. One that is gone has moved here if its text is the same.
+        digest = ledger.digest(book.text)
+        mine = [
+            change
+            for change in known.changes
+            if change.path == str(book.path)
+            or (change.digest == digest and not os.path.exists(change.path))
+        ]
         if not mine:
             raise ReflectdError("there is no change to undo; see `reflectd rule list`")
         change = mine[-1]
-        if ledger.digest(book.text) != change.digest:
+        if digest != change.digest:
             raise ReflectdError(
                 f"{book.path} has been edited since, and undo would lose that edit; "
                 "use `reflectd rule forget ID`"

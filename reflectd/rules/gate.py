@@ -4,7 +4,9 @@ Code refuses only what it can be sure of. The English word lists can refuse a ru
 is needed to pass, so no rule is refused for its language. The prompts ask for the rest.
 """
 
+import os
 import re
+from pathlib import Path
 
 from reflectd import display, limits, redact
 from reflectd.errors import ReflectdError
@@ -12,9 +14,13 @@ from reflectd.errors import ReflectdError
 _QUESTION = re.compile(
     r"""(?ix) [?？؟][\s"'”’)!.]*$ | ^¿ | (?:ですか|ますか|でしょうか|吗)。?$
     | ^(?:why|how|what|where|when|who)\ (?:do|does|did|is|are|can|should|would)(?:n't)?\b[^,:;]*$
-    | ^(?:can|could|should|would|shall|did|are|do)(?:n't)?\ (?:you|we|i)\ [^,:;]*$"""
+    | ^(?:can|could|should|would|shall|did|are|do)(?:n't)?\ (?:you|we|i)\ [^,:;]*$
+    | ^(?:should|does|is|are|can)(?:n't)?\ (?:the|this|that|it)\ [^,:;]*$"""
 )
-_CUT_OFF = re.compile(r"(?:\w\.\.\.|…|[,;:、，]|\b(?:the|and|or|but|because|such as|instead of))$")
+_CUT_OFF = re.compile(
+    r"""(?x)(?: \w\.\.\. | … | [,;:、，] | \b(?:the|and|or|but|because|such\ as|instead\ of)
+    | \b(?:sure|remember|try)\ (?:to|that) )$"""
+)
 _OPENS_MIDWAY = re.compile(r"(?:and|or|but|because|which|so that) |\.\.\.|…")
 _NOUN_PHRASE = re.compile(r"(?i)(?:the|that|this|those|these)(?: [\w'-]+){1,2}\.?$")
 _ONE_OFF = re.compile(
@@ -22,8 +28,10 @@ _ONE_OFF = re.compile(
     | for\ now | right\ now | (?:just|only)\ (?:for\ )?today | for\ today(?!')
     | for\ the\ time\ being
     | (?:for|in|on)\ this\ (?:one\ )?(?:PR|pull\ request|MR|commit|ticket|session|sprint|demo)
-    | for\ this\ (?:task|branch|run|one\b(?!\ )) )\b(?!\()"""
+    | this\ time(?=[,.;]|$|\ (?:because|around|since)) | for\ (?:PR|MR|issue|ticket)\ \#?\d+
+    | for\ this\ (?:task(?!\ (?:runner|queue))|branch|run|fix|bug|change|one\b(?!\ )) )\b(?!\()"""
 )
+_QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^”]*”|(?<!\w)['‘][^'’]*['’](?!\w)""")
 # Scripts that are written without spaces.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -40,6 +48,17 @@ def admit(text: str) -> str:
     return rule
 
 
+def without_imports(rule: str, folder: Path) -> str:
+    """Claude Code sends the file at a bare `@path` to the model, so such a word becomes code."""
+
+    def quote(match: re.Match[str]) -> str:
+        path = (match["path"] or "").partition("#")[0]
+        is_import = path and (path[0] in "./~" or os.path.isfile(folder / path))
+        return f"`{match[0]}`" if is_import else match[0]
+
+    return re.sub(r"`[^`]*`|(?<![^\W_])@(?P<path>[^\s`]*[^\W_])", quote, rule)
+
+
 def _fault(rule: str) -> str | None:
     if len(rule.encode()) > limits.RULE_BYTES:
         return f"it is over the limit of {limits.RULE_BYTES:,} bytes; say it in a sentence or two"
@@ -49,7 +68,7 @@ def _fault(rule: str) -> str | None:
         return "it is a question; say what to do, and why"
     if _is_fragment(rule):
         return "it is a fragment; write a whole sentence that stands alone and says why"
-    if phrase := _ONE_OFF.search(re.sub(r'`[^`]*`|"[^"]*"', "", rule)):
+    if phrase := _ONE_OFF.search(_QUOTED.sub("", rule)):
         return f"{phrase[0]!r} makes it one-off; a rule has to hold in later sessions"
     if "<!--" in re.sub(r"`[^`]*`", "", rule):
         return "Claude Code would hide its HTML comment; put `<!--` in backticks"

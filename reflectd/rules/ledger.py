@@ -23,6 +23,8 @@ class History(Model):
     """Where it came from. The correction that made a rule is no recurrence of it."""
     recurrences: list[Recurrence] = Field(default_factory=list)
     check_proposed: bool = False
+    branch: str = ""
+    """Where it was last seen, until it is found deleted there."""
 
 
 class Change(Model):

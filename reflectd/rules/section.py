@@ -40,16 +40,25 @@ def rules_in(page: Outline, lines: range) -> list[Rule]:
     found = []
     for number in lines:
         if number not in page.literal and (match := _RULE.match(page.lines[number])):
-            end = number + 1
-            while end in lines and re.match(r"[ \t]+\S", page.lines[end]):
-                if _RULE.match(page.lines[end]):
-                    break
-                end += 1
+            end = _end_of_rule(page, number)
             text = " ".join(" ".join([match[2], *page.lines[number + 1 : end]]).split())
             above = (h.title for h in page.headings if h.level == 3 and number in h.body)
             rule = (next(above, GENERAL), match[1], text, range(number, end))
             found.append(Rule(sameness.identity(text), *rule))
     return found
+
+
+def _end_of_rule(page: Outline, start: int) -> int:
+    """Markdown joins any unindented line to the item above, but a new sentence may be prose."""
+    end = start + 1
+    for number in range(start + 1, page.items.get(start, end)):
+        line = page.lines[number]
+        if line.strip():
+            is_next_rule = number not in page.literal and _RULE.match(line)
+            if is_next_rule or not (line[0] in " \t" or line[0].islower()):
+                break
+            end = number + 1
+    return end
 
 
 def categories(text: str) -> list[str]:
@@ -72,7 +81,8 @@ def add(text: str, category: str, date: str, rule: str) -> str:
     new = [f"- **{date}**: {rule}"]
     home = next((h for h in _categories(page) if _key(h.title) == _key(category)), None)
     if home and (siblings := rules_in(page, home.body)):
-        at = siblings[-1].lines.stop
+        last = siblings[-1].lines
+        at = page.items.get(last.start, last.stop)
     elif home:
         at = _after_last_text(page, home.body)
     elif sections := _sections(page):

@@ -17,7 +17,7 @@ FOLDER = ".claude/learnings"
 
 
 class Adopted(Record):
-    """So that a deleted seed stays deleted, and two worktrees' copies of a file do not fight."""
+    """So that a deleted seed stays deleted, and two worktrees' copies of a file are one seed."""
 
     digests: dict[str, dict[str, str]] = Field(default_factory=dict)
     """By file name, then by worktree."""
@@ -52,38 +52,44 @@ def sync(project: Project) -> list[str]:
 
 
 def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
-    text = display.printable(files.read(path)).strip()
+    text = _text(path)
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     known = adopted.digests.setdefault(path.name, {})
-    if text and digest not in known.values():
-        _store(project, path, text)
+    if text and digest != known.get(project.worktree):
+        seed = _seed(project, path, text)
+        if store.path_of(project, seed.id).exists():
+            with store.editing(project, seed.id) as stored:
+                stored.title, stored.rationale = seed.title, seed.rationale
+                store.restore(stored)
+        elif digest not in known.values():
+            store.plant(project, seed)
     known[project.worktree] = digest
 
 
-def _store(project: Project, path: Path, text: str) -> None:
+def _text(path: Path) -> str:
+    return display.printable(files.read(path)).strip()
+
+
+def _seed(project: Project, path: Path, text: str) -> Seed:
     name = f"{FOLDER}/{path.name}"
     if heading := re.match(r"(---\n(?s:.*?)\n---\s+)?#[^\S\n]+(.+)", text):
         title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
     else:
         title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
-    seed = store.cleaned(
+    return store.cleaned(
         Seed(
-            id=identity("file", hashlib.sha256(name.encode()).hexdigest()),
+            id=identity("file", hashlib.sha256((project.worktree + name).encode()).hexdigest()),
             kind="learning",
             title=title.strip() or path.name,
             rationale=rationale,
             origin=Origin(source="file", file=name),
         )
     )
-    if not store.path_of(project, seed.id).exists():
-        store.plant(project, seed)
-        return
-    with store.editing(project, seed.id) as known:
-        known.title, known.rationale = seed.title, seed.rationale
-        store.restore(known)
 
 
-def remove_file(project: Project, seed: Seed) -> None:
-    """For a learning that has been integrated. Its text lives on in the archived seed."""
-    if (path := project.root / seed.origin.file) in found(project):
-        path.unlink()
+def file_held_by(project: Project, seed: Seed) -> Path | None:
+    """The seed's file, if it has no word that the seed lacks, and so can be deleted."""
+    if (path := project.root / seed.origin.file) not in found(project):
+        return None
+    fresh = _seed(project, path, _text(path))
+    return path if (fresh.title, fresh.rationale) == (seed.title, seed.rationale) else None

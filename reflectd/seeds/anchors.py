@@ -11,7 +11,8 @@ from reflectd.errors import ReflectdError
 from reflectd.project import Project
 from reflectd.seeds.record import Anchor
 
-_BLANK = zlib.crc32(b"")
+# Lines that any stretch of code might have.
+_COMMON = {zlib.crc32(line) for line in (b"", *b"{ } }; }, }) }); ) ); ), ] ]; ], */ end".split())}
 
 
 class Place(NamedTuple):
@@ -69,9 +70,9 @@ def follow(project: Project, anchor: Anchor) -> Place:
     if exact:
         at = min(exact, key=lambda index: abs(index - was))
         return Place(anchor.path, at + 1, at + size, "same" if at == was else "moved")
-    matcher = SequenceMatcher(lambda line: line == _BLANK, wanted, lines)
+    matcher = SequenceMatcher(_COMMON.__contains__, wanted, lines)
     offset, at, length = matcher.find_longest_match()
-    if any(line != _BLANK for line in wanted[offset : offset + length]):
+    if any(line not in _COMMON for line in wanted[offset : offset + length]):
         at = max(0, at - offset)
         return Place(anchor.path, at + 1, min(len(lines), at + size), "changed")
     # Nothing is left to know it by. One line may well have been edited where it stood.
