@@ -1,5 +1,6 @@
 """The entry point, and the one error boundary."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ from reflectd import display, errors
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # a command mostly imports, which leaves little garbage to look for
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
@@ -22,6 +24,8 @@ def main() -> None:
             line += f"; if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"
         print(f"reflectd: {display.line(line)}", file=sys.stderr)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or the interpreter would sweep every module on its way out
 
 
 def _run(arguments: list[str]) -> int:

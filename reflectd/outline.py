@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 
 class Heading(NamedTuple):
     level: int
@@ -25,6 +23,8 @@ class Outline(NamedTuple):
 
 
 def of(text: str) -> Outline:
+    from markdown_it import MarkdownIt  # slow to import, and most commands read no Markdown
+
     # Not splitlines(), which also breaks at form feeds and the like.
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
     tokens = MarkdownIt("commonmark").disable("inline").parse(text.removeprefix("\ufeff"))

@@ -1,12 +1,15 @@
 """A seed as JSON, and as the menu's preview and `seed show` put it."""
 
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from reflectd import display, records
 from reflectd.config import Config
 from reflectd.project import Project
 from reflectd.seeds import anchors, cards, store
 from reflectd.seeds.record import Seed
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 _STATES = {
     "same": "",
@@ -26,7 +29,9 @@ def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
     }
 
 
-def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> Text:
+def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> "Text":
+    from rich.text import Text
+
     freshness = store.freshness(seed, config)
     facts = [
         f"{cards.ICONS[freshness]} {freshness}",
