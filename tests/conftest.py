@@ -2,13 +2,21 @@ import os
 
 import pytest
 
+from tests.harness.warm import Warm
 from tests.harness.world import World
 
 
+@pytest.fixture(scope="session")
+def warm():
+    server = Warm()
+    yield server
+    server.close()
+
+
 @pytest.fixture
-def world(request, monkeypatch):
+def world(request, monkeypatch, warm):
     """Code that a test calls directly lives in the same scratch home as the commands it runs."""
-    made = World(getattr(request, "param", "home"))
+    made = World(getattr(request, "param", "home"), warm)
     for key in list(os.environ):
         if not key.startswith("PYTEST_"):
             monkeypatch.delenv(key)

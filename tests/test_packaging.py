@@ -15,6 +15,7 @@ from tests.harness.world import CHECKOUT
 def source(world):
     world.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(Path(sys.prefix) / "wheels")}
     world.env |= {"PIP_CONFIG_FILE": "/dev/null", "PIP_NO_COMPILE": "0"}
+    world.warm = None
     (world.bin / "reflectd").unlink()
     (world.bin / "python3").symlink_to(sys._base_executable)
     return shutil.copytree(

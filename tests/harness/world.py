@@ -28,8 +28,15 @@ def eventually(probe, what="", timeout=60):
     return value
 
 
+def _cold(command, stdin, env, cwd):
+    """With no controlling terminal, so that nothing can reach the developer's own."""
+    options = {"capture_output": True, "start_new_session": True, "timeout": 200}
+    return subprocess.run(command, input=stdin, env=env, cwd=cwd, **options)
+
+
 class World:
-    def __init__(self, home_name="home"):
+    def __init__(self, home_name="home", warm=None):
+        self.warm = warm
         self.base = Path(tempfile.mkdtemp(prefix="rd-")).resolve()
         self.home, self.bin = self.base / home_name, self.base / "bin"
         for folder in (self.home / ".claude", self.bin, self.base / "run", self.base / "tmp"):
@@ -80,16 +87,12 @@ class World:
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
         return self.exec("git", *identity, *arguments, cwd=cwd).stdout
 
-    def exec(self, *command, stdin="", env=None, cwd=None, status=0):
-        """With no controlling terminal, so that nothing can reach the developer's own."""
-        done = subprocess.run(
+    def exec(self, *command, stdin="", env=None, cwd=None, status=0, start=_cold):
+        done = start(
             [str(word) for word in command],
-            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
-            env={k: v for k, v in (self.env | (env or {})).items() if v is not None},
-            cwd=cwd or self.project,
-            capture_output=True,
-            start_new_session=True,
-            timeout=200,
+            stdin if isinstance(stdin, bytes) else stdin.encode(),
+            {k: v for k, v in (self.env | (env or {})).items() if v is not None},
+            cwd or self.project,
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert status in (None, done.returncode), f"{command}\n{done.stdout}{done.stderr}{self.log}"
@@ -105,15 +108,19 @@ class World:
             **quiet | options,
         )
 
+    def _reflectd(self, *arguments, **options):
+        start = self.warm.run if self.warm else _cold
+        return self.exec("reflectd", *arguments, start=start, **options)
+
     def run(self, *arguments, **options):
-        return self.exec("reflectd", *arguments, **options).stdout
+        return self._reflectd(*arguments, **options).stdout
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options))
 
     def refusal(self, *arguments, **options):
         """The one line of an expected failure."""
-        said = self.exec("reflectd", *arguments, status=1, **options).stderr
+        said = self._reflectd(*arguments, status=1, **options).stderr
         assert "Traceback" not in said and "unexpected" not in said, said + self.log
         return said.strip().splitlines()[-1]
 
