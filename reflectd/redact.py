@@ -4,17 +4,24 @@ import re
 from collections.abc import Callable
 
 _NAME = r"(?:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key)"
-_OPENS_A_LOCK = r"(?<!SORT_)(?<!CACHE_)(?<!FOREIGN_)(?<!PARTITION_)KEY"
-_UPPER_NAME = rf"(?:TOKEN|SECRET|PASSWORD|PASSWD|PASS|{_OPENS_A_LOCK}|CREDENTIALS?)"
+# SORT_KEY=created_at names a column, and opens no lock.
+_KEY = r"""KEY(?!=["']?[a-z_]+(?![\w+/=-]))"""
+_UPPER_NAME = rf"(?:TOKEN|SECRET|PASSWORD|PASSWD|PASS|{_KEY}|CREDENTIALS?)"
 # A reference, a placeholder or an earlier redaction is no secret.
 _REAL = r"""(?![$<{\[…]|\.\.\.|\*\*\*)"""
-_QUOTED = rf"""(?P<quote>["']){_REAL}(?P<secret>[^"'\n]{{4,}})(?P=quote)"""
+# Nor is a variable, as in password=db_password or api_key=self.key.
+_OWNERS = r"(?:self|this|cls|os|process|args|config|settings|env|request)\."
+_LITERAL = rf"{_REAL}(?!{_OWNERS}|(?i:(?:[a-z]{{1,30}}[._]){{0,5}}{_NAME})(?![\w!@#$%*+=-]))"
+_CONSTANT = r"""(?-i:[A-Z_]+)["']"""
+_QUOTED = rf"""(?P<quote>["']){_REAL}(?!{_CONSTANT})(?P<secret>[^"'\n]{{4,}})(?P=quote)"""
+_NEARBY = r"(?s:.){0,120}?"
 
 # Where a pattern has the group `secret`, only that group goes.
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*-----|\Z)",
+        rf"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:{_NEARBY}[A-Za-z0-9+/=]{{32,}})++"
+        rf"(?:{_NEARBY}-----END [A-Z ]*-----)?",
         r"\bsk-ant-[\w-]{8,}",
         r"\bsk-(?=[\w-]{0,200}\d)[\w-]{20,}",
         r"\b[sr]k_(?:live|test)_\w{10,}",
@@ -31,9 +38,9 @@ _PATTERNS = [
         r"(?P<secret>[\w.~+/=-]{8,})",
         r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})",
         rf"{_UPPER_NAME}(?:_[A-Z0-9]{{1,20}})?={_QUOTED}",
-        rf"(?<![A-Z]){_UPPER_NAME}(?:_[0-9]+)?={_REAL}(?P<secret>[^\s\"'`]{{4,}})",
+        rf"(?<![A-Z]){_UPPER_NAME}(?:_[0-9]+)?={_LITERAL}(?P<secret>[^\s\"'`]{{4,}})",
         rf"(?i){_NAME}[\"']? ?[:=] ?{_QUOTED}",
-        rf"(?i){_NAME}={_REAL}(?P<secret>[^\s\"'`&(),]{{6,}})(?![^\s\"'`&),])",
+        rf"(?i){_NAME}={_LITERAL}(?P<secret>[^\s\"'`&(),]{{6,}})(?![^\s\"'`&),])",
         rf"(?i){_NAME}(?: ?[:=] | is ){_REAL}"
         r"(?P<secret>(?=[^\s(]{0,200}\d)[^\s\"'`(),]{7,})(?![^\s\"'`),])",
         rf"--{_NAME} {_REAL}(?P<secret>(?=\S{{0,200}}\d)[^\s\"'`]{{6,}})",

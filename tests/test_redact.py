@@ -4,6 +4,7 @@ from reflectd import redact
 
 # Made up, and joined here so that no scanner takes them for real.
 BODY = "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz123"
+BEGIN = "-----BEGIN RSA PRIVATE" + " KEY-----"
 
 
 @pytest.mark.parametrize(
@@ -16,7 +17,13 @@ BODY = "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz123"
         ("{}", "sk_live_" + BODY),
         ("id {}.", "AKIA" + "ABCDEFGH12345678"),
         ("{}", "eyJ" + BODY + ".eyJ" + BODY + "." + BODY),
-        ("{}", "-----BEGIN RSA PRIVATE" + " KEY-----\nabc\n-----END RSA PRIVATE KEY-----"),
+        ("{} ok", f"{BEGIN}\n{BODY}\n{BODY}\nabc=\n-----END RSA PRIVATE KEY-----"),
+        ('"{}"', f"{BEGIN}\\n{BODY}\\nabc=\\n-----END RSA PRIVATE KEY-----"),
+        ("{}\n\nThe rest was cut off.", f"{BEGIN}\n> {BODY}\n> {BODY}"),
+        ("PRIMARY_KEY={}", "ab12cd34"),
+        ("API_KEY={}", "abcdefgh"),
+        ("connect(password={})", "supersecret"),
+        ("PASSWORD={}", "password123"),
         ("export TOKEN={}", "abcdef"),
         ("export GH_TOKEN='{}' &&", "two words"),
         ("AWS_SECRET_ACCESS_KEY={}", "a/b+c1234"),
@@ -46,6 +53,11 @@ def test_a_secret_goes_and_its_surroundings_stay(form, secret):
         "export TOKEN=$GITHUB_TOKEN",
         "Set API_KEY=<your key> in .env",
         "token = get_token(user)",
+        "connect(user=user, password=password, api_key=self.key, token=access_token)",
+        "DB_PASSWORD=settings.DB_PW",
+        '{"token": "NUMBER", "api_key": "YOUR_API_KEY"}',
+        "PRIMARY_KEY=user_id and SORT_KEY='created_at'",
+        f"Refuse a file that opens with `{BEGIN}`.\n\n## Conclusion\nAdd a check.",
         "sorted(rows, key=len)",
         "Pass the token: never log it",
         "Use Bearer authentication for the API",
