@@ -163,6 +163,19 @@ def test_a_hung_and_forking_agent_leaves_no_process_or_window(world, draft, how)
     assert draft.read_text() == "fix the cart"
 
 
+def test_uninstall_cancels_jobs_and_nothing_starts_the_daemon_again(world, draft):
+    world.install(jobs__max_running=1)
+    world.script("claude", HANGS)
+    waiting = world.spawn("reflectd", "enhance", draft, "--auto")
+    eventually(lambda: running(world, "sleep 603"))
+    queued = start(world, draft)
+    done = world.exec("reflectd", "uninstall", "--yes")
+    assert f"cancels job {queued}" in done.stderr and "Restart any open" in done.stdout
+    assert b"it was cancelled" in waiting.communicate(timeout=60)[1]
+    assert [job["state"] for job in world.jobs()] == ["cancelled"] * 2
+    eventually(lambda: not world.processes(), world.processes)
+
+
 def test_jobs_go_on_when_the_daemon_dies_and_a_queued_one_waits_for_a_hook(world, draft):
     world.install(jobs__max_running=1)
     world.api.on("Enhance", held := Held("Enhanced."))

@@ -84,10 +84,15 @@ def _offer_extraction(settings: config.Config) -> None:
 def uninstall(yes: bool, as_json: bool) -> None:
     """Undo what install did. Seeds, rules, tasks and settings are kept."""
     claude_settings.read()
+    for job in installing.unfinished_jobs():
+        common.note(f"This cancels job {job.id}, the {job.noun} of “{job.title}”.")
     common.confirm(f"Remove the plugin, and reflectd's entries in {claude_settings.path()}?", yes)
     installing.uninstall()
     common.report(
-        as_json, {"data": str(paths.data())}, f"Uninstalled. Your data stays in {paths.data()}"
+        as_json,
+        {"data": str(paths.data())},
+        f"Uninstalled. Your data stays in {paths.data()}",
+        "Restart any open Claude Code session: it still has the old hooks and Ctrl-G.",
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from pydantic import Field
 from reflectd import client, files, paths, settings
 from reflectd.claude import draft, home
 from reflectd.claude import settings as claude_settings
+from reflectd.jobs import record as jobs
+from reflectd.jobs.record import Job
 from reflectd.records import Record
 from reflectd.setup import jsonedit, plugin, service
 
@@ -98,6 +101,11 @@ def _with_ours(text: str, receipt: Receipt) -> str:
     return jsonedit.put(text, ["env", "VISUAL"], visual())
 
 
+def unfinished_jobs() -> list[Job]:
+    """Newest first, so that cancelling one starts none of those queued behind it."""
+    return [job for job in jobs.listed() if not job.is_over]
+
+
 def uninstall() -> None:
     before = claude_settings.read()
     has_receipt = _receipt_path().exists()
@@ -115,9 +123,18 @@ def uninstall() -> None:
     if str(plugin.folder().parent) in receipt.created:
         with suppress(OSError):  # the user has put skills of their own there since
             plugin.folder().parent.rmdir()
+    _cancel_jobs()
     service.remove()
     client.stop()
     _receipt_path().unlink(missing_ok=True)
+
+
+def _cancel_jobs() -> None:
+    """A job would go on spending, and it or its watcher would start the daemon again."""
+    if unfinished := unfinished_jobs():
+        for job in unfinished:
+            client.call("cancel", id=job.id)
+        time.sleep(1)  # for the watchers to hear of it
 
 
 def _without_ours(text: str, receipt: Receipt) -> str:
