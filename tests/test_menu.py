@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.harness.replies import PNPM
+from tests.harness.replies import PNPM, answers
 from tests.harness.seeds import ODD, age
 from tests.harness.terminal import Terminal
 
@@ -64,7 +64,7 @@ def test_settings_are_kept_and_skipping_permissions_asks(world, prompt):
     terminal.press("Enter")
     terminal.see("without asking?")
     terminal.press("Enter")
-    terminal.see("Permissions: read-only")
+    assert "Not skipping" in terminal.see("Permissions: read-only")
     settings = world.json("config", "show")
     assert settings["agents"] == {
         "model": "opus",
@@ -123,6 +123,24 @@ def test_resolving_a_check_seed_offers_to_retire_the_rule(world, prompt):
     terminal.press("y")
     terminal.see("retired the rule")
     assert world.json("rule", "list") == []
+
+
+def test_an_original_comes_back_after_an_edited_rewrite_and_older_drafts_do_not(world, prompt):
+    session = {"CLAUDE_CODE_SESSION_ID": "s1"}
+    for text in ("an older prompt", "fix the cart"):
+        world.script("claude", answers(f"Please {text} today."))
+        prompt.write_text(text)
+        world.run("enhance", prompt, "--auto", env=session)
+    prompt.write_text("Please fix the cart tomorrow.")
+    (world.home / ".claude/sessions").mkdir()
+    as_client = """echo '{"sessionId": "s1"}' > ~/.claude/sessions/$$.json; reflectd menu "$0"; :"""
+    terminal = Terminal(world, "sh", "-c", as_client, prompt)
+    assert "an older prompt" not in terminal.see("Purge the archived")
+    terminal.type("Restore the orig")
+    terminal.see("add this draft after")
+    terminal.press("Enter")
+    terminal.see("[exit 0]")
+    assert prompt.read_text() == "Please fix the cart tomorrow.\n\nfix the cart"
 
 
 def test_from_a_shell_the_result_is_printed(world):

@@ -8,7 +8,9 @@ from reflectd.actions.context import Context, submit
 from reflectd.claude import draft
 from reflectd.config import Mode
 from reflectd.errors import ReflectdError
+from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Input, Job
+from reflectd.project import Project
 from reflectd.seeds import cards
 from reflectd.tasks import store as tasks
 
@@ -53,11 +55,16 @@ def finish(job: Job, output: str) -> None:
 
 
 def land(job: Job, target: Path) -> None:
-    draft.swap(target, original(job), _with_secrets(job))
+    draft.swap(target, [original(job)], _with_secrets(job))
 
 
 def take_back(job: Job, target: Path) -> None:
-    draft.swap(target, _with_secrets(job), original(job))
+    draft.swap(target, rewrites(job.project), original(job))
+
+
+def rewrites(project: Project) -> list[str]:
+    """What enhancers have written. Unlike the user's own words, it may be replaced."""
+    return [_with_secrets(job) for job in jobs.listed(project) if job.agent == "enhancer"]
 
 
 def original(job: Job) -> str:

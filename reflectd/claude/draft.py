@@ -1,6 +1,7 @@
 """The file that holds the input box while Ctrl-G's editor runs."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,22 +32,28 @@ def read(path: Path) -> Draft:
     return Draft(content[:end], content[end:])
 
 
-def swap(path: Path, expected: str, text: str) -> None:
-    """Puts `text` in place of `expected`, or after whatever else the user has written since.
+def holds_only(path: Path, known: Iterable[str]) -> bool:
+    """Whether the draft is empty or one of `known`, so that replacing it loses nothing."""
+    return _words(read(path).text) in ([], *map(_words, known))
+
+
+def swap(path: Path, known: Iterable[str], text: str) -> None:
+    """Puts `text` in place of a `known` draft, or after whatever else the user has written since.
 
     The client drops an image whose token is gone, so lost tokens are put back.
     """
-    old = read(path)
-    if _words(old.text) not in ([], _words(expected)):
+    if not holds_only(path, [*known, text]):
         append(path, text)
         return
+    old = read(path)
     lost = [token for token in _ATTACHMENT.findall(old.text) if token not in text]
     files.write(path, old.context + (f"{text}\n\n{' '.join(lost)}" if lost else text))
 
 
 def append(path: Path, text: str) -> None:
+    """Does nothing the second time in a row."""
     old = read(path)
-    if text not in old.text:
+    if not f"\n{old.text}".endswith(f"\n{text}"):
         gap = "\n" if old.text.endswith("\n") else "\n\n"
         files.write(path, old.context + (old.text + gap if old.text.strip() else "") + text)
 

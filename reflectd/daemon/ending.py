@@ -4,8 +4,9 @@ import os
 import shutil
 from pathlib import Path
 
-from reflectd import display, errors, files, notices, records
+from reflectd import display, errors, files, notices, processes, records
 from reflectd.actions import deliver
+from reflectd.claude import draft
 from reflectd.daemon import journal
 from reflectd.errors import ReflectdError
 from reflectd.jobs import budget, process, window
@@ -15,6 +16,10 @@ from reflectd.redact import redact
 
 def end(job: Job, state: State | None, reason: str, env: dict[str, str]) -> None:
     process.stop(job)
+    # A client whose terminal was closed leaves its prompt file behind, and nobody will read that.
+    is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
+    if is_orphan and draft.is_prompt(Path(job.target)):
+        job.target, job.watched = "", False
     try:
         outcome = _outcome(job)
         job.cost_usd = outcome.cost_usd

@@ -6,15 +6,15 @@ import signal
 import subprocess
 import threading
 import time
-import uuid
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from reflectd import display, files, processes
-from reflectd.claude import command, home, stream, transcript
+from reflectd.claude import command, stream, transcript
 from reflectd.jobs import prices, process
 from reflectd.jobs.record import MARK, Input, Job, Outcome
+from reflectd.jobs.trail import Trail
 from reflectd.redact import redact
 
 _SIGNALS = {
@@ -28,7 +28,7 @@ class ClaudeAgent:
     def __init__(self, job: Job, given: Input) -> None:
         self.job = job
         self.given = given
-        self.session = home.AGENT_SESSION_PREFIX + str(uuid.uuid4())[8:]
+        self.trail = Trail()
         self.stopped_because = ""
         self.child: subprocess.Popen[bytes] | None = None
 
@@ -36,8 +36,7 @@ class ClaudeAgent:
         arguments, env = self._launch()
         for number in _SIGNALS:
             signal.signal(number, self._stop)
-        # Nobody could resume an agent that ctrl-z had suspended: there is no shell in its window.
-        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+        signal.signal(signal.SIGTSTP, self._resume)
         complaints = self.job.files.scratch / "stderr"
         with complaints.open("wb") as stderr:
             talk = self._converse if self.job.mode == "interactive" else self._work_alone
@@ -46,6 +45,11 @@ class ClaudeAgent:
             said = display.line(redact(complaints.read_text("utf-8", "replace"))[-300:])
             outcome.error = self.stopped_because or said or f"claude exited with status {status}"
         return outcome
+
+    def _resume(self, *_: object) -> None:
+        """After Ctrl-Z the client waits for `fg`, but there is no shell in its window."""
+        if self.child:
+            self.child.send_signal(signal.SIGCONT)
 
     def _stop(self, number: int, _: object) -> None:
         """Passes the signal on, and stays to write the outcome."""
@@ -57,14 +61,10 @@ class ClaudeAgent:
     def _see_off(self) -> None:
         """The client books its cost at once, and may then linger while the user waits."""
         give_up = time.monotonic() + process.GRACE_SECONDS - 1
-        while time.monotonic() < give_up and self._booked_cost() is None:
+        while time.monotonic() < give_up and not self.trail.is_booked:
             time.sleep(0.05)
         time.sleep(0.2)  # for the last rows of its transcript
         self._kill()
-
-    def _booked_cost(self) -> float | None:
-        path = home.transcript_of(self.session)
-        return transcript.cost(path) if path else None
 
     def _kill(self, *_: object) -> None:
         if self.child:
@@ -95,7 +95,7 @@ class ClaudeAgent:
             brief=brief if given.brief else None,
             fork=fork if given.fork else None,
             result=job.files.result if job.mode == "interactive" else None,
-            session=self.session,
+            session=self.trail.first,
         )
 
     def _converse(
@@ -104,8 +104,14 @@ class ClaudeAgent:
         self._log("The conversation has started")
         arguments = [*arguments, "--", self.given.message.replace("\0", "")]
         self.child = subprocess.Popen(arguments, env=env, cwd=self.job.cwd, stderr=stderr)
-        status = self.child.wait()
-        return Outcome(cost_usd=self._booked_cost()), status
+        while (status := self.child.poll()) is None:
+            self.trail.follow(self.child.pid)
+            with suppress(subprocess.TimeoutExpired):
+                self.child.wait(0.25)
+        outcome = Outcome(cost_usd=self.trail.cost)
+        for path in self.trail.set_aside():
+            files.append(self.job.files.log, f"The conversation is kept in {path}\n")
+        return outcome, status
 
     def _work_alone(
         self, arguments: list[str], env: dict[str, str], stderr: IO[bytes]

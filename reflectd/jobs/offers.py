@@ -1,5 +1,6 @@
 """The jobs that concern one session. Loads without pydantic, for the menu."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from reflectd import files, paths, processes
@@ -22,30 +23,42 @@ class Offer(NamedTuple):
 
 
 def for_caller(project: Project, caller: Caller) -> list[Offer]:
-    """Newest first, and of the drafts that were enhanced only the last."""
-    offers = []
+    """Newest first."""
+    offers, originals = [], []
     for job in files.peek_all(paths.data() / "jobs"):
         try:
-            if job["project_id"] == project.id and (kind := _kind(job, caller)):
-                offers.append(Offer(job["created"], job["id"], kind, job["title"]))
+            for kind in _kinds(job, caller) if job["project_id"] == project.id else ():
+                offer = Offer(job["created"], job["id"], kind, job["title"])
+                if kind == "original":
+                    originals.append((offer, job["draft"], job["result"]))
+                else:
+                    offers.append(offer)
         except (KeyError, TypeError):
             continue
-    offers.sort(reverse=True)
-    older_drafts = [offer for offer in offers if offer.kind == "original"][1:]
-    return [offer for offer in offers if offer not in older_drafts]
+    return sorted([*offers, *_of_the_last_draft(originals)], reverse=True)
 
 
-def _kind(job: dict[str, Any], caller: Caller) -> str | None:
+def _kinds(job: dict[str, Any], caller: Caller) -> list[str]:
     pid = job["client_pid"]
     # /clear changes the session and keeps the process; a resume does the reverse.
     is_own = job["session"] == caller.session != "" or pid == caller.client_pid
-    is_orphan = pid is None or not processes.is_running(pid)
-    if job["agent"] == "extractor" or not (is_own or is_orphan):
-        return None
+    has_lost_its_client = pid is not None and not processes.is_running(pid)
+    if job["agent"] == "extractor" or not (is_own or pid is None or has_lost_its_client):
+        return []
+    original = ["original"] if job["draft"] else []
     if job["state"] in ("queued", "running"):
-        return "running"
-    if job["state"] == "done" and not job["collected"]:
-        return "result"
-    if job["state"] == "failed" and not job["watched"] and not job["collected"]:
-        return "failed"
-    return "original" if is_own and job["state"] == "done" and job["draft"] else None
+        return ["running", *original] if has_lost_its_client else ["running"]
+    if job["state"] == "done":
+        return ["result"] if not job["collected"] else original if is_own else []
+    is_unseen = not job["collected"] and (has_lost_its_client or not job["watched"])
+    return ["failed", *original] if job["state"] == "failed" and is_unseen else []
+
+
+def _of_the_last_draft(originals: list[tuple[Offer, str, str]]) -> Iterator[Offer]:
+    """The last original and, if that was itself mostly a rewrite, those that it came from."""
+    later: set[str] | None = None
+    for offer, draft, result in sorted(originals, reverse=True):
+        rewrite = set(str(result).split())
+        if later is None or len(rewrite & later) > len(rewrite) / 2:
+            later = set(str(draft).split())
+            yield offer

@@ -51,6 +51,7 @@ def _mode(scene: Scene, key: str) -> Mode:
 def _wait(scene: Scene, job: Job, note: str = "") -> str | None:
     job = progress.follow(job, scene.tty, note)
     if job.state == "failed":
+        ask_about("collect", job.id, target="")  # seen, so no later menu tells of it
         raise ReflectdError(f"The {job.noun} failed: {job.error}. Your draft is unchanged.")
     return None
 
@@ -104,7 +105,8 @@ def _cycle(scene: Scene, picker: Picker, key: str) -> str:
     following = values[(values.index(now) + 1) % len(values)]
     warning = "Let expanding agents change files and run commands without asking?"
     if following == "skip" and not picker.confirm(warning, "Skip all permission checks"):
-        following = usual[0]
+        configure.change(key, usual[0])  # or there would be no way round to it
+        return f"Not skipping. The next value is {usual[0]}, so that is set now."
     configure.change(key, following)
     return ""
 

@@ -39,7 +39,7 @@ def _content(scene: Scene, kind: str, subject: str) -> tuple[str, str | Text]:
     if kind == "garden":
         return "enter do it", _GARDENING[subject]
     if kind in ("result", "running", "failed", "original"):
-        return _job(kind, jobs.get(subject))
+        return _job(scene, kind, jobs.get(subject))
     context = scene.context()
     agents = context.config.agents
     modes = f"({agents.mode}) · ctrl-o {'auto' if agents.mode == 'interactive' else 'interactive'}"
@@ -54,13 +54,16 @@ def _content(scene: Scene, kind: str, subject: str) -> tuple[str, str | Text]:
     return keys, describe(scene.project, seed, context.config)
 
 
-def _job(kind: str, job: jobs.Job) -> tuple[str, str]:
+def _job(scene: Scene, kind: str, job: jobs.Job) -> tuple[str, str]:
     if kind == "result":
         return "enter put it in the prompt · ctrl-x dismiss", job.result
     if kind == "failed":
         return "enter dismiss", f"The {job.noun} failed: {job.error}"
     if kind == "original":
-        return "enter put this draft back", enhance.original(job)
+        text = enhance.original(job)
+        if draft.holds_only(scene.prompt, [text, *enhance.rewrites(scene.project)]):
+            return "enter put this draft back", text
+        return "enter add this draft after what you have written since", text
     return "enter watch · ctrl-d cancel", "\n".join(
         job.files.log_lines()[-30:]
     ) or "Waiting to start."

@@ -1,9 +1,12 @@
 import json
 import os
 import signal
+import time
 
 import pytest
 
+from reflectd import processes
+from reflectd.claude import transcript
 from tests.harness.api import Failure, bash, tool
 from tests.harness.replies import EXPANSION, Held, write_result
 from tests.harness.terminal import Claude, Terminal
@@ -79,15 +82,67 @@ def test_a_background_result_returns_to_the_session_that_asked(world):
     assert "Result ready" not in claude.menu()
 
 
-def test_the_original_draft_can_be_had_back(world):
+def test_the_users_own_words_can_be_had_back_after_two_enhancements(world):
     world.install(agents__mode="auto")
-    world.api.on("Enhance this draft", "Something else entirely.")
     claude = open_with_draft(world)
-    claude.choose("Enhance")
-    claude.see_in_box("Something else")
-    claude.menu()
-    claude.choose("Restore the original")
+    for rewrite in ("Something else entirely.", "Another thing again."):
+        world.api.on("Enhance this draft", rewrite)
+        claude.choose("Enhance")
+        claude.see_in_box(rewrite)
+        screen = claude.menu()
+    assert "Restore the original: Something else" in screen
+    claude.choose("original: fix the cart")
     assert claude.see_in_box("fix the cart") == "fix the cart"
+
+
+def test_an_agent_outlives_ctrl_z_and_clear_and_is_not_the_session_to_continue(world):
+    world.install()
+    world.api.on("Enhance this draft", "Shall I send it back?")
+    world.api.on("yes please", write_result("A better prompt."))
+    claude = Claude(world, in_tmux=True)
+    claude.say("my own conversation")
+    own = list(world.home.glob(".claude/projects/*shop/*.jsonl"))
+    claude.draft("fix the cart")
+    claude.menu()
+    claude.choose("Enhance")
+    claude.see("Shall I send it back?")
+    claude.press("C-z")
+    time.sleep(0.5)  # keys are lost while it is suspended, so the next is repeated
+    claude.until(lambda: claude.press("x") or time.sleep(0.5) or "x" in claude.box, "it to resume")
+    claude.press("C-u")
+    claude.until(lambda: "x" not in claude.box, "an empty box")
+    claude.submit("/clear")
+    claude.until(lambda: "Shall I send it back?" not in claude.screen, "an empty conversation")
+    claude.submit("yes please")
+    assert claude.see_in_box("better") == "A better prompt."
+
+    [job] = world.jobs_over()
+    kept = list(world.home.glob(".claude/projects/reflectd-agents/*.jsonl"))
+    assert list(world.home.glob(".claude/projects/*shop/*.jsonl")) == own and len(kept) == 2
+    assert job["cost_usd"] == pytest.approx(sum(map(transcript.cost, kept)))
+    assert all(str(path) in world.run("job", "show", job["id"]) for path in kept)
+
+
+@pytest.mark.parametrize(
+    ("reply", "row", "text"),
+    [("Better.", "Result ready", "Better."), (Failure(400, "no"), "Restore the", "fix the cart")],
+)
+def test_closing_the_terminal_during_an_enhancement_loses_no_text(world, reply, row, text):
+    world.install(agents__mode="auto")
+    world.api.on("Enhance this draft", held := Held(reply))
+    open_with_draft(world).choose("Enhance")
+    assert held.reached.wait(60)
+    [job] = world.jobs()
+    [menu] = [pid for pid, line in world.processes().items() if "-m reflectd menu" in line]
+    for pid in (job["client_pid"], menu):
+        os.kill(pid, signal.SIGKILL)
+    eventually(lambda: not processes.is_running(job["client_pid"]))
+    held.released.set()
+    world.jobs_over()
+    claude = Claude(world)
+    claude.menu()
+    claude.choose(row)
+    assert claude.see_in_box(text) == text
 
 
 @pytest.mark.parametrize("mode", ["auto", "interactive"])
@@ -241,6 +296,7 @@ def test_a_fork_holds_the_turns_before_the_seed_and_none_after(world, mode):
 
 @pytest.mark.parametrize("world", ["José's code (new) [1] " + "x" * 80], indirect=True)
 def test_a_long_odd_home_works_in_the_c_locale(world):
+    world.warm = None  # an interpreter takes its locale as it starts
     del world.env["XDG_RUNTIME_DIR"], world.env["LANG"]
     world.env |= {"LC_ALL": "C", "TMPDIR": str(world.home)}
     world.install(nudge__policy="every-turn")
