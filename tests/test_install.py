@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 
 import pytest
 
@@ -99,6 +100,7 @@ def test_doctor_names_each_remedy(world):
     assert "not installed; run `reflectd install`" in world.run("doctor", status=1)
     world.install()
     assert {finding["level"] for finding in world.json("doctor")} == {"ok"}
+    os.kill(world.daemon_pid, signal.SIGSTOP)  # or it could mend the plugin first
     (world.plugin / "hook.py").write_text("")
     world.script("fzf", "echo 0.29.0")
     hooks = {"Stop": [{"hooks": [{"command": "bun ~/.claude/dice/stop.ts"}]}]}
@@ -114,6 +116,7 @@ def test_doctor_names_each_remedy(world):
         "hook.py missing or out of date",
         "VISUAL does not open the menu",
         "disableAllHooks",
+        "the daemon does not answer",
         "no answer came back",
         "cc-dice is still hooked in",
         "SpecWeave is still hooked in",
