@@ -1,11 +1,13 @@
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from reflectd import mentions
 from reflectd.actions.expand import conclusion
+from reflectd.jobs.trail import Trail
 from tests.harness.api import Failure
 from tests.harness.replies import EXPANSION, Held, answers
 from tests.harness.session import Session
@@ -49,6 +51,18 @@ def test_ten_background_jobs_stay_out_of_the_resume_list(world, draft):
         start(world, draft)
     assert [job["state"] for job in world.jobs_over(10)] == ["done"] * 10
     assert list(world.home.glob(".claude/projects/**/*.jsonl")) == []
+
+
+def test_a_session_that_the_user_resumes_in_an_agents_window_stays_where_it_is(world):
+    trail, cleared = Trail(), Session(world)
+    resumed = Session(world, start=datetime.now(UTC) - timedelta(minutes=1))
+    (world.home / ".claude/sessions").mkdir()
+    for session in (cleared, resumed):
+        session.prompt()
+        (world.home / ".claude/sessions/7.json").write_text(f'{{"sessionId": "{session.id}"}}')
+        trail.follow(7)
+    assert [path.stem for path in trail.set_aside()] == [cleared.id]
+    assert resumed.path.exists() and not cleared.path.exists()
 
 
 def test_status_shows_what_the_users_own_jobs_cost_apart_from_the_cap(world, draft):
