@@ -5,6 +5,9 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
+# In the environment of every agent that reflectd starts, and so of all that those start.
+MARK = "REFLECTD_JOB"
+
 
 def is_running(pid: int) -> bool:
     try:
@@ -19,9 +22,9 @@ def signal_group(leader: int, number: int) -> None:
         os.killpg(leader, number)
 
 
-def kill_marked(variable: str, value: str) -> None:
+def kill_marked(job_id: str) -> None:
     """Reaches even those that left their process group. It finds none where there is no /proc."""
-    mark = f"{variable}={value}".encode()
+    mark = f"{MARK}={job_id}".encode()
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             if mark in (process / "environ").read_bytes().split(b"\0"):

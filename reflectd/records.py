@@ -1,5 +1,6 @@
 """Stored records: one JSON file each, with a format version."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -68,6 +69,10 @@ class Record(Model):
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def first_problem(error: ValidationError) -> str:

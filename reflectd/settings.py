@@ -22,6 +22,11 @@ def path() -> Path:
     return paths.config() / "config.toml"
 
 
+def write_defaults_if_missing() -> None:
+    if not path().exists():
+        files.write(path(), DEFAULTS.read_text("utf-8"))
+
+
 @cache
 def defaults() -> dict[str, Any]:
     return tomllib.loads(DEFAULTS.read_text("utf-8"))

@@ -1,12 +1,11 @@
 """Completing a task's logs, writing its report, and keeping the improvements."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from reflectd import display, files, limits
+from reflectd import display, files, limits, records
 from reflectd.actions import garden, remember, track
 from reflectd.actions.context import Context
 from reflectd.claude import transcript
@@ -39,15 +38,11 @@ def write(context: Context, named: Path | None, review: str, output: Path | None
 
 def _write_report(context: Context, task: Task) -> None:
     path = Path(task.report)
-    if (there := files.read(path)) and _digest(there) != task.report_digest:
+    if (there := files.read(path)) and records.digest(there) != task.report_digest:
         raise ReflectdError(f"{path} holds text that would be lost; name another --output")
     text = report.render(task, summary.of(task, store.listed(context.project)))
-    task.report_digest = _digest(files.plain(text))
+    task.report_digest = records.digest(files.plain(text))
     files.write(path, text, 0o600 if path.is_relative_to(context.project.data) else 0o666)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 @contextmanager

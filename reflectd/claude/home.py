@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from typing import Any
 AGENT_SESSION_PREFIX = "5eed5eed"
 
 
-def folder(env: Mapping[str, str] = os.environ) -> Path:
-    return Path(env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+def folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
 
 def read_json(path: Path) -> dict[str, Any]:

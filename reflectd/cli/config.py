@@ -6,7 +6,7 @@ from contextlib import suppress
 import click
 
 from reflectd import config as validated
-from reflectd import configure, files, project, settings
+from reflectd import configure, project, settings
 from reflectd.cli import common
 from reflectd.errors import ReflectdError
 from reflectd.menu import editors
@@ -49,8 +49,7 @@ def set_(key: str, value: str, as_json: bool) -> None:
 @config.command()
 def edit() -> None:
     """Open the config file in your editor, and check it afterwards."""
-    if not settings.path().exists():
-        files.write(settings.path(), settings.DEFAULTS.read_text("utf-8"))
+    settings.write_defaults_if_missing()
     configured = ""
     with suppress(ReflectdError):  # a broken file is the usual reason to be here
         configured = validated.load().menu.editor

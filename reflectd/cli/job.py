@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from reflectd import client, display, project, records
+from reflectd import display, project, records
+from reflectd.actions.context import ask_about
 from reflectd.cli import common
 from reflectd.errors import ReflectdError
 from reflectd.jobs import record, window
@@ -19,7 +20,7 @@ def job() -> None:
 
 def _current(job_id: str) -> Job:
     found = record.get(job_id)
-    return found if found.is_over else Job.model_validate(client.call("look", id=found.id))
+    return found if found.is_over else ask_about("look", found.id)
 
 
 def print_table(jobs: list[Job]) -> None:
@@ -97,7 +98,7 @@ def attach(job_id: str) -> None:
 @common.json_option
 def cancel(job_id: str, as_json: bool) -> None:
     """Stop a job. The draft is kept."""
-    one = Job.model_validate(client.call("cancel", id=record.get(job_id).id))
+    one = ask_about("cancel", record.get(job_id).id)
     common.report(as_json, common.job_fields(one), f"Job {one.id} is {one.state}.")
 
 

@@ -121,7 +121,7 @@ def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_js
     one, mode = store.get(context.project, seed_id), waiting.mode(context, auto, interactive)
     if into and not any(draft.read(into)):
         files.write(into, "", 0o666)
-    if note := fork_note(one) if context.config.agents.context == "fork" else "":
+    if note := fork_note(one, context.config):
         common.note(note)
     job = waiting.until_over(expanding.start(context, one, mode, into), note)
     said = f"Added the result to {into}." if job.collected else job.result

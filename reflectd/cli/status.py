@@ -1,6 +1,5 @@
 """`reflectd status`."""
 
-import time
 from collections import Counter
 from contextlib import suppress
 from datetime import date
@@ -37,8 +36,7 @@ def status(as_json: bool) -> None:
     pending = [
         one for one in jobs.listed(context.project) if not one.is_over or one.awaits_collection
     ]
-    hours = (settings.seeds.fresh_hours, settings.seeds.stale_hours)
-    seeds = Counter(card.freshness(time.time(), *hours) for card in cards.read(context.project))
+    seeds = cards.count(context.project, settings.seeds.fresh_hours, settings.seeds.stale_hours)
     live = [s for s in Session.load_all(sessions.folder()) if s.is_live(records.now())]
     facts: dict[str, Any] = {
         "daemon": {"running": pid is not None, "pid": pid},

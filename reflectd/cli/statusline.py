@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections import Counter
 from contextlib import suppress
 
@@ -45,9 +44,8 @@ def _parts(session_id: str, cwd: str) -> list[str]:
     if not settings.enabled:
         return []
     tally = session.tally if session else dice.Tally()
-    hours = (settings.seeds.fresh_hours, settings.seeds.stale_hours)
-    states = (card.freshness(time.time(), *hours) for card in cards.read(here))
-    active = sum(state in cards.FILTERS["active"] for state in states)
+    seeds = cards.count(here, settings.seeds.fresh_hours, settings.seeds.stale_hours)
+    active = sum(seeds[state] for state in cards.FILTERS["active"])
     caller = Caller(session_id, session.client_pid if session else None)
     jobs = Counter(offer.kind for offer in offers.for_caller(here, caller))
     parts = [

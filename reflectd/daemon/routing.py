@@ -13,7 +13,7 @@ from reflectd.daemon.hooks import HANDLERS, Call, Send
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.watcher import Watcher
 from reflectd.errors import ReflectdError
-from reflectd.jobs.record import MARK
+from reflectd.processes import MARK
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
 

@@ -13,7 +13,7 @@ from typing import IO
 from reflectd import display, files, processes
 from reflectd.claude import command, stream, transcript
 from reflectd.jobs import prices, process
-from reflectd.jobs.record import MARK, Input, Job, Outcome
+from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.jobs.trail import Trail
 from reflectd.redact import redact
 
@@ -69,7 +69,7 @@ class ClaudeAgent:
     def _kill(self, *_: object) -> None:
         if self.child:
             self.child.kill()
-        processes.kill_marked(MARK, self.job.id)
+        processes.kill_marked(self.job.id)
 
     def _launch(self) -> command.Launch:
         job, given = self.job, self.given

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from reflectd import files, paths, processes
 from reflectd.jobs import window
-from reflectd.jobs.record import MARK, Job
+from reflectd.jobs.record import Job
 
 GRACE_SECONDS = 4
 
@@ -57,7 +57,7 @@ def stop(job: Job) -> None:
             time.sleep(0.02)
         processes.signal_group(job.pid, signal.SIGKILL)
     if job.claimed:
-        processes.kill_marked(MARK, job.id)
+        processes.kill_marked(job.id)
 
 
 def close_window(job: Job, caller_env: Mapping[str, str]) -> None:

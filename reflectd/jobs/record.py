@@ -14,8 +14,6 @@ from reflectd.records import Model, Record
 
 Agent = Literal["enhancer", "expander", "extractor"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
-# In the environment of every agent that reflectd starts, and so of all that those start.
-MARK = "REFLECTD_JOB"
 
 
 class Window(Model):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from reflectd import client, errors, files, processes
 from reflectd.jobs import record
 from reflectd.jobs.agent import ClaudeAgent
-from reflectd.jobs.record import MARK, Input, Job, Outcome
+from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.redact import redact
 
 _OF_THE_WINDOW = ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
@@ -37,7 +37,7 @@ def _adopt(job: Job, caller_env: dict[str, str]) -> None:
     own = {key: os.environ[key] for key in _OF_THE_WINDOW if key in os.environ}
     os.environ.clear()
     os.environ.update({k: v for k, v in caller_env.items() if k and k not in _OF_THE_WINDOW})
-    os.environ.update(own | {MARK: job.id, "PWD": job.cwd})
+    os.environ.update(own | {processes.MARK: job.id, "PWD": job.cwd})
 
 
 def _ask(job: Job, given: Input) -> Outcome:

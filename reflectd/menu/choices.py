@@ -78,7 +78,7 @@ def _seed(scene: Scene, picker: Picker, seed: Seed, key: str) -> str | None:
         return _accept(scene, seed, reword=key == REWORD) if key != OTHER_MODE else ""
     if key == REWORD:
         return ""
-    note = fork_note(seed) if context.config.agents.context == "fork" else ""
+    note = fork_note(seed, context.config)
     return _wait(scene, expand.start(context, seed, _mode(scene, key), scene.prompt), note)
 
 

@@ -12,6 +12,7 @@ from reflectd import errors, settings
 from reflectd.claude import draft
 from reflectd.errors import ReflectdError
 from reflectd.menu import editors, terminal
+from reflectd.processes import MARK
 
 _TIME_TO_READ = 1.5
 
@@ -19,7 +20,7 @@ _TIME_TO_READ = 1.5
 def run(arguments: list[str]) -> int:
     # Git and others call $VISUAL too, and an agent's own window has no use for a menu.
     is_prompt = len(arguments) == 1 and draft.is_prompt(Path(arguments[0]))
-    if arguments and (not is_prompt or "REFLECTD_JOB" in os.environ):
+    if arguments and (not is_prompt or MARK in os.environ):
         return _edit(arguments)
     tty = terminal.open_tty()
     if tty is None:

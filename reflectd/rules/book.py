@@ -131,7 +131,7 @@ def undo(project: Project, config: Config) -> Change:
     with Ledger.editing(ledger.path_of(project)) as known:
         book = _open(project, config, known)
         # Each worktree has its own file. One that is gone has moved here if its text is the same.
-        digest = ledger.digest(book.text)
+        digest = records.digest(book.text)
         mine = [
             change
             for change in known.changes

@@ -1,12 +1,12 @@
 """What reflectd knows of a project's rules beyond the lines in the file."""
 
-import hashlib
 import os
 from datetime import date
 from pathlib import Path
 
 from pydantic import Field
 
+from reflectd import records
 from reflectd.project import Project
 from reflectd.records import Model, Record
 
@@ -45,7 +45,7 @@ class Change(Model):
         return cls(
             summary=summary,
             path=str(path),
-            digest=digest(after),
+            digest=records.digest(after),
             start=start,
             end=len(after) - shared_end,
             was=before[start : len(before) - shared_end],
@@ -73,7 +73,3 @@ def path_of(project: Project) -> Path:
 
 def load(project: Project) -> Ledger:
     return Ledger.load_or_new(path_of(project))
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

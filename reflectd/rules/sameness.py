@@ -4,10 +4,11 @@ A reversal scores higher on fuzzy measures than a paraphrase does, so likeness i
 shown to a person, and never drops a rule.
 """
 
-import hashlib
 import re
 import unicodedata
 from difflib import SequenceMatcher
+
+from reflectd import records
 
 _NEAR = 0.7
 
@@ -19,7 +20,7 @@ def normalise(text: str) -> str:
 
 
 def identity(text: str) -> str:
-    return hashlib.sha256(normalise(text).encode()).hexdigest()[:8]
+    return records.digest(normalise(text))[:8]
 
 
 def is_near(one: str, other: str) -> bool:

@@ -1,12 +1,11 @@
 """Markdown files in .claude/learnings/ become learnings, and those follow later edits."""
 
-import hashlib
 import re
 from pathlib import Path
 
 from pydantic import Field
 
-from reflectd import display, files
+from reflectd import display, files, records
 from reflectd.errors import ReflectdError
 from reflectd.project import Project
 from reflectd.records import Record
@@ -53,7 +52,7 @@ def sync(project: Project) -> list[str]:
 
 def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
     text = _text(path)
-    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    digest = records.digest(text)[:16]
     known = adopted.digests.setdefault(path.name, {})
     if text and digest != known.get(project.worktree):
         seed = _seed(project, path, text)
@@ -78,7 +77,7 @@ def _seed(project: Project, path: Path, text: str) -> Seed:
         title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
     return store.cleaned(
         Seed(
-            id=identity("file", hashlib.sha256((project.worktree + name).encode()).hexdigest()),
+            id=identity("file", records.digest(project.worktree + name)),
             kind="learning",
             title=title.strip() or path.name,
             rationale=rationale,

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,3 +76,9 @@ def read(project: Project) -> list[Card]:
 
 def waiting(project: Project, kind: str) -> list[Card]:
     return [card for card in read(project) if card.kind == kind and not card.archived]
+
+
+def count(project: Project, fresh_hours: float, stale_hours: float) -> Counter[str]:
+    """By freshness."""
+    now = time.time()
+    return Counter(card.freshness(now, fresh_hours, stale_hours) for card in read(project))

@@ -57,8 +57,8 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
     section("Anchors", [display.line(place.where) + _STATES[place.state] for place in places])
     section("File", [seed.origin.file])
     section("Outcome", [seed.outcome])
-    if config.agents.context == "fork" and seed.kind != "proposal":
-        section("Context", [fork_note(seed)])
+    if seed.kind != "proposal":
+        section("Context", [fork_note(seed, config)])
     for number, expansion in enumerate(seed.expansions, 1):
         heading = f"Expansion {number}, {_age(expansion.at.timestamp())}"
         section(heading, [expansion.result if whole else expansion.conclusion])
@@ -66,7 +66,9 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
     return text
 
 
-def fork_note(seed: Seed) -> str:
+def fork_note(seed: Seed, config: Config) -> str:
+    if config.agents.context != "fork":
+        return ""
     if seed.origin.can_fork:
         return f"Continues a copy of the conversation: about {seed.origin.context_tokens:,} tokens."
     if seed.origin.transcript:

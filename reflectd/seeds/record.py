@@ -1,6 +1,5 @@
 """What a seed holds."""
 
-import hashlib
 import os
 import re
 import unicodedata
@@ -8,7 +7,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from reflectd.records import Model, Record, now
+from reflectd.records import Model, Record, digest, now
 
 Kind = Literal["observation", "learning", "proposal"]
 Lens = Literal["engineering", "product", "process"]
@@ -73,4 +72,4 @@ def identity(kind: str, title: str) -> str:
     """The same seed planted twice gets the same id, and so the same file."""
     plain = " ".join(unicodedata.normalize("NFKC", title).casefold().split())
     plain = re.sub(r"[.!。]+$", "", plain)
-    return hashlib.sha256(f"{kind} {plain}".encode()).hexdigest()[:10]
+    return digest(f"{kind} {plain}")[:10]

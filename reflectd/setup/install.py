@@ -78,8 +78,7 @@ def install() -> None:
         plugin.write()
         if after != before:
             files.write(claude_settings.path(), after)
-    if not settings.path().exists():
-        files.write(settings.path(), settings.DEFAULTS.read_text("utf-8"))
+    settings.write_defaults_if_missing()
 
 
 def _with_ours(text: str, receipt: Receipt) -> str:
