@@ -7,7 +7,7 @@ from reflectd import display, notices, texts
 from reflectd.claude import events
 from reflectd.project import Project
 from reflectd.redact import redact
-from reflectd.seeds import cards, snapshot, store
+from reflectd.seeds import snapshot, store
 from reflectd.seeds.cards import Card
 from reflectd.seeds.record import Seed
 from reflectd.tasks import store as tasks
@@ -18,7 +18,7 @@ _MOST_FROM_A_COMPACTION = 10
 _NARROWEST = 240
 
 
-def note(project: Project) -> str:
+def note(project: Project, learnings: list[Card]) -> str:
     """For the model at a session's start. Empty where there is nothing to say."""
     reminder = ""
     if task := tasks.open_task(project):
@@ -27,7 +27,6 @@ def note(project: Project) -> str:
         reminder = texts.render(
             "prompts/task-reminder", title=title, phase=task.phase, open=defects
         )
-    learnings = cards.waiting(project, "learning")
     if not learnings:
         return reminder
 
@@ -41,8 +40,8 @@ def note(project: Project) -> str:
     return written(bullets([gist(card) for card in learnings], room))[:LIMIT]
 
 
-def remind_of_a_pile(project: Project) -> None:
-    if (waiting := len(cards.waiting(project, "learning"))) >= PILE:
+def remind_of_a_pile(project: Project, waiting: int) -> None:
+    if waiting >= PILE:
         line = f"{waiting} learnings are waiting; /reflectd:learnings turns them into changes"
         notices.post(project, line, daily="pile")
 

@@ -44,6 +44,8 @@ class Progress(Record):
 
 class Surveyed(NamedTuple):
     path: Path
+    copied: int
+    """The bytes with which a fork repeats another session."""
     tally: Tally
     opening: str
     estimate_usd: float | None
@@ -61,12 +63,13 @@ def survey(context: Context) -> list[Surveyed]:
     """Makes no model call. The sessions with the most friction come first."""
     surveyed = []
     for path in transcript.of_project(context.project):
-        entries = list(transcript.Reader(path, transcript.copied_bytes(path)))
+        copied = transcript.copied_bytes(path)
+        entries = list(transcript.Reader(path, copied))
         opening = next((entry.text for entry in entries if entry.kind == "prompt"), None)
         if opening is not None:
-            prepared = prepare(context, path)
+            prepared = prepare(context, path, copied)
             cost = estimate(context, prepared[1]) if prepared else None
-            surveyed.append(Surveyed(path, replay.totals(entries), opening, cost))
+            surveyed.append(Surveyed(path, copied, replay.totals(entries), opening, cost))
     return sorted(surveyed, key=lambda session: -session.tally.steers)
 
 
@@ -77,11 +80,11 @@ def estimate(context: Context, given: Input) -> float:
     return prices.estimate(settings.model, settings.backend, request, context.config)
 
 
-def prepare(context: Context, path: Path) -> tuple[Job, Input] | None:
+def prepare(context: Context, path: Path, copied: int) -> tuple[Job, Input] | None:
     """The model sees the themes found so far, so grouping takes no call of its own."""
     progress = Progress.load_or_new(_path(context.project))
     themes = [(theme_id, theme.text) for theme_id, theme in progress.by_frequency()]
-    offset = progress.read.get(path.stem) or transcript.copied_bytes(path)
+    offset = progress.read.get(path.stem) or copied
     return extract.prepare(context, path, "scan", offset=offset, also_known=themes)
 
 

@@ -16,6 +16,10 @@ class Draft(NamedTuple):
     context: str
     text: str
 
+    def holds_only(self, known: Iterable[str]) -> bool:
+        """Whether it is empty or one of `known`, so that replacing it loses nothing."""
+        return _words(self.text) in ([], *map(_words, known))
+
 
 def is_prompt(path: Path) -> bool:
     """The same editor is started for CLAUDE.md, plans and commit messages."""
@@ -32,20 +36,15 @@ def read(path: Path) -> Draft:
     return Draft(content[:end], content[end:])
 
 
-def holds_only(path: Path, known: Iterable[str]) -> bool:
-    """Whether the draft is empty or one of `known`, so that replacing it loses nothing."""
-    return _words(read(path).text) in ([], *map(_words, known))
-
-
 def swap(path: Path, known: Iterable[str], text: str) -> None:
     """Puts `text` in place of a `known` draft, or after whatever else the user has written since.
 
     The client drops an image whose token is gone, so lost tokens are put back.
     """
-    if not holds_only(path, [*known, text]):
+    old = read(path)
+    if not old.holds_only([*known, text]):
         append(path, text)
         return
-    old = read(path)
     lost = [token for token in _ATTACHMENT.findall(old.text) if token not in text]
     files.write(path, old.context + (f"{text}\n\n{' '.join(lost)}" if lost else text))
 

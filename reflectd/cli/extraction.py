@@ -137,7 +137,7 @@ def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
         if spent + estimate * overshoot > stated + 1e-9:
             common.note("Stopped to stay within the stated cost. Run it again to go on.")
             break
-        if prepared := scanning.prepare(context, session.path):
+        if prepared := scanning.prepare(context, session.path, session.copied):
             try:
                 job = waiting.until_over(submit(*prepared), quietly=True)
             except ReflectdError as error:

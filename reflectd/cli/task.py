@@ -135,7 +135,7 @@ def list_(as_json: bool) -> None:
     context = Context.here()
     tasks = [track.current(context, one) for one in store.listed(context.project)]
     if as_json:
-        return common.emit([task_views.fields(context, one) for one in tasks])
+        return common.emit([task_views.fields_among(one, tasks) for one in tasks])
     if not tasks:
         return common.say("No tasks yet. /reflectd:plan starts one.")
     rows = [

@@ -18,7 +18,11 @@ def defect_fields(defect: Defect) -> dict[str, object]:
 
 
 def fields(context: Context, task: Task) -> dict[str, object]:
-    sums = summary.of(task, store.listed(context.project))
+    return fields_among(task, store.listed(context.project))
+
+
+def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:
+    sums = summary.of(task, project_tasks)
     shown = {
         "id",
         "title",

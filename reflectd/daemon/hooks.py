@@ -12,7 +12,7 @@ from reflectd.claude.events import Event
 from reflectd.config import Config
 from reflectd.daemon import journal
 from reflectd.project import Project
-from reflectd.seeds import adoption
+from reflectd.seeds import adoption, cards
 from reflectd.sessions import dice
 from reflectd.sessions.record import Session
 
@@ -36,9 +36,10 @@ class Call:
 def _session_start(call: Call) -> None:
     with journal.guard("adopting learnings"):
         adoption.sync(call.project)
-    note, news = carry.note(call.project), []
+    learnings = cards.waiting(call.project, "learning")
+    note, news = carry.note(call.project, learnings), []
     with journal.guard("reading notices"):
-        carry.remind_of_a_pile(call.project)
+        carry.remind_of_a_pile(call.project, len(learnings))
         news = notices.waiting(call.project) if call.attended else []
     if call.reply(note, news) and news:
         notices.shown(call.project, news)

@@ -61,7 +61,7 @@ class ClaudeAgent:
     def _see_off(self) -> None:
         """The client books its cost at once, and may then linger while the user waits."""
         give_up = time.monotonic() + process.GRACE_SECONDS - 1
-        while time.monotonic() < give_up and not self.trail.is_booked:
+        while time.monotonic() < give_up and self.trail.cost() is None:
             time.sleep(0.05)
         time.sleep(0.2)  # for the last rows of its transcript
         self._kill()
@@ -108,7 +108,7 @@ class ClaudeAgent:
             self.trail.follow(self.child.pid)
             with suppress(subprocess.TimeoutExpired):
                 self.child.wait(0.25)
-        outcome = Outcome(cost_usd=self.trail.cost)
+        outcome = Outcome(cost_usd=self.trail.cost())
         for path in self.trail.set_aside():
             files.append(self.job.files.log, f"The conversation is kept in {path}\n")
         return outcome, status

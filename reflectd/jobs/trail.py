@@ -29,14 +29,10 @@ class Trail:
         if session not in self._own and not any(e.at and e.at < since for e in entries):
             self._own.append(session)
 
-    @property
-    def is_booked(self) -> bool:
-        """The client writes a session's cost when it leaves that session."""
-        return None not in (costs := self._costs()) and bool(costs)
-
-    @property
     def cost(self) -> float | None:
-        return sum(filter(None, self._costs())) if self.is_booked else None
+        """None until the client has left each session, which is when it writes the cost."""
+        costs = [transcript.cost(path) for path in self._paths()]
+        return sum(filter(None, costs)) if costs and None not in costs else None
 
     def set_aside(self) -> list[Path]:
         """Among the project's own, `claude --continue` would take these for the user's last."""
@@ -48,6 +44,3 @@ class Trail:
 
     def _paths(self) -> list[Path]:
         return list(filter(None, map(home.transcript_of, self._own)))
-
-    def _costs(self) -> list[float | None]:
-        return [transcript.cost(path) for path in self._paths()]

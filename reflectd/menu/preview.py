@@ -61,7 +61,7 @@ def _job(scene: Scene, kind: str, job: jobs.Job) -> tuple[str, str]:
         return "enter dismiss", f"The {job.noun} failed: {job.error}"
     if kind == "original":
         text = enhance.original(job)
-        if draft.holds_only(scene.prompt, [text, *enhance.rewrites(scene.project)]):
+        if draft.read(scene.prompt).holds_only([text, *enhance.rewrites(scene.project)]):
             return "enter put this draft back", text
         return "enter add this draft after what you have written since", text
     return "enter watch · ctrl-d cancel", "\n".join(
