@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from reflectd import display, errors
+from reflectd.text import display, failures
 
 
 def main() -> None:
@@ -17,9 +17,9 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        from reflectd.claude import settings
+        from reflectd.hosts.claude import settings
 
-        line = errors.explain(error)
+        line = failures.explain(error)
         if settings.is_sandbox_refusal(error):
             line += f"; if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"
         print(f"reflectd: {display.line(line)}", file=sys.stderr)

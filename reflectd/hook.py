@@ -129,10 +129,12 @@ def _give_up(*_: object) -> None:
 
 def main() -> None:
     _signal.signal(_signal.SIGALRM, _give_up)
-    _signal.setitimer(_signal.ITIMER_REAL, DEADLINE_SECONDS)
     try:
+        # The tests allow more time, so that a busy machine does not fail them.
+        seconds = float(posix.environ.get(b"REFLECTD_HOOK_SECONDS", DEADLINE_SECONDS))
+        _signal.setitimer(_signal.ITIMER_REAL, seconds)
         payload = sys.stdin.buffer.read()
-        _, reply = exchange(connect_or_start(sys.argv[1:], DEADLINE_SECONDS), b"hook", payload)
+        _, reply = exchange(connect_or_start(sys.argv[1:], seconds), b"hook", payload)
         _signal.setitimer(_signal.ITIMER_REAL, 0)
         sys.stdout.buffer.write(reply)
         sys.stdout.buffer.flush()

@@ -6,13 +6,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from reflectd import client, config, project
-from reflectd.claude import events, home
-from reflectd.config import Config
+from reflectd import hosts
+from reflectd.config.loading import load_config
+from reflectd.config.model import Config
+from reflectd.hosts import events
 from reflectd.jobs.offers import Caller
 from reflectd.jobs.record import Input, Job
-from reflectd.project import Project
 from reflectd.sessions import record as sessions
+from reflectd.sessions.record import Session
+from reflectd.store import projects
+from reflectd.store.projects import Project
+from reflectd.system import daemon_client
+from reflectd.system.errors import ReflectdError
 
 
 @dataclass
@@ -23,18 +28,20 @@ class Context:
 
     @classmethod
     def here(cls) -> "Context":
-        caller = Caller(home.current_session(), events.client_pid(os.environ))
-        started_in = _remembered(caller.session).get("cwd", "")
-        return cls(project.find(".", started_in), os.getcwd(), caller)
+        host, session, client_pid = events.caller(os.environ)
+        caller, known = Caller(session, client_pid, host.name), _remembered(session)
+        started_in = known.cwd if known else ""
+        return cls(projects.find(".", started_in), os.getcwd(), caller)
 
     @cached_property
     def config(self) -> Config:
-        return config.load(self.project)
+        return load_config(self.project)
 
     @property
     def transcript(self) -> Path | None:
-        known = _remembered(self.caller.session).get("transcript")
-        return Path(known) if known else home.transcript_of(self.caller.session)
+        if (known := _remembered(self.caller.session)) and known.transcript:
+            return Path(known.transcript)
+        return hosts.named(self.caller.host).transcripts.of_session(self.caller.session)
 
     def new_job(self, **fields: Any) -> Job:
         return Job(
@@ -42,6 +49,7 @@ class Context:
             root=str(self.project.root),
             worktree=self.project.worktree,
             cwd=self.cwd,
+            host=self.caller.host,
             session=self.caller.session,
             client_pid=self.caller.client_pid,
             deadline_minutes=self.config.jobs.deadline_minutes,
@@ -50,14 +58,17 @@ class Context:
 
 
 def submit(job: Job, given: Input) -> Job:
-    client.start()
+    daemon_client.start()
     arguments = {"job": job.model_dump(mode="json"), "input": given.model_dump(mode="json")}
-    return Job.model_validate(client.call("submit", **arguments))
+    return Job.model_validate(daemon_client.call("submit", **arguments))
 
 
 def ask_about(operation: str, job_id: str, **arguments: object) -> Job:
-    return Job.model_validate(client.call(operation, id=job_id, **arguments))
+    return Job.model_validate(daemon_client.call(operation, id=job_id, **arguments))
 
 
-def _remembered(session: str) -> dict[str, Any]:
-    return home.read_json(sessions.path_of(session)) if session else {}
+def _remembered(session: str) -> Session | None:
+    try:
+        return Session.load(sessions.path_of(session)) if session else None
+    except (ReflectdError, OSError):
+        return None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reflectd.actions import enhance, expand, extract, scan
-from reflectd.claude import draft
+from reflectd.hosts.claude import draft
 from reflectd.jobs.record import Job
 
 

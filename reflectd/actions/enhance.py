@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from reflectd import display, files, limits, paths, redact, texts
-from reflectd.actions import briefing, carry
+from reflectd.actions import brief_agent
 from reflectd.actions.context import Context, submit
-from reflectd.claude import draft
-from reflectd.config import Mode
-from reflectd.errors import ReflectdError
+from reflectd.config.model import Mode
+from reflectd.hosts.claude import draft
 from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Input, Job
-from reflectd.project import Project
 from reflectd.seeds import cards
-from reflectd.tasks import store as tasks
+from reflectd.store.projects import Project
+from reflectd.system import files, limits, paths
+from reflectd.system.errors import ReflectdError
+from reflectd.tasks import storage as tasks
+from reflectd.text import display, prompts, redact
 
 _NOTES_CHARACTERS = 3000
 
@@ -35,23 +36,23 @@ def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -
     )
     if secrets:
         files.write(unmasked_path(job), text)
-    role = texts.render("agents/enhancer", root=job.root)
-    brief = texts.join(role, _project_notes(context), briefing.closing(job))
-    return submit(job, Input(brief=brief, message=texts.render("prompts/enhance", draft=plain)))
+    role = prompts.render("agents/enhancer", root=job.root)
+    brief = prompts.join(role, _project_notes(context), brief_agent.closing(job))
+    return submit(job, Input(brief=brief, message=prompts.render("prompts/enhance", draft=plain)))
 
 
 def _project_notes(context: Context) -> str:
     learnings = cards.waiting(context.project, "learning")
     accepted = [text for task in tasks.listed(context.project) for text in task.improvements]
     notes = [
-        *carry.bullets(accepted[::-1], _NOTES_CHARACTERS),
-        *carry.bullets([carry.gist(card) for card in learnings], _NOTES_CHARACTERS),
+        *display.bullets(accepted[::-1], _NOTES_CHARACTERS),
+        *display.bullets([card.gist for card in learnings], _NOTES_CHARACTERS),
     ]
-    return texts.render("prompts/enhance-notes", notes="\n".join(notes)) if notes else ""
+    return prompts.render("prompts/enhance-notes", notes="\n".join(notes)) if notes else ""
 
 
 def finish(job: Job, output: str) -> None:
-    job.result = briefing.flag_missing_paths(job, briefing.cleaned(output))
+    job.result = brief_agent.flag_missing_paths(job, brief_agent.cleaned(output))
 
 
 def land(job: Job, target: Path) -> None:

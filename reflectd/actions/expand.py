@@ -4,13 +4,14 @@ import json
 import re
 from pathlib import Path
 
-from reflectd import display, outline, records, texts
-from reflectd.actions import briefing
+from reflectd.actions import brief_agent
 from reflectd.actions.context import Context, submit
-from reflectd.config import Mode
+from reflectd.config.model import Mode
 from reflectd.jobs.record import Input, Job
-from reflectd.seeds import anchors, snapshot, store
+from reflectd.seeds import anchors, inbox, snapshot
 from reflectd.seeds.record import Expansion, Seed
+from reflectd.store import records
+from reflectd.text import display, markdown, prompts
 
 
 def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
@@ -24,19 +25,19 @@ def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
         seed=seed.id,
         target=str(target.absolute()) if target else "",
     )
-    role = texts.render("agents/expander", root=job.root)
-    facts, closing = _facts(context, seed), briefing.closing(job)
+    role = prompts.render("agents/expander", root=job.root)
+    facts, closing = _facts(context, seed), brief_agent.closing(job)
     rationale = display.clip(seed.rationale, 20_000)
-    message = texts.render("prompts/expand", title=seed.title, rationale=rationale)
+    message = prompts.render("prompts/expand", title=seed.title, rationale=rationale)
     if agents.context == "fork" and seed.origin.can_fork:
         # A fork keeps the original's system prompt, so the brief has to be in the message.
-        message = texts.join(texts.render("prompts/expand-fork"), role, facts, closing, message)
+        message = prompts.join(prompts.render("prompts/expand-fork"), role, facts, closing, message)
         given = Input(message=message, fork=seed.origin.transcript, fork_offset=seed.origin.offset)
         return submit(job, given)
     if turns := snapshot.load(context.project, seed.id).last(agents.context):
         told = _as_json([turn.model_dump() for turn in turns])
-        facts = texts.join(facts, texts.render("prompts/expand-turns", turns=told))
-    return submit(job, Input(brief=texts.join(role, facts, closing), message=message))
+        facts = prompts.join(facts, prompts.render("prompts/expand-turns", turns=told))
+    return submit(job, Input(brief=prompts.join(role, facts, closing), message=message))
 
 
 def _facts(context: Context, seed: Seed) -> str:
@@ -48,7 +49,7 @@ def _facts(context: Context, seed: Seed) -> str:
         "earlier_conclusions": [expansion.conclusion for expansion in seed.expansions[-5:]],
     }
     known = {key: value for key, value in facts.items() if value}
-    return texts.render("prompts/expand-facts", facts=_as_json(known)) if known else ""
+    return prompts.render("prompts/expand-facts", facts=_as_json(known)) if known else ""
 
 
 def _as_json(value: object) -> str:
@@ -56,19 +57,19 @@ def _as_json(value: object) -> str:
 
 
 def finish(job: Job, output: str) -> None:
-    result = briefing.cleaned(output)
-    job.result = briefing.flag_missing_paths(job, result)
+    result = brief_agent.cleaned(output)
+    job.result = brief_agent.flag_missing_paths(job, result)
     expansion = Expansion(
         job=job.id, at=records.now(), conclusion=conclusion(result), result=job.result
     )
-    if store.path_of(job.project, job.seed).exists():
-        with store.editing(job.project, job.seed) as seed:
-            store.attach(seed, expansion)
+    if inbox.path_of(job.project, job.seed).exists():
+        with inbox.editing(job.project, job.seed) as seed:
+            inbox.attach(seed, expansion)
 
 
 def conclusion(result: str) -> str:
     """The `## Conclusion` section, or failing that the last paragraph."""
-    page = outline.of(result)
+    page = markdown.of(result)
     for heading in reversed(page.headings):
         body = "".join(page.lines[heading.body.start : heading.body.stop]).strip()
         if heading.title.strip("*: ").casefold() == "conclusion" and body:

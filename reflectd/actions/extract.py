@@ -7,18 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from reflectd import config, display, notices, texts
-from reflectd.actions import carry, remember
+from reflectd.actions import learn, remember
 from reflectd.actions.context import Context
-from reflectd.claude import transcript
-from reflectd.jobs.record import Input, Job, Stretch
-from reflectd.redact import redact
+from reflectd.config.loading import load_config
+from reflectd.hosts import transcripts
+from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import book, digest, findings, gate, ledger, sameness, section
 from reflectd.rules.book import Book
 from reflectd.rules.findings import Findings, FoundRule
 from reflectd.rules.ledger import Extracted, Ledger, Recurrence
-from reflectd.seeds import cards, store
+from reflectd.seeds import cards, inbox
 from reflectd.seeds.record import Origin, Seed
+from reflectd.store import notices
+from reflectd.text import display, prompts
+from reflectd.text.redact import redact
 
 Use = Literal["propose", "write", "scan"]
 KNOWN_CHARACTERS = 20_000
@@ -37,7 +39,7 @@ def prepare(
     also_known: Sequence[tuple[str, str]] = (),
 ) -> tuple[Job, Input] | None:
     """None where the user typed nothing after `offset`."""
-    reader = transcript.Reader(path, offset, since=since)
+    reader = transcripts.reader(path, offset, since=since)
     told = digest.of(reader)
     if not told.said:
         return None
@@ -48,19 +50,19 @@ def prepare(
         title=f"Session {display.line(session)[:8]}",
         model=settings.model,
         backend=settings.backend,
-        stretch=Stretch(session=session, end=reader.offset, day=day, said=told.said, use=use),
+        stretch=Excerpt(session=session, end=reader.offset, day=day, said=told.said, use=use),
     )
     rules = book.read(context.project, context.config)
-    message = texts.join(
-        texts.render(
+    message = prompts.join(
+        prompts.render(
             "prompts/extract",
             categories=redact(", ".join(section.categories(rules.text))),
             known=_known(context, rules, also_known),
             digest=told.text,
         ),
-        texts.render("prompts/extract-focus", focus=redact(focus)) if focus else "",
+        prompts.render("prompts/extract-focus", focus=redact(focus)) if focus else "",
     )
-    brief = texts.render("agents/extractor", most=settings.max_per_session)
+    brief = prompts.render("agents/extractor", most=settings.max_per_session)
     return job, Input(brief=brief, message=message, output_schema=Findings.model_json_schema())
 
 
@@ -77,7 +79,7 @@ def _known(context: Context, rules: Book, also: Sequence[tuple[str, str]]) -> st
     for other_id, text in others:
         known.setdefault(other_id, text)
     lines = [f"{known_id}: {redact(text)}" for known_id, text in known.items()]
-    return "\n".join(carry.bullets(lines, KNOWN_CHARACTERS))
+    return "\n".join(display.bullets(lines, KNOWN_CHARACTERS))
 
 
 def mark_read(job: Job) -> None:
@@ -87,7 +89,7 @@ def mark_read(job: Job) -> None:
             known.sessions.setdefault(job.stretch.session, Extracted()).offset = job.stretch.end
 
 
-def sighting(found: FoundRule, stretch: Stretch) -> Recurrence:
+def sighting(found: FoundRule, stretch: Excerpt) -> Recurrence:
     """The evidence is the line that the model cites, never words of its own. It may cite none."""
     said = stretch.said[found.said - 1] if 1 <= found.said <= len(stretch.said) else ""
     return Recurrence(date=stretch.day, session=stretch.session, evidence=said)
@@ -106,8 +108,8 @@ def count_if_known(job: Job, rules: Book, found: FoundRule, seen: Recurrence) ->
     return [*lines, f"Planted: {check.title}"] if check else lines
 
 
-def finish(job: Job, stretch: Stretch, output: str) -> None:
-    answer, settings = findings.parse(output), config.load(job.project)
+def finish(job: Job, stretch: Excerpt, output: str) -> None:
+    answer, settings = findings.parse(output), load_config(job.project)
     origin = Origin(source="extraction", session=stretch.session)
     lines: list[str] = []
     with book.editing(job.project, settings) as rules:
@@ -128,8 +130,8 @@ def finish(job: Job, stretch: Stretch, output: str) -> None:
                     lines += taken
     for item in answer.learnings[:_MOST_LEARNINGS]:
         if item.title.strip():
-            learning = carry.learning(item.title, item.detail).model_copy(update={"origin": origin})
-            seed, is_new = store.plant(job.project, learning)
+            learning = learn.learning(item.title, item.detail).model_copy(update={"origin": origin})
+            seed, is_new = inbox.plant(job.project, learning)
             lines += [f"Learned: {seed.title}"] * is_new
     job.result = redact("\n".join(lines)) or "Nothing worth keeping."
     if job.background:
@@ -137,7 +139,7 @@ def finish(job: Job, stretch: Stretch, output: str) -> None:
         notices.add_up(job.project, done, partial(_news, file=rules.path.name))
 
 
-def _take(job: Job, stretch: Stretch, rules: Book, found: FoundRule, seen: Recurrence) -> list[str]:
+def _take(job: Job, stretch: Excerpt, rules: Book, found: FoundRule, seen: Recurrence) -> list[str]:
     is_same = found.verdict == "same"
     elsewhere = rules.on_another_branch(
         found.existing.strip() if is_same else sameness.identity(found.text)
@@ -152,7 +154,7 @@ def _take(job: Job, stretch: Stretch, rules: Book, found: FoundRule, seen: Recur
         category=section.known_category(rules.text, found.category) or section.GENERAL,
         origin=Origin(source="extraction", session=stretch.session),
     )
-    was_offered = store.path_of(job.project, store.cleaned(proposal).id).exists()
+    was_offered = inbox.path_of(job.project, inbox.cleaned(proposal).id).exists()
     if was_offered or (rules.was_removed(sameness.identity(text)) and not elsewhere):
         return []
     old = rules.find(found.existing.strip()) if found.verdict == "replaces" else None
@@ -164,7 +166,7 @@ def _take(job: Job, stretch: Stretch, rules: Book, found: FoundRule, seen: Recur
         return [f"Wrote: {text}", *([f"Replaced: {old.text}"] if old else [])]
     if old:
         proposal.rule, proposal.rationale = old.id, f"{proposal.rationale}\n\nReplaces: {old.text}"
-    store.plant(job.project, proposal)
+    inbox.plant(job.project, proposal)
     return [f"Proposed: {text}"]
 
 

@@ -5,16 +5,18 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from reflectd import display, files, limits, records
-from reflectd.actions import garden, remember, track
+from reflectd.actions import plant, remember, track
 from reflectd.actions.context import Context
-from reflectd.claude import transcript
-from reflectd.errors import ReflectdError
-from reflectd.redact import redact
+from reflectd.hosts import transcripts
 from reflectd.seeds.record import Seed
-from reflectd.tasks import clock, inference, report, store, summary
+from reflectd.store import records
+from reflectd.system import files, limits
+from reflectd.system.errors import ReflectdError
+from reflectd.tasks import clock, inference, report, storage, summary
 from reflectd.tasks.measure import Measure
 from reflectd.tasks.record import Task
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 _SKILL = "reflectd:postmortem"
 
@@ -40,14 +42,14 @@ def _write_report(context: Context, task: Task) -> None:
     path = Path(task.report)
     if (there := files.read(path)) and records.digest(there) != task.report_digest:
         raise ReflectdError(f"{path} holds text that would be lost; name another --output")
-    text = report.render(task, summary.of(task, store.listed(context.project)))
+    text = report.render(task, summary.of(task, storage.listed(context.project)))
     task.report_digest = records.digest(files.plain(text))
     files.write(path, text, 0o600 if path.is_relative_to(context.project.data) else 0o666)
 
 
 @contextmanager
 def _completing(context: Context, named: Path | None) -> Iterator[Task]:
-    with store.locked(context.project):
+    with storage.locked(context.project):
         task = _subject(context, named)
         task.refuse_if_unfinished()
         if not task.finished:
@@ -61,7 +63,7 @@ def _completing(context: Context, named: Path | None) -> Iterator[Task]:
             measure.log_time()
             measure.list_candidates()
         yield task
-        store.save(context.project, task)
+        storage.save(context.project, task)
 
 
 def _began(task: Task, measure: Measure) -> datetime:
@@ -79,7 +81,7 @@ def _began(task: Task, measure: Measure) -> datetime:
 
 def _subject(context: Context, named: Path | None) -> Task:
     """The open task, or else one rebuilt from what the session has done since its last."""
-    latest = store.latest(context.project)
+    latest = storage.latest(context.project)
     if latest and not latest.finished:
         if named and named.stem not in latest.transcripts:
             raise ReflectdError(
@@ -89,13 +91,13 @@ def _subject(context: Context, named: Path | None) -> Task:
     path = named or context.transcript
     if path is None and latest:
         return latest
-    path = path or next(iter(transcript.of_project(context.project)), None)
+    path = path or next(iter(transcripts.of_project(context.project)), None)
     if path is None:
         raise ReflectdError("there is no task and no session to look back on; name a --transcript")
     session_id = path.stem if path != context.transcript else context.caller.session
-    session = clock.in_order(transcript.read(path))
+    session = clock.in_order(transcripts.read(path))
     done = [
-        t for t in store.listed(context.project) if session_id in t.transcripts and not t.dropped
+        t for t in storage.listed(context.project) if session_id in t.transcripts and not t.dropped
     ]
     if ends := [(task.finished, task) for task in done if task.finished]:
         finished, last = max(ends, key=lambda end: end[0])
@@ -128,18 +130,18 @@ def _rebuild(context: Context, session_id: str, path: Path, session: list[clock.
 def improve(context: Context, text: str, *, as_rule: bool, detail: str) -> str:
     """Keeps an improvement that the user accepted. Returns the id of its rule or seed."""
     text = text.strip()
-    with store.locked(context.project):
-        task = store.latest(context.project)
+    with storage.locked(context.project):
+        task = storage.latest(context.project)
         if task is None:
             raise ReflectdError("there is no postmortem yet; run /reflectd:postmortem")
         if as_rule:
             made = remember.add(context, text).rule.id
         else:
             seed = Seed(title=text, rationale=detail, lens="process")
-            made = garden.plant(context, seed, "postmortem")[0].id
+            made = plant.plant(context, seed, "postmortem")[0].id
         if (
             kept := track.kept("the improvement", text, limits.TITLE_BYTES)
         ) not in task.improvements:
             task.improvements.append(kept)
-        store.save(context.project, task)
+        storage.save(context.project, task)
     return made

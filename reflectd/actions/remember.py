@@ -3,18 +3,18 @@
 from datetime import date
 from typing import NamedTuple
 
-from reflectd import display, texts
-from reflectd.actions import garden
+from reflectd.actions import archive
 from reflectd.actions.context import Context
-from reflectd.errors import ReflectdError
-from reflectd.project import Project
-from reflectd.redact import redact
 from reflectd.rules import book, sameness
 from reflectd.rules.book import Book
 from reflectd.rules.ledger import Recurrence
 from reflectd.rules.section import Rule
-from reflectd.seeds import store
+from reflectd.seeds import inbox
 from reflectd.seeds.record import Origin, Seed, identity
+from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, prompts
+from reflectd.text.redact import redact
 
 RECURRENCES_FOR_A_CHECK = 2
 
@@ -75,7 +75,7 @@ def recur(project: Project, rules: Book, rule: Rule, recurrence: Recurrence) -> 
         return None
     if len(history.recurrences) < RECURRENCES_FOR_A_CHECK:
         return None
-    told = texts.render(
+    told = prompts.render(
         "prompts/check-seed", rule=rule.text, evidence=evidence(history.recurrences)
     )
     title, artifact, rationale = told.split("\n", 2) if told.count("\n") > 1 else (told, "", "")
@@ -89,7 +89,7 @@ def recur(project: Project, rules: Book, rule: Rule, recurrence: Recurrence) -> 
         origin=Origin(source="recurrence", session=recurrence.session),
     )
     history.check_proposed = True
-    return store.plant(project, seed)[0]
+    return inbox.plant(project, seed)[0]
 
 
 def evidence(recurrences: list[Recurrence]) -> str:
@@ -108,7 +108,7 @@ def accept(context: Context, proposal: Seed, text: str = "") -> Remembered:
     old = book.read(context.project, context.config).find(proposal.rule)
     replace = old.id if old else ""
     done = add(context, text or proposal.title, proposal.category, replace, proposal.origin.session)
-    garden.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
+    archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
     return done
 
 

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from reflectd import config
 from reflectd.actions import extract, remember
 from reflectd.actions.context import Context
-from reflectd.claude import transcript
+from reflectd.config.loading import load_config
+from reflectd.hosts import transcripts
 from reflectd.jobs import prices
-from reflectd.jobs.record import Input, Job, Stretch
-from reflectd.project import Project
-from reflectd.records import Model, Record
+from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import book, findings, gate, sameness, section
 from reflectd.rules.ledger import Recurrence
-from reflectd.seeds import store
+from reflectd.seeds import inbox
 from reflectd.seeds.record import Origin, Seed
 from reflectd.sessions import replay
 from reflectd.sessions.dice import Tally
+from reflectd.store.projects import Project
+from reflectd.store.records import Model, Record
 
 MOST_OFFERS = 5
 
@@ -62,9 +62,9 @@ def _path(project: Project) -> Path:
 def survey(context: Context) -> list[Surveyed]:
     """Makes no model call. The sessions with the most friction come first."""
     surveyed = []
-    for path in transcript.of_project(context.project):
-        copied = transcript.copied_bytes(path)
-        entries = list(transcript.Reader(path, copied))
+    for path in transcripts.of_project(context.project):
+        copied = transcripts.copied_bytes(path)
+        entries = list(transcripts.reader(path, copied))
         opening = next((entry.text for entry in entries if entry.kind == "prompt"), None)
         if opening is not None:
             prepared = prepare(context, path, copied)
@@ -88,11 +88,11 @@ def prepare(context: Context, path: Path, copied: int) -> tuple[Job, Input] | No
     return extract.prepare(context, path, "scan", offset=offset, also_known=themes)
 
 
-def finish(job: Job, stretch: Stretch, output: str) -> None:
+def finish(job: Job, stretch: Excerpt, output: str) -> None:
     answer, lines = findings.parse(output), []
     with (
         Progress.editing(_path(job.project)) as progress,
-        book.editing(job.project, config.load(job.project)) as rules,
+        book.editing(job.project, load_config(job.project)) as rules,
     ):
         for found in answer.rules:
             seen = extract.sighting(found, stretch)
@@ -142,6 +142,6 @@ def _propose(project: Project, theme: Theme) -> Seed:
         rule=theme.replaces,
         origin=origin,
     )
-    with store.editing(project, store.plant(project, proposal)[0].id) as seed:
+    with inbox.editing(project, inbox.plant(project, proposal)[0].id) as seed:
         seed.rationale = remember.evidence(theme.sightings)
     return seed

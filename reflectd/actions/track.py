@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from reflectd import display, limits, records
 from reflectd.actions.context import Context
-from reflectd.claude import transcript
-from reflectd.errors import ReflectdError
-from reflectd.redact import redact
-from reflectd.tasks import store
+from reflectd.hosts import transcripts
+from reflectd.store import records
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
+from reflectd.tasks import storage
 from reflectd.tasks.measure import Measure
 from reflectd.tasks.record import Defect, Mark, Task, index_of
 from reflectd.tasks.vocabulary import Phase
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 
 def start(
@@ -26,23 +28,23 @@ def start(
         worktree=context.project.worktree,
         marks=[Mark(phase="planning", at=_planning_began(context))],
     )
-    with store.locked(context.project):
-        if other := store.open_task(context.project):
+    with storage.locked(context.project):
+        if other := storage.open_task(context.project):
             raise ReflectdError(
                 f"the task “{display.line(other.title, 60)}” is still open; the user can end it "
                 "with /reflectd:postmortem or `reflectd task drop`"
             )
         join(context, task).log_time()
-        store.save(context.project, task)
+        storage.save(context.project, task)
     return task
 
 
 def _planning_began(context: Context) -> datetime:
     """Writing the requirements is planning, and comes before the command that starts the task."""
     now, path = records.now(), context.transcript
-    recent = transcript.tail(path, 2**22) if path and path.is_file() else ()
+    recent = transcripts.tail(path, 2**22) if path and path.is_file() else ()
     began = [entry.at for entry in recent if entry.skill == "reflectd:plan" and entry.at]
-    last = store.latest(context.project)
+    last = storage.latest(context.project)
     is_this_one = began and (now - began[-1]).total_seconds() < 3600
     if is_this_one and not (last and (last.finished or now) > began[-1]):
         return min(now, began[-1])
@@ -67,14 +69,14 @@ def join(context: Context, task: Task) -> Measure:
 
 @contextmanager
 def editing(context: Context) -> Iterator[tuple[Task, Measure]]:
-    with store.locked(context.project):
-        task = store.open_task(context.project)
+    with storage.locked(context.project):
+        task = storage.open_task(context.project)
         if task is None:
-            raise store.none_open()
+            raise storage.none_open()
         measure = join(context, task)
         yield task, measure
         measure.log_time()
-        store.save(context.project, task)
+        storage.save(context.project, task)
 
 
 def enter(context: Context, phase: Phase, comment: str) -> Task:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from reflectd import display, files, limits
-from reflectd.errors import ReflectdError
+from reflectd.system import files, limits
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 if TYPE_CHECKING:
     from rich.console import Console

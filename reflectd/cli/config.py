@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import click
 
-from reflectd import config as validated
-from reflectd import configure, project, settings
 from reflectd.cli import common
-from reflectd.errors import ReflectdError
+from reflectd.config import editing, raw
+from reflectd.config.loading import load_config
 from reflectd.menu import editors
+from reflectd.store import projects
+from reflectd.system.errors import ReflectdError
 
 
 @click.group()
@@ -21,26 +22,22 @@ def config() -> None:
 @common.json_option
 def show(as_json: bool) -> None:
     """Show the settings in force here."""
-    values = validated.load(project.find()).model_dump()
-    lines = [
-        f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in settings.flatten(values).items()
-    ]
-    common.report(as_json, values, f"# {settings.path()}", *lines)
+    values = load_config(projects.find()).model_dump()
+    lines = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in raw.flatten(values).items()]
+    common.report(as_json, values, f"# {raw.path()}", *lines)
 
 
 @config.command("set", context_settings={"ignore_unknown_options": True})
 @click.argument(
     "key",
-    shell_complete=lambda _c, _p, typed: [
-        k for k in settings.descriptions() if k.startswith(typed)
-    ],
+    shell_complete=lambda _c, _p, typed: [k for k in raw.descriptions() if k.startswith(typed)],
 )
 @click.argument("value")
 @common.json_option
 def set_(key: str, value: str, as_json: bool) -> None:
     """Change one setting. A list is written with commas."""
-    configure.change(key, value)
-    now = settings.flatten(validated.load().model_dump()).get(key.lower(), value)
+    editing.change(key, value)
+    now = raw.flatten(load_config().model_dump()).get(key.lower(), value)
     common.report(
         as_json, {key.lower(): now}, f"{key.lower()} = {json.dumps(now, ensure_ascii=False)}"
     )
@@ -49,9 +46,9 @@ def set_(key: str, value: str, as_json: bool) -> None:
 @config.command()
 def edit() -> None:
     """Open the config file in your editor, and check it afterwards."""
-    settings.write_defaults_if_missing()
+    raw.write_defaults_if_missing()
     configured = ""
     with suppress(ReflectdError):  # a broken file is the usual reason to be here
-        configured = validated.load().menu.editor
-    editors.own(configured)[0].edit(str(settings.path()))
-    validated.load()
+        configured = load_config().menu.editor
+    editors.own(configured)[0].edit(str(raw.path()))
+    load_config()

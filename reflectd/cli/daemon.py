@@ -2,8 +2,8 @@
 
 import click
 
-from reflectd import client, paths
 from reflectd.cli import common
+from reflectd.system import daemon_client, paths
 
 
 @click.group()
@@ -16,14 +16,14 @@ def run() -> None:
     """Run it in the foreground."""
     from reflectd.daemon import lifecycle
 
-    if (tenure := lifecycle.claim()) is None:
-        return common.note(f"The daemon is running already (pid {client.pid()}).")
+    if (held := lifecycle.claim()) is None:
+        return common.note(f"The daemon is running already (pid {daemon_client.pid()}).")
 
-    from reflectd.daemon import app, journal
+    from reflectd.daemon import app, log
     from reflectd.setup import plugin
 
-    with journal.guard("serving"):
-        app.Daemon(tenure, plugin.refresh).serve()
+    with log.guard("serving"):
+        app.Daemon(held, plugin.refresh).serve()
     raise SystemExit(1)
 
 
@@ -31,7 +31,7 @@ def run() -> None:
 @common.json_option
 def start(as_json: bool) -> None:
     """Start it in the background."""
-    pid = client.start()
+    pid = daemon_client.start()
     common.report(as_json, {"running": True, "pid": pid}, f"The daemon is running (pid {pid}).")
 
 
@@ -39,7 +39,7 @@ def start(as_json: bool) -> None:
 @common.json_option
 def stop(as_json: bool) -> None:
     """Stop it. Running jobs go on."""
-    said = "Stopped the daemon." if client.stop() else "The daemon is not running."
+    said = "Stopped the daemon." if daemon_client.stop() else "The daemon is not running."
     common.report(as_json, {"running": False, "pid": None}, said)
 
 

@@ -5,12 +5,13 @@ import sys
 
 import click
 
-from reflectd import display, project, records
 from reflectd.actions.context import ask_about
 from reflectd.cli import common
-from reflectd.errors import ReflectdError
 from reflectd.jobs import record, window
 from reflectd.jobs.record import Job
+from reflectd.store import projects, records
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 
 @click.group()
@@ -43,10 +44,10 @@ def print_table(jobs: list[Job]) -> None:
 @common.json_option
 def list_(everywhere: bool, as_json: bool) -> None:
     """List this project's jobs, newest first."""
-    jobs = record.listed(None if everywhere else project.find())
+    jobs = record.listed(None if everywhere else projects.find())
     if unfinished := next((one for one in jobs if not one.is_over), None):
         _current(unfinished.id)  # one look brings them all up to date
-        jobs = record.listed(None if everywhere else project.find())
+        jobs = record.listed(None if everywhere else projects.find())
     if as_json:
         common.emit([common.job_fields(one) for one in jobs])
     elif jobs:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from reflectd import files
 from reflectd.actions import postmortem as looking_back
 from reflectd.actions.context import Context
 from reflectd.cli import common, task_views
+from reflectd.system import files
 from reflectd.tasks import report
 
 _transcript_option = click.option(

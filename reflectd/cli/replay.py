@@ -4,24 +4,25 @@ from pathlib import Path
 
 import click
 
-from reflectd import config, display
-from reflectd.claude import transcript
 from reflectd.cli import common
+from reflectd.config.loading import load_config
+from reflectd.hosts import transcripts
 from reflectd.sessions import replay as replaying
 from reflectd.sessions.replay import Replay
+from reflectd.text import display
 
 _LIKELIEST = 4
 
 
 @click.command()
-@click.argument("transcripts", metavar="TRANSCRIPT...", nargs=-1, required=True, type=click.Path())
+@click.argument("names", metavar="TRANSCRIPT...", nargs=-1, required=True, type=click.Path())
 @common.json_option
-def replay(transcripts: tuple[str, ...], as_json: bool) -> None:
+def replay(names: tuple[str, ...], as_json: bool) -> None:
     """Show how your dice settings would have nudged past sessions."""
-    settings, results = config.load(), []
+    settings, results = load_config(), []
     problems: list[str] = []
-    for name in transcripts:
-        results.append((name, replaying.replay(transcript.read(Path(name), problems), settings)))
+    for name in names:
+        results.append((name, replaying.replay(transcripts.read(Path(name), problems), settings)))
     for problem in problems:
         common.note(f"reflectd: {problem}")
     if as_json:

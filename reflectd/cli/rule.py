@@ -2,19 +2,19 @@
 
 import click
 
-from reflectd import display, mentions
 from reflectd.actions import remember
 from reflectd.actions.context import Context
 from reflectd.actions.remember import Remembered
-from reflectd.cli import common, extraction
-from reflectd.errors import ReflectdError
+from reflectd.cli import common, rule_extract
 from reflectd.rules import book, section
 from reflectd.rules.book import Book
 from reflectd.rules.section import Rule
-from reflectd.seeds import store
+from reflectd.seeds import inbox
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, named_paths
 
 
-@click.group(commands=[extraction.extract, extraction.scan])
+@click.group(commands=[rule_extract.extract, rule_extract.scan])
 def rule() -> None:
     """Keep the rules in CLAUDE.md."""
 
@@ -28,7 +28,7 @@ def fields(context: Context, rules: Book, one: Rule) -> dict[str, object]:
         "date": one.date,
         "recurrences": len(recurrences),
         "evidence": [recurrence.model_dump(mode="json") for recurrence in recurrences],
-        "missing_files": mentions.missing(one.text, context.project.root),
+        "missing_files": named_paths.missing(one.text, context.project.root),
     }
 
 
@@ -76,7 +76,7 @@ def add(text: str, category: str, replace: str, same_as: str, as_json: bool) -> 
 def accept(seed_id: str, as_json: bool) -> None:
     """Write the rule that a seed in the inbox proposes."""
     context = Context.here()
-    _tell(context, remember.accept(context, store.get(context.project, seed_id)), as_json)
+    _tell(context, remember.accept(context, inbox.get(context.project, seed_id)), as_json)
 
 
 @rule.command("list")
@@ -91,7 +91,7 @@ def list_(as_json: bool) -> None:
         return common.say(f"No rules in {rules.path.name} yet. /reflectd:remember proposes some.")
     rows = []
     for one in rules.rules:
-        gone = mentions.missing(one.text, context.project.root)
+        gone = named_paths.missing(one.text, context.project.root)
         text = one.text + (f"  ⚠ missing: {', '.join(gone)}" if gone else "")
         rows.append(
             (

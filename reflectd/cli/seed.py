@@ -5,22 +5,25 @@ from typing import Any, get_args
 
 import click
 
-from reflectd import display, files, texts
 from reflectd.actions import expand as expanding
-from reflectd.actions import garden
+from reflectd.actions import plant
 from reflectd.actions.context import Context, ask_about
-from reflectd.claude import draft
-from reflectd.cli import common, gardening, waiting
-from reflectd.seeds import adoption, anchors, cards, snapshot, store
+from reflectd.cli import common, seed_archive, waiting
+from reflectd.hosts.claude import draft
+from reflectd.seeds import adoption, anchors, cards, inbox, snapshot
 from reflectd.seeds.describe import describe, fields, fork_note
 from reflectd.seeds.record import Kind, Lens, Seed
+from reflectd.system import files
+from reflectd.text import display, prompts
 
 _KIND = click.Choice(get_args(Kind), case_sensitive=False)
 _FILTER = click.Choice(list(cards.FILTERS), case_sensitive=False)
 _LISTED_FOR_A_REFLECTION = 30
 
 
-@click.group(commands=[gardening.archive, gardening.restore, gardening.delete, gardening.purge])
+@click.group(
+    commands=[seed_archive.archive, seed_archive.restore, seed_archive.delete, seed_archive.purge]
+)
 def seed() -> None:
     """Keep and tend what was noticed."""
 
@@ -41,7 +44,7 @@ def add(places: tuple[str, ...], as_json: bool, **given: Any) -> None:
     context = Context.here()
     pinned = [anchors.drop(context.project, place) for place in places]
     new = Seed(rationale=common.standard_input("the rationale"), anchors=pinned, **given)
-    planted, is_new = garden.plant(context, new)
+    planted, is_new = plant.plant(context, new)
     for anchor in pinned:
         if not (context.project.root / anchor.path).exists():
             common.note(f"reflectd: the anchor {display.line(anchor.path)} does not exist")
@@ -63,15 +66,15 @@ def list_(which: str, kind: str | None, for_reflection: bool, as_json: bool) -> 
     if for_reflection:
         return _brief_a_reflection(context)
     problems = adoption.sync(context.project)
-    every = [s for s in store.listed(context.project, problems) if kind in (None, s.kind)]
-    states = [(one, store.freshness(one, context.config)) for one in every]
+    every = [s for s in inbox.listed(context.project, problems) if kind in (None, s.kind)]
+    states = [(one, inbox.freshness(one, context.config)) for one in every]
     shown = [(one, state) for one, state in states if state in cards.FILTERS[which]]
     for problem in problems:
         common.note(f"reflectd: {problem}")
     if as_json:
         return common.emit([fields(context.project, one, context.config) for one, _ in shown])
     rows = [
-        (s.id, cards.ICONS[state], s.kind, display.age(store.card(s).age), s.title)
+        (s.id, cards.ICONS[state], s.kind, display.age(inbox.card(s).age), s.title)
         for s, state in shown
     ]
     if rows:
@@ -88,7 +91,7 @@ def _brief_a_reflection(context: Context) -> None:
     for card in known[:_LISTED_FOR_A_REFLECTION]:
         common.say(f"- {display.line(card.title, 120)}")
     if logs := context.config.nudge.review_logs:
-        common.say("\n" + texts.render("prompts/review-logs", logs=", ".join(logs)))
+        common.say("\n" + prompts.render("prompts/review-logs", logs=", ".join(logs)))
 
 
 @seed.command()
@@ -97,7 +100,7 @@ def _brief_a_reflection(context: Context) -> None:
 def show(seed_id: str, as_json: bool) -> None:
     """Show a seed with its anchors and expansions."""
     context = Context.here()
-    one = store.get(context.project, seed_id)
+    one = inbox.get(context.project, seed_id)
     if as_json:
         turns = snapshot.load(context.project, one.id).last(context.config.agents.context)
         common.emit(
@@ -118,7 +121,7 @@ def show(seed_id: str, as_json: bool) -> None:
 def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_json: bool) -> None:
     """Have a thought agent think a seed through, and print the result."""
     context = Context.here()
-    one, mode = store.get(context.project, seed_id), waiting.mode(context, auto, interactive)
+    one, mode = inbox.get(context.project, seed_id), waiting.mode(context, auto, interactive)
     if into and not any(draft.read(into)):
         files.write(into, "", 0o666)
     if note := fork_note(one, context.config):

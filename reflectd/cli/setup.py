@@ -5,14 +5,20 @@ import sys
 
 import click
 
-from reflectd import client, config, configure, display, paths, project
 from reflectd.actions.context import Context
-from reflectd.claude import command
-from reflectd.claude import settings as claude_settings
 from reflectd.cli import common
-from reflectd.setup import cc_reflection, moving_in, plugin, service, specweave
+from reflectd.config import editing
+from reflectd.config.loading import load_config
+from reflectd.config.model import Config
+from reflectd.hosts.claude import command
+from reflectd.hosts.claude import settings as claude_settings
 from reflectd.setup import doctor as checks
 from reflectd.setup import install as installing
+from reflectd.setup import plugin, service
+from reflectd.setup.importers import cc_reflection, progress, specweave
+from reflectd.store import projects
+from reflectd.system import daemon_client, paths
+from reflectd.text import display
 
 _MARKS = {"ok": ("✓", "green"), "warn": ("!", "yellow"), "fail": ("✗", "red")}
 _FIRST_STEPS = """
@@ -31,7 +37,7 @@ def install(as_service: bool, yes: bool, as_json: bool) -> None:
     """Hook reflectd into Claude Code."""
     tell = common.note if as_json else common.say
     missing = installing.missing_rules(claude_settings.parse(claude_settings.read()))
-    settings = config.load()
+    settings = load_config()
     plugin.refuse_if_foreign()
     if as_service:
         service.refuse_if_unsupported()
@@ -46,12 +52,12 @@ def install(as_service: bool, yes: bool, as_json: bool) -> None:
     common.confirm("Go ahead?", yes, default=True)
 
     installing.install()
-    client.stop()  # it may be running from another copy of the package
+    daemon_client.stop()  # it may be running from another copy of the package
     if as_service and (said := service.install()):
         common.note(
             f"systemd did not take the units ({said}). Until it does, hooks start the daemon."
         )
-    pid = client.start()
+    pid = daemon_client.start()
     if not yes and settings.rules.auto == "off":
         _offer_extraction(settings)
     tell(f"\nInstalled. The daemon is running (pid {pid}).")
@@ -65,7 +71,7 @@ def install(as_service: bool, yes: bool, as_json: bool) -> None:
         common.emit({"plugin": str(plugin.folder()), "daemon": {"running": True, "pid": pid}})
 
 
-def _offer_extraction(settings: config.Config) -> None:
+def _offer_extraction(settings: Config) -> None:
     cap = display.dollars(settings.budget.daily_usd)
     common.note(
         f"\nWhen a session ends, {settings.rules.model} can read it and propose rules from your"
@@ -73,7 +79,7 @@ def _offer_extraction(settings: config.Config) -> None:
     common.note(f"corrections. That uses your Claude Code login, and stops at {cap} a day.")
     try:
         if click.confirm("Switch that on?", err=True):
-            configure.change("rules.auto", "propose")
+            editing.change("rules.auto", "propose")
     except click.Abort:
         common.note("")
 
@@ -100,7 +106,7 @@ def uninstall(yes: bool, as_json: bool) -> None:
 @common.json_option
 def doctor(as_json: bool) -> None:
     """Check each link, and name the remedy for any that is broken."""
-    findings = checks.examine(project.find())
+    findings = checks.examine(projects.find())
     if as_json:
         common.emit([finding._asdict() for finding in findings])
     for level, check, detail in () if as_json else findings:
@@ -116,7 +122,7 @@ def doctor(as_json: bool) -> None:
 def import_(all_projects: bool, as_json: bool) -> None:
     """Move in from cc-reflection, cc-dice and SpecWeave. None of their files is changed."""
     context = Context.here()
-    with moving_in.moving() as move:
+    with progress.moving() as move:
         cc_reflection.bring(context, move, all_projects=all_projects)
         specweave.bring(context, move)
     left = [{"what": what, "why": why} for what, why in move.left]

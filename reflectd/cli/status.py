@@ -7,12 +7,11 @@ from typing import Any
 
 import click
 
-from reflectd import client, config, display, project, records
-from reflectd.actions import health
+from reflectd.actions import diagnose
 from reflectd.actions.context import Context
 from reflectd.cli import common, job
-from reflectd.config import Config
-from reflectd.errors import ReflectdError
+from reflectd.config.loading import load_config
+from reflectd.config.model import Config
 from reflectd.jobs import budget
 from reflectd.jobs import record as jobs
 from reflectd.rules import book
@@ -20,6 +19,10 @@ from reflectd.seeds import cards
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
+from reflectd.store import projects, records
+from reflectd.system import daemon_client
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 _LATEST_RULES = 3
 
@@ -28,11 +31,11 @@ _LATEST_RULES = 3
 @common.json_option
 def status(as_json: bool) -> None:
     """Show the daemon, live sessions, seeds, jobs, rules and spend."""
-    context, pid = Context.here(), client.pid()
+    context, pid = Context.here(), daemon_client.pid()
     settings = context.config
-    problems = health.problems(context.project)
-    if pid and not client.answers():
-        problems.insert(0, client.STUCK)
+    problems = diagnose.problems(context.project)
+    if pid and not daemon_client.answers():
+        problems.insert(0, daemon_client.STUCK)
     pending = [
         one for one in jobs.listed(context.project) if not one.is_over or one.awaits_collection
     ]
@@ -66,7 +69,7 @@ def status(as_json: bool) -> None:
 
 def _session(session: Session, settings: Config) -> dict[str, Any]:
     with suppress(ReflectdError):
-        settings = config.load(project.find(session.cwd))
+        settings = load_config(projects.find(session.cwd))
     return {
         "id": session.id,
         "folder": session.cwd,

@@ -7,15 +7,16 @@ from contextlib import suppress
 
 import click
 
-from reflectd import config, project
 from reflectd.cli import common
-from reflectd.errors import ReflectdError
+from reflectd.config.loading import load_config
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Caller
 from reflectd.seeds import cards
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
+from reflectd.store import projects
+from reflectd.system.errors import ReflectdError
 
 
 @click.command()
@@ -39,8 +40,8 @@ def statusline(as_json: bool) -> None:
 def _parts(session_id: str, cwd: str) -> list[str]:
     path = sessions.path_of(session_id)
     session = Session.load(path) if path.is_file() else None
-    here = project.find(cwd, session.cwd if session else "")
-    settings = config.load(here)
+    here = projects.find(cwd, session.cwd if session else "")
+    settings = load_config(here)
     if not settings.enabled:
         return []
     tally = session.tally if session else dice.Tally()

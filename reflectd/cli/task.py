@@ -4,12 +4,12 @@ import math
 
 import click
 
-from reflectd import display
 from reflectd.actions import track
 from reflectd.actions.context import Context
 from reflectd.cli import common, postmortem, task_views
-from reflectd.errors import ReflectdError
-from reflectd.tasks import store, vocabulary
+from reflectd.system.errors import ReflectdError
+from reflectd.tasks import storage, vocabulary
+from reflectd.text import display
 
 
 @click.group(commands=[postmortem.candidates, postmortem.postmortem, postmortem.improve])
@@ -107,8 +107,8 @@ def accept(number: int, as_json: bool) -> None:
 def drop(yes: bool, as_json: bool) -> None:
     """End the open task with no postmortem. It counts in no sum."""
     context = Context.here()
-    if (current := store.open_task(context.project)) is None:
-        raise store.none_open()
+    if (current := storage.open_task(context.project)) is None:
+        raise storage.none_open()
     common.confirm(f"Drop “{current.title}”?", yes)
     common.report(as_json, task_views.fields(context, track.drop(context)), "Dropped.")
 
@@ -119,7 +119,7 @@ def drop(yes: bool, as_json: bool) -> None:
 def show(task_id: str | None, as_json: bool) -> None:
     """Draw a task's time and defects per phase. By default, the latest task's."""
     context = Context.here()
-    found = store.get(context.project, task_id) if task_id else store.latest(context.project)
+    found = storage.get(context.project, task_id) if task_id else storage.latest(context.project)
     if found is None:
         raise ReflectdError("there is no task yet; start one with /reflectd:plan")
     if as_json:
@@ -133,7 +133,7 @@ def show(task_id: str | None, as_json: bool) -> None:
 def list_(as_json: bool) -> None:
     """List the tasks, with estimate error and defects."""
     context = Context.here()
-    tasks = [track.current(context, one) for one in store.listed(context.project)]
+    tasks = [track.current(context, one) for one in storage.listed(context.project)]
     if as_json:
         return common.emit([task_views.fields_among(one, tasks) for one in tasks])
     if not tasks:

@@ -1,11 +1,11 @@
 """A task as JSON, and as bars in the terminal."""
 
-from reflectd import display
 from reflectd.actions.context import Context
 from reflectd.cli import common
-from reflectd.tasks import report, store, summary, vocabulary
+from reflectd.tasks import report, storage, summary, vocabulary
 from reflectd.tasks.record import Defect, Task
 from reflectd.tasks.vocabulary import PHASES
+from reflectd.text import display
 
 
 def state(task: Task) -> str:
@@ -18,7 +18,7 @@ def defect_fields(defect: Defect) -> dict[str, object]:
 
 
 def fields(context: Context, task: Task) -> dict[str, object]:
-    return fields_among(task, store.listed(context.project))
+    return fields_among(task, storage.listed(context.project))
 
 
 def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:

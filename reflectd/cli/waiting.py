@@ -8,9 +8,9 @@ import click
 
 from reflectd.actions.context import Context, ask_about
 from reflectd.cli import common
-from reflectd.config import Mode
-from reflectd.errors import ReflectdError
+from reflectd.config.model import Mode
 from reflectd.jobs.record import Job
+from reflectd.system.errors import ReflectdError
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

@@ -12,25 +12,28 @@ from contextlib import suppress
 
 from pydantic import ValidationError
 
-from reflectd import __version__, errors, paths, records
-from reflectd.daemon import journal, pruning
+from reflectd import __version__, hosts
+from reflectd.daemon import log, pruning
 from reflectd.daemon.extraction import Extraction
-from reflectd.daemon.lifecycle import Tenure
+from reflectd.daemon.lifecycle import LockedSocket
 from reflectd.daemon.routing import Router
 from reflectd.daemon.server import Connection, Request
 from reflectd.daemon.supervisor import Supervisor
 from reflectd.daemon.timers import Timers
 from reflectd.daemon.watcher import Watcher
-from reflectd.errors import ReflectdError
 from reflectd.jobs.record import Input, Job
+from reflectd.store import records
+from reflectd.system import paths
+from reflectd.system.errors import ReflectdError
+from reflectd.text import failures
 
 _MOST_CONNECTIONS = 100
 _LAST_CALL_SECONDS = 3
 
 
 class Daemon:
-    def __init__(self, tenure: Tenure, refresh_plugin: Callable[[], object]) -> None:
-        self.tenure = tenure
+    def __init__(self, held: LockedSocket, refresh_plugin: Callable[[], object]) -> None:
+        self.held = held
         self.refresh_plugin = refresh_plugin
         self.timers = Timers()
         self.watcher = Watcher(self.rescan)
@@ -42,7 +45,7 @@ class Daemon:
         self._restart = False
 
     def serve(self) -> None:
-        journal.note(f"reflectd {__version__} started, pid {os.getpid()}")
+        log.note(f"reflectd {__version__} started, pid {os.getpid()}")
         # Whichever thread the kernel hands the signal to, the main one wakes.
         self._ring.setblocking(False)
         signal.set_wakeup_fd(self._ring.fileno())
@@ -50,68 +53,69 @@ class Daemon:
             signal.signal(number, lambda *_: None)
         threading.Thread(target=self._settle_in, daemon=True).start()
         with selectors.DefaultSelector() as selector:
-            selector.register(self.tenure.listener, selectors.EVENT_READ)
+            selector.register(self.held.listener, selectors.EVENT_READ)
             selector.register(self._alarm, selectors.EVENT_READ)
             while all(key.fileobj is not self._alarm for key, _ in selector.select()):
                 self._slots.acquire()
-                peer, _ = self.tenure.listener.accept()
+                peer, _ = self.held.listener.accept()
                 threading.Thread(target=self._attend, args=(peer,), daemon=True).start()
         self._leave()
 
     def _settle_in(self) -> None:
         time.sleep(0.2)  # the hook that started this daemon is answered before the slow imports
-        with journal.guard("starting the timers"):
+        with log.guard("starting the timers"):
             self.timers.every_minute(self._tick)
             self.extraction.resume()
-        with journal.guard("starting the watcher"):
+        with log.guard("starting the watcher"):
             self.watcher.start()
         self._tick()
 
     def _leave(self) -> None:
-        self.tenure.give_up_socket()
+        self.held.give_up_socket()
         give_up = time.monotonic() + _LAST_CALL_SECONDS
         for _ in range(_MOST_CONNECTIONS):
             self._slots.acquire(timeout=max(0, give_up - time.monotonic()))
         self.supervisor.lock.acquire(timeout=max(0, give_up - time.monotonic()))
         if self._restart:
-            journal.note("the package has changed; restarting")
+            log.note("the package has changed; restarting")
             os.execv(paths.SELF[0], [*paths.SELF, "daemon", "run"])
         os._exit(0)  # running jobs go on, and the next daemon picks them up
 
-    def _check_tenure(self) -> None:
-        self._restart = self.tenure.is_upgraded()
-        if self._restart or self.tenure.is_cut_off():
+    def _leave_if_due(self) -> None:
+        self._restart = self.held.is_upgraded()
+        if self._restart or self.held.is_cut_off():
             with suppress(BlockingIOError):
                 self._ring.send(b"!")
 
     def _tick(self) -> None:
-        self._check_tenure()
-        if not self.tenure.is_cut_off():
-            with journal.guard("pruning"):
+        self._leave_if_due()
+        if not self.held.is_cut_off():
+            with log.guard("pruning"):
                 self.watcher.follow_only(pruning.sessions())
                 pruning.jobs()
-                journal.rotate()
+                log.rotate()
             self.watcher.wake()
 
     def rescan(self) -> None:
-        with journal.guard("reconciling jobs"):
+        with log.guard("reconciling jobs"):
             self.supervisor.reconcile()
-        with journal.guard("refreshing the plugin"):
+        with log.guard("refreshing the plugin"):
             self.refresh_plugin()
 
     def _attend(self, peer: socket.socket) -> None:
         connection = Connection(peer)
         try:
-            with journal.guard("a request"):
+            with log.guard("a request"):
                 request = connection.receive()
-                if request and request.operation == "hook":
-                    self.router.handle(request.body, request.env, connection.reply)
+                if request and request.operation.partition("-")[0] == "hook":
+                    host = hosts.named(request.operation.partition("-")[2] or hosts.DEFAULT.name)
+                    self.router.handle(host, request.body, request.env, connection.reply)
                 elif request:
                     connection.reply(json.dumps(self._answer(request)))
         finally:
             connection.close()
             self._slots.release()
-        self._check_tenure()
+        self._leave_if_due()
 
     def _answer(self, request: Request) -> dict[str, object]:
         try:
@@ -119,7 +123,7 @@ class Daemon:
         except ValidationError as error:
             return {"error": f"the daemon refused that job ({records.first_problem(error)})"}
         except Exception as error:
-            return {"error": errors.explain(error)}
+            return {"error": failures.explain(error)}
         return {"result": result.model_dump(mode="json") if isinstance(result, Job) else result}
 
     def _perform(self, request: Request) -> object:

@@ -4,18 +4,20 @@ import os
 import shutil
 from pathlib import Path
 
-from reflectd import display, errors, files, notices, processes, records
 from reflectd.actions import deliver
-from reflectd.claude import draft
-from reflectd.daemon import journal
-from reflectd.errors import ReflectdError
-from reflectd.jobs import budget, process, window
+from reflectd.daemon import log
+from reflectd.hosts.claude import draft
+from reflectd.jobs import budget, launch, window
 from reflectd.jobs.record import Job, Outcome, State
-from reflectd.redact import redact
+from reflectd.store import notices, records
+from reflectd.system import files, processes
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, failures
+from reflectd.text.redact import redact
 
 
 def end(job: Job, state: State | None, reason: str, env: dict[str, str]) -> None:
-    process.stop(job)
+    launch.stop(job)
     # A client whose terminal was closed leaves its prompt file behind, and nobody will read that.
     is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
     if is_orphan and draft.is_prompt(Path(job.target)):
@@ -29,18 +31,18 @@ def end(job: Job, state: State | None, reason: str, env: dict[str, str]) -> None
         else:
             job.state, job.error = state, reason
     except Exception as error:
-        job.state, job.error = "failed", redact(errors.explain(error))
+        job.state, job.error = "failed", redact(failures.explain(error))
     job.ended = records.now()
     if job.stretch:
         job.stretch.said = []
     job.store()
     if job.started and job.cost_usd is not None:
-        with journal.guard("booking a cost"):
+        with log.guard("booking a cost"):
             day = job.started.astimezone().date()
             budget.book(day, job.cost_usd - job.estimate_usd, background=job.background)
     shutil.rmtree(job.files.scratch, ignore_errors=True)
-    process.close_window(job, env)
-    journal.note(f"job {job.id} ({job.agent}) {job.state} {job.error}".rstrip())
+    launch.close_window(job, env)
+    log.note(f"job {job.id} ({job.agent}) {job.state} {job.error}".rstrip())
     _tell(job, env)
 
 
@@ -64,7 +66,7 @@ def _settle(job: Job, outcome: Outcome) -> None:
     job.state = "done"
     # Claude Code deletes its prompt file when the menu exits. The result then waits for the next.
     if os.path.exists(job.target):
-        with journal.guard(f"writing to {job.target}"):
+        with log.guard(f"writing to {job.target}"):
             deliver.land(job, Path(job.target))
             job.collected = True
 

@@ -5,19 +5,21 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from reflectd import config, errors, notices, project, records
 from reflectd.actions import extract
 from reflectd.actions.context import Context
-from reflectd.config import Config
+from reflectd.config.loading import load_config
+from reflectd.config.model import Config
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.timers import Timers
 from reflectd.jobs import budget, prices
 from reflectd.jobs.offers import Caller
-from reflectd.project import Project
 from reflectd.rules import ledger
 from reflectd.rules.ledger import Extracted
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
+from reflectd.store import notices, projects, records
+from reflectd.store.projects import Project
+from reflectd.text import failures
 
 
 class Extraction:
@@ -35,7 +37,7 @@ class Extraction:
         """Sets again the idle timers that a restart lost. Their environments are gone."""
         for session in Session.load_all(sessions.folder()):
             if session.awaits_extraction and session.seen < self._began:
-                self.when_idle(session, project.find(session.cwd), config.load(), None)
+                self.when_idle(session, projects.find(session.cwd), load_config(), None)
 
     def now(self, session: Session, here: Project, env: Env | None) -> None:
         self._timers.cancel(f"idle {session.id}")
@@ -46,7 +48,7 @@ class Extraction:
             except budget.CapReached as refusal:
                 notices.post(context.project, str(refusal), daily="cap")
             except Exception as error:
-                line = f"extraction did not run: {errors.explain(error)}"
+                line = f"extraction did not run: {failures.explain(error)}"
                 notices.post(context.project, line, daily="extraction")
         with sessions.lock_of(session.id):
             stored = Session.load(sessions.path_of(session.id))

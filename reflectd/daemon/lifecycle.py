@@ -7,13 +7,14 @@ import socket
 import time
 from contextlib import suppress
 
-from reflectd import client, files, hook, paths
+from reflectd import hook
+from reflectd.system import daemon_client, files, paths
 
 _SYSTEMD_SOCKET = 3
 _BACKLOG = 256
 
 
-class Tenure:
+class LockedSocket:
     """The daemon's lock and its socket."""
 
     def __init__(self, listener: socket.socket, *, activated: bool) -> None:
@@ -27,14 +28,14 @@ class Tenure:
 
     def is_cut_off(self) -> bool:
         """Logging out empties the runtime folder, and then nobody can reach this daemon."""
-        return not os.path.exists(self._path) or not client.lock_path().exists()
+        return not os.path.exists(self._path) or not daemon_client.lock_path().exists()
 
     def give_up_socket(self) -> None:
         if not self.activated and not self.is_cut_off():
             os.unlink(self._path)
 
 
-def claim() -> Tenure | None:
+def claim() -> LockedSocket | None:
     """None if another daemon runs. This comes before the slow imports, so that hooks can queue."""
     files.make_folder(paths.data())
     paths.data().chmod(0o700)
@@ -45,18 +46,18 @@ def claim() -> Tenure | None:
     if activated:
         listener = socket.socket(fileno=_SYSTEMD_SOCKET)
         paths.remember_runtime(os.path.dirname(listener.getsockname()))
-        return Tenure(listener, activated=True)
+        return LockedSocket(listener, activated=True)
     listener = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
     paths.socket().unlink(missing_ok=True)  # with the lock in hand, it can only be stale
     listener.bind(str(paths.socket()))
     paths.socket().chmod(0o600)
     listener.listen(_BACKLOG)
-    return Tenure(listener, activated=False)
+    return LockedSocket(listener, activated=False)
 
 
 def _take_lock(*, evict: bool) -> bool:
     """Waits for a daemon on its way out, and ends one that has lost its socket."""
-    lock = os.open(client.lock_path(), os.O_CREAT | os.O_RDWR, 0o600)  # held until exit
+    lock = os.open(daemon_client.lock_path(), os.O_CREAT | os.O_RDWR, 0o600)  # held until exit
     for attempt in range(100):
         with suppress(BlockingIOError):
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -65,7 +66,7 @@ def _take_lock(*, evict: bool) -> bool:
             return True
         if not evict and _is_served():
             break
-        if attempt == 10 and (holder := client.pid()):
+        if attempt == 10 and (holder := daemon_client.pid()):
             os.kill(holder, signal.SIGTERM)
         time.sleep(0.05)
     return False

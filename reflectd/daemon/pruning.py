@@ -3,12 +3,12 @@
 import shutil
 from datetime import timedelta
 
-from reflectd import project, records
 from reflectd.actions import enhance
 from reflectd.jobs import record as job_records
-from reflectd.project import Project
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
+from reflectd.store import projects, records
+from reflectd.store.projects import Project
 
 KEEP_JOBS = 100
 KEEP_JOBS_FOR = timedelta(days=7)
@@ -26,7 +26,7 @@ def sessions() -> set[Project]:
     for rank, session in enumerate(over):
         if rank >= KEEP_SESSIONS or now - session.seen > KEEP_SESSIONS_FOR:
             session_records.path_of(session.id).unlink(missing_ok=True)
-    return {project.find(cwd) for cwd in {session.cwd for session in live}}
+    return {projects.find(cwd) for cwd in {session.cwd for session in live}}
 
 
 def jobs() -> None:

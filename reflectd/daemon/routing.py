@@ -1,21 +1,24 @@
 """Turns a hook's payload into a call on its session, and does what follows the reply."""
 
 import json
+import re
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from reflectd import config, project, records
-from reflectd.claude import events
-from reflectd.claude.events import Event
+from reflectd import hosts
+from reflectd.config.loading import load_config
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.hooks import HANDLERS, Call, Send
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.watcher import Watcher
-from reflectd.errors import ReflectdError
-from reflectd.processes import MARK
+from reflectd.hosts import Host
+from reflectd.hosts.events import Event, Reply
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
+from reflectd.store import projects, records
+from reflectd.system.errors import ReflectdError
+from reflectd.system.processes import MARK
+
+_SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,127}")  # it names a file
 
 
 class Router:
@@ -24,65 +27,66 @@ class Router:
         self._extraction = extraction
         self._watcher = watcher
 
-    def handle(self, payload: bytes, env: Env, send: Send) -> None:
+    def handle(self, host: Host, payload: bytes, env: Env, send: Send) -> None:
         try:
-            self._handle(_parse(payload), env, send)
+            if event := _parse(host, payload, env):
+                self._handle(event, env, send)
         finally:
             send("")
 
     def _handle(self, event: Event, env: Env, send: Send) -> None:
-        name = event.hook_event_name
-        if name == events.ECHO:
-            send(json.dumps({"systemMessage": event.session_id}))
+        name = event.kind
+        if name == "echo":
+            send(json.dumps({"systemMessage": event.session}))
         if name not in HANDLERS or MARK in env:
             return
-        with sessions.lock_of(event.session_id):
+        with sessions.lock_of(event.session):
             try:
-                call = _open(event, env, send)
+                call = _open(event, send)
             except ReflectdError as error:
-                if name == "SessionStart":
-                    send(events.reply(event, to_user=f"reflectd is paused: {error}"))
+                if name == "start":
+                    paused = Reply(to_user=f"reflectd is paused: {error}")
+                    send(hosts.named(event.host).events.render(event, paused))
                 raise
             if not call.config.enabled:
                 return
             HANDLERS[name](call)
             send("")
-            if not call.attended:
+            if not event.attended:
                 return
-            extracts = call.config.rules.auto != "off" and name in ("Stop", "SessionEnd")
+            extracts = call.config.rules.auto != "off" and name in ("stop", "end")
             call.session.awaits_extraction |= extracts
-            call.session.save(sessions.path_of(event.session_id))
+            call.session.save(sessions.path_of(event.session))
         self._watcher.follow(call.project)
         self._supervisor.offer(call.project, env)
-        if extracts and name == "Stop":
+        if extracts and name == "stop":
             self._extraction.when_idle(call.session, call.project, call.config, env)
         elif extracts:
             self._extraction.now(call.session, call.project, env)
 
 
-def _parse(payload: bytes) -> Event:
+def _parse(host: Host, payload: bytes, env: Env) -> Event | None:
     try:
-        # Through text again, which mends the half surrogate pairs in a string that was cut.
-        mended = json.dumps(json.loads(payload), ensure_ascii=False).encode(errors="replace")
-        return Event.model_validate_json(mended)
-    except ValidationError as error:
-        raise ReflectdError(f"ignored a hook's payload ({records.first_problem(error)})") from None
-    except (ValueError, RecursionError):
-        raise ReflectdError("ignored a hook's payload that is not JSON") from None
+        event = host.events.parse(json.loads(payload), env)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ReflectdError("ignored a hook's payload that is not an event in JSON") from None
+    if event and not (_SESSION_ID.fullmatch(event.session) and event.cwd):
+        raise ReflectdError("ignored a hook's payload that lacks a proper session_id or cwd")
+    return event
 
 
-def _open(event: Event, env: Env, send: Send) -> Call:
-    now, path = records.now(), sessions.path_of(event.session_id)
+def _open(event: Event, send: Send) -> Call:
+    now, path = records.now(), sessions.path_of(event.session)
     if path.exists():
         session = Session.load(path)
     else:
         has_a_past = event.source in ("fork", "resume")
-        session = Session(id=event.session_id, cwd=event.cwd, seen=now)
+        session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
         session.counts_from = now if has_a_past else None
-    here = project.find(event.cwd, session.cwd)
+    here = projects.find(event.cwd, session.cwd)
     if not Path(session.cwd).resolve().is_relative_to(here.root):
         session.cwd = event.cwd
-    session.seen, session.ended = now, event.hook_event_name == "SessionEnd"
-    session.transcript = event.transcript_path or session.transcript
-    session.client_pid = events.client_pid(env)
-    return Call(event, session, here, config.load(here), events.is_attended(env), send)
+    session.seen, session.ended = now, event.kind == "end"
+    session.transcript = event.transcript or session.transcript
+    session.client_pid = event.client_pid
+    return Call(event, session, here, load_config(here), send)

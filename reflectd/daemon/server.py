@@ -5,8 +5,9 @@ import socket
 import time
 from dataclasses import dataclass
 
-from reflectd import __version__, hook, limits
-from reflectd.errors import ReflectdError
+from reflectd import __version__, hook
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
 
 _DEADLINE_SECONDS = 3
 _HEADER_BYTES = 200

@@ -6,14 +6,16 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 
-from reflectd import config, errors, records
 from reflectd.actions import deliver
-from reflectd.daemon import ending, journal
+from reflectd.config.loading import load_config
+from reflectd.daemon import ending, log
 from reflectd.daemon.timers import Timers
-from reflectd.errors import ReflectdError
-from reflectd.jobs import budget, process, record
+from reflectd.jobs import budget, launch, record
 from reflectd.jobs.record import Input, Job, State
-from reflectd.project import Project
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
+from reflectd.text import failures
 
 Env = dict[str, str]
 _START_WITHIN = timedelta(seconds=60)
@@ -35,7 +37,7 @@ class Supervisor:
             self._loaded = {job.id: job for job in record.listed()[::-1] if not job.is_over}
             for job in self._loaded.values():
                 if job.state == "running" and not job.claimed:
-                    process.close_window(job, {})
+                    launch.close_window(job, {})
                     job.state, job.pid, job.window = "queued", None, None
                     job.store()
         return self._loaded
@@ -121,7 +123,7 @@ class Supervisor:
                 except budget.CapReached as refusal:
                     self._end(job, "cancelled", str(refusal))
                 except Exception as error:
-                    self._end(job, "failed", errors.explain(error))
+                    self._end(job, "failed", failures.explain(error))
 
     def _get(self, job_id: str) -> Job:
         return self._active.get(job_id) or record.get(job_id)
@@ -129,7 +131,7 @@ class Supervisor:
     def _check(self, job: Job) -> None:
         result = job.files.result
         has_answered = job.files.outcome.exists() or (result.exists() and result.stat().st_size)
-        if has_answered or not process.is_alive(job):
+        if has_answered or not launch.is_alive(job):
             self._end(job)
         elif not job.claimed and job.started and records.now() - job.started > _START_WITHIN:
             self._end(job, "failed", "its process did not start")
@@ -153,7 +155,7 @@ class Supervisor:
         # Background jobs go one at a time, so each is checked against what the last really cost.
         if job.background and any(other.background for other in running):
             return False
-        return len(running) < config.load().jobs.max_running
+        return len(running) < load_config().jobs.max_running
 
     def _start(self, job: Job) -> None:
         # A worktree is often removed as its session ends, and an extractor reads no files.
@@ -162,13 +164,13 @@ class Supervisor:
         if not os.path.isdir(job.cwd):
             raise ReflectdError(f"its folder {job.cwd} is gone")
         if job.background and not job.started:
-            settings = config.load(job.project)
+            settings = load_config(job.project)
             if not settings.enabled or settings.rules.auto == "off":
                 return self._end(job, "cancelled", "extraction was switched off")
             budget.check(date.today(), job.estimate_usd, settings.budget.daily_usd)
             budget.book(date.today(), job.estimate_usd)
         job.state, job.started = "running", records.now()
-        process.start(job, self._envs[job.id], self._wake)
+        launch.start(job, self._envs[job.id], self._wake)
         job.store()
         return self._check(job)
 
@@ -179,5 +181,5 @@ class Supervisor:
         if job.id in self._timed:
             self._timed.remove(job.id)
             self._timers.cancel(f"deadline of {job.id}")
-        with journal.guard(f"ending job {job.id}"):
+        with log.guard(f"ending job {job.id}"):
             ending.end(job, state, reason, env)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from reflectd.daemon import journal
+from reflectd.daemon import log
 
 
 class Timers:
@@ -46,5 +46,5 @@ class Timers:
 
 
 def _run(name: str, action: Callable[[], object]) -> None:
-    with journal.guard(name):
+    with log.guard(name):
         action()

@@ -10,12 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reflectd import config, files, paths
-from reflectd.daemon import journal
-from reflectd.errors import ReflectdError
+from reflectd.config.loading import load_config
+from reflectd.daemon import log
 from reflectd.jobs import record as jobs
-from reflectd.project import Project
 from reflectd.seeds import adoption
+from reflectd.store.projects import Project
+from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
 
 if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver, ObservedWatch
@@ -54,12 +55,12 @@ class Watcher:
         while self._woken.wait():
             time.sleep(_SETTLE_SECONDS)
             self._woken.clear()
-            with journal.guard("watching folders"):
+            with log.guard("watching folders"):
                 self._aim(observer)
             self._rescan()
             for project in self._projects:
                 with suppress(ReflectdError, OSError):  # `status` names these
-                    if config.load(project).enabled:
+                    if load_config(project).enabled:
                         adoption.sync(project)
 
     def _aim(self, observer: "BaseObserver") -> None:

@@ -10,12 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from reflectd import display, files, processes
-from reflectd.claude import command, stream, transcript
-from reflectd.jobs import prices, process
+from reflectd.conversation import reader
+from reflectd.hosts.claude import command, stream
+from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
+from reflectd.jobs import launch, prices
 from reflectd.jobs.record import Input, Job, Outcome
-from reflectd.jobs.trail import Trail
-from reflectd.redact import redact
+from reflectd.system import files, processes
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 _SIGNALS = {
     signal.SIGHUP: "its window was closed",
@@ -28,7 +30,7 @@ class ClaudeAgent:
     def __init__(self, job: Job, given: Input) -> None:
         self.job = job
         self.given = given
-        self.trail = Trail()
+        self.kept = AgentTranscripts()
         self.stopped_because = ""
         self.child: subprocess.Popen[bytes] | None = None
 
@@ -60,8 +62,8 @@ class ClaudeAgent:
 
     def _see_off(self) -> None:
         """The client books its cost at once, and may then linger while the user waits."""
-        give_up = time.monotonic() + process.GRACE_SECONDS - 1
-        while time.monotonic() < give_up and self.trail.cost() is None:
+        give_up = time.monotonic() + launch.GRACE_SECONDS - 1
+        while time.monotonic() < give_up and self.kept.cost() is None:
             time.sleep(0.05)
         time.sleep(0.2)  # for the last rows of its transcript
         self._kill()
@@ -85,7 +87,7 @@ class ClaudeAgent:
                 max_tokens=prices.MAX_OUTPUT_TOKENS,
             )
         if given.fork:
-            transcript.copy_until(Path(given.fork), given.fork_offset, fork)
+            reader.copy_until(Path(given.fork), given.fork_offset, fork)
         return command.thinker(
             os.environ,
             Path(job.cwd),
@@ -95,7 +97,7 @@ class ClaudeAgent:
             brief=brief if given.brief else None,
             fork=fork if given.fork else None,
             result=job.files.result if job.mode == "interactive" else None,
-            session=self.trail.first,
+            session=self.kept.first,
         )
 
     def _converse(
@@ -105,11 +107,11 @@ class ClaudeAgent:
         arguments = [*arguments, "--", self.given.message.replace("\0", "")]
         self.child = subprocess.Popen(arguments, env=env, cwd=self.job.cwd, stderr=stderr)
         while (status := self.child.poll()) is None:
-            self.trail.follow(self.child.pid)
+            self.kept.follow(self.child.pid)
             with suppress(subprocess.TimeoutExpired):
                 self.child.wait(0.25)
-        outcome = Outcome(cost_usd=self.trail.cost())
-        for path in self.trail.set_aside():
+        outcome = Outcome(cost_usd=self.kept.cost())
+        for path in self.kept.set_aside():
             files.append(self.job.files.log, f"The conversation is kept in {path}\n")
         return outcome, status
 

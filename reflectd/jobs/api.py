@@ -5,11 +5,12 @@ from pathlib import Path
 
 import anthropic
 
-from reflectd import config, display
-from reflectd.claude import command, settings
+from reflectd.config.loading import load_config
+from reflectd.hosts.claude import command, settings
 from reflectd.jobs import prices
 from reflectd.jobs.record import Input, Job, Outcome
-from reflectd.redact import redact
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 
 def ask(job: Job, given: Input) -> Outcome:
@@ -18,7 +19,7 @@ def ask(job: Job, given: Input) -> Outcome:
     if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
         remedy = "set it, or run `reflectd config set rules.backend claude`"
         return Outcome(error=f"the api backend needs ANTHROPIC_API_KEY; {remedy}", cost_usd=0)
-    price = prices.of(job.model, config.load())
+    price = prices.of(job.model, load_config())
     schema = anthropic.transform_schema(given.output_schema or {})
     try:
         reply = anthropic.Anthropic(max_retries=command.MAX_RETRIES, timeout=120).messages.create(

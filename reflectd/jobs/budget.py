@@ -5,9 +5,10 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd import display, paths
-from reflectd.errors import ReflectdError
-from reflectd.records import Record
+from reflectd.store.records import Record
+from reflectd.system import paths
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 CAP_REACHED = "background jobs have reached today's cap"
 _KEPT = timedelta(days=31)

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reflectd import files, paths, processes
-from reflectd.project import Project
+from reflectd import hosts
+from reflectd.store.projects import Project
+from reflectd.system import files, paths, processes
 
 
 class Caller(NamedTuple):
-    """Who asks for a job: a Claude Code session, or with neither field a shell."""
+    """Who asks for a job: a session, or with neither a session nor a pid a shell."""
 
     session: str = ""
     client_pid: int | None = None
+    host: str = hosts.DEFAULT.name
 
 
 class Offer(NamedTuple):

@@ -1,7 +1,7 @@
 """What a model call costs. The API reports tokens, not dollars, and takes no aliases."""
 
-from reflectd.config import Backend, Config, Price
-from reflectd.errors import ReflectdError
+from reflectd.config.model import Backend, Config, Price
+from reflectd.system.errors import ReflectdError
 
 MAX_OUTPUT_TOKENS = 4000
 # The list prices that Claude Code 2.1.358 books for these models.

@@ -7,10 +7,12 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, Field
 
-from reflectd import paths, records
-from reflectd.config import Backend, Mode, Permissions
-from reflectd.project import Project
-from reflectd.records import Model, Record
+from reflectd import hosts
+from reflectd.config.model import Backend, Mode, Permissions
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.store.records import Model, Record
+from reflectd.system import paths
 
 Agent = Literal["enhancer", "expander", "extractor"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -22,7 +24,7 @@ class Window(Model):
     private: bool
 
 
-class Stretch(Model):
+class Excerpt(Model):
     """The part of a session that an extractor was given."""
 
     session: str
@@ -41,6 +43,7 @@ class Job(Record):
     root: str
     worktree: str = ""
     cwd: str
+    host: str = hosts.DEFAULT.name
     session: str = ""
     client_pid: int | None = None
 
@@ -56,7 +59,7 @@ class Job(Record):
     seed: str = ""
     draft: str = ""
     """What an enhancer was given, with its secrets masked."""
-    stretch: Stretch | None = None
+    stretch: Excerpt | None = None
     target: str = ""
     """The file that gets the result."""
     watched: bool = True

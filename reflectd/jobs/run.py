@@ -4,11 +4,12 @@ import os
 import signal
 from contextlib import suppress
 
-from reflectd import client, errors, files, processes
 from reflectd.jobs import record
 from reflectd.jobs.agent import ClaudeAgent
 from reflectd.jobs.record import Input, Job, Outcome
-from reflectd.redact import redact
+from reflectd.system import daemon_client, errors, files, processes
+from reflectd.text import failures
+from reflectd.text.redact import redact
 
 _OF_THE_WINDOW = ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
 
@@ -19,18 +20,18 @@ def run(job_id: str) -> None:
         return
     with files.lock(job.files.alive):
         # The environment comes over the socket, because tmux would show it on a command line.
-        caller_env = client.call("claim", id=job.id, pid=os.getpid())
+        caller_env = daemon_client.call("claim", id=job.id, pid=os.getpid())
         _adopt(job, caller_env)
         try:
             outcome = _ask(job, Input.load(job.files.input))
         except Exception as error:
-            outcome = Outcome(error=errors.explain(error))
+            outcome = Outcome(error=failures.explain(error))
         outcome.error = redact(outcome.error)
         outcome.save(job.files.outcome)
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         processes.signal_group(os.getpid(), signal.SIGTERM)
     with suppress(errors.ReflectdError):
-        client.call("look", id=job.id)  # starts the daemon again if it has died meanwhile
+        daemon_client.call("look", id=job.id)  # starts the daemon again if it has died meanwhile
 
 
 def _adopt(job: Job, caller_env: dict[str, str]) -> None:

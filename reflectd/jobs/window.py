@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from reflectd import paths
-from reflectd.errors import ReflectdError
 from reflectd.jobs.record import Window
+from reflectd.system import paths
+from reflectd.system.errors import ReflectdError
 
 if TYPE_CHECKING:
     from libtmux import Server

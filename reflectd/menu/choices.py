@@ -1,30 +1,32 @@
 """What each row does."""
 
-from reflectd import configure, display, files, paths, settings
-from reflectd.actions import enhance, expand, garden, remember
+from reflectd.actions import archive, enhance, expand, remember
 from reflectd.actions.context import ask_about
-from reflectd.config import Mode
-from reflectd.errors import ReflectdError
+from reflectd.config import editing, raw
+from reflectd.config.model import Mode
 from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Job
 from reflectd.menu import editors, progress, rows
 from reflectd.menu.picker import ARCHIVE, DELETE, OTHER_MODE, REWORD, Choice, Picker
-from reflectd.menu.scene import Scene
-from reflectd.seeds import cards, store
+from reflectd.menu.state import MenuState
+from reflectd.seeds import cards, inbox
 from reflectd.seeds.describe import fork_note
 from reflectd.seeds.record import Seed
+from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 
-def act(scene: Scene, picker: Picker, choice: Choice) -> str | None:
+def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     """Returns a line for the menu to show, or None to go back to the prompt."""
     kind, _, subject = choice.row.partition(":")
     match kind, choice.key:
         case "seed", _:
-            return _seed(scene, picker, store.get(scene.project, subject), choice.key)
+            return _seed(menu, picker, inbox.get(menu.project, subject), choice.key)
         case "enhance", key if key in ("", OTHER_MODE):
-            return _wait(scene, enhance.start(scene.context(), scene.prompt, _mode(scene, key)))
+            return _wait(menu, enhance.start(menu.context(), menu.prompt, _mode(menu, key)))
         case "result" | "running", "":
-            return _wait(scene, ask_about("collect", subject, target=str(scene.prompt.absolute())))
+            return _wait(menu, ask_about("collect", subject, target=str(menu.prompt.absolute())))
         case "result", key if key in (ARCHIVE, DELETE):
             ask_about("collect", subject, target="")
             return f"Dismissed. `reflectd job show {subject}` still has it."
@@ -34,40 +36,40 @@ def act(scene: Scene, picker: Picker, choice: Choice) -> str | None:
             ask_about("cancel", subject)
             return "Cancelled."
         case "original", "":
-            enhance.take_back(jobs.get(subject), scene.prompt)
+            enhance.take_back(jobs.get(subject), menu.prompt)
             return None
         case "setting", "":
-            return _cycle(scene, picker, subject)
+            return _cycle(menu, picker, subject)
         case "garden", "":
-            return _garden(scene, picker, subject)
+            return _garden(menu, picker, subject)
     return ""
 
 
-def _mode(scene: Scene, key: str) -> Mode:
-    is_auto = (scene.context().config.agents.mode == "auto") != (key == OTHER_MODE)
+def _mode(menu: MenuState, key: str) -> Mode:
+    is_auto = (menu.context().config.agents.mode == "auto") != (key == OTHER_MODE)
     return "auto" if is_auto else "interactive"
 
 
-def _wait(scene: Scene, job: Job, note: str = "") -> str | None:
-    job = progress.follow(job, scene.tty, note)
+def _wait(menu: MenuState, job: Job, note: str = "") -> str | None:
+    job = progress.follow(job, menu.tty, note)
     if job.state == "failed":
         ask_about("collect", job.id, target="")  # seen, so no later menu tells of it
         raise ReflectdError(f"The {job.noun} failed: {job.error}. Your draft is unchanged.")
     return None
 
 
-def _seed(scene: Scene, picker: Picker, seed: Seed, key: str) -> str | None:
-    context, title = scene.context(), f"“{display.line(seed.title, 60)}”"
+def _seed(menu: MenuState, picker: Picker, seed: Seed, key: str) -> str | None:
+    context, title = menu.context(), f"“{display.line(seed.title, 60)}”"
     if key == DELETE:
         if not picker.confirm(f"Delete {title} for good?", "Delete it"):
             return ""
-        store.delete(scene.project, seed.id)
+        inbox.delete(menu.project, seed.id)
         return f"Deleted {title}."
     if key == ARCHIVE and seed.archived:
-        garden.restore(context, seed.id)
+        archive.restore(context, seed.id)
         return f"Restored {title}."
     if key == ARCHIVE:
-        rule = garden.rule_to_retire(context, garden.archive(context, seed.id))
+        rule = archive.rule_to_retire(context, archive.archive(context, seed.id))
         if rule and picker.confirm(
             f"If a check enforces it now, retire “{rule.text}”?", "Retire it"
         ):
@@ -75,15 +77,15 @@ def _seed(scene: Scene, picker: Picker, seed: Seed, key: str) -> str | None:
             return "Archived the seed and retired the rule."
         return f"{'Rejected' if seed.kind == 'proposal' else 'Archived'} {title}."
     if seed.kind == "proposal":
-        return _accept(scene, seed, reword=key == REWORD) if key != OTHER_MODE else ""
+        return _accept(menu, seed, reword=key == REWORD) if key != OTHER_MODE else ""
     if key == REWORD:
         return ""
     note = fork_note(seed, context.config)
-    return _wait(scene, expand.start(context, seed, _mode(scene, key), scene.prompt), note)
+    return _wait(menu, expand.start(context, seed, _mode(menu, key), menu.prompt), note)
 
 
-def _accept(scene: Scene, proposal: Seed, *, reword: bool) -> str:
-    context, text = scene.context(), proposal.title
+def _accept(menu: MenuState, proposal: Seed, *, reword: bool) -> str:
+    context, text = menu.context(), proposal.title
     if reword:
         # The file stays until the rule is in, so that a refusal loses none of the user's wording.
         scratch = paths.runtime() / f"rule-{proposal.id}.md"
@@ -97,23 +99,23 @@ def _accept(scene: Scene, proposal: Seed, *, reword: bool) -> str:
     return f"Added the rule under {rule.category}. `reflectd rule undo` takes it back."
 
 
-def _cycle(scene: Scene, picker: Picker, key: str) -> str:
-    now, usual = str(settings.flatten(settings.read())[key]), rows.SETTINGS[key][1]
+def _cycle(menu: MenuState, picker: Picker, key: str) -> str:
+    now, usual = str(raw.flatten(raw.read())[key]), rows.SETTINGS[key][1]
     if now not in usual:
-        scene.own_values[key] = now
-    values = [*usual, *filter(None, [scene.own_values.get(key)])]
+        menu.own_values[key] = now
+    values = [*usual, *filter(None, [menu.own_values.get(key)])]
     following = values[(values.index(now) + 1) % len(values)]
     warning = "Let expanding agents change files and run commands without asking?"
     if following == "skip" and not picker.confirm(warning, "Skip all permission checks"):
-        configure.change(key, usual[0])  # or there would be no way round to it
+        editing.change(key, usual[0])  # or there would be no way round to it
         return f"Not skipping. The next value is {usual[0]}, so that is set now."
-    configure.change(key, following)
+    editing.change(key, following)
     return ""
 
 
-def _garden(scene: Scene, picker: Picker, which: str) -> str:
-    seeds = cards.read(scene.project)
-    states = rows.freshness(seeds, settings.flatten(settings.read()))
+def _garden(menu: MenuState, picker: Picker, which: str) -> str:
+    seeds = cards.read(menu.project)
+    states = rows.freshness(seeds, raw.flatten(raw.read()))
     ids = [
         card.id
         for card, state in zip(seeds, states, strict=True)
@@ -126,11 +128,11 @@ def _garden(scene: Scene, picker: Picker, which: str) -> str:
         if not picker.confirm(f"Delete {counted} for good?", "Delete them"):
             return ""
         for seed_id in ids:
-            store.delete(scene.project, seed_id)
+            inbox.delete(menu.project, seed_id)
         return f"Deleted {counted}."
     if which == "all" and not picker.confirm(f"Archive {counted}?", "Archive them"):
         return ""
-    context = scene.context()
+    context = menu.context()
     for seed_id in ids:
-        garden.archive(context, seed_id)
+        archive.archive(context, seed_id)
     return f"Archived {counted}."

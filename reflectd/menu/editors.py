@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from typing import NamedTuple
 
-from reflectd import paths
-from reflectd.claude import draft, home
-from reflectd.errors import ReflectdError
+from reflectd.hosts.claude import draft, home
+from reflectd.system import paths
+from reflectd.system.errors import ReflectdError
 
 # Program: name, and the flag without which it returns before the file is saved.
 _KNOWN = {

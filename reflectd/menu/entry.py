@@ -8,11 +8,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from reflectd import errors, settings
-from reflectd.claude import draft
-from reflectd.errors import ReflectdError
+from reflectd.config import raw
+from reflectd.hosts.claude import draft
 from reflectd.menu import editors, terminal
-from reflectd.processes import MARK
+from reflectd.system.errors import ReflectdError
+from reflectd.system.processes import MARK
+from reflectd.text import failures
 
 _TIME_TO_READ = 1.5
 
@@ -34,7 +35,7 @@ def run(arguments: list[str]) -> int:
 
             status = loop.run(tty, Path(arguments[0]) if arguments else None)
         except Exception as error:
-            return _do_without(tty, errors.explain(error), arguments)
+            return _do_without(tty, failures.explain(error), arguments)
         return _edit(arguments) if status is None else status
 
 
@@ -50,7 +51,7 @@ def _do_without(tty: int | None, reason: str, arguments: list[str]) -> int:
 def _edit(arguments: list[str]) -> int:
     configured = ""
     with suppress(ReflectdError, TypeError):
-        configured = str(settings.read()["menu"]["editor"])
+        configured = str(raw.read()["menu"]["editor"])
     editor, missing = editors.own(configured)
     if missing:
         terminal.say(None, missing)

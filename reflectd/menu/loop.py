@@ -5,31 +5,33 @@ import shutil
 import sys
 from pathlib import Path
 
-from reflectd import files, paths, project, settings
-from reflectd.claude import home
-from reflectd.errors import ReflectdError
+from reflectd.config import raw
+from reflectd.hosts.claude import home
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Caller
 from reflectd.menu import editors, rows
 from reflectd.menu.picker import Choice, Picker
-from reflectd.menu.previews import Previews
-from reflectd.menu.scene import Scene
+from reflectd.menu.preview_server import PreviewServer
+from reflectd.menu.state import MenuState
 from reflectd.seeds import cards
+from reflectd.store import projects
+from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
 
 
 def run(tty: int, prompt: Path | None) -> int | None:
     """Returns the exit status, or None where reflectd is switched off."""
     if prompt:
         session, started_in = home.session_of_client(os.getppid())
-        here = project.find(".", started_in)
+        here = projects.find(".", started_in)
         if _is_off(here):
             return None
-        return _show(Scene(tty, prompt, here, Caller(session, os.getppid())))
+        return _show(MenuState(tty, prompt, here, Caller(session, os.getppid())))
     # From a shell there is no input box, so what would land in it is printed.
     scratch = paths.runtime() / f"menu-{os.getpid()}.md"
     files.write(scratch, "")
     try:
-        status = _show(Scene(tty, scratch, project.find(), Caller()))
+        status = _show(MenuState(tty, scratch, projects.find(), Caller()))
         if text := files.read(scratch):
             sys.stdout.write(text.rstrip("\n") + "\n")
         return status
@@ -37,34 +39,34 @@ def run(tty: int, prompt: Path | None) -> int | None:
         scratch.unlink()
 
 
-def _is_off(here: project.Project) -> bool:
-    if (here.root / settings.PROJECT_FILE).exists():
-        from reflectd import config
+def _is_off(here: projects.Project) -> bool:
+    if (here.root / raw.PROJECT_FILE).exists():
+        from reflectd.config.loading import load_config
 
-        return not config.load(here).enabled
-    return settings.read()["enabled"] is False
+        return not load_config(here).enabled
+    return raw.read()["enabled"] is False
 
 
-def _show(scene: Scene) -> int:
+def _show(menu: MenuState) -> int:
     messages = (
         [] if shutil.which("tmux") else ["tmux is missing, so agents can only run in auto mode"]
     )
     choice: Choice | None = None
-    with Previews(scene) as previews:
-        picker = Picker(scene.tty, previews.command, previews.serve)
+    with PreviewServer(menu) as previews:
+        picker = Picker(menu.tty, previews.command, previews.serve)
         while True:
-            listed, missing = _rows(scene)
+            listed, missing = _rows(menu)
             choice = picker.pick(listed, [*filter(None, [missing]), *messages], choice)
             if choice is None:
                 return 0
             kind, _, subject = choice.row.partition(":")
             if kind == "edit" and not choice.key:
-                return _edit(scene, scene.editors[int(subject)])
+                return _edit(menu, menu.editors[int(subject)])
 
             from reflectd.menu import choices
 
             try:
-                message = choices.act(scene, picker, choice)
+                message = choices.act(menu, picker, choice)
             except ReflectdError as error:
                 message = f"⚠ {error}"
             if message is None:
@@ -72,20 +74,20 @@ def _show(scene: Scene) -> int:
             messages = [message] if message else []
 
 
-def _rows(scene: Scene) -> tuple[list[rows.Row], str]:
-    values = settings.flatten(settings.read())
+def _rows(menu: MenuState) -> tuple[list[rows.Row], str]:
+    values = raw.flatten(raw.read())
     try:
-        scene.editors, missing = editors.installed(values["menu.editor"])
-        waiting = offers.for_caller(scene.project, scene.caller)
-        return list(rows.build(values, scene.editors, waiting, cards.read(scene.project))), missing
+        menu.editors, missing = editors.installed(values["menu.editor"])
+        waiting = offers.for_caller(menu.project, menu.caller)
+        return list(rows.build(values, menu.editors, waiting, cards.read(menu.project))), missing
     except (KeyError, TypeError, AttributeError):
-        from reflectd import config
+        from reflectd.config.loading import load_config
 
-        config.load()  # names the setting at fault, if one is
+        load_config()  # names the setting at fault, if one is
         raise
 
 
-def _edit(scene: Scene, editor: editors.Editor) -> int:
+def _edit(menu: MenuState, editor: editors.Editor) -> int:
     if editor.is_windowed:
-        os.write(scene.tty, f"Waiting for {editor.name} to close the file…\n".encode())
-    return editor.edit(str(scene.prompt))
+        os.write(menu.tty, f"Waiting for {editor.name} to close the file…\n".encode())
+    return editor.edit(str(menu.prompt))

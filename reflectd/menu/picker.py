@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from reflectd import display
-from reflectd.errors import ReflectdError
 from reflectd.menu.rows import Row
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 # Not ctrl-a or ctrl-b, which are tmux prefixes.
 OTHER_MODE, ARCHIVE, DELETE, REWORD = "ctrl-o", "ctrl-x", "ctrl-d", "ctrl-e"

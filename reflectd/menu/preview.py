@@ -5,13 +5,14 @@ import io
 from rich.console import Console
 from rich.text import Text
 
-from reflectd import display, settings
 from reflectd.actions import enhance
-from reflectd.claude import draft
+from reflectd.config import raw
+from reflectd.hosts.claude import draft
 from reflectd.jobs import record as jobs
-from reflectd.menu.scene import Scene
-from reflectd.seeds import store
+from reflectd.menu.state import MenuState
+from reflectd.seeds import inbox
 from reflectd.seeds.describe import describe
+from reflectd.text import display
 
 _GARDENING = {
     "stale": "Archives the observations that have gone stale. The filter `archived` finds them.",
@@ -21,8 +22,8 @@ _GARDENING = {
 _MOST_CHARACTERS = 4000
 
 
-def render(scene: Scene, row: str, columns: int) -> str:
-    keys, body = _content(scene, *row.split(":"))
+def render(menu: MenuState, row: str, columns: int) -> str:
+    keys, body = _content(menu, *row.split(":"))
     if isinstance(body, str):
         body = Text(display.printable(display.clip(body, _MOST_CHARACTERS)))
     output = io.StringIO()
@@ -31,37 +32,37 @@ def render(scene: Scene, row: str, columns: int) -> str:
     return output.getvalue()
 
 
-def _content(scene: Scene, kind: str, subject: str) -> tuple[str, str | Text]:
+def _content(menu: MenuState, kind: str, subject: str) -> tuple[str, str | Text]:
     if kind == "edit":
-        return "enter edit", draft.read(scene.prompt).text or "The prompt is empty."
+        return "enter edit", draft.read(menu.prompt).text or "The prompt is empty."
     if kind == "setting":
-        return "enter next value", f"{subject}\n\n{settings.descriptions()[subject]}"
+        return "enter next value", f"{subject}\n\n{raw.descriptions()[subject]}"
     if kind == "garden":
         return "enter do it", _GARDENING[subject]
     if kind in ("result", "running", "failed", "original"):
-        return _job(scene, kind, jobs.get(subject))
-    context = scene.context()
+        return _job(menu, kind, jobs.get(subject))
+    context = menu.context()
     agents = context.config.agents
     modes = f"({agents.mode}) · ctrl-o {'auto' if agents.mode == 'interactive' else 'interactive'}"
     if kind == "enhance":
         about = f"{agents.model} rewrites your draft with a clear structure, real paths and "
         about += "acceptance criteria, and adds no scope. You can get the original back."
-        return f"enter enhance {modes}", f"{about}\n\n{draft.read(scene.prompt).text}"
-    seed = store.get(scene.project, subject)
+        return f"enter enhance {modes}", f"{about}\n\n{draft.read(menu.prompt).text}"
+    seed = inbox.get(menu.project, subject)
     keys = f"enter expand {modes}"
     if seed.kind == "proposal":
         keys = "enter accept · ctrl-e edit · ctrl-x " + ("restore" if seed.archived else "reject")
-    return keys, describe(scene.project, seed, context.config)
+    return keys, describe(menu.project, seed, context.config)
 
 
-def _job(scene: Scene, kind: str, job: jobs.Job) -> tuple[str, str]:
+def _job(menu: MenuState, kind: str, job: jobs.Job) -> tuple[str, str]:
     if kind == "result":
         return "enter put it in the prompt · ctrl-x dismiss", job.result
     if kind == "failed":
         return "enter dismiss", f"The {job.noun} failed: {job.error}"
     if kind == "original":
         text = enhance.original(job)
-        if draft.read(scene.prompt).holds_only([text, *enhance.rewrites(scene.project)]):
+        if draft.read(menu.prompt).holds_only([text, *enhance.rewrites(menu.project)]):
             return "enter put this draft back", text
         return "enter add this draft after what you have written since", text
     return "enter watch · ctrl-d cancel", "\n".join(

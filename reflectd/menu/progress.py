@@ -9,11 +9,11 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
-from reflectd import records
 from reflectd.actions.context import ask_about
 from reflectd.jobs import window
 from reflectd.jobs.record import Job
 from reflectd.menu import terminal
+from reflectd.store import records
 
 _POLL_SECONDS = 0.15
 _LOG_LINES = 10

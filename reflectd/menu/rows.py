@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from reflectd import display
 from reflectd.jobs.offers import Offer
 from reflectd.menu.editors import Editor
 from reflectd.seeds import cards
 from reflectd.seeds.cards import Card
+from reflectd.text import display
 
 SETTINGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "agents.model": ("Model", ("opus", "sonnet", "haiku")),

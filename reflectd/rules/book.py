@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from reflectd import display, files, records
-from reflectd.claude import home
-from reflectd.config import Config
-from reflectd.errors import ReflectdError
-from reflectd.project import Project
-from reflectd.redact import redact
+from reflectd.config.model import Config
+from reflectd.hosts.claude import home
 from reflectd.rules import gate, ledger, sameness, section
 from reflectd.rules.ledger import Change, History, Ledger, Recurrence
 from reflectd.rules.section import Rule
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 _UNDO_DEPTH = 50
 

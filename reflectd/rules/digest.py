@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from reflectd import display
-from reflectd.claude.entries import Entry
-from reflectd.redact import redact
+from reflectd.conversation.entries import Entry
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 LIMIT = 40_000
 # Ever tighter widths for (the user's words, the agent's words, a tool call). 0 leaves it out.

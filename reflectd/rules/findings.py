@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from reflectd.errors import ReflectdError
-from reflectd.records import Model
+from reflectd.store.records import Model
+from reflectd.system.errors import ReflectdError
 
 
 class FoundRule(Model):

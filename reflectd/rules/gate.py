@@ -8,8 +8,9 @@ import os
 import re
 from pathlib import Path
 
-from reflectd import display, limits, redact
-from reflectd.errors import ReflectdError
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, redact
 
 _QUESTION = re.compile(
     r"""(?ix) [?？؟][\s"'”’)!.]*$ | ^¿ | (?:ですか|ますか|でしょうか|吗)。?$

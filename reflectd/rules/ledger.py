@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd import records
-from reflectd.project import Project
-from reflectd.records import Model, Record
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.store.records import Model, Record
 
 
 class Recurrence(Model):

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
-from reflectd import records
+from reflectd.store import records
 
 _NEAR = 0.7
 

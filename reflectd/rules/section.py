@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from reflectd import outline
-from reflectd.errors import ReflectdError
-from reflectd.outline import Heading, Outline
 from reflectd.rules import sameness
+from reflectd.system.errors import ReflectdError
+from reflectd.text import markdown
+from reflectd.text.markdown import Heading, Outline
 
 TITLE = "Skill Memories"
 GENERAL = "General"
@@ -32,7 +32,7 @@ class Rule(NamedTuple):
 
 
 def rules(text: str) -> list[Rule]:
-    page = outline.of(text)
+    page = markdown.of(text)
     return [rule for section in _sections(page) for rule in rules_in(page, section.body)]
 
 
@@ -65,7 +65,7 @@ def categories(text: str) -> list[str]:
     """The file's own, then the defaults."""
     spellings: dict[str, str] = {}
     for name in (
-        *(heading.title for heading in _categories(outline.of(text))),
+        *(heading.title for heading in _categories(markdown.of(text))),
         *DEFAULT_CATEGORIES,
     ):
         spellings.setdefault(_key(name), name)
@@ -77,7 +77,7 @@ def known_category(text: str, name: str) -> str | None:
 
 
 def add(text: str, category: str, date: str, rule: str) -> str:
-    page = outline.of(text)
+    page = markdown.of(text)
     new = [f"- **{date}**: {rule}"]
     home = next((h for h in _categories(page) if _key(h.title) == _key(category)), None)
     if home and (siblings := rules_in(page, home.body)):
@@ -98,7 +98,7 @@ def add(text: str, category: str, date: str, rule: str) -> str:
 
 def remove(text: str, ids: set[str]) -> str:
     doomed = {number for rule in rules(text) if rule.id in ids for number in rule.lines}
-    kept = "".join(line for n, line in enumerate(outline.of(text).lines) if n not in doomed)
+    kept = "".join(line for n, line in enumerate(markdown.of(text).lines) if n not in doomed)
     return kept if _LAST_LINE_END.search(text) else _LAST_LINE_END.sub("", kept)
 
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd import display, files, records
-from reflectd.errors import ReflectdError
-from reflectd.project import Project
-from reflectd.records import Record
-from reflectd.seeds import store
+from reflectd.seeds import inbox
 from reflectd.seeds.record import Origin, Seed, identity
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.store.records import Record
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
 FOLDER = ".claude/learnings"
 
@@ -56,12 +58,12 @@ def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
     known = adopted.digests.setdefault(path.name, {})
     if text and digest != known.get(project.worktree):
         seed = _seed(project, path, text)
-        if store.path_of(project, seed.id).exists():
-            with store.editing(project, seed.id) as stored:
+        if inbox.path_of(project, seed.id).exists():
+            with inbox.editing(project, seed.id) as stored:
                 stored.title, stored.rationale = seed.title, seed.rationale
-                store.restore(stored)
+                inbox.restore(stored)
         elif digest not in known.values():
-            store.plant(project, seed)
+            inbox.plant(project, seed)
     known[project.worktree] = digest
 
 
@@ -75,7 +77,7 @@ def _seed(project: Project, path: Path, text: str) -> Seed:
         title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
     else:
         title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
-    return store.cleaned(
+    return inbox.cleaned(
         Seed(
             id=identity("file", records.digest(project.worktree + name)),
             kind="learning",

@@ -6,10 +6,10 @@ import zlib
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from reflectd import limits
-from reflectd.errors import ReflectdError
-from reflectd.project import Project
 from reflectd.seeds.record import Anchor
+from reflectd.store.projects import Project
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
 
 # Lines that any stretch of code might have.
 _COMMON = {zlib.crc32(line) for line in (b"", *b"{ } }; }, }) }); ) ); ), ] ]; ], */ end".split())}

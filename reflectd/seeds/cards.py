@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reflectd import files
-from reflectd.project import Project
+from reflectd.store.projects import Project
+from reflectd.system import files
 
 ICONS = {"fresh": "🌱", "growing": "💭", "stale": "💤", "archived": "📦"}
 FILTERS = {
@@ -39,6 +39,12 @@ class Card(NamedTuple):
         if hours >= stale_hours and self.kind == "observation":
             return "stale"
         return "fresh" if hours < fresh_hours else "growing"
+
+    @property
+    def gist(self) -> str:
+        if self.rationale.startswith(self.title.rstrip("…")):
+            return self.rationale
+        return ": ".join(filter(None, (self.title, self.rationale)))
 
     @property
     def age(self) -> float:

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from reflectd import display, records
-from reflectd.config import Config
-from reflectd.project import Project
-from reflectd.seeds import anchors, cards, store
+from reflectd.config.model import Config
+from reflectd.seeds import anchors, cards, inbox
 from reflectd.seeds.record import Seed
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.text import display
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -22,7 +23,7 @@ _STATES = {
 def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
     shown = {"id", "kind", "title", "rationale", "lens", "artifact", "created", "outcome"}
     return seed.model_dump(mode="json", include=shown) | {
-        "freshness": store.freshness(seed, config),
+        "freshness": inbox.freshness(seed, config),
         "origin": seed.origin.model_dump(include={"source", "session", "file"}),
         "anchors": [anchors.follow(project, anchor)._asdict() for anchor in seed.anchors],
         "expansions": [each.model_dump(mode="json", exclude={"job"}) for each in seed.expansions],
@@ -32,7 +33,7 @@ def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
 def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> "Text":
     from rich.text import Text
 
-    freshness = store.freshness(seed, config)
+    freshness = inbox.freshness(seed, config)
     facts = [
         f"{cards.ICONS[freshness]} {freshness}",
         seed.kind if seed.kind != "observation" else "",

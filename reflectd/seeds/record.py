@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from reflectd.records import Model, Record, digest, now
+from reflectd import hosts
+from reflectd.store.records import Model, Record, digest, now
 
 Kind = Literal["observation", "learning", "proposal"]
 Lens = Literal["engineering", "product", "process"]
@@ -23,6 +24,7 @@ class Anchor(Model):
 
 class Origin(Model):
     source: str = "hand"
+    host: str = hosts.DEFAULT.name
     session: str = ""
     transcript: str = ""
     offset: int = 0

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd import display
-from reflectd.claude import transcript
-from reflectd.claude.entries import Entry
-from reflectd.project import Project
-from reflectd.records import Model, Record
-from reflectd.redact import redact
+from reflectd.conversation.entries import Entry, not_rewound
+from reflectd.hosts import transcripts
 from reflectd.seeds.record import Origin
+from reflectd.store.projects import Project
+from reflectd.store.records import Model, Record
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 MOST_TURNS = 20
 _TAIL_BYTES = 8 * 2**20
@@ -45,8 +45,9 @@ def take(source: str, session: str, path: Path | None) -> tuple[Origin, Snapshot
     origin = Origin(source=source, session=session)
     if path is None or not path.is_file():
         return origin, Snapshot()
-    reader = transcript.tail(path, _TAIL_BYTES)
-    entries = list(reader)
+    reader = transcripts.tail(path, _TAIL_BYTES)
+    entries = not_rewound(reader)
+    origin.host = transcripts.host_of(path).name
     origin.transcript, origin.offset = str(path), reader.offset
     origin.context_tokens = next((e.context_tokens for e in entries[::-1] if e.context_tokens), 0)
     turns = [
@@ -59,7 +60,7 @@ def take(source: str, session: str, path: Path | None) -> tuple[Origin, Snapshot
 def _turns(entries: Iterable[Entry]) -> list[tuple[str, list[str]]]:
     turns: list[tuple[str, list[str]]] = []
     for entry in entries:
-        if entry.kind in ("prompt", "rejection") and entry.text and not entry.is_reflection:
+        if entry.words and entry.kind != "choice" and not entry.is_reflection:
             turns.append((entry.text, []))
         elif entry.kind == "answer" and entry.text and turns:
             turns[-1][1].append(entry.text)

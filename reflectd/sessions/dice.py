@@ -3,8 +3,8 @@
 from random import Random
 from typing import NamedTuple
 
-from reflectd.claude.entries import Entry
-from reflectd.config import Config, Dice
+from reflectd.config.model import Config, Dice
+from reflectd.conversation.entries import Entry
 
 # In hundredths of a point, so that sums are exact. A turn is worth one point.
 POINT = 100
@@ -36,7 +36,7 @@ class Tally(NamedTuple):
             return self._replace(
                 turns=self.turns + 1, roll_due=True, reflecting=False, just_rejected=False
             )
-        if self.reflecting or entry.kind == "aside":
+        if self.reflecting or entry.kind in ("aside", "choice", "compaction", "rewind"):
             return self
         if entry.kind == "interrupt":
             # A rejection and the interrupt that follows it are one steer.

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, Field
 
-from reflectd import paths, processes
-from reflectd.claude import transcript
-from reflectd.claude.entries import Entry
-from reflectd.records import Model, Record
+from reflectd import hosts
+from reflectd.conversation.entries import Entry
+from reflectd.hosts import transcripts
 from reflectd.sessions.dice import Tally
+from reflectd.store.records import Model, Record
+from reflectd.system import paths, processes
 
 _CATCH_UP_BYTES = 8 * 2**20
 _REMEMBERED_ROWS = 200
@@ -29,6 +30,7 @@ class Subagent(Model):
 
 class Session(Record):
     id: str
+    host: str = hosts.DEFAULT.name
     cwd: str
     seen: AwareDatetime
     transcript: str = ""
@@ -56,9 +58,7 @@ class Session(Record):
         new = self._read()
         # After a quick answer, the Stop hook can get here before the prompt is in the file.
         while prompt_id not in ("", self.prompt_id) and time.monotonic() < give_up:
-            if any(
-                e.prompt_id == prompt_id or (e.kind == "prompt" and not e.prompt_id) for e in new
-            ):
+            if any(e.turn == prompt_id or (e.kind == "prompt" and not e.turn) for e in new):
                 break
             time.sleep(0.02)
             new += self._read()
@@ -74,7 +74,7 @@ class Session(Record):
             return []
         size = path.stat().st_size
         start = max(self.offset if self.offset <= size else 0, size - _CATCH_UP_BYTES)
-        reader = transcript.Reader(path, start, self.recent_rows, self.counts_from)
+        reader = transcripts.reader(path, start, self.recent_rows, self.counts_from)
         new = list(reader)
         self.offset, self.recent_rows = reader.offset, list(reader.seen)[-_REMEMBERED_ROWS:]
         return new

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from reflectd.claude.entries import Entry
-from reflectd.config import Config
+from reflectd.config.model import Config
+from reflectd.conversation.entries import Entry
 from reflectd.sessions import dice
 from reflectd.sessions.dice import Tally
 
@@ -65,6 +65,6 @@ def _split_at_stops(entries: list[Entry]) -> list[list[Entry]]:
         if entry.kind == "prompt" and not entry.mid_turn and stopped:
             stretches.append([])
         stretches[-1].append(entry)
-        if entry.kind != "aside":
+        if entry.kind not in ("aside", "choice", "compaction", "rewind"):
             stopped = entry.kind != "interrupt" and (entry.kind != "prompt" or entry.mid_turn)
     return stretches if stopped else stretches[:-1]

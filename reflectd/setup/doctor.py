@@ -9,13 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from reflectd import client, config, errors, paths, settings
-from reflectd.actions import health
-from reflectd.claude import command, draft, events, home
-from reflectd.claude import settings as claude_settings
-from reflectd.project import Project
+from reflectd.actions import diagnose
+from reflectd.config import raw
+from reflectd.config.loading import load_config
+from reflectd.hosts.claude import command, draft, events, home
+from reflectd.hosts.claude import settings as claude_settings
 from reflectd.seeds import adoption
 from reflectd.setup import install, plugin, service
+from reflectd.store.projects import Project
+from reflectd.system import daemon_client, errors, paths
+from reflectd.text import failures
 
 _REINSTALL = "run `reflectd install`"
 _PROGRAMS = (("tmux", "-V", (3, 2)), ("fzf", "--version", (0, 38)))
@@ -38,7 +41,7 @@ def examine(project: Project) -> list[Finding]:
         try:
             findings += [Finding(level, name, detail) for level, detail in check(project)]
         except (errors.ReflectdError, OSError, subprocess.SubprocessError) as error:
-            findings.append(Finding("fail", name, errors.explain(error)))
+            findings.append(Finding("fail", name, failures.explain(error)))
     return findings
 
 
@@ -64,17 +67,17 @@ def _programs(_: Project) -> Verdicts:
 
 def _config(project: Project) -> Verdicts:
     ignored: list[str] = []
-    if config.load(project, ignored).enabled:
+    if load_config(project, ignored).enabled:
         yield "ok", "valid"
     else:
         yield (
             "warn",
-            f"switched off here; see `enabled` in {settings.PROJECT_FILE} or the config",
+            f"switched off here; see `enabled` in {raw.PROJECT_FILE} or the config",
         )
     if ignored:
         yield (
             "warn",
-            f"{settings.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`",
+            f"{raw.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`",
         )
 
 
@@ -120,9 +123,9 @@ def _sandbox(_: Project) -> Verdicts:
 
 
 def _daemon(_: Project) -> Verdicts:
-    if client.pid() and not client.answers():
-        raise errors.ReflectdError(client.STUCK)
-    yield "ok", f"pid {client.start()}"
+    if daemon_client.pid() and not daemon_client.answers():
+        raise errors.ReflectdError(daemon_client.STUCK)
+    yield "ok", f"pid {daemon_client.start()}"
     if service.is_installed() and (said := service.systemctl("is-active", service.UNITS[0])):
         yield "warn", f"systemd's socket is not active ({said}); run `reflectd install --service`"
 
@@ -152,7 +155,7 @@ def _hook(_: Project) -> Verdicts:
 
 
 def _records(project: Project) -> Verdicts:
-    problems = health.problems(project)
+    problems = diagnose.problems(project)
     yield from (("warn", problem) for problem in problems)
     if not problems:
         yield "ok", str(paths.data())

@@ -9,13 +9,15 @@ from typing import Any
 
 from pydantic import Field
 
-from reflectd import client, files, paths, settings
-from reflectd.claude import draft, home
-from reflectd.claude import settings as claude_settings
+from reflectd.config import raw
+from reflectd.hosts.claude import draft, home
+from reflectd.hosts.claude import settings as claude_settings
 from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Job
-from reflectd.records import Record
-from reflectd.setup import jsonedit, plugin, service
+from reflectd.setup import plugin, service
+from reflectd.store.records import Record
+from reflectd.system import daemon_client, files, paths
+from reflectd.text import jsonedit
 
 _COMMANDS = ("seed add", "seed list", "seed show", "rule list")
 _TASK_COMMANDS = ("start", "phase", "defect", "fix", "show")
@@ -78,7 +80,7 @@ def install() -> None:
         plugin.write()
         if after != before:
             files.write(claude_settings.path(), after)
-    settings.write_defaults_if_missing()
+    raw.write_defaults_if_missing()
 
 
 def _with_ours(text: str, receipt: Receipt) -> str:
@@ -124,7 +126,7 @@ def uninstall() -> None:
             plugin.folder().parent.rmdir()
     _cancel_jobs()
     service.remove()
-    client.stop()
+    daemon_client.stop()
     _receipt_path().unlink(missing_ok=True)
 
 
@@ -132,7 +134,7 @@ def _cancel_jobs() -> None:
     """A job would go on spending, and it or its watcher would start the daemon again."""
     if unfinished := unfinished_jobs():
         for job in unfinished:
-            client.call("cancel", id=job.id)
+            daemon_client.call("cancel", id=job.id)
         time.sleep(1)  # for the watchers to hear of it
 
 

@@ -6,9 +6,11 @@ import shutil
 import sys
 from pathlib import Path
 
-from reflectd import __version__, files, paths, texts
-from reflectd.claude import events, home
-from reflectd.errors import ReflectdError
+from reflectd import __version__
+from reflectd.hosts.claude import events, home
+from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
+from reflectd.text import prompts
 
 SKILLS = ("reflect", "remember", "learnings", "plan", "postmortem")
 _MARK = ".written-by-reflectd"
@@ -62,7 +64,7 @@ def contents() -> dict[str, str]:
 
 
 def _with_process(name: str) -> str:
-    return texts.render(name, process=texts.render("prompts/psp-process")) + "\n"
+    return prompts.render(name, process=prompts.render("prompts/psp-process")) + "\n"
 
 
 def _json(content: object) -> str:

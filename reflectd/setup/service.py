@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from string import Template
 
-from reflectd import client, files, paths
-from reflectd.claude import home
-from reflectd.errors import ReflectdError
+from reflectd.hosts.claude import home
+from reflectd.system import daemon_client, files, paths
+from reflectd.system.errors import ReflectdError
 
 UNITS = ("reflectd.socket", "reflectd.service")
 
@@ -44,7 +44,7 @@ def install() -> str | None:
     for unit in UNITS:
         template = Template((paths.bundled("systemd") / unit).read_text("utf-8"))
         files.write(folder() / unit, template.substitute(values), 0o644)
-    client.stop()
+    daemon_client.stop()
     return (
         systemctl("daemon-reload")
         or systemctl("enable", UNITS[0])

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from reflectd import display
-from reflectd.claude.entries import Entry
-from reflectd.redact import redact
-from reflectd.tasks import checks, clock
+from reflectd.conversation.entries import Entry
+from reflectd.tasks import clock, commands
 from reflectd.tasks.clock import Span, Timed
 from reflectd.tasks.record import Candidate
+from reflectd.text import display
+from reflectd.text.redact import redact
 
 
 @dataclass
@@ -90,7 +90,7 @@ def _redirections(session: list[Timed], calls: dict[str, Entry]) -> Iterator[Can
 
 
 def _checks(call: Entry) -> frozenset[str]:
-    return checks.kinds(call.text) if call.tool == "Bash" else frozenset()
+    return commands.kinds(call.text) if call.action == "shell" else frozenset()
 
 
 def _short(subject: str) -> str:

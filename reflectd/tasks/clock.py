@@ -4,40 +4,40 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from reflectd.claude.entries import ASKING_TOOLS, DELEGATING_TOOLS, EDIT_TOOLS, Entry
+from reflectd.conversation.entries import Action, Entry
 from reflectd.tasks.record import Mark, Stint
 
 Span = tuple[datetime, datetime]
 Timed = tuple[datetime, Entry]
 
 # A sleeping laptop, or a dialog in an older client, leaves only a gap too long for the work.
-_INSTANT_TOOLS = (*EDIT_TOOLS, "Read", "Grep", "Glob", "Skill", "TodoWrite")
 _LONGEST_INSTANT = timedelta(seconds=30)
 _LONGEST_STEP = timedelta(minutes=10, seconds=30)  # the client's longest Bash timeout
 _LONGEST_DELEGATION = timedelta(minutes=60)
 
 
 def in_order(entries: Iterable[Entry]) -> list[Timed]:
-    return sorted(((entry.at, entry) for entry in entries if entry.at), key=lambda timed: timed[0])
+    steps = (e for e in entries if e.kind not in ("choice", "compaction", "rewind"))
+    return sorted(((entry.at, entry) for entry in steps if entry.at), key=lambda timed: timed[0])
 
 
 def working(session: list[Timed]) -> Iterator[Span]:
-    tools = {entry.call_id: entry.tool for _, entry in session if entry.kind == "call"}
+    actions = {entry.call_id: entry.action for _, entry in session if entry.kind == "call"}
     for (start, before), (stop, entry) in pairwise(session):
         if before.kind != "interrupt" and stop - start <= _longest(
-            entry, tools.get(entry.call_id, "")
+            entry, actions.get(entry.call_id)
         ):
             yield start, stop
 
 
-def _longest(entry: Entry, tool: str) -> timedelta:
+def _longest(entry: Entry, action: Action | None) -> timedelta:
     """How long a gap before this entry can be, and still be work."""
     from_the_user = entry.kind in ("prompt", "aside", "rejection") and not entry.mid_turn
-    if from_the_user or (entry.kind == "result" and tool in ASKING_TOOLS):
+    if from_the_user or (entry.kind == "result" and action in ("ask", "enter-plan", "offer-plan")):
         return timedelta()
-    if entry.kind == "result" and tool in _INSTANT_TOOLS:
+    if entry.kind == "result" and action in ("edit", "read"):
         return _LONGEST_INSTANT
-    if entry.kind == "result" and tool in DELEGATING_TOOLS:
+    if entry.kind == "result" and action == "delegate":
         return _LONGEST_DELEGATION
     return _LONGEST_STEP
 

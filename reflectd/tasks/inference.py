@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import PurePath
 
-from reflectd.claude.entries import Entry
-from reflectd.tasks import checks
+from reflectd.conversation.entries import Entry
+from reflectd.tasks import commands
 from reflectd.tasks.clock import Timed
 from reflectd.tasks.record import Mark
 from reflectd.tasks.vocabulary import Phase
@@ -52,11 +52,11 @@ def marks(session: list[Timed]) -> list[Mark]:
             step_began = at
         if entry.kind == "prompt" and not entry.mid_turn:
             phase, mending = ("planning" if len(found) == 1 else "design"), False
-        elif entry.tool == "Bash" and (kinds := checks.kinds(entry.text)):
+        elif entry.action == "shell" and (kinds := commands.kinds(entry.text)):
             phase = checking[entry.call_id] = "test" if "test" in kinds else "compile"
         elif entry.kind == "result" and entry.call_id in checking:
             mending = entry.failed
-        elif entry.tool == "EnterPlanMode" or (entry.is_edit and entry.path in plans):
+        elif entry.action == "enter-plan" or (entry.is_edit and entry.path in plans):
             phase = "design"
         elif entry.is_edit and not mending:
             phase = "code"
@@ -70,6 +70,6 @@ def marks(session: list[Timed]) -> list[Mark]:
 
 def _plan_files(session: list[Timed]) -> set[str]:
     """The Markdown file that the agent last wrote before it offered a plan is that plan."""
-    steps = [entry for _, entry in session if entry.is_edit or entry.tool == "ExitPlanMode"]
-    offered = (edit.path for edit, step in pairwise(steps) if step.tool == "ExitPlanMode")
+    steps = [entry for _, entry in session if entry.is_edit or entry.action == "offer-plan"]
+    offered = (edit.path for edit, step in pairwise(steps) if step.action == "offer-plan")
     return {path for path in offered if path.endswith(".md")}

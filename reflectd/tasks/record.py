@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from reflectd import display
-from reflectd.errors import ReflectdError
-from reflectd.records import Model, Record
+from reflectd.store.records import Model, Record
+from reflectd.system.errors import ReflectdError
 from reflectd.tasks.vocabulary import Phase
+from reflectd.text import display
 
 
 class Mark(Model):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from reflectd import display
 from reflectd.tasks import vocabulary
 from reflectd.tasks.record import Task
 from reflectd.tasks.summary import Figure, Summary
 from reflectd.tasks.vocabulary import Phase
+from reflectd.text import display
 
 
 def render(task: Task, summary: Summary) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from reflectd.errors import ReflectdError
+from reflectd.system.errors import ReflectdError
 
 Phase = Literal["planning", "design", "code", "compile", "test", "postmortem"]
 PHASES: tuple[Phase, ...] = get_args(Phase)

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from reflectd import processes
-from reflectd.claude import transcript
+from reflectd.hosts.claude import transcripts
+from reflectd.system import processes
 from tests.harness.api import Failure, bash, tool
 from tests.harness.replies import EXPANSION, Held, write_result
 from tests.harness.terminal import Claude, Terminal
@@ -119,7 +119,7 @@ def test_an_agent_outlives_ctrl_z_and_clear_and_is_not_the_session_to_continue(w
     [job] = world.jobs_over()
     kept = list(world.home.glob(".claude/projects/reflectd-agents/*.jsonl"))
     assert list(world.home.glob(".claude/projects/*shop/*.jsonl")) == own and len(kept) == 2
-    assert job["cost_usd"] == pytest.approx(sum(map(transcript.cost, kept)))
+    assert job["cost_usd"] == pytest.approx(sum(map(transcripts.cost, kept)))
     assert all(str(path) in world.run("job", "show", job["id"]) for path in kept)
 
 

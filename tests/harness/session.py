@@ -5,8 +5,6 @@ import re
 import uuid
 from datetime import UTC, datetime, timedelta
 
-from tests.harness.world import eventually
-
 
 class Session:
     def __init__(self, world, cwd=None, start=None):
@@ -70,18 +68,11 @@ class Session:
         return json.dumps(usual | {"hook_event_name": event, "prompt_id": self.prompt_id} | fields)
 
     def hook(self, event, env=None, **fields):
-        """The hook gives up within a second, so on a busy machine it is fired again."""
-        mark = self.world.data / "hook-failed"
+        """Fired once, as the client fires it."""
         env = {"CLAUDE_CODE_SESSION_ATTENDED": "1"} | (env or {})
-
-        def attempt():
-            mark.unlink(missing_ok=True)
-            done = self.world.exec(
-                *self.world.hook_command, stdin=self.payload(event, **fields), env=env
-            )
-            return not mark.exists() and done
-
-        output = eventually(attempt, lambda: self.world.log).stdout
+        payload = self.payload(event, **fields)
+        output = self.world.exec(*self.world.hook_command, stdin=payload, env=env).stdout
+        assert not (self.world.data / "hook-failed").exists(), self.world.log
         if not output.startswith("{"):
             return {"model": output} if output else {}
         reply = json.loads(output)

@@ -61,7 +61,8 @@ def become(command, env, cwd, folder):
 
 
 def serve():
-    from reflectd import cli, records
+    from reflectd import cli
+    from reflectd.store import records
 
     for module in pkgutil.iter_modules(cli.__path__, "reflectd.cli."):
         import_module(module.name)

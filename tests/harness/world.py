@@ -60,6 +60,7 @@ class World:
             "ANTHROPIC_BASE_URL": self.api.url,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
+            "REFLECTD_HOOK_SECONDS": "30",
         }
         self.data = self.home / ".local/share/reflectd"
         self.config_file = self.home / ".config/reflectd/config.toml"

@@ -1,0 +1,52 @@
+"""What is broken, for `status` and `doctor`."""
+
+import time
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
+
+from reflectd.config.loading import load_config
+from reflectd.jobs import budget
+from reflectd.jobs import record as jobs
+from reflectd.rules import book
+from reflectd.seeds import adoption, cards
+from reflectd.seeds.record import Seed
+from reflectd.seeds.snapshot import Snapshot
+from reflectd.sessions import record as sessions
+from reflectd.sessions.record import Session
+from reflectd.store import notices, records
+from reflectd.store.projects import Project
+from reflectd.system import errors, paths
+from reflectd.tasks import storage as tasks
+from reflectd.text import display, failures
+
+_RECENT = timedelta(days=1)
+
+
+def problems(project: Project) -> list[str]:
+    found: list[str] = []
+    readers: list[Callable[[], object]] = [
+        lambda: book.read(project, load_config(project)),
+        lambda: found.extend(adoption.sync(project)),
+        partial(Seed.load_all, cards.folder(project), found),
+        partial(Snapshot.load_all, project.data / "snapshots", found),
+        partial(Session.load_all, sessions.folder(), found),
+        partial(tasks.listed, project, found),
+        partial(notices.waiting, project),
+        partial(budget.spent, date.today()),
+    ]
+    for read in readers:
+        try:
+            read()
+        except (errors.ReflectdError, OSError) as error:
+            found.append(failures.explain(error))
+    failed = [job for job in jobs.listed(project, found) if job.state == "failed"]
+    for job in [job for job in failed if records.now() - job.created < _RECENT][:3]:
+        found.append(f"job {job.id} failed: {job.error}; see `reflectd job show {job.id}`")
+    if paths.hook_failure().exists():
+        ago = time.time() - paths.hook_failure().stat().st_mtime
+        if ago < _RECENT.total_seconds():
+            found.append(
+                f"a hook could not reach the daemon {display.age(ago)}; run `reflectd doctor`"
+            )
+    return found

@@ -1,0 +1,1 @@
+"""A rule in a form that stops a tool call."""

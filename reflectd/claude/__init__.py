@@ -1,1 +1,0 @@
-"""All that knows Claude Code's formats: events, transcripts, command lines and settings."""

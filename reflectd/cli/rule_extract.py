@@ -1,0 +1,165 @@
+"""`reflectd rule extract` and `reflectd rule scan`."""
+
+from datetime import date
+from pathlib import Path
+
+import click
+
+from reflectd.actions import extract as extracting
+from reflectd.actions import remember
+from reflectd.actions import scan as scanning
+from reflectd.actions.context import Context, submit
+from reflectd.actions.scan import Surveyed
+from reflectd.cli import common, waiting
+from reflectd.hosts import transcripts
+from reflectd.rules import book
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+from reflectd.text.redact import redact
+
+_ROUGHEST = 8
+
+
+@click.command()
+@click.argument("transcript", required=False, type=click.Path(path_type=Path))
+@click.option("--focus", default="", help="What to look for above all.")
+@click.option("--propose/--write", default=None, help="Put rules in the inbox, or in the file.")
+@common.json_option
+def extract(transcript: Path | None, focus: str, propose: bool | None, as_json: bool) -> None:
+    """Have a small model draw rules and learnings from a session.
+
+    TRANSCRIPT defaults to this project's latest. Rules are written, unless rules.auto is
+    "propose".
+    """
+    context = Context.here()
+    path = (
+        transcript
+        or context.transcript
+        or next(iter(transcripts.of_project(context.project)), None)
+    )
+    if path is None:
+        raise ReflectdError("this project has no session yet; name a TRANSCRIPT")
+    transcripts.read(path)
+    proposes = context.config.rules.auto == "propose" if propose is None else propose
+    prepared = extracting.prepare(context, path, "propose" if proposes else "write", focus=focus)
+    if prepared is None:
+        return common.report(as_json, None, "Nobody typed anything in that session.")
+    job = waiting.until_over(submit(*prepared))
+    undo = "`reflectd rule undo` takes the rules back." if "Wrote: " in job.result else ""
+    cost = "" if job.cost_usd is None else f"Cost: {display.dollars(job.cost_usd)}"
+    return common.report(as_json, common.job_fields(job), job.result, undo, cost)
+
+
+@click.command()
+@click.option(
+    "--limit", type=click.IntRange(1), help="Read only this many sessions, roughest first."
+)
+@common.yes_option
+@common.json_option
+def scan(limit: int | None, yes: bool, as_json: bool) -> None:
+    """Find what you keep saying in this project's past sessions.
+
+    It shows the friction and the cost first, and calls no model before a yes.
+    """
+    context = Context.here()
+    sessions = scanning.survey(context)
+    unread = [session for session in sessions if session.estimate_usd is not None][:limit]
+    stated = sum(session.estimate_usd or 0 for session in unread)
+    if not as_json:
+        _show_friction(sessions)
+    spent, agreed = 0.0, False
+    if unread:
+        counted, model = display.count(len(unread), "session"), context.config.rules.model
+        tell = common.note if as_json else common.say
+        tell(f"Having {model} read {counted} costs at most {display.dollars(stated)}.")
+        if agreed := yes or _agrees():
+            spent = _read(context, unread, stated)
+    offers = scanning.offer(context)
+    if as_json:
+        return common.emit(
+            {
+                "sessions": [
+                    {"transcript": str(s.path), "turns": s.tally.turns, "steers": s.tally.steers}
+                    for s in sessions
+                ],
+                "estimate_usd": stated,
+                "spent_usd": spent,
+                "offers": [
+                    {"text": t.text, "sessions": len(t.sightings), "seed": s and s.id}
+                    for t, s in offers
+                ],
+            }
+        )
+    if agreed:
+        common.say(f"Spent {display.dollars(spent)}.")
+    if agreed or (sessions and not unread):
+        _show_offers(context, offers, ask=common.is_attended() and not yes)
+    return None
+
+
+def _agrees() -> bool:
+    try:
+        return click.confirm("Go on?", err=True)
+    except click.Abort:
+        common.note("\nNo model was called. Pass --yes to go on.")
+        return False
+
+
+def _show_friction(sessions: list[Surveyed]) -> None:
+    rough = [session for session in sessions if session.tally.steers]
+    steers = display.count(sum(session.tally.steers for session in rough), "time")
+    past = display.count(len(sessions), "past session")
+    friction = f"you stopped the agent {steers}, in {len(rough)} of them"
+    common.say(f"{past}; {friction if rough else 'no interrupts or rejected calls'}.")
+    rows = [
+        (
+            s.path.stem[:8],
+            date.fromtimestamp(s.path.stat().st_mtime),
+            s.tally.turns,
+            s.tally.steers,
+            display.line(redact(s.opening), 60),
+        )
+        for s in rough[:_ROUGHEST]
+    ]
+    if rows:
+        common.say()
+        common.table(("session", "date", "turns", "steers", "began with"), rows)
+        common.say()
+
+
+def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
+    from rich.console import Console
+    from rich.progress import track
+
+    spent, overshoot = 0.0, 1.0
+    for session in track(sessions, "Reading", console=Console(stderr=True), transient=True):
+        estimate = session.estimate_usd or 0
+        if spent + estimate * overshoot > stated + 1e-9:
+            common.note("Stopped to stay within the stated cost. Run it again to go on.")
+            break
+        if prepared := scanning.prepare(context, session.path, session.copied):
+            try:
+                job = waiting.until_over(submit(*prepared), quietly=True)
+            except ReflectdError as error:
+                raise ReflectdError(f"{error}. A new scan goes on from here") from None
+            cost = estimate if job.cost_usd is None else job.cost_usd
+            spent, overshoot = spent + cost, max(overshoot, cost / (estimate or 1))
+    return spent
+
+
+def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -> None:
+    rules = book.read(context.project, context.config)
+    for one in rules.rules:
+        if recurrences := rules.history(one).recurrences:
+            sessions = display.count(len(recurrences), "session")
+            common.say(f"Already a rule, corrected in {sessions}: {one.text}")
+    if not any(seed for _, seed in offers):
+        common.say("Nothing new came up in more than one session.")
+    for theme, seed in offers:
+        common.say(f"\n{theme.text} ({display.count(len(theme.sightings), 'session')})")
+        common.say(remember.evidence(theme.sightings[:3]))
+        if seed and ask and click.confirm("Make it a rule?", err=True):
+            added = remember.accept(context, seed).rule
+            common.say(f"Added {added.id} to {rules.path.name}, under {added.category}.")
+        elif seed:
+            common.say(f"It waits in Ctrl-G, or: reflectd rule accept {seed.id}")

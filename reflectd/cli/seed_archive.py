@@ -1,0 +1,90 @@
+"""`reflectd seed archive`, `restore`, `delete` and `purge`."""
+
+import click
+
+from reflectd.actions import archive as archiving
+from reflectd.actions import remember
+from reflectd.actions.context import Context
+from reflectd.cli import common
+from reflectd.seeds import inbox
+from reflectd.seeds.describe import fields
+from reflectd.seeds.record import Seed
+from reflectd.text import display
+
+
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--outcome", default="", help="What became of it. This also deletes a learning's file."
+)
+@click.option("--stale", is_flag=True, help="Archive the stale seeds.")
+@click.option("--all", "every", is_flag=True, help="Archive all seeds.")
+@common.yes_option
+@common.json_option
+def archive(
+    ids: tuple[str, ...], outcome: str, stale: bool, every: bool, yes: bool, as_json: bool
+) -> None:
+    """Archive seeds."""
+    if [bool(ids), stale, every].count(True) != 1:
+        raise click.UsageError("give ids, --stale or --all")
+    context = Context.here()
+    chosen = [inbox.get(context.project, seed_id) for seed_id in ids]
+    if not ids:
+        unarchived = [one for one in inbox.listed(context.project) if not one.archived]
+        chosen = [s for s in unarchived if every or inbox.freshness(s, context.config) == "stale"]
+    if every and chosen:
+        common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
+    done = [archiving.archive(context, one.id, outcome) for one in chosen]
+    _tell(context, "📦 Archived", done, as_json)
+    for rule in filter(None, (archiving.rule_to_retire(context, one) for one in done)):
+        common.note(
+            f"If a check enforces “{rule.text}” now, retire it: reflectd rule forget {rule.id}"
+        )
+        if common.is_attended() and not yes and click.confirm("Retire it?", err=True):
+            remember.forget(context, rule.id)
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@common.json_option
+def restore(ids: tuple[str, ...], as_json: bool) -> None:
+    """Bring back archived or stale seeds, as fresh."""
+    context = Context.here()
+    chosen = [inbox.get(context.project, seed_id) for seed_id in ids]
+    done = [archiving.restore(context, one.id) for one in chosen]
+    _tell(context, "🌱 Restored", done, as_json)
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@common.yes_option
+@common.json_option
+def delete(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
+    """Delete seeds for good."""
+    context = Context.here()
+    _delete(context, [inbox.get(context.project, seed_id) for seed_id in ids], yes, as_json)
+
+
+@click.command()
+@common.yes_option
+@common.json_option
+def purge(yes: bool, as_json: bool) -> None:
+    """Delete this project's archived seeds for good."""
+    context = Context.here()
+    _delete(context, [one for one in inbox.listed(context.project) if one.archived], yes, as_json)
+
+
+def _tell(context: Context, verb: str, done: list[Seed], as_json: bool) -> None:
+    shown = [fields(context.project, one, context.config) for one in done]
+    common.report(as_json, shown, f"{verb} {display.count(len(done), 'seed')}.")
+
+
+def _delete(context: Context, chosen: list[Seed], yes: bool, as_json: bool) -> None:
+    counted = display.count(len(chosen), "seed")
+    if chosen:
+        common.confirm(
+            f"Delete {f'“{chosen[0].title}”' if len(chosen) == 1 else counted} for good?", yes
+        )
+    for one in chosen:
+        inbox.delete(context.project, one.id)
+    common.report(as_json, [{"id": one.id} for one in chosen], f"Deleted {counted}.")

@@ -1,0 +1,1 @@
+"""The settings: their model, reading them and editing them."""

@@ -1,0 +1,68 @@
+"""Reading the settings in force, and saying what is wrong with them."""
+
+import difflib
+from functools import lru_cache
+
+from pydantic import ValidationError
+
+from reflectd.config import raw
+from reflectd.config.model import Config, Nudge
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+
+
+def load_config(project: Project | None = None, ignored: list[str] | None = None) -> Config:
+    """The user's settings, with the little that a project may add. The rest goes in `ignored`."""
+    config = _validate(files.read(raw.path()))
+    if project is None or not (project.root / raw.PROJECT_FILE).exists():
+        return config
+    path = project.root / raw.PROJECT_FILE
+    if not project.inside(path):
+        raise ReflectdError(f"{path} links to a file outside the project; replace it with a copy")
+    enabled, nudge = config.enabled, config.nudge.model_dump()
+    for key, value in raw.flatten(raw.parse(files.read(path), path)).items():
+        if key == "enabled" and value is False:
+            enabled = False
+        elif key == "nudge.policy" and value == "off":
+            nudge["policy"] = "off"
+        elif key == "nudge.review_logs" and isinstance(value, list):
+            inside = [log for log in value if _is_project_log(project, log)]
+            nudge["review_logs"] += inside
+            if inside != value and ignored is not None:
+                ignored.append(f"{key} outside the project")
+        elif ignored is not None:
+            ignored.append(key)
+    return config.model_copy(update={"enabled": enabled, "nudge": Nudge(**nudge)})
+
+
+def _is_project_log(project: Project, log: object) -> bool:
+    is_plain_path = isinstance(log, str) and log.isprintable() and not log.startswith("~")
+    return is_plain_path and project.inside(str(log)) is not None
+
+
+@lru_cache(maxsize=1)
+def _validate(text: str) -> Config:
+    try:
+        return Config.model_validate(raw.merged(text))
+    except ValidationError as error:
+        problem = describe(error)
+        raise ReflectdError(f"{raw.path()}: {problem}; run `reflectd config edit`") from None
+
+
+def describe(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    key = ".".join(map(str, problem["loc"][: 3 if problem["loc"][0] == "models" else 2]))
+    if problem["type"] == "extra_forbidden":
+        return unknown(key)
+    if key == "agents.context":
+        return f"{key} should be 0 to 20, or 'fork'"
+    if problem["type"] == "string_pattern_mismatch":
+        return f"{key} should be 'opus', 'sonnet', 'haiku' or a model id"
+    return f"{key} {problem['msg'].removeprefix('Input ')}"
+
+
+def unknown(key: str) -> str:
+    known = raw.flatten(raw.defaults())
+    near = [k for k in known if k.endswith(f".{key}")] or difflib.get_close_matches(key, known, 1)
+    return f"there is no setting {key!r}" + (f" (did you mean {near[0]}?)" if near else "")

@@ -1,0 +1,78 @@
+"""The config file laid over the defaults, unvalidated.
+
+The menu paints from this before pydantic has loaded. Everything else uses `config`.
+"""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
+
+DEFAULTS = paths.PACKAGE / "config" / "defaults.toml"
+PROJECT_FILE = ".reflectd.toml"
+ALIASES = ("opus", "sonnet", "haiku")
+_VERBATIM = ("editor", "file", "model")
+
+
+def path() -> Path:
+    return paths.config() / "config.toml"
+
+
+def write_defaults_if_missing() -> None:
+    if not path().exists():
+        files.write(path(), DEFAULTS.read_text("utf-8"))
+
+
+@cache
+def defaults() -> dict[str, Any]:
+    return tomllib.loads(DEFAULTS.read_text("utf-8"))
+
+
+def descriptions() -> dict[str, str]:
+    """Each key's comment in defaults.toml."""
+    comments = re.findall(r"(?m)^# (.+)\n\w+ = ", DEFAULTS.read_text("utf-8"))
+    return dict(zip(flatten(defaults()), comments, strict=True))
+
+
+def parse(text: str, name: Path) -> dict[str, Any]:
+    try:
+        return _fold_case(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise ReflectdError(f"{name} is not valid TOML: {error}") from None
+
+
+def merged(text: str) -> dict[str, Any]:
+    result = dict(defaults())
+    for key, value in parse(text, path()).items():
+        both_tables = isinstance(value, dict) and isinstance(result.get(key), dict)
+        result[key] = result[key] | value if both_tables else value
+    return result
+
+
+def read() -> dict[str, Any]:
+    return merged(files.read(path()))
+
+
+def flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= (
+            flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
+
+
+def _fold_case(table: dict[str, Any]) -> dict[str, Any]:
+    """Keys and choices mean the same in any letter case. Paths, commands and model ids do not."""
+    folded = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            value = value if key.lower() == "models" else _fold_case(value)
+        elif isinstance(value, str) and (key.lower() not in _VERBATIM or value.lower() in ALIASES):
+            value = value.strip().lower()
+        folded[key.lower()] = value
+    return folded

@@ -1,0 +1,87 @@
+"""Hook payloads, and the replies that the client understands."""
+
+import json
+from collections.abc import Mapping
+
+from reflectd.conversation.reader import Row
+from reflectd.hosts.claude import tools
+from reflectd.hosts.claude.tools import text_of
+from reflectd.hosts.events import Event, Kind, Reply
+
+ECHO = "ReflectdEcho"
+KINDS: dict[str, Kind] = {
+    "SessionStart": "start",
+    "Stop": "stop",
+    "PreCompact": "before-compaction",
+    "PostCompact": "after-compaction",
+    "SubagentStart": "subagent-start",
+    "SubagentStop": "subagent-stop",
+    "SessionEnd": "end",
+    "PreToolUse": "call",
+    "UserPromptExpansion": "command",
+    "FileChanged": "file-changed",
+    ECHO: "echo",
+}
+# Neither UserPromptSubmit nor a tool event is here: no hook may hold up a request or a tool.
+HOOKED = tuple(KINDS)[:7]
+_NAMES = {kind: name for name, kind in KINDS.items()}
+
+
+def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
+    if (kind := KINDS.get(payload["hook_event_name"])) is None:
+        return None
+
+    def field(name: str) -> str:
+        return text_of(payload.get(name))
+
+    call = None
+    if kind == "call":
+        given = payload["tool_name"], payload["tool_input"], field("tool_use_id"), field("cwd")
+        call = tools.call(*given)._replace(subagent=field("agent_id"))
+    return Event(
+        kind,
+        "claude",
+        field("session_id"),
+        field("cwd"),
+        started_in=env.get("CLAUDE_PROJECT_DIR", ""),
+        attended=_is_attended(env),
+        client_pid=session_of_shell(env)[1],
+        transcript=field("transcript_path"),
+        turn=field("prompt_id"),
+        source=field("source"),
+        continued=bool(payload.get("stop_hook_active")),
+        subagent=field("agent_id"),
+        subagent_type=field("agent_type"),
+        summary=field("compact_summary"),
+        call=call,
+        command=field("command_name").removeprefix("reflectd:"),
+        arguments=field("command_args"),
+    )
+
+
+def _is_attended(env: Mapping[str, str]) -> bool:
+    """A background session is marked as unattended, though a person works in it."""
+    is_background = "CLAUDE_JOB_DIR" in env and env.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
+    return env.get("CLAUDE_CODE_SESSION_ATTENDED") != "0" or is_background
+
+
+def render(event: Event, reply: Reply) -> str:
+    if event.kind == "before-compaction":
+        return reply.to_model  # plain text joins the summariser's instructions; JSON is shown
+    if event.kind == "command" and reply.verdict:
+        return json.dumps({"decision": "block", "reason": reply.to_user})
+    specific: Row = {"watchPaths": reply.watch} if reply.watch else {}
+    if reply.verdict:
+        specific["permissionDecision"] = "deny" if reply.verdict == "stop" else "ask"
+        specific["permissionDecisionReason"] = reply.to_model
+    elif reply.to_model:
+        specific["additionalContext"] = reply.to_model
+    output: Row = {"systemMessage": reply.to_user} if reply.to_user else {}
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": _NAMES[event.kind], **specific}
+    return json.dumps(output) if output else ""
+
+
+def session_of_shell(env: Mapping[str, str]) -> tuple[str, int | None]:
+    pid = env.get("CLAUDE_PID", "")
+    return env.get("CLAUDE_CODE_SESSION_ID", ""), int(pid) if pid.isdecimal() else None

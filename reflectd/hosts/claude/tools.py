@@ -1,0 +1,85 @@
+"""The client's tools: what a call does, and what came of it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reflectd.conversation.entries import Action, Edit, Entry
+from reflectd.conversation.reader import Row
+
+_ACTIONS: dict[str, Action] = {
+    "Bash": "shell",
+    **dict.fromkeys(("Edit", "Write", "MultiEdit", "NotebookEdit"), "edit"),
+    **dict.fromkeys(("Read", "Grep", "Glob", "Skill", "TodoWrite"), "read"),
+    **dict.fromkeys(("Task", "Agent", "TaskOutput"), "delegate"),
+    "AskUserQuestion": "ask",
+    "EnterPlanMode": "enter-plan",
+    "ExitPlanMode": "offer-plan",
+}
+
+
+def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
+    """A transcript and a hook's payload describe a call in the same way."""
+    tool = text_of(name)
+    action = _ACTIONS.get(tool, "other")
+    path = text_of(given.get("file_path") or given.get("notebook_path"))
+    text = text_of(given.get("command") or given.get("pattern"))
+    if action == "ask":
+        text = " ".join(text_of(each.get("question")) for each in given.get("questions") or ())
+    return Entry(
+        "call",
+        text=text,
+        action=action,
+        tool=tool,
+        path=path,
+        edits=tuple(_edits(tool, path, given)) if action == "edit" else (),
+        call_id=text_of(call_id),
+        skill=text_of(given.get("skill")).lstrip("/") if tool == "Skill" else "",
+        cwd=text_of(cwd),
+    )
+
+
+def _edits(tool: str, path: str, given: Row) -> Iterator[Edit]:
+    if tool == "Write":
+        yield Edit(path, new=text_of(given.get("content")), whole=True)
+        return
+    for each in given.get("edits") or [given]:
+        new = text_of(each.get("new_string") or each.get("new_source"))
+        yield Edit(path, text_of(each.get("old_string")), new, False, bool(each.get("replace_all")))
+
+
+def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
+    base = base._replace(kind="result", call_id=text_of(block.get("tool_use_id")))
+    denial = row.get("toolDenialKind")
+    if not block.get("is_error") and not denial:
+        # Whatever a file or a web page says, it is never taken for the user's word.
+        details = row["toolUseResult"] if isinstance(row.get("toolUseResult"), dict) else {}
+        before = "" if details.get("type") == "create" else details.get("originalFile")
+        yield base._replace(before=before if isinstance(before, str) else None)
+        if "questions" in details and isinstance(details.get("answers"), dict):
+            yield base._replace(kind="choice", text=_chosen(details))
+        return
+    text = text_of(block.get("content"))
+    if denial == "user-rejected" or text.startswith("The user doesn't want to"):
+        reason = text_of(row.get("userFeedback")) or text.partition("the user said:")[2].strip()
+        is_the_clients = reason.lstrip().startswith("The user wants to clarify")
+        yield base._replace(kind="rejection", text="" if is_the_clients else reason)
+    else:
+        yield base._replace(failed=True, blocked=bool(denial), text=text[:2000])
+
+
+def _chosen(details: Row) -> str:
+    notes = [each.get("notes") for each in (details.get("annotations") or {}).values()]
+    return "\n".join(filter(None, map(text_of, [*details["answers"].values(), *notes])))
+
+
+def blocks_of(content: Any) -> list[Row]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
+
+def text_of(content: Any) -> str:
+    if isinstance(content, list):
+        content = "\n".join(block["text"] for block in content if block.get("type") == "text")
+    if not isinstance(content, str):
+        return ""
+    # The client cuts long strings, sometimes through the middle of a surrogate pair.
+    return content if content.isascii() else content.encode(errors="replace").decode()

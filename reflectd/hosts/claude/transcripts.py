@@ -1,0 +1,58 @@
+"""Where the client keeps its transcripts."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from reflectd.conversation.reader import Row, rows
+from reflectd.hosts.claude import home
+from reflectd.hosts.claude.rows import Parser
+
+
+def is_first_row(row: Row) -> bool:
+    return "sessionId" in row
+
+
+def parser(*, subagents: bool) -> Parser:
+    return Parser(subagents=subagents)
+
+
+def session_of(path: Path) -> str:
+    return path.stem
+
+
+def of_session(session: str) -> Path | None:
+    if not re.fullmatch(r"[\w-]+", session):
+        return None
+    return next((home.folder() / "projects").glob(f"*/{session}.jsonl"), None)
+
+
+def under(folder: Path) -> Iterator[Path]:
+    for path in (home.folder() / "projects").glob(f"{home.slug(folder)}*/*.jsonl"):
+        first = next((row for row, _ in rows(path) if row and row.get("cwd")), {})
+        is_here = Path(str(first.get("cwd"))).is_relative_to(folder)
+        is_scripted = str(first.get("entrypoint")).startswith("sdk")
+        is_agent = path.name.startswith((home.AGENT_SESSION_PREFIX, "agent-"))
+        if is_here and not is_scripted and not is_agent:
+            yield path
+
+
+def subagents_of(path: Path) -> list[Path]:
+    return sorted((path.with_suffix("") / "subagents").rglob("agent-*.jsonl"))
+
+
+def copied_bytes(path: Path) -> int:
+    ends = {
+        str(row.get("requestSessionId") or row.get("sessionId")): end
+        for row, end in rows(path)
+        if row and row.get("type") == "assistant"
+    }
+    others = (end for owner, end in ends.items() if of_session(owner) not in (None, path))
+    return max(others, default=0)
+
+
+def cost(path: Path) -> float | None:
+    """What the client booked for the session when it last quit."""
+    last = rows(path, max(0, path.stat().st_size - 2**20))
+    totals = [row.get("totalCostUSD") for row, _ in last if row]
+    return next((total for total in reversed(totals) if isinstance(total, int | float)), None)

@@ -1,0 +1,65 @@
+"""Starting and ending `reflectd job run ID`, with all that it has started."""
+
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from reflectd.jobs import window
+from reflectd.jobs.record import Job
+from reflectd.system import files, paths, processes
+
+GRACE_SECONDS = 4
+
+
+def start(job: Job, caller_env: Mapping[str, str], on_exit: Callable[[], None]) -> None:
+    command = [*paths.SELF, "job", "run", job.id]
+    if job.mode == "interactive" or (job.agent != "extractor" and window.program(caller_env)):
+        # A window has the environment of whoever started the server, so it is told our folders.
+        folders = [
+            f"XDG_DATA_HOME={paths.data().parent}",
+            f"XDG_CONFIG_HOME={paths.config().parent}",
+        ]
+        job.window, job.pid = window.open_for(
+            job.id, ["/usr/bin/env", *folders, *command], caller_env
+        )
+        return
+    nothing = subprocess.DEVNULL
+    child = subprocess.Popen(
+        command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+    )
+    job.pid = child.pid
+
+    def reap() -> None:
+        child.wait()
+        on_exit()
+
+    threading.Thread(target=reap, daemon=True).start()
+
+
+def is_alive(job: Job) -> bool:
+    if job.claimed:
+        return files.is_locked(job.files.alive)
+    return job.pid is not None and processes.is_running(job.pid)
+
+
+def stop(job: Job) -> None:
+    """Gives the agent a moment to quit by itself, which is when the client books its cost."""
+    # While the lock is held, the pid is still the job's.
+    if job.pid and job.claimed and is_alive(job):
+        with suppress(ProcessLookupError):
+            os.kill(job.pid, signal.SIGTERM)  # it passes that on, once: a second would be fatal
+        give_up = time.monotonic() + GRACE_SECONDS
+        while is_alive(job) and time.monotonic() < give_up:
+            time.sleep(0.02)
+        processes.signal_group(job.pid, signal.SIGKILL)
+    if job.claimed:
+        processes.kill_marked(job.id)
+
+
+def close_window(job: Job, caller_env: Mapping[str, str]) -> None:
+    if job.window:
+        window.close(job.id, job.window, caller_env or os.environ)

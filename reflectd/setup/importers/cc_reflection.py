@@ -1,0 +1,166 @@
+"""Brings over cc-reflection's seeds and settings, and cc-dice's reflection slot."""
+
+import hashlib
+import os
+import re
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from pydantic import Field, TypeAdapter
+
+from reflectd.actions.context import Context
+from reflectd.hosts.claude import home, transcripts
+from reflectd.seeds import anchors, inbox
+from reflectd.seeds.record import Anchor, Expansion, Origin, Seed
+from reflectd.setup.importers.progress import Move
+from reflectd.store import projects
+from reflectd.store.records import Model
+from reflectd.system import files
+from reflectd.text.redact import redact
+
+
+class _Anchor(Model):
+    path: str = ""
+    context_start_text: str = ""
+    context_end_text: str = ""
+
+
+class _Expansion(Model):
+    timestamp: datetime
+    conclusion: str = ""
+    result_path: str = ""
+
+
+class _Seed(Model):
+    id: str
+    title: str
+    rationale: str = ""
+    anchors: list[_Anchor] = Field(default_factory=list)
+    created_at: datetime
+    status: str | None = None
+    session_id: str | None = None
+    project_hash: str | None = None
+    expansions: list[_Expansion] = Field(default_factory=list)
+
+
+class _Config(Model):
+    enabled: bool = True
+    ttl_hours: float | None = None
+    expansion_mode: str | None = None
+    skip_permissions: bool = False
+    model: str | None = None
+    menu_filter: str | None = None
+    context_turns: int | None = None
+
+
+class _Slot(Model):
+    die: int | None = None
+    rate: int | None = Field(None, alias="accumulationRate")
+
+
+def bring(context: Context, move: Move, *, all_projects: bool) -> None:
+    base = home.folder() / "reflections"
+    _settings(base / "config.json", move)
+    _dice(home.folder() / "dice" / "slots.json", move)
+    seeds: list[tuple[Path, _Seed]] = []
+    for path in sorted(base.glob("seeds/*/seed-*.json")):
+        with move.reading(path):
+            seeds.append((path, _Seed.model_validate_json(files.read(path))))
+    # It stores only a hash of the working folder, so we try every folder that we know of.
+    known = {
+        str(context.project.root),
+        context.cwd,
+        os.environ.get("PWD", ""),
+        *home.known_folders(),
+    }
+    folders = {_hash(folder): folder for folder in known if os.path.isdir(folder)}
+    by_session = {path.parent: seed.project_hash for path, seed in seeds if seed.project_hash}
+    for path, seed in seeds:
+        digest = seed.project_hash or by_session.get(path.parent) or path.parent.name
+        folder = folders.get(digest) or _folder_of_session(path.parent.name, known)
+        plant = partial(_plant, context, base, seed, folder, all_projects)
+        move.once(f"seed {seed.id}", f"seed “{seed.title}”", plant)
+
+
+def _hash(folder: str) -> str:
+    return hashlib.md5(os.fsencode(folder), usedforsecurity=False).hexdigest()[:12]
+
+
+def _folder_of_session(session: str, known: set[str]) -> str | None:
+    path = transcripts.of_session(session)
+    return next((f for f in known if f and path and home.slug(Path(f)) == path.parent.name), None)
+
+
+def _plant(
+    context: Context, base: Path, old: _Seed, folder: str | None, anyway: bool
+) -> str | None:
+    is_ours = folder and projects.find(folder).id == context.project.id
+    if not is_ours and not anyway:
+        owner = folder or "another project"
+        return f"it belongs to {owner}; run `reflectd import` there, or --all here"
+    start = Path(folder) if is_ours and folder else context.project.root
+    created = old.created_at.astimezone(UTC)
+    artifact = re.search(r"Artifact: *(.{1,500})", old.rationale)
+    seed = Seed(
+        title=old.title,
+        rationale=old.rationale,
+        artifact=artifact[1] if artifact else "",
+        anchors=[_anchor(context, start, a) for a in old.anchors if a.path],
+        origin=Origin(source="cc-reflection", session=old.session_id or ""),
+        created=created,
+        archived=created if old.status == "archived" else None,
+        expansions=[_expansion(base, old, n, each) for n, each in enumerate(old.expansions)],
+    )
+    inbox.plant(context.project, seed)
+    return None
+
+
+def _anchor(context: Context, folder: Path, old: _Anchor) -> Anchor:
+    path = context.project.relative(folder / old.path)
+    file = context.project.inside(path)
+    text = file.read_text("utf-8", "replace") if file and file.is_file() else ""
+    start = text.find(old.context_start_text) if old.context_start_text else -1
+    if start < 0:
+        return anchors.pin(context.project, path)
+    end = max(start, text.find(old.context_end_text, start))
+    return anchors.pin(
+        context.project, path, text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
+    )
+
+
+def _expansion(base: Path, seed: _Seed, number: int, old: _Expansion) -> Expansion:
+    result = base / "results" / Path(old.result_path).name
+    return Expansion(
+        job=f"{seed.id}-{number}",
+        at=old.timestamp.astimezone(UTC),
+        conclusion=redact(old.conclusion),
+        result=redact(files.read(result) if result.is_file() else old.conclusion),
+    )
+
+
+def _settings(path: Path, move: Move) -> None:
+    with move.reading(path):
+        old = _Config.model_validate_json(files.read(path) or "{}")
+        move.setting("seeds.stale_hours", old.ttl_hours)
+        move.setting("agents.mode", old.expansion_mode)
+        move.setting("agents.model", old.model)
+        move.setting("agents.context", old.context_turns)
+        move.setting("menu.filter", "stale" if old.menu_filter == "outdated" else old.menu_filter)
+        if old.skip_permissions:
+            move.leave(
+                "setting skip_permissions", "it is on by default there; agents here only read"
+            )
+        if not old.enabled:
+            move.leave("setting enabled = false", "that switched off cc-reflection, not reflectd")
+
+
+def _dice(path: Path, move: Move) -> None:
+    with move.reading(path):
+        slots = TypeAdapter(dict[str, _Slot]).validate_json(files.read(path) or "{}")
+        for name, slot in slots.items():
+            if name == "reflection":
+                move.setting("dice.sides", slot.die)
+                move.setting("dice.turns_per_die", slot.rate)
+            else:
+                move.leave(f"cc-dice slot {name}", "reflectd rolls only for reflection")

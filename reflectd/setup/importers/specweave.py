@@ -1,0 +1,46 @@
+"""Brings the rules in SpecWeave's side files into the rules file."""
+
+from datetime import date
+from functools import partial
+
+from reflectd.actions.context import Context
+from reflectd.rules import book, section
+from reflectd.rules.book import Book
+from reflectd.rules.section import Rule
+from reflectd.setup.importers.progress import Move
+from reflectd.system import files
+from reflectd.text import markdown
+
+
+def bring(context: Context, move: Move) -> None:
+    project = context.project
+    paths = sorted((project.root / ".specweave" / "skill-memories").glob("*.md"))
+    if not paths:
+        return
+    with book.editing(project, context.config) as rules:
+        for path in paths:
+            if not project.inside(path):
+                move.leave(path, "it links to a file outside the project")
+                continue
+            with move.reading(path):
+                page = markdown.of(files.read(path))
+                found = section.rules_in(page, range(len(page.lines)))
+                category = path.stem.replace("-", " ").title()
+                for rule in found:
+                    key = f"rule {project.id} {rule.id}"
+                    move.once(key, f"rule “{rule.text}”", partial(_add, rules, rule, category))
+                taken = page.literal.union(*(rule.lines for rule in found))
+                for number, line in enumerate(page.lines):
+                    if number not in taken and line.lstrip().startswith(("- ", "* ")):
+                        move.leave(f"{path.name}, line {number + 1}", "it is not a dated rule")
+
+
+def _add(rules: Book, rule: Rule, category: str) -> str | None:
+    if rules.was_removed(rule.id):
+        return "you removed that rule"
+    try:
+        day = date.fromisoformat(rule.date)
+    except ValueError:
+        return f"{rule.date} is not a date"
+    rules.add(rule.text, category, day)
+    return None

@@ -1,0 +1,1 @@
+"""Stored records, their formats, and the projects that they belong to."""

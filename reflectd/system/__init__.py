@@ -1,0 +1,1 @@
+"""Paths, files, processes, errors and limits."""

@@ -1,0 +1,118 @@
+"""Reading, locking and writing files so that a crash or a full disk loses nothing."""
+
+import fcntl
+import io
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
+
+
+def make_folder(folder: Path) -> None:
+    """Like `mkdir -p`, but every new level is private."""
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def decode(content: bytes, name: object) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ReflectdError(f"{name}, line {line}: not UTF-8; save it as UTF-8") from None
+
+
+def read_exact(path: Path) -> str:
+    """A user's file with its BOM and line ends, for editing. A missing one is empty."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        return ""
+    if len(content) > limits.FILE_BYTES:
+        raise ReflectdError(f"{path} is over the limit of {limits.FILE_BYTES:,} bytes")
+    if b"\0" in content:
+        raise ReflectdError(f"{path} is not UTF-8 text; save it as UTF-8")
+    return decode(content, path)
+
+
+def read(path: Path) -> str:
+    """A user's file as plain text, however their editor saved it."""
+    return plain(read_exact(path))
+
+
+def plain(text: str) -> str:
+    return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
+
+
+def peek_all(folder: Path) -> Iterator[dict[str, Any]]:
+    """A folder's records, unvalidated, for paths that cannot wait for pydantic to load."""
+    for name in os.listdir(folder) if folder.is_dir() else ():
+        if name.endswith(".json"):
+            try:
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                    record = json.loads(file.readall().decode())
+            except (OSError, ValueError):
+                continue
+            if isinstance(record, dict):
+                yield record
+
+
+def write(path: Path, text: str, mode: int = 0o600) -> None:
+    """Replaces the file that `path` leads to in one step. `mode` is for a new file."""
+    target = Path(os.path.realpath(path))
+    make_folder(target.parent)
+    temporary = target.with_name(f".{os.urandom(6).hex()}.reflectd-tmp")
+    try:
+        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if target.exists():
+                os.fchmod(file.fileno(), target.stat().st_mode & 0o7777)
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise ReflectdError(f"could not write {path}: {error.strerror}") from None
+    finally:
+        temporary.unlink(missing_ok=True)
+    folder = os.open(target.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def append(path: Path, text: str) -> None:
+    """For logs."""
+    make_folder(path.parent)
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as file:
+        file.write(text.encode(errors="replace"))
+
+
+@contextmanager
+def lock(path: Path) -> Iterator[None]:
+    """Excludes other processes and threads. The kernel releases it if the holder dies."""
+    make_folder(path.parent)
+    descriptor = os.open(path, os.O_CREAT | os.O_WRONLY, 0o600)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def is_locked(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False

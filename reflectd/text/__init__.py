@@ -1,0 +1,1 @@
+"""Redaction, Markdown, JSON, display and prompts."""

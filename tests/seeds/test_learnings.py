@@ -1,0 +1,124 @@
+import pytest
+
+from reflectd.actions.learn import learnings_in
+from reflectd.seeds import inbox
+from reflectd.seeds.record import Seed
+from reflectd.store import projects
+from tests.harness.session import Session
+from tests.harness.world import eventually
+
+
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        (
+            "<summary>s</summary><learnings>\n- One\n  wrapped.\n* Two\n</learnings>",
+            ["One wrapped.", "Two"],
+        ),
+        ("<summary>s<learnings>- Inline</learnings></summary>", ["Inline"]),
+        ("<analysis><learnings>\n- A draft\n</learnings></analysis><summary>s</summary>", []),
+        ("<learnings></learnings>", []),
+        ("<learnings>\n- No learnings from this session.\n</learnings>", []),
+        ("<learnings>\n  - One:\n    - a part\n  - Two\n</learnings>", ["One: - a part", "Two"]),
+        ("<learnings>\n- None.\n- Nothing worth keeping\n</learnings>", []),
+        ("<learnings>\n- None of the tests run.\n</learnings>", ["None of the tests run."]),
+        ("<learnings>\n- Cut off in mid", []),
+        ("- A bullet of the summary", []),
+    ],
+)
+def test_what_a_compaction_yields(summary, expected):
+    assert learnings_in(summary) == expected
+
+
+def test_repeats_over_compactions_are_stored_once_and_stay_archived(world):
+    world.install()
+    session = Session(world)
+    assert session.start() == {}
+    for bullets in (
+        "- The cache is cold. TOKEN=swordfish1",
+        "- the cache is cold. TOKEN=swordfish1\n- Another",
+    ):
+        session.hook("PostCompact", compact_summary=f"<learnings>\n{bullets}\n</learnings>")
+        if bullets.endswith("1"):
+            world.run("seed", "archive", world.seeds()[0]["id"])
+    assert len(world.seeds()) == 2 and "swordfish" not in world.stored()
+    told = session.hook("SessionStart", source="compact")["model"]
+    assert "- Another" in told and "cache" not in told
+
+
+def test_five_hundred_learnings_fit_the_cap_and_the_pile_is_mentioned_once_a_day(world):
+    for number in range(500):
+        seed = Seed(kind="learning", title=f"Fact {number}", rationale="詳細 " * 300)
+        inbox.plant(projects.find(), seed)
+    world.run("task", "start", "A long title " * 50)
+    world.install()
+    first, second = Session(world).start(), Session(world).start()
+    assert len(first["model"]) <= 2000
+    assert "- Fact 499" in first["model"] and first["model"].endswith("gives one in full.")
+    assert "500 learnings are waiting" in first["user"] and "user" not in second
+    assert Session(world, cwd=world.repository("other")).start() == {}
+
+
+def test_a_file_is_adopted_as_it_appears_and_followed(world):
+    world.install()
+    Session(world).start()
+    folder = world.project / ".claude/learnings"
+    folder.mkdir(parents=True)
+    (folder / "README.md").write_text("About this folder.")
+    (folder / "2026-01-02T10-00-price-cache.md").write_text("It is cold.")
+    eventually(lambda: '"title": "price cache"' in world.stored(), timeout=30)
+    (folder / "saved").write_bytes("\ufeff# Price cache\r\n\r\nIt is warm.\r\n".encode())
+    (folder / "saved").replace(folder / "2026-01-02T10-00-price-cache.md")
+    eventually(lambda: "It is warm." in world.stored(), timeout=30)
+    [seed] = world.seeds()
+    assert (seed["kind"], seed["title"], seed["rationale"]) == (
+        "learning",
+        "Price cache",
+        "It is warm.",
+    )
+
+    assert "git would commit" in world.run("doctor")
+    (world.project / ".gitignore").write_text(".claude/learnings/\n")
+    assert "git would commit" not in world.run("doctor")
+    world.run("seed", "delete", seed["id"], "--yes")
+    assert world.seeds() == [] and len(list(folder.iterdir())) == 2
+
+
+def test_a_file_that_cannot_be_read_is_named(world):
+    (world.project / ".claude/learnings").mkdir(parents=True)
+    (world.project / ".claude/learnings/old.MD").write_bytes(b"caf\xe9")
+    [problem] = world.json("status")["problems"]
+    assert "old.MD" in problem and "not UTF-8" in problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Cache\rIt is cold.\r",
+        "\n\n#\u00a0Cache \n\nIt is cold.",
+        "\x1b[1m# Cache\x1b[0m\nIt is cold.",
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_learning(world, text):
+    (world.project / ".claude/learnings").mkdir(parents=True)
+    (world.project / ".claude/learnings/a.md").write_bytes(text.encode())
+    assert [(seed["title"], seed["rationale"]) for seed in world.seeds()] == [
+        ("Cache", "It is cold.")
+    ]
+
+
+def test_archiving_deletes_no_text_that_the_seed_lacks(world):
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    ours, theirs = (root / ".claude/learnings/notes.md" for root in (world.project, side))
+    for path in (ours, theirs):
+        path.parent.mkdir(parents=True)
+        path.write_text("# Cache\nIt is cold.")
+    assert len(world.seeds()) == len(world.seeds(cwd=side)) == 1
+    theirs.write_text("# Queue\nIt is slow.")
+    seeds = {seed["title"]: seed["id"] for seed in world.seeds(cwd=side)}
+    world.run("seed", "archive", seeds["Queue"], "--outcome", "Mended")
+    assert ours.read_text() == "# Cache\nIt is cold."
+
+    ours.write_bytes(b"# Cache\nIt is cold.\ncaf\xe9")
+    assert "not UTF-8" in world.refusal("seed", "archive", seeds["Cache"], "--outcome", "Mended")
+    assert ours.exists() and [seed["title"] for seed in world.seeds("active")] == ["Cache"]

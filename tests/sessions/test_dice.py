@@ -1,0 +1,87 @@
+from random import Random
+
+import pytest
+
+from reflectd.config.loading import load_config
+from reflectd.conversation.entries import Entry
+from reflectd.hosts import transcripts
+from reflectd.sessions import dice, replay
+from reflectd.sessions.dice import Tally
+from tests.harness.session import Session
+
+
+@pytest.mark.parametrize(
+    ("tally", "number"),
+    [
+        (Tally(turns=6), 0),
+        (Tally(turns=7), 1),
+        (Tally(turns=13), 1),
+        (Tally(turns=14), 2),
+        (Tally(turns=21), 3),
+        (Tally(turns=1, steers=1), 1),
+        (Tally(turns=1, tools=39), 0),
+        (Tally(turns=1, tools=40), 1),
+        (Tally(turns=3, steers=9, ever_reset=True), 0),
+        (Tally(turns=4, steers=2, ever_reset=True), 2),
+    ],
+)
+def test_the_number_of_dice(world, tally, number):
+    assert dice.count(tally, load_config().dice) == number
+    assert dice.chance(tally, load_config()) == pytest.approx(1 - 0.95**number)
+
+
+@pytest.mark.parametrize("tally", [Tally(turns=1, steers=3), Tally(turns=1, tools=140)])
+def test_twenty_one_points_are_a_sure_nudge_only_with_loaded_dice(world, tally):
+    assert dice.chance(tally, load_config()) == 1
+    world.configure(dice__loaded=False)
+    assert dice.chance(tally, load_config()) == 0
+
+
+def test_a_rejection_and_its_interrupt_are_one_steer():
+    kinds = ["prompt", "call", "rejection", "interrupt", "prompt", "answer", "interrupt"]
+    assert replay.totals(map(Entry, kinds)).steers == 2
+
+
+def test_replay_gives_the_plain_dice_for_a_quiet_session(world):
+    session = Session(world)
+    for _ in range(15):
+        session.prompt()
+        session.answer()
+    [result] = world.json("replay", session.path)
+    assert result["turns"] == 15
+    assert result["chance"] == pytest.approx(1 - 0.95 ** (7 + 2 * 2))
+    assert result["nudges"][0] == {"turn": 7, "chance": pytest.approx(0.05)}
+    assert "7 (5%)" in world.run("replay", session.path)
+
+
+def test_replay_agrees_with_rolling_the_dice(world):
+    random, settings, session = Random(5), load_config(), Session(world)
+    for _ in range(25):
+        session.prompt()
+        for _ in range(random.randrange(12)):
+            session.reject() if random.random() < 0.03 else session.call()
+        session.answer()
+    entries, nudges = transcripts.read(session.path), []
+    for _ in range(1500):
+        tally, count = Tally(), 0
+        for entry in entries:
+            tally = tally.after(entry)
+            if entry.kind == "answer":
+                nudged, tally = dice.roll(tally, settings, random)
+                count += nudged
+        nudges.append(count)
+    result = replay.replay(entries, settings)
+    assert result.expected_nudges == pytest.approx(sum(nudges) / 1500, abs=0.06)
+    assert result.chance == pytest.approx(sum(map(bool, nudges)) / 1500, abs=0.03)
+
+
+def test_replay_names_a_file_that_is_no_transcript(world):
+    assert "not a Claude Code transcript" in world.refusal("replay", "src/cart.py")
+    assert "nowhere.jsonl: No such file" in world.refusal("replay", "nowhere.jsonl")
+
+
+def test_replay_says_that_it_skipped_lines(world):
+    session = Session(world)
+    session.prompt()
+    session.path.write_text("{broken\n\n" + session.path.read_text())
+    assert "skipped 1 line of bad JSON" in world.exec("reflectd", "replay", session.path).stderr
