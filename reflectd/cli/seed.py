@@ -9,7 +9,6 @@ from reflectd.actions import expand as expanding
 from reflectd.actions import plant
 from reflectd.actions.context import Context, ask_about
 from reflectd.cli import common, seed_archive, waiting
-from reflectd.hosts.claude import draft
 from reflectd.seeds import adoption, anchors, cards, inbox, snapshot
 from reflectd.seeds.describe import describe, fields, fork_note
 from reflectd.seeds.record import Kind, Lens, Seed
@@ -30,6 +29,7 @@ def seed() -> None:
 
 @seed.command()
 @click.option("--title", required=True, help="One line.")
+@click.option("--why", help="The rationale, in place of standard input.")
 @click.option("--kind", type=_KIND, default="observation", show_default=True, help="What it is.")
 @click.option(
     "--lens", type=click.Choice(get_args(Lens), case_sensitive=False), help="What it is about."
@@ -39,11 +39,12 @@ def seed() -> None:
     "--file", "places", multiple=True, metavar="PATH[:FROM-TO]", help="Code to anchor it to."
 )
 @common.json_option
-def add(places: tuple[str, ...], as_json: bool, **given: Any) -> None:
-    """Plant a seed. Its rationale comes on standard input."""
+def add(why: str | None, places: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    """Plant a seed. Its rationale comes with --why, or on standard input."""
     context = Context.here()
     pinned = [anchors.drop(context.project, place) for place in places]
-    new = Seed(rationale=common.standard_input("the rationale"), anchors=pinned, **given)
+    rationale = common.standard_input("the rationale") if why is None else files.plain(why)
+    new = Seed(rationale=rationale, anchors=pinned, **given)
     planted, is_new = plant.plant(context, new)
     for anchor in pinned:
         if not (context.project.root / anchor.path).exists():
@@ -122,7 +123,7 @@ def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_js
     """Have a thought agent think a seed through, and print the result."""
     context = Context.here()
     one, mode = inbox.get(context.project, seed_id), waiting.mode(context, auto, interactive)
-    if into and not any(draft.read(into)):
+    if into and not files.read_exact(into):
         files.write(into, "", 0o666)
     if note := fork_note(one, context.config):
         common.note(note)

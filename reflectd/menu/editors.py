@@ -6,8 +6,8 @@ import shutil
 import subprocess
 from typing import NamedTuple
 
-from reflectd.hosts.claude import draft, home
-from reflectd.system import paths
+from reflectd import hosts
+from reflectd.hosts.editor import is_ours
 from reflectd.system.errors import ReflectdError
 
 # Program: name, and the flag without which it returns before the file is saved.
@@ -37,16 +37,10 @@ class Editor(NamedTuple):
 
 def own(configured: str = "") -> tuple[Editor, str]:
     """What Ctrl-G opened before, and a line about any better choice that is missing."""
-    receipt = home.read_json(paths.receipt(home.folder()))
-    chosen = (
-        configured,
-        receipt.get("visual"),
-        os.environ.get("VISUAL"),
-        os.environ.get("EDITOR"),
-        receipt.get("editor"),
-    )
+    visuals, editors = zip(*(host.editor.replaced() for host in hosts.ALL), strict=True)
+    chosen = (configured, *visuals, os.environ.get("VISUAL"), os.environ.get("EDITOR"), *editors)
     missing = ""
-    for line in (line for line in chosen if line and not draft.is_our_editor(line)):
+    for line in (line for line in chosen if line and not is_ours(line)):
         if editor := _parse(line):
             return editor, missing
         missing = missing or f"your editor ({line}) is missing"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reflectd.config import raw
-from reflectd.hosts.claude import draft
+from reflectd.hosts.editor import host_of
 from reflectd.menu import editors, terminal
 from reflectd.system.errors import ReflectdError
 from reflectd.system.processes import MARK
@@ -20,8 +20,8 @@ _TIME_TO_READ = 1.5
 
 def run(arguments: list[str]) -> int:
     # Git and others call $VISUAL too, and an agent's own window has no use for a menu.
-    is_prompt = len(arguments) == 1 and draft.is_prompt(Path(arguments[0]))
-    if arguments and (not is_prompt or MARK in os.environ):
+    host = host_of(Path(arguments[0])) if len(arguments) == 1 else None
+    if arguments and (host is None or MARK in os.environ):
         return _edit(arguments)
     tty = terminal.open_tty()
     if tty is None:
@@ -33,7 +33,7 @@ def run(arguments: list[str]) -> int:
                 raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
             from reflectd.menu import loop
 
-            status = loop.run(tty, Path(arguments[0]) if arguments else None)
+            status = loop.in_host(tty, host, Path(arguments[0])) if host else loop.in_shell(tty)
         except Exception as error:
             return _do_without(tty, failures.explain(error), arguments)
         return _edit(arguments) if status is None else status

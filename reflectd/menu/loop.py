@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from reflectd.config import raw
-from reflectd.hosts.claude import home
+from reflectd.hosts import Host
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Caller
 from reflectd.menu import editors, rows
@@ -19,15 +19,17 @@ from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
 
-def run(tty: int, prompt: Path | None) -> int | None:
+def in_host(tty: int, host: Host, prompt: Path) -> int | None:
     """Returns the exit status, or None where reflectd is switched off."""
-    if prompt:
-        session, started_in = home.session_of_client(os.getppid())
-        here = projects.find(".", started_in)
-        if _is_off(here):
-            return None
-        return _show(MenuState(tty, prompt, here, Caller(session, os.getppid())))
-    # From a shell there is no input box, so what would land in it is printed.
+    asker = host.editor.asker(os.getppid(), os.environ)
+    here = projects.find(".", asker.folder)
+    if _is_off(here):
+        return None
+    return _show(MenuState(tty, prompt, here, Caller(asker.session, os.getppid(), host.name)))
+
+
+def in_shell(tty: int) -> int:
+    """There is no input box, so what would land in it is printed."""
     scratch = paths.runtime() / f"menu-{os.getpid()}.md"
     files.write(scratch, "")
     try:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from reflectd.actions import enhance
 from reflectd.config import raw
-from reflectd.hosts.claude import draft
+from reflectd.hosts import editor
 from reflectd.jobs import record as jobs
 from reflectd.menu.state import MenuState
 from reflectd.seeds import inbox
@@ -34,7 +34,7 @@ def render(menu: MenuState, row: str, columns: int) -> str:
 
 def _content(menu: MenuState, kind: str, subject: str) -> tuple[str, str | Text]:
     if kind == "edit":
-        return "enter edit", draft.read(menu.prompt).text or "The prompt is empty."
+        return "enter edit", editor.read(menu.prompt).text or "The prompt is empty."
     if kind == "setting":
         return "enter next value", f"{subject}\n\n{raw.descriptions()[subject]}"
     if kind == "garden":
@@ -47,7 +47,7 @@ def _content(menu: MenuState, kind: str, subject: str) -> tuple[str, str | Text]
     if kind == "enhance":
         about = f"{agents.model} rewrites your draft with a clear structure, real paths and "
         about += "acceptance criteria, and adds no scope. You can get the original back."
-        return f"enter enhance {modes}", f"{about}\n\n{draft.read(menu.prompt).text}"
+        return f"enter enhance {modes}", f"{about}\n\n{editor.read(menu.prompt).text}"
     seed = inbox.get(menu.project, subject)
     keys = f"enter expand {modes}"
     if seed.kind == "proposal":
@@ -62,7 +62,7 @@ def _job(menu: MenuState, kind: str, job: jobs.Job) -> tuple[str, str]:
         return "enter dismiss", f"The {job.noun} failed: {job.error}"
     if kind == "original":
         text = enhance.original(job)
-        if draft.read(menu.prompt).holds_only([text, *enhance.rewrites(menu.project)]):
+        if editor.read(menu.prompt).holds_only([text, *enhance.rewrites(menu.project)]):
             return "enter put this draft back", text
         return "enter add this draft after what you have written since", text
     return "enter watch · ctrl-d cancel", "\n".join(

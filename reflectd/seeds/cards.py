@@ -30,13 +30,14 @@ class Card(NamedTuple):
     expansions: int
     watched: list[str]
     """The anchored files whose next edit the user should hear of."""
+    lasting: bool = False
 
     def freshness(self, now: float, fresh_hours: float, stale_hours: float) -> str:
         hours = (now - self.tended) / 3600
         if self.archived:
             return "archived"
         # A learning or a proposal waits for a decision, however long that takes.
-        if hours >= stale_hours and self.kind == "observation":
+        if hours >= stale_hours and self.kind == "observation" and not self.lasting:
             return "stale"
         return "fresh" if hours < fresh_hours else "growing"
 
@@ -65,6 +66,7 @@ def of(record: dict[str, Any]) -> Card:
         record["archived"] is not None,
         len(record["expansions"]),
         [] if record["mentioned"] else [anchor["path"] for anchor in record["anchors"]],
+        record.get("lasting", False),
     )
 
 

@@ -22,6 +22,7 @@ _STATES = {
 
 def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
     shown = {"id", "kind", "title", "rationale", "lens", "artifact", "created", "outcome"}
+    shown |= {"scope", "paths", "said"} if seed.kind == "proposal" else set()
     return seed.model_dump(mode="json", include=shown) | {
         "freshness": inbox.freshness(seed, config),
         "origin": seed.origin.model_dump(include={"source", "session", "file"}),
@@ -53,6 +54,8 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
             text.append("".join(display.printable(line) + "\n" for line in lines))
 
     places = [anchors.follow(project, anchor) for anchor in seed.anchors]
+    section("You said", [seed.said and f"“{seed.said}”"])
+    section("Only for", seed.paths)
     section("Proposed artifact", [seed.artifact])
     section("Category", [seed.category])
     section("Anchors", [display.line(place.where) + _STATES[place.state] for place in places])

@@ -73,7 +73,9 @@ def cleaned(seed: Seed) -> Seed:
     limits.check("the title", seed.title, limits.TITLE_BYTES)
     limits.check("the artifact", seed.artifact, limits.TITLE_BYTES)
     limits.check("the rationale", seed.rationale, limits.RATIONALE_BYTES)
-    texts = {key: redact(getattr(seed, key)).strip() for key in ("title", "rationale", "artifact")}
+    limits.check("the quote", seed.said, limits.RATIONALE_BYTES)
+    keys = ("title", "rationale", "artifact", "said")
+    texts = {key: redact(getattr(seed, key)).strip() for key in keys}
     return seed.model_copy(update={**texts, "id": seed.id or identity(seed.kind, texts["title"])})
 
 
@@ -85,7 +87,8 @@ def _merge(seed: Seed, repeat: Seed) -> Seed:
         seed.artifact = "; ".join(filter(None, (seed.artifact, repeat.artifact)))
     places = {(anchor.path, anchor.start) for anchor in seed.anchors}
     seed.anchors += [new for new in repeat.anchors if (new.path, new.start) not in places]
-    seed.lens = seed.lens or repeat.lens
+    seed.lens, seed.said = seed.lens or repeat.lens, seed.said or repeat.said
+    seed.lasting |= repeat.lasting
     for expansion in repeat.expansions:
         attach(seed, expansion)
     return seed

@@ -12,6 +12,7 @@ from reflectd.store.records import Model, Record, digest, now
 
 Kind = Literal["observation", "learning", "proposal"]
 Lens = Literal["engineering", "product", "process"]
+Scope = Literal["project", "private", "user"]
 
 
 class Anchor(Model):
@@ -68,6 +69,14 @@ class Seed(Record):
     """Where a proposal's rule would go."""
     rule: str = ""
     """The rule that a proposal would replace, or that an observation would turn into a check."""
+    scope: Scope = "project"
+    """For whom a proposal's rule would hold."""
+    paths: list[str] = Field(default_factory=list)
+    """The globs that a proposal's rule would be loaded for. None means every file."""
+    said: str = ""
+    """The user's own words, from which a proposal was made."""
+    lasting: bool = False
+    """An observation that waits for a decision, and so never goes stale."""
 
 
 def identity(kind: str, title: str) -> str:

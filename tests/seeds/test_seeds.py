@@ -198,3 +198,8 @@ def test_editing_an_anchored_file_brings_one_line_once(world):
     }
     session.call("Edit", file_path=path)
     assert session.turn() == {}
+
+
+def test_the_rationale_can_be_a_flag(world):
+    world.plant("A seed", "--why", "It's `so`,\r\nand $HOME.")
+    assert world.seeds()[0]["rationale"] == "It's `so`,\nand $HOME."
