@@ -43,7 +43,10 @@ class Context:
             return Path(known.transcript)
         return hosts.named(self.caller.host).transcripts.of_session(self.caller.session)
 
-    def new_job(self, **fields: Any) -> Job:
+    def new_job(self, model: str, **fields: Any) -> Job:
+        """A job runs on the host that asks for it."""
+        if fields.get("backend") != "api":
+            model = hosts.named(self.caller.host).agents.model(model, os.environ)
         return Job(
             project_id=self.project.id,
             root=str(self.project.root),
@@ -53,6 +56,7 @@ class Context:
             session=self.caller.session,
             client_pid=self.caller.client_pid,
             deadline_minutes=self.config.jobs.deadline_minutes,
+            model=model,
             **fields,
         )
 

@@ -1,5 +1,6 @@
 """Reading a project's past sessions for what the user keeps saying."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -68,16 +69,15 @@ def survey(context: Context) -> list[Surveyed]:
         opening = next((entry.text for entry in entries if entry.kind == "prompt"), None)
         if opening is not None:
             prepared = prepare(context, path, copied)
-            cost = estimate(context, prepared[1]) if prepared else None
+            cost = estimate(context, *prepared) if prepared else None
             surveyed.append(Surveyed(path, copied, replay.totals(entries), opening, cost))
     return sorted(surveyed, key=lambda session: -session.tally.steers)
 
 
-def estimate(context: Context, given: Input) -> float:
+def estimate(context: Context, job: Job, given: Input) -> float:
     """With room for the list of known rules, which grows as the scan goes on."""
     request = given.brief + given.message + " " * extract.KNOWN_CHARACTERS
-    settings = context.config.rules
-    return prices.estimate(settings.model, settings.backend, request, context.config)
+    return prices.estimate(job, request, os.environ, context.config)
 
 
 def prepare(context: Context, path: Path, copied: int) -> tuple[Job, Input] | None:

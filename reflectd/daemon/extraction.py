@@ -41,7 +41,7 @@ class Extraction:
 
     def now(self, session: Session, here: Project, env: Env | None) -> None:
         self._timers.cancel(f"idle {session.id}")
-        context = Context(here, session.cwd, Caller(session.id))
+        context = Context(here, session.cwd, Caller(session.id, session.client_pid, session.host))
         with self._one_at_a_time:
             try:
                 self._submit(context, session, env)
@@ -75,9 +75,7 @@ class Extraction:
             return
         job, given = prepared
         job.background, job.watched = True, False
-        job.estimate_usd = prices.estimate(
-            job.model, job.backend, given.brief + given.message, settings
-        )
+        job.estimate_usd = prices.estimate(job, given.brief + given.message, env or {}, settings)
         budget.check(date.today(), job.estimate_usd, settings.budget.daily_usd)
         extract.mark_read(job)
         self._supervisor.submit(job, given, env)

@@ -1,6 +1,5 @@
-"""Runs the Claude Code client for a job, in the job's own process."""
+"""Runs a host's client for a job, in the job's own process."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,12 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from reflectd.conversation import reader
-from reflectd.hosts.claude import command, stream
-from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
+from reflectd import hosts
+from reflectd.hosts.agents import Ending, Order
 from reflectd.jobs import launch, prices
-from reflectd.jobs.record import Input, Job, Outcome
+from reflectd.jobs.record import Input, Job
 from reflectd.system import files, processes
+from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -26,27 +25,50 @@ _SIGNALS = {
 }
 
 
-class ClaudeAgent:
-    def __init__(self, job: Job, given: Input) -> None:
+def ask(job: Job, given: Input) -> Ending:
+    host = hosts.named(job.host)
+    if (program := host.agents.program(os.environ, job.client_pid)) is None:
+        raise ReflectdError(f"{host.title} is not on the PATH; {host.agents.HOW_TO_GET}")
+    order = Order(
+        program,
+        os.environ,
+        Path(job.cwd),
+        Path(job.root),
+        job.files.scratch,
+        job.model,
+        given.brief,
+        given.message,
+        job.permissions,
+        result=job.files.result if job.mode == "interactive" else None,
+        fork=Path(given.fork) if given.fork else None,
+        fork_offset=given.fork_offset,
+        schema=given.output_schema,
+        max_tokens=prices.MAX_OUTPUT_TOKENS,
+    )
+    return _Client(job, order).run()
+
+
+class _Client:
+    def __init__(self, job: Job, order: Order) -> None:
         self.job = job
-        self.given = given
-        self.kept = AgentTranscripts()
+        self.started = hosts.named(job.host).agents.start(order)
         self.stopped_because = ""
         self.child: subprocess.Popen[bytes] | None = None
 
-    def run(self) -> Outcome:
-        arguments, env = self._launch()
+    def run(self) -> Ending:
         for number in _SIGNALS:
             signal.signal(number, self._stop)
         signal.signal(signal.SIGTSTP, self._resume)
         complaints = self.job.files.scratch / "stderr"
         with complaints.open("wb") as stderr:
             talk = self._converse if self.job.mode == "interactive" else self._work_alone
-            outcome, status = talk(arguments, env, stderr)
-        if not outcome.output and not outcome.error and (status or self.stopped_because):
-            said = display.line(redact(complaints.read_text("utf-8", "replace"))[-300:])
-            outcome.error = self.stopped_because or said or f"claude exited with status {status}"
-        return outcome
+            ending, status = talk(stderr)
+        if self.stopped_because:
+            return Ending(error=self.stopped_because, usage=ending.usage)
+        if status:
+            said = redact(complaints.read_text("utf-8", "replace"))[-300:].strip()
+            return ending._replace(error=said or f"{self.job.host} exited with status {status}")
+        return ending
 
     def _resume(self, *_: object) -> None:
         """After Ctrl-Z the client waits for `fg`, but there is no shell in its window."""
@@ -63,7 +85,7 @@ class ClaudeAgent:
     def _see_off(self) -> None:
         """The client books its cost at once, and may then linger while the user waits."""
         give_up = time.monotonic() + launch.GRACE_SECONDS - 1
-        while time.monotonic() < give_up and self.kept.cost() is None:
+        while time.monotonic() < give_up and self.started.usage() is None:
             time.sleep(0.05)
         time.sleep(0.2)  # for the last rows of its transcript
         self._kill()
@@ -73,58 +95,27 @@ class ClaudeAgent:
             self.child.kill()
         processes.kill_marked(self.job.id)
 
-    def _launch(self) -> command.Launch:
-        job, given = self.job, self.given
-        brief, fork = job.files.scratch / "brief.md", job.files.scratch / "fork.jsonl"
-        files.write(brief, given.brief)
-        if given.output_schema:
-            return command.extractor(
-                os.environ,
-                Path(job.cwd),
-                model=job.model,
-                brief=brief,
-                schema=given.output_schema,
-                max_tokens=prices.MAX_OUTPUT_TOKENS,
-            )
-        if given.fork:
-            reader.copy_until(Path(given.fork), given.fork_offset, fork)
-        return command.thinker(
-            os.environ,
-            Path(job.cwd),
-            Path(job.root),
-            model=job.model,
-            permissions=job.permissions,
-            brief=brief if given.brief else None,
-            fork=fork if given.fork else None,
-            result=job.files.result if job.mode == "interactive" else None,
-            session=self.kept.first,
-        )
-
-    def _converse(
-        self, arguments: list[str], env: dict[str, str], stderr: IO[bytes]
-    ) -> tuple[Outcome, int]:
+    def _converse(self, stderr: IO[bytes]) -> tuple[Ending, int]:
         self._log("The conversation has started")
-        arguments = [*arguments, "--", self.given.message.replace("\0", "")]
-        self.child = subprocess.Popen(arguments, env=env, cwd=self.job.cwd, stderr=stderr)
+        run = self.started
+        self.child = subprocess.Popen(run.arguments, env=run.env, cwd=self.job.cwd, stderr=stderr)
         while (status := self.child.poll()) is None:
-            self.kept.follow(self.child.pid)
+            run.follow(self.child.pid)
             with suppress(subprocess.TimeoutExpired):
                 self.child.wait(0.25)
-        outcome = Outcome(cost_usd=self.kept.cost())
-        for path in self.kept.set_aside():
+        ending = Ending(usage=run.usage())
+        for path in run.set_aside():
             files.append(self.job.files.log, f"The conversation is kept in {path}\n")
-        return outcome, status
+        return ending, status
 
-    def _work_alone(
-        self, arguments: list[str], env: dict[str, str], stderr: IO[bytes]
-    ) -> tuple[Outcome, int]:
-        message = self.job.files.scratch / "message.md"
-        files.write(message, self.given.message)
+    def _work_alone(self, stderr: IO[bytes]) -> tuple[Ending, int]:
+        run, message = self.started, self.job.files.scratch / "message.md"
+        files.write(message, run.stdin)
         self._log(f"Asking {self.job.model}")
         with message.open("rb") as stdin:
             child = self.child = subprocess.Popen(
-                arguments,
-                env=env,
+                run.arguments,
+                env=run.env,
                 cwd=self.job.cwd,
                 stdin=stdin,
                 stdout=subprocess.PIPE,
@@ -133,25 +124,12 @@ class ClaudeAgent:
         # Whatever a dead client has forked would hold the pipe open.
         threading.Thread(target=lambda: self._kill(child.wait()), daemon=True).start()
         for line in child.stdout or ():
-            event = stream.parse(line)
-            if isinstance(event, stream.Ending):
-                return self._outcome(event), 0
+            event = run.read(line)
+            if isinstance(event, Ending):
+                return event, 0
             for action, subject in event:
                 self._log(f"{action} {subject.removeprefix(self.job.root + '/')}")
-        return Outcome(), child.wait()
-
-    def _outcome(self, ending: stream.Ending) -> Outcome:
-        outcome = Outcome(cost_usd=ending.total_cost_usd)
-        said = ending.result.encode(errors="replace").decode()
-        if self.stopped_because:
-            outcome.error = self.stopped_because
-        elif ending.is_error:
-            outcome.error = display.line(redact(said), 300) or ending.subtype.replace("_", " ")
-        elif self.given.output_schema:
-            outcome.output = json.dumps(ending.structured_output)
-        else:
-            outcome.output = said
-        return outcome
+        return Ending(), child.wait()
 
     def _log(self, line: str) -> None:
         line = display.line(redact(line), 200)

@@ -5,24 +5,21 @@ from pathlib import Path
 
 import anthropic
 
-from reflectd.config.loading import load_config
-from reflectd.hosts.claude import command, settings
+from reflectd import hosts
+from reflectd.config.model import Price
+from reflectd.hosts.agents import Ending, Usage
 from reflectd.jobs import prices
-from reflectd.jobs.record import Input, Job, Outcome
-from reflectd.text import display
-from reflectd.text.redact import redact
+from reflectd.jobs.record import Input, Job
 
 
-def ask(job: Job, given: Input) -> Outcome:
-    for _, layer in settings.in_force(Path(job.cwd)):
-        os.environ.update(settings.environment(layer))
+def ask(job: Job, given: Input, price: Price | None) -> Ending:
+    os.environ.update(hosts.named(job.host).agents.environment(os.environ, Path(job.cwd)))
     if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
         remedy = "set it, or run `reflectd config set rules.backend claude`"
-        return Outcome(error=f"the api backend needs ANTHROPIC_API_KEY; {remedy}", cost_usd=0)
-    price = prices.of(job.model, load_config())
+        return Ending(error=f"the api backend needs ANTHROPIC_API_KEY; {remedy}", usage=Usage(0))
     schema = anthropic.transform_schema(given.output_schema or {})
     try:
-        reply = anthropic.Anthropic(max_retries=command.MAX_RETRIES, timeout=120).messages.create(
+        reply = anthropic.Anthropic(timeout=120).messages.create(
             model=price.id if price else job.model,
             max_tokens=prices.MAX_OUTPUT_TOKENS,
             system=given.brief,
@@ -30,11 +27,10 @@ def ask(job: Job, given: Input) -> Outcome:
             output_config={"format": {"type": "json_schema", "schema": schema}},
         )
     except anthropic.APIError as error:
-        # A refusal costs nothing. After a lost connection, nobody knows.
-        cost = 0 if isinstance(error, anthropic.APIStatusError) else None
-        return Outcome(error=display.line(redact(error.message), 300), cost_usd=cost)
-    usage = reply.usage
-    return Outcome(
-        output="".join(block.text for block in reply.content if block.type == "text"),
-        cost_usd=prices.cost(price, usage.input_tokens, usage.output_tokens) if price else None,
+        # An error status costs nothing. After a lost connection, nobody knows.
+        usage = Usage(0) if isinstance(error, anthropic.APIStatusError) else None
+        return Ending(error=error.message, usage=usage)
+    return Ending(
+        "".join(block.text for block in reply.content if block.type == "text"),
+        usage=Usage(None, reply.usage.input_tokens, reply.usage.output_tokens),
     )

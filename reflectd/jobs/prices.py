@@ -1,37 +1,49 @@
-"""What a model call costs. The API reports tokens, not dollars, and takes no aliases."""
+"""What a model call costs, where only its tokens are known."""
 
-from reflectd.config.model import Backend, Config, Price
+from pathlib import Path
+
+from reflectd import hosts
+from reflectd.config import list_prices
+from reflectd.config.model import Config, Price
+from reflectd.hosts.agents import Env, Usage
+from reflectd.jobs.record import Job
 from reflectd.system.errors import ReflectdError
 
 MAX_OUTPUT_TOKENS = 4000
-# The list prices that Claude Code 2.1.358 books for these models.
-_KNOWN = {
-    "haiku": ("claude-haiku-5-5", 0.1, 0.5),
-    "sonnet": ("claude-sonnet-5-6", 2.0, 10.0),
-    "opus": ("claude-opus-5-6", 4.0, 20.0),
-    "claude-haiku-4-5": ("claude-haiku-4-5", 1.0, 5.0),
-}
-_OVERHEAD_TOKENS = 1500
+_API_OVERHEAD_TOKENS = 1500
 
 
-def of(model: str, config: Config) -> Price | None:
-    known = {name: Price(id=i, input=a, output=b) for name, (i, a, b) in _KNOWN.items()}
-    for name, price in [*config.models.items(), *known.items()]:
-        if model in (name, price.id):
-            return price.model_copy(update={"id": price.id or known.get(name, price).id or name})
-    return None
+def of(job: Job, env: Env, config: Config) -> Price | None:
+    """The user's own price wins over the list price."""
+    if job.backend == "api":
+        listed = list_prices.of(job.model)
+    else:
+        listed = hosts.named(job.host).agents.price(job.model, env, Path(job.cwd))
+    for name, price in config.models.items():
+        if job.model in (name, price.id):
+            return price.model_copy(update={"id": price.id or (listed.id if listed else name)})
+    return listed
 
 
-def cost(price: Price, input_tokens: float, output_tokens: float) -> float:
-    return (input_tokens * price.input + output_tokens * price.output) / 1e6
+def cost(price: Price | None, usage: Usage | None) -> float | None:
+    if usage and usage.usd is None and price:
+        return _dollars(price, usage.input_tokens, usage.output_tokens)
+    return usage.usd if usage else None
 
 
-def estimate(model: str, backend: Backend, request: str, config: Config) -> float:
+def estimate(job: Job, request: str, env: Env, config: Config) -> float:
     """On the high side: three bytes a token, and the longest answer allowed."""
-    price = of(model, config)
-    if price is None:
+    if (price := of(job, env, config)) is None:
         raise ReflectdError(
-            f"the model {model!r} has no price; add one under [models] with `reflectd config edit`"
+            f"the model {job.model!r} has no price; "
+            "add one under [models] with `reflectd config edit`"
         )
-    calls = 2 if backend == "claude" else 1  # the client asks once more after an answer in prose
-    return calls * cost(price, len(request.encode()) / 3 + _OVERHEAD_TOKENS, MAX_OUTPUT_TOKENS)
+    requests, overhead = 1, _API_OVERHEAD_TOKENS
+    if job.backend != "api":
+        agents = hosts.named(job.host).agents
+        requests, overhead = agents.MOST_REQUESTS, agents.OVERHEAD_TOKENS
+    return requests * _dollars(price, len(request.encode()) / 3 + overhead, MAX_OUTPUT_TOKENS)
+
+
+def _dollars(price: Price, input_tokens: float, output_tokens: float) -> float:
+    return (input_tokens * price.input + output_tokens * price.output) / 1e6

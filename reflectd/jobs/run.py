@@ -4,11 +4,11 @@ import os
 import signal
 from contextlib import suppress
 
-from reflectd.jobs import record
-from reflectd.jobs.agent import ClaudeAgent
+from reflectd.config.loading import load_config
+from reflectd.jobs import agent, prices, record
 from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.system import daemon_client, errors, files, processes
-from reflectd.text import failures
+from reflectd.text import display, failures
 from reflectd.text.redact import redact
 
 _OF_THE_WINDOW = ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
@@ -42,8 +42,15 @@ def _adopt(job: Job, caller_env: dict[str, str]) -> None:
 
 
 def _ask(job: Job, given: Input) -> Outcome:
+    price = prices.of(job, os.environ, load_config())
     if job.backend == "api":
         from reflectd.jobs import api  # the SDK takes seconds to import
 
-        return api.ask(job, given)
-    return ClaudeAgent(job, given).run()
+        ending = api.ask(job, given, price)
+    else:
+        ending = agent.ask(job, given)
+    return Outcome(
+        output=ending.output.encode(errors="replace").decode(),
+        error=display.line(redact(ending.error), 300),
+        cost_usd=prices.cost(price, ending.usage),
+    )

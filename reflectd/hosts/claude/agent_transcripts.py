@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from reflectd.conversation.reader import Reader
+from reflectd.hosts.agents import Usage
 from reflectd.hosts.claude import home, transcripts
 from reflectd.store import records
 
@@ -30,10 +31,10 @@ class AgentTranscripts:
         if session not in self._own and not any(e.at and e.at < since for e in entries):
             self._own.append(session)
 
-    def cost(self) -> float | None:
+    def usage(self) -> Usage | None:
         """None until the client has left each session, which is when it writes the cost."""
         costs = [transcripts.cost(path) for path in self._paths()]
-        return sum(filter(None, costs)) if costs and None not in costs else None
+        return Usage(sum(filter(None, costs))) if costs and None not in costs else None
 
     def set_aside(self) -> list[Path]:
         """Among the project's own, `claude --continue` would take these for the user's last."""

@@ -1,14 +1,13 @@
 """Command lines and environments for the agents that reflectd starts."""
 
 import json
-import shutil
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reflectd.config.model import Permissions
+from reflectd.conversation import reader
+from reflectd.hosts.agents import Order
 from reflectd.hosts.claude import home, settings
-from reflectd.system.errors import ReflectdError
+from reflectd.system import files
 
 HOW_TO_GET = "get it from https://claude.com/claude-code"
 # These tell a client that it runs inside another session.
@@ -36,56 +35,51 @@ class Launch(NamedTuple):
     env: dict[str, str]
 
 
-def thinker(
-    env: Mapping[str, str],
-    cwd: Path,
-    root: Path,
-    *,
-    model: str,
-    permissions: Permissions,
-    brief: Path | None,
-    fork: Path | None,
-    result: Path | None,
-    session: str,
-) -> Launch:
-    """A thought agent. With a `result` file it is interactive; without, it reads standard input."""
+def thinker(order: Order, session: str) -> Launch:
+    """With a result file it is interactive. Without, it reads standard input."""
+    result = order.result
     own: dict[str, Any] = {"permissions": {"allow": [_may_write(result)] if result else []}}
-    if permissions == "skip":
-        launch = _base(env, cwd, model, own, isolated=False)
+    if order.permissions == "skip":
+        launch = _base(order, own, isolated=False)
         launch.arguments.append("--dangerously-skip-permissions")
-    elif permissions == "ask" and result:
-        launch = _base(env, cwd, model, own, isolated=False)
+    elif order.permissions == "ask" and result:
+        launch = _base(order, own, isolated=False)
         launch.arguments.extend(["--permission-mode", "manual"])
     else:
-        launch = _base(env, cwd, model, own, isolated=True)
+        launch = _base(order, own, isolated=True)
         tools = "Read,Grep,Glob,Write" if result else "Read,Grep,Glob"
         launch.arguments.extend(["--tools", tools, "--permission-mode", "dontAsk"])
         launch.env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
-    launch.arguments.extend(["--add-dir", str(root)])
-    if brief:
-        launch.arguments.extend(["--append-system-prompt-file", str(brief)])
-    if fork:
-        launch.arguments.extend(["--resume", str(fork), "--fork-session"])
+    launch.arguments.extend(["--add-dir", str(order.root)])
+    if order.brief:
+        launch.arguments.extend(["--append-system-prompt-file", _brief(order)])
+    if order.fork:
+        copy = order.scratch / "fork.jsonl"
+        reader.copy_until(order.fork, order.fork_offset, copy)
+        launch.arguments.extend(["--resume", str(copy), "--fork-session"])
     if result:
-        launch.arguments.extend(["--session-id", session])
+        launch.arguments.extend(["--session-id", session, "--", order.message.replace("\0", "")])
     else:
         _go_headless(launch)
     return launch
 
 
-def extractor(
-    env: Mapping[str, str], cwd: Path, *, model: str, brief: Path, schema: object, max_tokens: int
-) -> Launch:
+def extractor(order: Order) -> Launch:
     """One structured answer, with no tools and none of the client's own long system prompt."""
-    launch = _base(env, cwd, model, {"permissions": {}}, isolated=True)
+    launch = _base(order, {"permissions": {}}, isolated=True)
     launch.arguments.extend(["--tools", "", "--permission-mode", "dontAsk", "--max-turns", "2"])
     launch.arguments.extend(
-        ["--system-prompt-file", str(brief), "--json-schema", json.dumps(schema)]
+        ["--system-prompt-file", _brief(order), "--json-schema", json.dumps(order.schema)]
     )
-    launch.env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(max_tokens)
+    launch.env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(order.max_tokens)
     launch.env["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1"
     _go_headless(launch)
     return launch
+
+
+def _brief(order: Order) -> str:
+    files.write(order.scratch / "brief.md", order.brief)
+    return str(order.scratch / "brief.md")
 
 
 def _go_headless(launch: Launch) -> None:
@@ -94,20 +88,15 @@ def _go_headless(launch: Launch) -> None:
     launch.env.setdefault("CLAUDE_CODE_MAX_RETRIES", str(MAX_RETRIES))
 
 
-def _base(
-    caller: Mapping[str, str], cwd: Path, model: str, own: dict[str, Any], *, isolated: bool
-) -> Launch:
-    program = shutil.which("claude", path=caller.get("PATH"))
-    if program is None:
-        raise ReflectdError(f"`claude` is not on the PATH; {HOW_TO_GET}")
-    env = {key: value for key, value in caller.items() if key not in _OF_THE_CALLER}
-    arguments = [program, "--model", model]
+def _base(order: Order, own: dict[str, Any], *, isolated: bool) -> Launch:
+    env = {key: value for key, value in order.env.items() if key not in _OF_THE_CALLER}
+    arguments = [order.program, "--model", order.model]
     if isolated:
         # The user's allow rules apply even under dontAsk, so their settings stay unloaded, and
         # what logs the client in or keeps it out of files is passed on.
         arguments += ["--setting-sources", "", "--strict-mcp-config"]
-        _carry_over(settings.in_force(cwd), own, env)
-    elif not home.is_trusted(cwd):
+        _carry_over(settings.in_force(order.cwd), own, env)
+    elif not home.is_trusted(order.cwd):
         arguments += ["--setting-sources", "user"]
     own["disableAllHooks"] = True
     return Launch([*arguments, "--settings", json.dumps(own)], env)
