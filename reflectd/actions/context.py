@@ -13,11 +13,9 @@ from reflectd.hosts import events
 from reflectd.jobs.offers import Caller
 from reflectd.jobs.record import Input, Job
 from reflectd.sessions import record as sessions
-from reflectd.sessions.record import Session
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client
-from reflectd.system.errors import ReflectdError
 
 
 @dataclass
@@ -29,9 +27,8 @@ class Context:
     @classmethod
     def here(cls) -> "Context":
         host, session, client_pid = events.caller(os.environ)
-        caller, known = Caller(session, client_pid, host.name), _remembered(session)
-        started_in = known.cwd if known else ""
-        return cls(projects.find(".", started_in), os.getcwd(), caller)
+        project = projects.find(".", sessions.started_in(host, session))
+        return cls(project, os.getcwd(), Caller(session, client_pid, host.name))
 
     @cached_property
     def config(self) -> Config:
@@ -39,7 +36,7 @@ class Context:
 
     @property
     def transcript(self) -> Path | None:
-        if (known := _remembered(self.caller.session)) and known.transcript:
+        if (known := sessions.peek(self.caller.session)) and known.transcript:
             return Path(known.transcript)
         return hosts.named(self.caller.host).transcripts.of_session(self.caller.session)
 
@@ -69,10 +66,3 @@ def submit(job: Job, given: Input) -> Job:
 
 def ask_about(operation: str, job_id: str, **arguments: object) -> Job:
     return Job.model_validate(daemon_client.call(operation, id=job_id, **arguments))
-
-
-def _remembered(session: str) -> Session | None:
-    try:
-        return Session.load(sessions.path_of(session)) if session else None
-    except (ReflectdError, OSError):
-        return None

@@ -1,4 +1,4 @@
-"""What each hook event does. A reply goes out before anything is saved."""
+"""What each hook event does. A reply goes out before its session is saved."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from reflectd.config.model import Config
 from reflectd.daemon import log
 from reflectd.hosts.events import Event, Kind, Reply
 from reflectd.seeds import adoption, cards
-from reflectd.sessions import dice
+from reflectd.sessions import dice, following
+from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
-from reflectd.store import notices, records
+from reflectd.store import activity, notices, records
 from reflectd.store.projects import Project
 from reflectd.text import display, prompts
 
@@ -52,15 +53,21 @@ def _stop(call: Call) -> None:
     if not call.event.attended or call.event.subagent:
         return
     session = call.session
-    edits, touched = session.follow(call.event.turn), []
+    edits, touched = following.catch_up(session, call.event.turn), []
     with log.guard("looking for anchored seeds"):
         touched = mention.touched_by(call.project, edits)
     nudged, tally = False, session.tally
     if not call.event.continued:
         nudged, tally = dice.roll(session.tally, call.config, Random())
+    rolled = session.model_copy(update={"tally": tally})
+    if nudged:
+        rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
+        sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
     # A nudge that nobody heard resets nothing.
     if call.reply(_nudge(call) if nudged else "", [mention.mention(seed) for seed in touched]):
-        session.tally, session.nudges = tally, session.nudges + nudged
+        call.session = rolled
+        if nudged:
+            activity.note(call.project, "nudge", session.id)
         mention.mark_mentioned(call.project, touched)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 from reflectd import hosts
 from reflectd.config.loading import load_config
@@ -56,7 +55,7 @@ class Router:
                 return
             extracts = call.config.rules.auto != "off" and name in ("stop", "end")
             call.session.awaits_extraction |= extracts
-            call.session.save(sessions.path_of(event.session))
+            sessions.save(call.session)
         self._watcher.follow(call.project)
         self._supervisor.offer(call.project, env)
         if extracts and name == "stop":
@@ -76,17 +75,17 @@ def _parse(host: Host, payload: bytes, env: Env) -> Event | None:
 
 
 def _open(event: Event, send: Send) -> Call:
-    now, path = records.now(), sessions.path_of(event.session)
-    if path.exists():
-        session = Session.load(path)
-    else:
-        has_a_past = event.source in ("fork", "resume")
+    now, session = records.now(), sessions.load(event.session)
+    if session is None:
         session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
-        session.counts_from = now if has_a_past else None
-    here = projects.find(event.cwd, session.cwd)
-    if not Path(session.cwd).resolve().is_relative_to(here.root):
-        session.cwd = event.cwd
+        session.counts_from = now if event.source in ("fork", "resume") else None
+    began = event.started_in or session.cwd
+    here, home = projects.find(event.cwd, began), projects.find(began, began)
+    settings = load_config(here)
+    if home.root != here.root and not (at_home := load_config(home)).enabled:
+        settings = at_home  # another worktree may lack the file that opts out
+    session.cwd = began if home.root == here.root else str(here.root)
     session.seen, session.ended = now, event.kind == "end"
     session.transcript = event.transcript or session.transcript
     session.client_pid = event.client_pid
-    return Call(event, session, here, load_config(here), send)
+    return Call(event, session, here, settings, send)

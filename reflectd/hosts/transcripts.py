@@ -24,6 +24,9 @@ class Transcripts(Protocol):
 
     def session_of(self, path: Path) -> str: ...
 
+    def started_in(self, path: Path) -> str:
+        """The folder in which the session began."""
+
     def of_session(self, session: str) -> Path | None: ...
 
     def under(self, folder: Path) -> Iterable[Path]:

@@ -1,25 +1,22 @@
-"""A session as the daemon keeps it, and how it follows the transcript."""
+"""A session as the daemon keeps it."""
 
 import threading
-import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from pydantic import AwareDatetime, Field
 
 from reflectd import hosts
-from reflectd.conversation.entries import Entry
-from reflectd.hosts import transcripts
+from reflectd.hosts import Host
 from reflectd.sessions.dice import Tally
 from reflectd.store.records import Model, Record
 from reflectd.system import paths, processes
+from reflectd.system.errors import ReflectdError
 
-_CATCH_UP_BYTES = 8 * 2**20
-_REMEMBERED_ROWS = 200
 _REMEMBERED_SUBAGENTS = 50
-_FLUSH_SECONDS = 0.3
 _LIVE_WITHOUT_PID = timedelta(hours=12)
 _LOCKS = [threading.Lock() for _ in range(256)]
+_unsaved: dict[str, "Session"] = {}
 
 
 class Subagent(Model):
@@ -32,6 +29,7 @@ class Session(Record):
     id: str
     host: str = hosts.DEFAULT.name
     cwd: str
+    """Where it began, or the worktree of the same project that it has moved to."""
     seen: AwareDatetime
     transcript: str = ""
     client_pid: int | None = None
@@ -39,6 +37,9 @@ class Session(Record):
     tally: Tally = Tally()
     nudges: int = 0
     offset: int = 0
+    fingerprint: int | None = None
+    """Of the transcript before `offset`, to tell when it has been cut back."""
+    nudged_at: AwareDatetime | None = None
     recent_rows: list[int] = Field(default_factory=list)
     counts_from: AwareDatetime | None = None
     """A fork opens with a copy of turns that are not its own."""
@@ -51,33 +52,6 @@ class Session(Record):
         if self.ended or self.client_pid is None:
             return not self.ended and now - self.seen < _LIVE_WITHOUT_PID
         return processes.is_running(self.client_pid)
-
-    def follow(self, prompt_id: str) -> list[Entry]:
-        """Counts what is new in the transcript, and returns the edits that succeeded."""
-        give_up = time.monotonic() + _FLUSH_SECONDS
-        new = self._read()
-        # After a quick answer, the Stop hook can get here before the prompt is in the file.
-        while prompt_id not in ("", self.prompt_id) and time.monotonic() < give_up:
-            if any(e.turn == prompt_id or (e.kind == "prompt" and not e.turn) for e in new):
-                break
-            time.sleep(0.02)
-            new += self._read()
-        self.prompt_id = prompt_id
-        for entry in new:
-            self.tally = self.tally.after(entry)
-        done = {entry.call_id for entry in new if entry.kind == "result" and not entry.failed}
-        return [entry for entry in new if entry.is_edit and entry.call_id in done]
-
-    def _read(self) -> list[Entry]:
-        path = Path(self.transcript)
-        if not path.is_file():
-            return []
-        size = path.stat().st_size
-        start = max(self.offset if self.offset <= size else 0, size - _CATCH_UP_BYTES)
-        reader = transcripts.reader(path, start, self.recent_rows, self.counts_from)
-        new = list(reader)
-        self.offset, self.recent_rows = reader.offset, list(reader.seen)[-_REMEMBERED_ROWS:]
-        return new
 
     def open_subagent(self, agent_id: str, agent_type: str, now: datetime) -> None:
         self.subagents[agent_id] = Subagent(type=agent_type, started=now)
@@ -95,3 +69,37 @@ def lock_of(session_id: str) -> threading.Lock:
 
 def path_of(session_id: str) -> Path:
     return folder() / f"{session_id}.json"
+
+
+def load(session_id: str) -> Session | None:
+    if session := _unsaved.get(session_id):
+        return session.model_copy(deep=True)
+    return Session.load(path_of(session_id)) if path_of(session_id).is_file() else None
+
+
+def peek(session_id: str) -> Session | None:
+    """For commands, which go on without a record that does not parse."""
+    try:
+        return load(session_id)
+    except (ReflectdError, OSError):
+        return None
+
+
+def save(session: Session) -> None:
+    """Where the disk refuses it, the daemon goes on from its memory."""
+    try:
+        session.save(path_of(session.id))
+    except (ReflectdError, OSError):
+        _unsaved[session.id] = session.model_copy(deep=True)
+        if session.ended:
+            del _unsaved[session.id]
+    else:
+        _unsaved.pop(session.id, None)
+
+
+def started_in(host: Host, session_id: str) -> str:
+    """There is no record of an unattended run, nor where reflectd is switched off."""
+    if session := peek(session_id):
+        return session.cwd
+    path = host.transcripts.of_session(session_id) if session_id else None
+    return host.transcripts.started_in(path) if path else ""

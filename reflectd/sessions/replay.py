@@ -1,7 +1,7 @@
 """The dice over a finished transcript, worked out exactly and not by sampling."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from reflectd.config.model import Config
@@ -36,6 +36,7 @@ def totals(entries: Iterable[Entry]) -> Tally:
 
 
 def replay(entries: list[Entry], config: Config) -> Replay:
+    entries = list(_without_nudged_reflections(entries))
     whole = totals(entries)
     result = Replay(steers=whole.steers, tools=whole.tools)
     # Every way the dice could have fallen so far: (tally, nudged yet) -> probability.
@@ -55,6 +56,19 @@ def replay(entries: list[Entry], config: Config) -> Replay:
     result.turns = whole.turns
     result.chance = min(1.0, sum(weight for (_, nudged), weight in worlds.items() if nudged))
     return result
+
+
+def _without_nudged_reflections(entries: list[Entry]) -> Iterator[Entry]:
+    """One that follows the agent's answer came of the real dice, which these stand in for."""
+    answered = skipping = False
+    for entry in entries:
+        if entry.kind == "prompt":
+            answered = skipping = False
+        elif entry.is_reflection and answered:
+            skipping = True
+        answered |= entry.kind == "answer"
+        if not skipping:
+            yield entry
 
 
 def _split_at_stops(entries: list[Entry]) -> list[list[Entry]]:

@@ -49,18 +49,25 @@ class Project(NamedTuple):
 
 
 def find(folder: str | Path = ".", started_in: str = "") -> Project:
-    """`started_in` is where the session began. Outside git, its subfolders belong to it."""
+    """A session stays with the project that it `started_in`, in whichever of its worktrees."""
+    root, git, worktree = _locate(folder)
+    if os.path.isdir(started_in):
+        home = _locate(started_in)
+        if git is None or git != home[1]:
+            root, git, worktree = home
+    return Project(_repository_id(git) if git else _unclaimed_id(root), root, worktree)
+
+
+def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:
+    """The top of its worktree, the repository's own git folder, and the worktree's name."""
     start = Path(os.path.realpath(folder))
     for root in (start, *start.parents):
         git = _git_folder(root)
         if (git / "commondir").is_file():
-            common = (git / (git / "commondir").read_text().strip()).resolve()
-            return Project(_repository_id(common), root, git.name)
+            return root, (git / (git / "commondir").read_text().strip()).resolve(), git.name
         if (git / "HEAD").is_file():
-            return Project(_repository_id(git.resolve()), root)
-    if started_in and start.is_relative_to(os.path.realpath(started_in)):
-        start = Path(os.path.realpath(started_in))
-    return Project(_unclaimed_id(start), start)
+            return root, git.resolve(), ""
+    return start, None, ""
 
 
 def _git_folder(root: Path) -> Path:

@@ -9,6 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from reflectd.sessions import following
+from reflectd.sessions.record import Session as SessionRecord
+from reflectd.store import records
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
@@ -71,7 +74,20 @@ def test_nudges_for_friction_keep_apart_and_name_their_cause(world):
     assert "heavy work (140 tool calls)" in heavy.hook("Stop")["model"]
 
 
-def test_a_prompt_that_reaches_the_file_late_is_still_counted(world):
+def test_a_prompt_that_reaches_the_file_late_is_still_counted(world, monkeypatch):
+    session = Session(world)
+    session.prompt()
+    row = session.path.read_text()
+    session.path.write_text(row[:30])
+    # The rest of the row arrives during the wait, and so within this one hook.
+    record = SessionRecord(id=session.id, cwd=".", seen=records.now(), transcript=str(session.path))
+    monkeypatch.setattr(following.time, "sleep", lambda _: session.path.write_text(row))
+    monkeypatch.setattr(following, "_FLUSH_SECONDS", 60)
+    following.catch_up(record, session.prompt_id)
+    assert record.tally.turns == 1
+
+
+def test_a_prompt_that_misses_its_hook_is_counted_at_the_next(world):
     world.install(nudge__policy="every-turn")
     session = Session(world)
     session.prompt()
@@ -80,6 +96,37 @@ def test_a_prompt_that_reaches_the_file_late_is_still_counted(world):
     assert session.hook("Stop") == {}
     session.path.write_text(row)
     assert "model" in session.hook("Stop")
+
+
+@pytest.mark.parametrize("regrown", [1, 150])
+def test_the_count_follows_a_transcript_that_is_cut_back(world, regrown):
+    world.install(nudge__policy="off")
+    session = Session(world)
+    for _ in range(300):
+        session.prompt(), session.answer()
+    session.turn()
+    eventually(lambda: session.status and session.status["turns"] == 301)
+    session.path.write_text("".join(session.path.read_text().splitlines(True)[:400]))
+    for _ in range(regrown):
+        session.prompt(), session.answer()
+    session.hook("Stop")
+    eventually(lambda: session.status["turns"] != 301)
+    assert session.status["turns"] == 200 + regrown
+
+
+def test_turns_from_before_a_nudge_do_not_come_back_with_a_cut(world):
+    world.install(**SURE)
+    session = Session(world)
+    assert nudged([session.turn() for _ in range(5)]) == [3]
+    session.path.write_text("".join(session.path.read_text().splitlines(True)[:8]))
+    assert nudged([session.turn() for _ in range(2)]) == [2]
+
+
+def test_a_person_in_a_background_session_is_counted_and_nudged(world):
+    world.install(nudge__policy="every-turn")
+    env = {"CLAUDE_CODE_SESSION_ATTENDED": "0", "CLAUDE_JOB_DIR": str(world.base)}
+    assert "model" in Session(world).turn(env=env | {"CLAUDE_CODE_ENTRYPOINT": "cli"})
+    assert Session(world).turn(env=env | {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}) == {}
 
 
 def test_a_fork_does_not_count_the_turns_that_it_copied(world):
@@ -141,10 +188,7 @@ def test_counts_go_on_from_disk_after_kill_9_and_twenty_hooks_start_one_daemon(w
     os.kill(world.daemon_pid, signal.SIGKILL)
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(Session.turn, sessions))
-    # Some of those hooks give up before the daemon is there. The next one counts both turns.
-    for session in sessions:
-        session.turn()
-    expected = [2] * 19 + [3]
+    expected = [1] * 19 + [2]
     eventually(lambda: sorted(s["turns"] for s in world.json("status")["sessions"]) == expected)
     daemons = lambda: [pid for pid, line in world.processes().items() if "daemon run" in line]  # noqa: E731
     eventually(lambda: daemons() == [world.daemon_pid])
@@ -189,7 +233,9 @@ def test_a_stopped_daemon_is_harmless_shown_and_costs_no_nudge(world):
     assert_harmless(world, session.payload("Stop"))
     problems = " ".join(world.json("status")["problems"])
     assert "does not answer" in problems and "a hook could not reach the daemon" in problems
-    assert "reflectd daemon stop" in world.run("doctor", status=1)
+    assert "reflectd daemon stop" in world.run(
+        "doctor", status=1, env={"REFLECTD_HOOK_SECONDS": None}
+    )
     os.kill(pid, signal.SIGCONT)
     (world.data / "hook-failed").unlink(missing_ok=True)
     eventually(lambda: session.status["turns"] == 3)

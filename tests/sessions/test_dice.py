@@ -85,3 +85,15 @@ def test_replay_says_that_it_skipped_lines(world):
     session.prompt()
     session.path.write_text("{broken\n\n" + session.path.read_text())
     assert "skipped 1 line of bad JSON" in world.exec("reflectd", "replay", session.path).stderr
+
+
+def test_replay_rolls_for_the_turn_in_which_the_real_nudge_came(world):
+    session = Session(world)
+    session.prompt()
+    for _ in range(3):
+        session.reject()
+    session.answer()
+    session.call("Skill", skill="reflectd:reflect")
+    session.answer("nothing")
+    [result] = world.json("replay", session.path)
+    assert result["nudges"] == [{"turn": 1, "chance": 1}]

@@ -21,6 +21,14 @@ def session_of(path: Path) -> str:
     return path.stem
 
 
+def started_in(path: Path) -> str:
+    return str(_first_in_a_folder(path).get("cwd", ""))
+
+
+def _first_in_a_folder(path: Path) -> Row:
+    return next((row for row, _ in rows(path) if row and row.get("cwd")), {})
+
+
 def of_session(session: str) -> Path | None:
     if not re.fullmatch(r"[\w-]+", session):
         return None
@@ -29,7 +37,7 @@ def of_session(session: str) -> Path | None:
 
 def under(folder: Path) -> Iterator[Path]:
     for path in (home.folder() / "projects").glob(f"{home.slug(folder)}*/*.jsonl"):
-        first = next((row for row, _ in rows(path) if row and row.get("cwd")), {})
+        first = _first_in_a_folder(path)
         is_here = Path(str(first.get("cwd"))).is_relative_to(folder)
         is_scripted = str(first.get("entrypoint")).startswith("sdk")
         is_agent = path.name.startswith((home.AGENT_SESSION_PREFIX, "agent-"))
