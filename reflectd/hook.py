@@ -1,8 +1,8 @@
 """The hook client: forwards its standard input and environment, and prints the daemon's reply.
 
-It is copied into the plugin and run by `python -I -S` after every answer, so it imports only
-what is built in. Its arguments are the command that starts the daemon. The rest of reflectd
-talks to the daemon through these same functions.
+`hosts/hook_script.py` makes a program of this file by adding a first line and a call of `main`.
+That runs after every answer, so it imports only what is built in. The rest of reflectd talks to
+the daemon through these same functions.
 
     request   reflectd/1 OPERATION ENVIRONMENT_BYTES BODY_BYTES \\n environment body
     reply     reflectd/1 VERSION BODY_BYTES \\n body
@@ -16,8 +16,9 @@ import time
 
 PROTOCOL = b"reflectd/1"
 DEADLINE_SECONDS = 0.85
+HOST_FOLDERS = (b"CLAUDE_CONFIG_DIR", b"CODEX_HOME")
 # All that a daemon inherits. It outlives its starter, and must not hold that shell's credentials.
-INHERITED = (b"HOME", b"PATH", b"USER", b"TMPDIR", b"CLAUDE_CONFIG_DIR")
+INHERITED = (b"HOME", b"PATH", b"USER", b"TMPDIR", *HOST_FOLDERS)
 
 
 def xdg_folder(variable: bytes, default: bytes) -> bytes:
@@ -119,7 +120,7 @@ def exchange(connection: _socket.socket, operation: bytes, body: bytes) -> tuple
 
 
 def _give_up(*_: object) -> None:
-    """Leaves a mark for `status` and `doctor`, and tells Claude Code nothing."""
+    """Leaves a mark for `status` and `doctor`, and tells the client nothing."""
     try:
         flags = posix.O_CREAT | posix.O_WRONLY | posix.O_TRUNC
         posix.open(data_folder() + b"/hook-failed", flags, 0o600)
@@ -127,21 +128,17 @@ def _give_up(*_: object) -> None:
         posix._exit(0)
 
 
-def main() -> None:
+def main(operation: bytes, start_daemon: list[str]) -> None:
     _signal.signal(_signal.SIGALRM, _give_up)
     try:
         # The tests allow more time, so that a busy machine does not fail them.
         seconds = float(posix.environ.get(b"REFLECTD_HOOK_SECONDS", DEADLINE_SECONDS))
         _signal.setitimer(_signal.ITIMER_REAL, seconds)
         payload = sys.stdin.buffer.read()
-        _, reply = exchange(connect_or_start(sys.argv[1:], seconds), b"hook", payload)
+        _, reply = exchange(connect_or_start(start_daemon, seconds), operation, payload)
         _signal.setitimer(_signal.ITIMER_REAL, 0)
         sys.stdout.buffer.write(reply)
         sys.stdout.buffer.flush()
     except BaseException:
         _give_up()
     posix._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,20 +1,20 @@
 """`reflectd install`, `uninstall`, `doctor` and `import`."""
 
+import os
 import shutil
 import sys
 
 import click
 
+from reflectd import hosts
 from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.config import editing
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
-from reflectd.hosts.claude import command
-from reflectd.hosts.claude import settings as claude_settings
 from reflectd.setup import doctor as checks
 from reflectd.setup import install as installing
-from reflectd.setup import plugin, service
+from reflectd.setup import service
 from reflectd.setup.importers import cc_reflection, progress, specweave
 from reflectd.store import projects
 from reflectd.system import daemon_client, paths
@@ -36,22 +36,17 @@ And in a project's folder:
 def install(as_service: bool, yes: bool, as_json: bool) -> None:
     """Hook reflectd into Claude Code."""
     tell = common.note if as_json else common.say
-    missing = installing.missing_rules(claude_settings.parse(claude_settings.read()))
-    settings = load_config()
-    plugin.refuse_if_foreign()
+    host, settings = hosts.DEFAULT, load_config()
+    folder = host.setup.folder(os.environ)
+    changes = host.setup.changes(folder)
     if as_service:
         service.refuse_if_unsupported()
-    tell(f"This writes the plugin to {plugin.folder()}")
-    tell(f"and changes {claude_settings.path()}:")
-    tell("  VISUAL makes Ctrl-G open the menu, with your own editor as its first row.")
-    if missing:
-        tell("  These rules let the agent keep notes without a dialog:")
-        tell("\n".join(f"    {rule}" for rule in missing))
+    tell("\n".join(changes))
     if as_service:
         tell(f"It also writes and enables two systemd units in {service.folder()}")
     common.confirm("Go ahead?", yes, default=True)
 
-    installing.install()
+    installing.install(host)
     daemon_client.stop()  # it may be running from another copy of the package
     if as_service and (said := service.install()):
         common.note(
@@ -64,11 +59,13 @@ def install(as_service: bool, yes: bool, as_json: bool) -> None:
     for program in ("tmux", "fzf"):
         if shutil.which(program) is None:
             tell(f"{program} is missing; install it with apt or brew.")
-    if shutil.which("claude") is None:
-        tell(f"Claude Code is missing; {command.HOW_TO_GET}")
+    if host.agents.program(os.environ, None) is None:
+        tell(f"{host.title} is missing; {host.agents.HOW_TO_GET}")
     tell(_FIRST_STEPS)
     if as_json:
-        common.emit({"plugin": str(plugin.folder()), "daemon": {"running": True, "pid": pid}})
+        common.emit(
+            {"plugin": str(host.setup.location(folder)), "daemon": {"running": True, "pid": pid}}
+        )
 
 
 def _offer_extraction(settings: Config) -> None:
@@ -89,11 +86,12 @@ def _offer_extraction(settings: Config) -> None:
 @common.json_option
 def uninstall(yes: bool, as_json: bool) -> None:
     """Undo what install did. Seeds, rules, tasks and settings are kept."""
-    claude_settings.read()
+    host = hosts.DEFAULT
+    common.note("\n".join(host.setup.removals(host.setup.folder(os.environ))))
     for job in installing.unfinished_jobs():
         common.note(f"This cancels job {job.id}, the {job.noun} of “{job.title}”.")
-    common.confirm(f"Remove the plugin, and reflectd's entries in {claude_settings.path()}?", yes)
-    installing.uninstall()
+    common.confirm("Go ahead?", yes)
+    installing.uninstall(host)
     common.report(
         as_json,
         {"data": str(paths.data())},

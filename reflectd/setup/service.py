@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from string import Template
 
-from reflectd.hosts.claude import home
+from reflectd import hook
 from reflectd.system import daemon_client, files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -34,7 +34,7 @@ def install() -> str | None:
     environment = {
         "XDG_DATA_HOME": paths.data().parent,
         "XDG_CONFIG_HOME": paths.config().parent,
-        "CLAUDE_CONFIG_DIR": home.folder() if "CLAUDE_CONFIG_DIR" in os.environ else None,
+        **{name: os.environ.get(name) for name in map(bytes.decode, hook.HOST_FOLDERS)},
     }
     values = {
         "python": _quoted(sys.executable),

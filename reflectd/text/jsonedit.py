@@ -1,8 +1,11 @@
-"""Splices single members into and out of valid JSON, so that the rest stays byte for byte."""
+"""Reads a host's JSON files, and splices single members in and out, keeping every other byte."""
 
 import json
 import re
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reflectd.system.errors import ReflectdError
 
 _GAP = re.compile(r"[\s,:\ufeff]*")
 
@@ -20,8 +23,35 @@ class _Container(NamedTuple):
     closing: int
     members: list[_Member]
 
-    def find(self, key: str) -> _Member | None:
+    def find(self, key: object) -> _Member | None:
         return next((member for member in reversed(self.members) if member.key == key), None)
+
+
+def parse(text: str, file: Path) -> dict[str, Any]:
+    """The object in a file that is about to be edited. A blank file holds an empty one."""
+    try:
+        content = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
+    except json.JSONDecodeError as error:
+        raise ReflectdError(
+            f"{file}, line {error.lineno}: not valid JSON ({error.msg}); mend it and try again"
+        ) from None
+    if not isinstance(content, dict):
+        raise ReflectdError(f"{file} should hold a JSON object; mend it and try again")
+    return content
+
+
+def read_json(file: Path) -> dict[str, Any]:
+    """The object in a file, or nothing: for those that are not ours to complain about."""
+    try:
+        return parse(file.read_text("utf-8"), file)
+    except (OSError, ValueError, ReflectdError):
+        return {}
+
+
+def lookup(content: object, path: list[str]) -> Any:
+    for key in path:
+        content = content.get(key) if isinstance(content, dict) else None
+    return content
 
 
 def put(text: str, path: list[str], value: object) -> str:
@@ -31,14 +61,18 @@ def put(text: str, path: list[str], value: object) -> str:
     return _append(text, container, f"{json.dumps(path[-1])}: {written}", len(path))
 
 
-def push(text: str, path: list[str], item: str) -> str:
-    return _append(text, _at(text, path), json.dumps(item), len(path) + 1)
+def push(text: str, path: list[str], item: object) -> str:
+    return _append(text, _at(text, path), json.dumps(item, ensure_ascii=False), len(path) + 1)
 
 
 def drop(text: str, path: list[str]) -> str:
-    """The last step of `path` is a member's name, or an array's item."""
-    container = _at(text, path[:-1])
-    member, members = container.find(path[-1]), container.members
+    return pull(text, path[:-1], path[-1])
+
+
+def pull(text: str, path: list[str], item: object) -> str:
+    """Takes the last such item out of an array, or the member of that name out of an object."""
+    container = _at(text, path)
+    member, members = container.find(item), container.members
     if member is None:
         return text
     if len(members) == 1:

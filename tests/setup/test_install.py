@@ -4,10 +4,27 @@ import signal
 
 import pytest
 
-from reflectd.setup.install import ALLOWED
 from tests.harness.session import Session
 from tests.harness.terminal import Terminal
 
+ALLOWED = [
+    "Skill(reflectd:reflect)",
+    "Skill(reflectd:plan)",
+    "Bash(reflectd seed add:*)",
+    "Bash(reflectd seed list:*)",
+    "Bash(reflectd seed show:*)",
+    "Bash(reflectd rule list:*)",
+    "Bash(reflectd rule propose:*)",
+    "Bash(reflectd check add:*)",
+    "Bash(reflectd check test:*)",
+    "Bash(reflectd check list:*)",
+    "Bash(reflectd check show:*)",
+    "Bash(reflectd task start:*)",
+    "Bash(reflectd task phase:*)",
+    "Bash(reflectd task defect:*)",
+    "Bash(reflectd task fix:*)",
+    "Bash(reflectd task show:*)",
+]
 THEIRS = {
     "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo é"}]}]},
     "env": {"VISUAL": "code --wait", "OTHER": "1"},

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from reflectd.actions.scan import Progress
+from reflectd.hosts.claude.settings_edit import Receipt
 from reflectd.jobs.budget import Spend
 from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.rules.ledger import Ledger
@@ -14,7 +15,6 @@ from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.record import Session
 from reflectd.setup.importers.progress import Imported
-from reflectd.setup.install import Receipt
 from reflectd.store import projects
 from reflectd.store.notices import Notices
 from reflectd.system import paths

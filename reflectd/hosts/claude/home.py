@@ -1,36 +1,34 @@
 """What Claude Code keeps in its config folder."""
 
-import json
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+
+from reflectd.text.jsonedit import read_json as read_json
 
 # The sessions of reflectd's own interactive agents have ids that open with this.
 AGENT_SESSION_PREFIX = "5eed5eed"
 
 
-def folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+def folder(env: Mapping[str, str] = os.environ) -> Path:
+    return Path(env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    """One of the client's own files, or nothing: none is ours to complain about."""
-    try:
-        content = json.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError):
-        return {}
-    return content if isinstance(content, dict) else {}
+def state(config: Path) -> dict[str, Any]:
+    """What the client remembers. By default that lies beside its config folder, and not in it."""
+    is_beside = config == folder({}) and os.environ.get("CLAUDE_CONFIG_DIR") != str(config)
+    return read_json((config.parent if is_beside else config) / ".claude.json")
 
 
-def known_folders() -> dict[str, Any]:
+def known_folders(folder: Path) -> dict[str, Any]:
     """Each folder that the client has been started in, with what it remembers of it."""
-    state = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
-    return dict(read_json(state).get("projects") or {})
+    return dict(state(folder).get("projects") or {})
 
 
-def is_trusted(start: Path) -> bool:
-    known = known_folders()
+def is_trusted(start: Path, env: Mapping[str, str] = os.environ) -> bool:
+    known = known_folders(folder(env))
     return any(known.get(str(p), {}).get("hasTrustDialogAccepted") for p in (start, *start.parents))
 
 

@@ -1,53 +1,63 @@
 """Claude Code's settings.json."""
 
 import errno
-import json
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from reflectd.hosts.claude import home
+from reflectd.hosts.setup import ALLOWED_COMMANDS
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
+from reflectd.text import jsonedit
+
+ALLOW = ["permissions", "allow"]
+OUR_RULES = (
+    "Skill(reflectd:reflect)",
+    "Skill(reflectd:plan)",
+    *(f"Bash(reflectd {command}:*)" for command in ALLOWED_COMMANDS),
+)
 
 
-def path() -> Path:
-    return home.folder() / "settings.json"
+def path(folder: Path) -> Path:
+    return folder / "settings.json"
 
 
-def read() -> str:
+def read(folder: Path) -> str:
     """The user's file exactly as it is, once it is known to be safe to edit."""
-    text = files.read_exact(path())
-    content = parse(text)
+    text = files.read_exact(path(folder))
+    content = jsonedit.parse(text, path(folder))
     shapes = (("env", dict), ("permissions", dict))
     wrong = [key for key, kind in shapes if not isinstance(content.get(key, kind()), kind)]
     if not wrong and not isinstance(content.get("permissions", {}).get("allow", []), list):
         wrong = ["permissions.allow"]
     if wrong:
-        raise ReflectdError(f"{path()}: {wrong[0]} has the wrong type; mend it and try again")
+        raise ReflectdError(f"{path(folder)}: {wrong[0]} has the wrong type; mend it and try again")
     return text
 
 
-def parse(text: str) -> dict[str, Any]:
-    try:
-        content = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
-    except json.JSONDecodeError as error:
-        raise ReflectdError(
-            f"{path()}, line {error.lineno}: not valid JSON ({error.msg}); mend it and try again"
-        ) from None
-    if not isinstance(content, dict):
-        raise ReflectdError(f"{path()} should hold a JSON object; mend it and try again")
-    return content
+def load(folder: Path) -> dict[str, Any]:
+    return jsonedit.parse(read(folder), path(folder))
 
 
-def in_force(cwd: Path) -> list[tuple[Path, dict[str, Any]]]:
+def allow_rules(content: dict[str, Any]) -> list[object]:
+    return rules if isinstance(rules := jsonedit.lookup(content, ALLOW), list) else []
+
+
+def missing_rules(content: dict[str, Any]) -> list[str]:
+    return [rule for rule in OUR_RULES if rule not in allow_rules(content)]
+
+
+def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path, dict[str, Any]]]:
     """The settings of a session in `cwd`, weakest first, each with the folder it speaks of.
 
     A project's settings can run programs, so they count only once the user has trusted it.
     """
-    layers = [(home.folder(), home.read_json(path()))]
-    if home.is_trusted(cwd):
+    layers = [(home.folder(env), jsonedit.read_json(path(home.folder(env))))]
+    if home.is_trusted(cwd, env):
         names = ("settings.json", "settings.local.json")
-        layers += [(cwd, home.read_json(cwd / ".claude" / name)) for name in names]
+        layers += [(cwd, jsonedit.read_json(cwd / ".claude" / name)) for name in names]
     return layers
 
 
@@ -56,7 +66,7 @@ def environment(layer: dict[str, Any]) -> dict[str, str]:
 
 
 def sandbox_remedy() -> str:
-    return f'add "{paths.data()}" to sandbox.filesystem.allowWrite in {path()}'
+    return f'add "{paths.data()}" to sandbox.filesystem.allowWrite in {path(home.folder())}'
 
 
 def is_sandbox_refusal(error: BaseException) -> bool:

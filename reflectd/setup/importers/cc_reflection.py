@@ -3,14 +3,15 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from pydantic import Field, TypeAdapter
 
+from reflectd import hosts
 from reflectd.actions.context import Context
-from reflectd.hosts.claude import home, transcripts
 from reflectd.seeds import anchors, inbox
 from reflectd.seeds.record import Anchor, Expansion, Origin, Seed
 from reflectd.setup.importers.progress import Move
@@ -18,6 +19,8 @@ from reflectd.store import projects
 from reflectd.store.records import Model
 from reflectd.system import files
 from reflectd.text.redact import redact
+
+_HOST = hosts.DEFAULT  # both tools live in its config folder
 
 
 class _Anchor(Model):
@@ -60,9 +63,10 @@ class _Slot(Model):
 
 
 def bring(context: Context, move: Move, *, all_projects: bool) -> None:
-    base = home.folder() / "reflections"
+    config = _HOST.setup.folder(os.environ)
+    base = config / "reflections"
     _settings(base / "config.json", move)
-    _dice(home.folder() / "dice" / "slots.json", move)
+    _dice(config / "dice" / "slots.json", move)
     seeds: list[tuple[Path, _Seed]] = []
     for path in sorted(base.glob("seeds/*/seed-*.json")):
         with move.reading(path):
@@ -72,13 +76,14 @@ def bring(context: Context, move: Move, *, all_projects: bool) -> None:
         str(context.project.root),
         context.cwd,
         os.environ.get("PWD", ""),
-        *home.known_folders(),
+        *_HOST.setup.known_folders(config),
     }
     folders = {_hash(folder): folder for folder in known if os.path.isdir(folder)}
+    sessions = cache(partial(_folders_by_session, folders.values()))
     by_session = {path.parent: seed.project_hash for path, seed in seeds if seed.project_hash}
     for path, seed in seeds:
         digest = seed.project_hash or by_session.get(path.parent) or path.parent.name
-        folder = folders.get(digest) or _folder_of_session(path.parent.name, known)
+        folder = folders.get(digest) or sessions().get(path.parent.name)
         plant = partial(_plant, context, base, seed, folder, all_projects)
         move.once(f"seed {seed.id}", f"seed “{seed.title}”", plant)
 
@@ -87,9 +92,10 @@ def _hash(folder: str) -> str:
     return hashlib.md5(os.fsencode(folder), usedforsecurity=False).hexdigest()[:12]
 
 
-def _folder_of_session(session: str, known: set[str]) -> str | None:
-    path = transcripts.of_session(session)
-    return next((f for f in known if f and path and home.slug(Path(f)) == path.parent.name), None)
+def _folders_by_session(folders: Iterable[str]) -> dict[str, str]:
+    """The innermost of `folders` that each session began in."""
+    found = ((f, _HOST.transcripts.under(Path(f))) for f in sorted(folders, key=len))
+    return {_HOST.transcripts.session_of(path): f for f, paths in found for path in paths}
 
 
 def _plant(

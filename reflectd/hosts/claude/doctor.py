@@ -1,0 +1,79 @@
+"""What `doctor` looks at in Claude Code."""
+
+import json
+import os
+from functools import partial
+from pathlib import Path
+
+from reflectd.hosts import editor
+from reflectd.hosts.claude import plugin, settings
+from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
+from reflectd.store.projects import Project
+from reflectd.system import paths
+from reflectd.text.jsonedit import lookup, read_json
+
+_OTHER_TOOLS = {
+    "cc-reflection": ("cc-reflect",),
+    "cc-dice": ("cc-dice", ".claude/dice", "dice-stop", "dice-session"),
+    "SpecWeave": ("specweave",),
+}
+
+
+def examinations(folder: Path) -> dict[str, Examination]:
+    named = {
+        "plugin": _plugin,
+        "settings": _settings,
+        "sandbox": _sandbox,
+        "other tools": _other_tools,
+    }
+    return {name: partial(examine, folder) for name, examine in named.items()}
+
+
+def _plugin(folder: Path, _: Project) -> Verdicts:
+    if not plugin.is_installed(folder):
+        yield "fail", f"not installed; {REINSTALL}"
+    elif outdated := plugin.outdated(folder):
+        yield "fail", f"{', '.join(list(outdated)[:3])} missing or out of date; {REINSTALL}"
+    else:
+        yield "ok", str(plugin.path(folder))
+
+
+def _settings(folder: Path, _: Project) -> Verdicts:
+    content = settings.load(folder)
+    if lookup(content, ["env", "VISUAL"]) != plugin.menu_command(folder):
+        yield "fail", f"VISUAL does not open the menu; {REINSTALL}"
+    elif missing := settings.missing_rules(content):
+        yield "fail", f"the allow rule {missing[0]} is missing; {REINSTALL}"
+    else:
+        yield "ok", "VISUAL and the allow rules are in place"
+    for base, layer in settings.in_force(Path.cwd()):
+        if layer.get("disableAllHooks"):
+            yield "fail", f"disableAllHooks in the settings of {base} silences reflectd; remove it"
+        visual = settings.environment(layer).get("VISUAL")
+        if base != folder and visual and not editor.is_ours(visual):
+            yield "warn", "this project's settings set their own VISUAL; remove it to get the menu"
+
+
+def _sandbox(folder: Path, _: Project) -> Verdicts:
+    layers = [layer for _, layer in settings.in_force(Path.cwd())]
+    switches = [lookup(layer, ["sandbox", "enabled"]) for layer in layers]
+    if not next((switch for switch in reversed(switches) if switch is not None), False):
+        return
+    lists = (lookup(layer, ["sandbox", "filesystem", "allowWrite"]) for layer in layers)
+    writable = [os.path.expanduser(path) for each in lists for path in each or ()]
+    if any(paths.data().is_relative_to(path.replace("//", "/", 1)) for path in writable):
+        yield "ok", "the agent may write to the data folder"
+    else:
+        yield "fail", f"the Bash sandbox keeps the agent from saving; {settings.sandbox_remedy()}"
+
+
+def _other_tools(folder: Path, project: Project) -> Verdicts:
+    folders = {folder, project.root / ".claude"}
+    for path in sorted(path for each in folders for path in each.glob("settings*.json")):
+        content = read_json(path)
+        plugins = [name for name, on in (content.get("enabledPlugins") or {}).items() if on]
+        hooked = json.dumps([content.get("hooks"), content.get("env"), plugins]).lower()
+        for tool, signs in _OTHER_TOOLS.items():
+            if any(sign in hooked for sign in signs):
+                remedy = "run `reflectd import`, then remove it"
+                yield "warn", f"{tool} is still hooked in by {path}; {remedy}"

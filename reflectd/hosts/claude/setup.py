@@ -1,0 +1,65 @@
+"""Claude Code's side of install and doctor: a plugin, and a few entries in settings.json."""
+
+import errno
+import json
+import os
+from pathlib import Path
+
+from reflectd.hosts.claude import doctor, home, plugin, settings, settings_edit
+from reflectd.hosts.claude.events import ECHO
+from reflectd.text.jsonedit import read_json
+
+AFTER_INSTALL = ""
+
+folder = home.folder
+known_folders = home.known_folders
+location = plugin.path
+is_installed = plugin.is_installed
+install = settings_edit.install
+uninstall = settings_edit.uninstall
+refresh = plugin.refresh
+examinations = doctor.examinations
+
+
+def changes(folder: Path) -> list[str]:
+    missing = settings.missing_rules(settings.load(folder))
+    plugin.refuse_if_foreign(folder)
+    heading = ["  These rules let the agent keep notes without a dialog:"] if missing else []
+    return [
+        f"This writes the plugin to {plugin.path(folder)}",
+        f"and changes {settings.path(folder)}:",
+        "  VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
+        *heading,
+        *(f"    {rule}" for rule in missing),
+    ]
+
+
+def removals(folder: Path) -> list[str]:
+    settings.load(folder)
+    return [f"This removes the plugin, and reflectd's entries in {settings.path(folder)}"]
+
+
+def allows(folder: Path, command: str) -> bool:
+    rules = settings.allow_rules(read_json(settings.path(folder)))
+    words = ["reflectd", *command.split()]
+    openings = (" ".join(words[: count + 1]) for count in range(len(words)))
+    wanted = ["Bash", *(f"Bash({opening}{end})" for opening in openings for end in (":*", " *"))]
+    return any(rule in rules for rule in wanted)
+
+
+def echo(folder: Path, word: str) -> tuple[list[str], str] | None:
+    payload = json.dumps({"hook_event_name": ECHO, "session_id": word, "cwd": os.getcwd()})
+    return (command, payload) if (command := plugin.registered_hook(folder)) else None
+
+
+def sandbox_remedy(error: BaseException) -> str:
+    """The Bash sandbox mounts folders read-only on Linux, and denies the write on macOS."""
+    cause = error.__context__ if isinstance(error.__context__, OSError) else error
+    is_denied = isinstance(cause, OSError) and cause.errno in (errno.EROFS, errno.EPERM)
+    if not (is_denied and home.current_session()):
+        return ""
+    return f"if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"
+
+
+def invocation(skill: str) -> str:
+    return f"/reflectd:{skill}"

@@ -1,0 +1,67 @@
+"""hook.py as a program that needs no arguments.
+
+A client shows a hook's command to the user, or asks for trust again when it changes. So the
+interpreter, the host and the way to start the daemon are all inside the script.
+"""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from reflectd import hosts
+from reflectd.hosts import Host
+from reflectd.system import files, paths
+
+_LONGEST_SHEBANG = 127
+_SHARED_FOLDERS = ("/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
+
+
+def text(host: Host) -> str:
+    operation = "hook" if host == hosts.DEFAULT else f"hook-{host.name}"
+    source = (paths.PACKAGE / "hook.py").read_text("utf-8")
+    start = [*paths.SELF, "daemon", "run"]
+    return f"{_opening(interpreter())}\n{source}\n\nmain({operation.encode()!r}, {start!a})\n"
+
+
+def path(host: Host) -> Path:
+    """A copy for the hooks that are registered outside a plugin. The path never changes."""
+    return paths.data() / f"hook-{host.name}"
+
+
+def write(host: Host) -> Path:
+    if files.read_exact(path(host)) != (wanted := text(host)):
+        files.write(path(host), wanted, 0o700)
+    return path(host)
+
+
+def interpreter() -> str:
+    """The path to this Python that is likeliest to outlive an upgrade of it.
+
+    It lies outside the package's environment, which may be removed while the hooks stay.
+    """
+    real = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+    same = (str(name) for name in _names(real) if name.exists() and name.samefile(real))
+    return min(same, key=lambda name: len(re.findall(r"\.\d", name)))
+
+
+def _names(real: Path) -> Iterator[Path]:
+    links = [Path(sys.executable)]
+    while links[-1].is_symlink():
+        links.append(Path(os.path.normpath(links[-1].parent.resolve() / links[-1].readlink())))
+    # Homebrew keeps opt/FORMULA pointing at the current Cellar/FORMULA/VERSION.
+    brewed = Path(re.sub(r"/Cellar/([^/]+)/[^/]+", r"/opt/\1", str(real), count=1))
+    for name in (*links, brewed, real):
+        if not (name.parent.parent / "pyvenv.cfg").exists():
+            yield from (name, name.with_name("python3"))
+    yield from (Path(folder, "python3") for folder in _SHARED_FOLDERS)
+
+
+def _opening(python: str) -> str:
+    shebang = f"#!{python} -IS"
+    if len(os.fsencode(shebang)) <= _LONGEST_SHEBANG and python.split() == [python]:
+        return shebang
+    # To sh the second line is a command, and to Python a string.
+    return f"#!/bin/sh\n'''exec' {shlex.quote(python)} -IS \"$0\"\n'''"
