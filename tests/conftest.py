@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.harness.disk import Disk
 from tests.harness.warm import Warm
 from tests.harness.world import World
 
@@ -25,5 +26,15 @@ def world(request, monkeypatch, warm):
     monkeypatch.chdir(made.project)
     yield made
     log = made.log
+    made.close()
+    assert "Traceback" not in log, log
+
+
+@pytest.fixture
+def disk(world):
+    """The world's data folder, on a small disk of its own."""
+    made = Disk(world.data)
+    yield made
+    log = world.log
     made.close()
     assert "Traceback" not in log, log

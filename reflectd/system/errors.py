@@ -3,3 +3,11 @@
 
 class ReflectdError(Exception):
     """One line that names the cause and, where there is one, the command that mends it."""
+
+
+class NotWritten(ReflectdError, OSError):
+    """The disk is full, or the folder is read-only."""
+
+    def __init__(self, verb: str, path: object, cause: OSError) -> None:
+        super().__init__(f"could not {verb} {path}: {cause.strerror}")
+        self.errno = cause.errno

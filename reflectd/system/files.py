@@ -5,12 +5,13 @@ import io
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from reflectd.system import limits
-from reflectd.system.errors import ReflectdError
+from reflectd.system import limits, rollback
+from reflectd.system.errors import NotWritten, ReflectdError
+from reflectd.system.rollback import all_or_nothing as all_or_nothing
 
 
 def make_folder(folder: Path) -> None:
@@ -18,6 +19,7 @@ def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)
+        rollback.made(folder)
 
 
 def decode(content: bytes, name: object) -> str:
@@ -58,7 +60,7 @@ def peek_all(folder: Path) -> Iterator[dict[str, Any]]:
             try:
                 with open(f"{folder}/{name}", "rb", buffering=0) as file:
                     record = json.loads(file.readall().decode())
-            except (OSError, ValueError):
+            except (OSError, ValueError, RecursionError):
                 continue
             if isinstance(record, dict):
                 yield record
@@ -67,25 +69,36 @@ def peek_all(folder: Path) -> Iterator[dict[str, Any]]:
 def write(path: Path, text: str, mode: int = 0o600) -> None:
     """Replaces the file that `path` leads to in one step. `mode` is for a new file."""
     target = Path(os.path.realpath(path))
-    make_folder(target.parent)
-    temporary = target.with_name(f".{os.urandom(6).hex()}.reflectd-tmp")
+    temporary = rollback.spare_name(target)
     try:
+        make_folder(target.parent)
         with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             if target.exists():
                 os.fchmod(file.fileno(), target.stat().st_mode & 0o7777)
             file.write(text.encode())
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        rollback.replace(target, temporary)
     except OSError as error:
-        raise ReflectdError(f"could not write {path}: {error.strerror}") from None
+        raise NotWritten("write", path, error) from None
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
     folder = os.open(target.parent, os.O_RDONLY)
     try:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def delete(path: Path) -> None:
+    """A file or a link, if it is there."""
+    try:
+        rollback.remove(path)
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise NotWritten("delete", path, error) from None
 
 
 def append(path: Path, text: str) -> None:
@@ -99,7 +112,9 @@ def append(path: Path, text: str) -> None:
 def lock(path: Path) -> Iterator[None]:
     """Excludes other processes and threads. The kernel releases it if the holder dies."""
     make_folder(path.parent)
-    descriptor = os.open(path, os.O_CREAT | os.O_WRONLY, 0o600)
+    # Reading is enough for a lock, except on NFS. So a read-only folder's locks still work.
+    access = os.O_WRONLY if os.access(path, os.W_OK) or not path.exists() else os.O_RDONLY
+    descriptor = os.open(path, os.O_CREAT | access, 0o600)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield

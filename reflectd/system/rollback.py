@@ -1,0 +1,107 @@
+"""Changes to several files that stand or fall together.
+
+A change takes effect at once, so the block reads what it wrote. The old file stays under a spare
+name until the block ends, and renaming it back needs no room on the disk.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+
+class _Step:
+    def __init__(self, path: Path, old: Path | None) -> None:
+        self.path, self.old, self.version = path, old, _version(path)
+
+    def undo(self) -> None:
+        if self.path.is_dir() and not self.old:
+            self.path.rmdir()
+        elif _version(self.path) != self.version:
+            return  # someone else has written it since
+        elif self.old:
+            self.old.replace(self.path)
+        else:
+            self.path.unlink()
+
+
+_steps: ContextVar[list[_Step] | None] = ContextVar("steps", default=None)
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """If the block raises, this thread's `files.write`s and `files.delete`s in it are undone.
+
+    Blocks nest. Enter one after taking the locks, so that nobody builds on what is then undone.
+    """
+    outer, steps = _steps.get(), list[_Step]()
+    token = _steps.set(steps)
+    try:
+        yield
+    except BaseException:
+        for step in reversed(steps):
+            with suppress(OSError):
+                step.undo()
+                _discard(step.old)
+        raise
+    finally:
+        _steps.reset(token)
+    if outer is not None:
+        outer += steps
+    else:
+        for step in steps:
+            _discard(step.old)
+
+
+def spare_name(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(6).hex()}.reflectd-tmp")
+
+
+def replace(path: Path, new: Path) -> None:
+    steps = _steps.get()
+    old = spare_name(path) if steps is not None and path.is_file() else None
+    try:
+        if old:
+            _duplicate(path, old)
+        new.replace(path)
+    except OSError:
+        _discard(old)
+        raise
+    if steps is not None:
+        steps.append(_Step(path, old))
+
+
+def remove(path: Path) -> None:
+    steps = _steps.get()
+    if steps is None or (path.is_dir() and not path.is_symlink()):
+        path.unlink()
+    else:
+        steps.append(_Step(path, path.rename(spare_name(path))))
+
+
+def made(folder: Path) -> None:
+    if (steps := _steps.get()) is not None:
+        steps.append(_Step(folder, None))
+
+
+def _duplicate(path: Path, spare: Path) -> None:
+    try:
+        os.link(path, spare)
+    except OSError:  # FAT and the shared folders of virtual machines have no hard links
+        import shutil
+
+        shutil.copy2(path, spare)
+
+
+def _discard(spare: Path | None) -> None:
+    if spare:
+        with suppress(OSError):
+            spare.unlink()
+
+
+def _version(path: Path) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError):
+        status = path.lstat()
+        return status.st_mtime_ns, status.st_size
+    return None
