@@ -1,33 +1,50 @@
 """Stored records: one JSON file each, with a format version."""
 
 import hashlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import from_json
 
+from reflectd.store import formats
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 
 
+def _invite_no_unknown_fields(schema: dict[str, Any]) -> None:
+    if schema.get("additionalProperties") is True:
+        del schema["additionalProperties"]
+
+
 class Model(BaseModel):
-    # Most commands touch few of the models, so each is built at its first use.
-    model_config = ConfigDict(defer_build=True)
+    """Keeps the fields that it does not know, so that a rewrite loses none."""
+
+    model_config = ConfigDict(
+        defer_build=True,  # most commands touch few of the models
+        extra="allow",
+        json_schema_extra=_invite_no_unknown_fields,
+    )
 
 
 class Record(Model):
-    format: Literal[1] = 1
+    """`formats` knows each kind of record by the name of its class."""
+
+    format: int = formats.CURRENT
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls.model_validate_json(path.read_bytes())
-        except ValidationError as error:
+            content = from_json(path.read_bytes().removeprefix(BOM_UTF8))
+            return cls.model_validate(formats.upgraded(cls.__name__, content, path))
+        except ValueError as error:
+            problem = first_problem(error) if isinstance(error, ValidationError) else error
             raise ReflectdError(
-                f"{path} does not parse ({first_problem(error)}); mend it or move it away"
+                f"{path} does not parse ({problem}); mend it or move it away"
             ) from None
 
     @classmethod
@@ -51,8 +68,11 @@ class Record(Model):
     @classmethod
     @contextmanager
     def editing(cls, path: Path) -> Iterator[Self]:
-        """For a record that stands alone and starts empty: lock, load, and save any change."""
-        with files.lock(path.with_suffix(".lock")):
+        """For a record that stands alone and starts empty: lock, load, and save any change.
+
+        If that save fails, or the block does, the files that the block changed are put back.
+        """
+        with files.lock(path.with_suffix(".lock")), files.all_or_nothing():
             record = cls.load_or_new(path)
             before = record.model_dump()
             yield record

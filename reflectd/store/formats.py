@@ -1,0 +1,76 @@
+"""The one place where an old record is brought up to date. Loads without pydantic, for the menu.
+
+A new field with a default needs nothing here. For any other change, raise CURRENT and add a step
+from the format before it. A file stays as it is until its record is next saved.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from reflectd.system.errors import ReflectdError
+
+CURRENT = 1
+Fields = dict[str, Any]
+_ONLY_HOST_OF_1 = "claude"
+
+
+def _session_from_1(session: Fields) -> None:
+    session.setdefault("host", _ONLY_HOST_OF_1)
+
+
+def _job_from_1(job: Fields) -> None:
+    job.setdefault("host", _ONLY_HOST_OF_1)
+    if "stretch" in job:
+        job["excerpt"] = job.pop("stretch")
+
+
+def _seed_from_1(seed: Fields) -> None:
+    seed.setdefault("origin", {}).setdefault("host", _ONLY_HOST_OF_1)
+
+
+# (the record's class, the format that the step starts from)
+_STEPS: dict[tuple[str, int], Callable[[Fields], None]] = {
+    ("Session", 1): _session_from_1,
+    ("Job", 1): _job_from_1,
+    ("Seed", 1): _seed_from_1,
+}
+
+
+def upgraded(kind: str, record: object, name: object) -> Fields:
+    """`record` in the current format. Raises ValueError for what is no record."""
+    if not isinstance(record, dict):
+        raise ValueError("it is not a JSON object")
+    found = record.get("format", 1)
+    if type(found) is not int or found < 1:
+        raise ValueError("format: should be a whole number from 1")
+    if found > CURRENT:
+        raise ReflectdError(
+            f"{name} is from a newer reflectd (format {found}; this one reads up to {CURRENT}) "
+            "and is left as it is; upgrade reflectd"
+        )
+    try:
+        for number in range(found, CURRENT):
+            if step := _STEPS.get((kind, number)):
+                step(record)
+    except (LookupError, TypeError, AttributeError):
+        raise ValueError(f"it is not laid out as format {found}") from None
+    record["format"] = CURRENT
+    return record
+
+
+def peek(kind: str, path: str | Path) -> Fields | None:
+    """Up to date, but unvalidated and without defaults. `status` names a file that gives None."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return upgraded(kind, json.loads(file.readall().decode().removeprefix("\ufeff")), path)
+    except (OSError, ValueError, RecursionError, ReflectdError):
+        return None
+
+
+def peek_all(kind: str, folder: Path) -> Iterator[Fields]:
+    for name in os.listdir(folder) if folder.is_dir() else ():
+        if name.endswith(".json") and (record := peek(kind, f"{folder}/{name}")):
+            yield record
