@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from reflectd.config import raw
+from reflectd.config import opting_out, raw
 from reflectd.config.model import Config, Nudge
 from reflectd.store.projects import Project
 from reflectd.system import files
@@ -15,16 +15,13 @@ from reflectd.system.errors import ReflectdError
 def load_config(project: Project | None = None, ignored: list[str] | None = None) -> Config:
     """The user's settings, with the little that a project may add. The rest goes in `ignored`."""
     config = _validate(files.read(raw.path()))
-    if project is None or not (project.root / raw.PROJECT_FILE).exists():
+    if project is None or not (own := opting_out.project_settings(project)):
         return config
-    path = project.root / raw.PROJECT_FILE
-    if not project.inside(path):
-        raise ReflectdError(f"{path} links to a file outside the project; replace it with a copy")
     enabled, nudge = config.enabled, config.nudge.model_dump()
-    for key, value in raw.flatten(raw.parse(files.read(path), path)).items():
-        if key == "enabled" and value is False:
+    for key, value in own.items():
+        if opting_out.says_off(key, value):
             enabled = False
-        elif key == "nudge.policy" and value == "off":
+        elif key in ("nudge", "nudge.policy") and value not in ("dice", "every-turn", True):
             nudge["policy"] = "off"
         elif key == "nudge.review_logs" and isinstance(value, list):
             inside = [log for log in value if _is_project_log(project, log)]
@@ -44,7 +41,9 @@ def _is_project_log(project: Project, log: object) -> bool:
 @lru_cache(maxsize=1)
 def _validate(text: str) -> Config:
     try:
-        return Config.model_validate(raw.merged(text))
+        settings = raw.merged(text)
+        opting_out.folders(settings, "exclude"), opting_out.folders(settings, "only")
+        return Config.model_validate(settings)
     except ValidationError as error:
         problem = describe(error)
         raise ReflectdError(f"{raw.path()}: {problem}; run `reflectd config edit`") from None

@@ -19,6 +19,11 @@ class Section(Model):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Projects(Section):
+    exclude: list[str]
+    only: list[str]
+
+
 class Nudge(Section):
     policy: Literal["dice", "every-turn", "off"]
     review_logs: list[str]
@@ -53,6 +58,7 @@ class Menu(Section):
 
 
 class Rules(Section):
+    capture: bool
     auto: Literal["off", "propose", "write"]
     backend: Backend
     model: ModelName
@@ -75,6 +81,7 @@ class Price(Section):
 
 class Config(Section):
     enabled: bool
+    projects: Projects
     nudge: Nudge
     dice: Dice
     seeds: Seeds

@@ -15,7 +15,7 @@ from reflectd.system.errors import ReflectdError
 DEFAULTS = paths.PACKAGE / "config" / "defaults.toml"
 PROJECT_FILE = ".reflectd.toml"
 ALIASES = ("opus", "sonnet", "haiku")
-_VERBATIM = ("editor", "file", "model")
+_VERBATIM = ("editor", "file", "model", "id", "exclude", "only")
 
 
 def path() -> Path:
@@ -43,6 +43,10 @@ def parse(text: str, name: Path) -> dict[str, Any]:
         return _fold_case(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise ReflectdError(f"{name} is not valid TOML: {error}") from None
+    except ValueError as error:
+        raise ReflectdError(f"{name}: {error}; keep one") from None
+    except RecursionError:
+        raise ReflectdError(f"{name} is nested too deeply") from None
 
 
 def merged(text: str) -> dict[str, Any]:
@@ -66,13 +70,24 @@ def flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _fold_case(table: dict[str, Any]) -> dict[str, Any]:
+def _fold_case(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Keys and choices mean the same in any letter case. Paths, commands and model ids do not."""
-    folded = {}
-    for key, value in table.items():
+    folded: dict[str, Any] = {}
+    for written, value in table.items():
+        key = written if prefix == "models." else written.strip().lower()
         if isinstance(value, dict):
-            value = value if key.lower() == "models" else _fold_case(value)
-        elif isinstance(value, str) and (key.lower() not in _VERBATIM or value.lower() in ALIASES):
+            value = _fold_case(value, f"{prefix}{key}.")
+        elif isinstance(value, str) and (key not in _VERBATIM or value.lower() in ALIASES):
             value = value.strip().lower()
-        folded[key.lower()] = value
+        folded[key] = _joined(folded[key], value, prefix + key) if key in folded else value
     return folded
+
+
+def _joined(first: Any, second: Any, name: str) -> Any:
+    """To TOML, [budget] and [Budget] are two tables."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        shared = {k: _joined(first[k], second[k], f"{name}.{k}") for k in first if k in second}
+        return first | second | shared
+    if first != second:
+        raise ValueError(f"{name} is set twice, to {first!r} and to {second!r}")
+    return first

@@ -70,6 +70,18 @@ def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:
     return start, None, ""
 
 
+def main_checkout(folder: Path) -> Path | None:
+    """For a folder in a linked worktree, the same folder in the repository's own checkout."""
+    for root in (folder, *folder.parents):
+        git = _git_folder(root)
+        if (git / "commondir").is_file():
+            common = (git / (git / "commondir").read_text().strip()).resolve()
+            return (common.parent if common.name == ".git" else common) / folder.relative_to(root)
+        if (git / "HEAD").is_file():
+            break
+    return None
+
+
 def _git_folder(root: Path) -> Path:
     git = root / ".git"
     if git.is_file():
