@@ -1,6 +1,101 @@
-"""The hook that runs before each tool call, where a check is on."""
+"""The hook that runs before each tool call. It is there only while a check needs it.
 
-from typing import Protocol
+Checks belong to a project or, where `project` is None, to the user. A host says which of its
+files serves them. Several may share one file, and the hook leaves with the last of them.
+"""
+
+import os
+from pathlib import Path
+from typing import Any, Protocol
+
+from pydantic import Field
+
+from reflectd.hosts import Host, hook_script
+from reflectd.hosts.hook_file import HookFile
+from reflectd.store.projects import Project
+from reflectd.store.records import Record
+from reflectd.system import paths
+from reflectd.text import jsonedit
 
 
-class CallHook(Protocol): ...
+class CallHook(Protocol):
+    CAN_ASK: bool
+    """Whether the verdict "ask" puts a call to the user."""
+    AFTER_ADDING: str
+    """What the user has to expect or do once the hook is new, if anything."""
+
+    def file(self, folder: Path, project: Project | None) -> Path:
+        """The JSON file whose `hooks.PreToolUse` gets the entry. `folder` is the config folder."""
+
+    def entry(self, script: Path) -> dict[str, Any]: ...
+
+    def hindrance(self, folder: Path, project: Project) -> str:
+        """Why the hook, though in place, would not run in this project, with the remedy."""
+
+
+class _Placed(Record):
+    files: list[HookFile] = Field(default_factory=list)
+
+
+def file(host: Host, project: Project | None) -> Path:
+    return host.call_hook.file(host.setup.folder(os.environ), project)
+
+
+def is_in_place(host: Host, project: Project | None) -> bool:
+    entries = jsonedit.lookup(jsonedit.read_json(file(host, project)), ["hooks", "PreToolUse"])
+    script = hook_script.path(host)
+    return isinstance(entries, list) and host.call_hook.entry(script) in entries and script.exists()
+
+
+def put_in(host: Host, project: Project | None) -> bool:
+    """Returns whether the hook is new in its file."""
+    path, owner = file(host, project), _owner(project)
+    is_the_projects = path != file(host, None)
+    with _Placed.editing(_receipt(host)) as placed:
+        _follow_move(placed, owner, path)
+        known = next((each for each in placed.files if each.is_at(path)), None)
+        if known is None:
+            placed.files.append(known := HookFile(path=str(path)))
+        known.owners = sorted({*known.owners, owner})
+        if is_the_projects:
+            known.hide_from_git()
+        return known.add(host.call_hook.entry(hook_script.write(host)), hook_script.path(host))
+
+
+def take_out(host: Host, project: Project | None) -> None:
+    if not _receipt(host).exists():
+        return
+    with _Placed.editing(_receipt(host)) as placed:
+        _follow_move(placed, _owner(project), file(host, project))
+        for each in placed.files:
+            each.owners = [owner for owner in each.owners if owner != _owner(project)]
+        _remove(host, placed, [each for each in placed.files if not each.owners])
+
+
+def take_out_all(host: Host, folder: Path | None = None) -> None:
+    """With `folder`, only the hook in that config folder."""
+    if _receipt(host).exists():
+        only = folder and host.call_hook.file(folder, None)
+        with _Placed.editing(_receipt(host)) as placed:
+            _remove(host, placed, [each for each in placed.files if not only or each.is_at(only)])
+
+
+def _remove(host: Host, placed: _Placed, leaving: list[HookFile]) -> None:
+    for each in leaving:
+        each.remove(hook_script.path(host))
+        placed.files.remove(each)
+
+
+def _follow_move(placed: _Placed, owner: str, path: Path) -> None:
+    """A project that was moved took its file along."""
+    for each in placed.files:
+        if owner and each.owners == [owner] and not os.path.exists(each.path):
+            each.path = str(path)
+
+
+def _owner(project: Project | None) -> str:
+    return project.id if project else ""
+
+
+def _receipt(host: Host) -> Path:
+    return paths.data() / f"call-hooks-{host.name}.json"

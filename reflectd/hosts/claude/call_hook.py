@@ -1,0 +1,36 @@
+"""Where Claude Code takes a hook for tool calls. A running session picks it up within seconds."""
+
+from pathlib import Path
+from typing import Any
+
+from reflectd.hosts.claude import settings
+from reflectd.store import projects
+from reflectd.store.projects import Project
+from reflectd.text.jsonedit import read_json
+
+CAN_ASK = True
+AFTER_ADDING = ""
+
+
+def file(folder: Path, project: Project | None) -> Path:
+    if project is None:
+        return settings.path(folder)
+    # Every worktree and subfolder reads the main checkout's.
+    return (projects.main_checkout(project.root) or project.root) / ".claude/settings.local.json"
+
+
+def entry(script: Path) -> dict[str, Any]:
+    hook = {"type": "command", "command": str(script), "args": [], "timeout": 5}
+    return {"matcher": "Bash|Edit|Write|NotebookEdit", "hooks": [hook]}
+
+
+def hindrance(folder: Path, project: Project) -> str:
+    strongest_first = (
+        file(folder, project),
+        project.root / ".claude/settings.json",
+        settings.path(folder),
+    )
+    for path in strongest_first:
+        if (disabled := read_json(path).get("disableAllHooks")) is not None:
+            return f"disableAllHooks is set in {path}; remove it" if disabled else ""
+    return ""
