@@ -1,6 +1,65 @@
-"""The instruction files that a host sends to the model."""
+"""The instruction files that a host sends to the model, and where a new rule can join them."""
 
-from typing import Protocol
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol
+
+from reflectd.system import limits
+
+Scope = Literal["project", "private", "user"]
 
 
-class Instructions(Protocol): ...
+class Site(NamedTuple):
+    """Where a session starts."""
+
+    folder: Path
+    root: Path
+    """The top of its worktree."""
+    env: Mapping[str, str]
+    """The session's own, which may name another config folder than the daemon's does."""
+
+
+class Loaded(NamedTuple):
+    path: Path
+    scope: Scope
+    text: str
+    """As much of the file as the host sends."""
+    is_cut: bool = False
+    paths: tuple[str, ...] = ()
+    """With these globs, it is sent only once the agent has met such a file."""
+
+
+class Place(NamedTuple):
+    """A file that may hold rules. It need not exist."""
+
+    path: Path
+    loads: bool
+    """The host sends it, or would if it held a rule."""
+    room: int = limits.FILE_BYTES
+    """The bytes that it can grow by before the host cuts off anything."""
+
+
+class Instructions(Protocol):
+    def loaded(self, site: Site) -> list[Loaded]:
+        """In the order sent, imports included. A file that cannot be read is left out."""
+
+    def places(self, site: Site, scope: Literal["project", "user"]) -> list[Place]:
+        """The best first."""
+
+    def would_hide(self, site: Site, path: Path) -> bool:
+        """Whether a first rule in `path` would stop another file from loading, in any subfolder."""
+
+    def folder_for_path_rules(self, site: Site, scope: Literal["project", "user"]) -> Path | None:
+        """Where a file with `paths:` front matter loads for those paths alone, if anywhere."""
+
+
+def text_of(path: Path) -> str:
+    """As a host reads it: a bad byte is no error, and what is no plain file is empty."""
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES).decode(errors="replace")
+    except OSError:
+        return ""

@@ -1,0 +1,123 @@
+"""Which instruction files Claude Code loads.
+
+It reads each folder from the top of the disk down to the working folder. AGENTS.md files count
+only while no CLAUDE.md or CLAUDE.local.md with any text in it loads from one of those folders.
+"""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from reflectd.hosts.claude import excludes, home, imports
+from reflectd.hosts.instructions import Loaded, Place, Scope, Site, text_of
+from reflectd.store import worktrees
+from reflectd.text import front_matter
+
+_OWN = ("CLAUDE.md", ".claude/CLAUDE.md")
+_SHARED = ("AGENTS.md", ".claude/AGENTS.md")
+_LOCAL = "CLAUDE.local.md"
+_IMPORT_DEPTH = 4
+_MOST_FOLDERS = 20_000
+
+
+def loaded(site: Site) -> list[Loaded]:
+    globs, found = _excludes(site), dict[str, Loaded]()
+
+    def take(path: Path, scope: Scope, depth: int = 0) -> None:
+        real = os.path.realpath(path)
+        if real in found or excludes.cover(globs, path) or not (text := text_of(path)).strip():
+            return
+        found[real] = Loaded(path, scope, text, paths=front_matter.paths(text))
+        for other in imports.named_in(text, Path(real)) if depth < _IMPORT_DEPTH else ():
+            is_near = Path(os.path.realpath(other)).is_relative_to(site.folder)
+            if is_near or scope == "user" or _may_import_from_outside(site):
+                take(other, scope, depth + 1)
+
+    config = _config_folder(site)
+    for path in (config / "CLAUDE.md", *_rule_files(config)):
+        take(path, "user")
+    names = _OWN if _own_files(site) else _SHARED
+    for folder in _folders(site):
+        if not _is_outer_checkout(folder, site):
+            for path in (*(folder / name for name in names), *_rule_files(folder / ".claude")):
+                take(path, "project" if folder.is_relative_to(site.root) else "user")
+        take(folder / _LOCAL, "private")
+    return list(found.values())
+
+
+def places(site: Site, scope: Literal["project", "user"]) -> list[Place]:
+    globs, ours = _excludes(site), folder_for_path_rules(site, scope) / "reflectd.md"
+    if scope == "user":
+        paths = [ours, _config_folder(site) / "CLAUDE.md"]
+        return [Place(path, not excludes.cover(globs, path)) for path in paths]
+    sent = {os.path.realpath(file.path) for file in loaded(site)}
+    shared = [site.root / name for name in _SHARED]
+    hidden = [path for path in shared if os.path.realpath(path) not in sent and _own_files(site)]
+    return [
+        Place(path, path not in hidden and not excludes.cover(globs, path))
+        for path in (*(site.root / name for name in _OWN), *shared, ours)
+    ]
+
+
+def would_hide(site: Site, path: Path) -> bool:
+    top = site._replace(folder=site.root)
+    if path.name not in ("CLAUDE.md", _LOCAL) or _own_files(top):
+        return False
+    if any(os.path.isfile(folder / name) for folder in _folders(top) for name in _SHARED):
+        return True
+    walk = os.walk(site.root)
+    for _, subfolders, names in islice(walk, _MOST_FOLDERS):
+        subfolders[:] = set(subfolders) - {".git", ".venv", "node_modules"}
+        if "AGENTS.md" in names:
+            return True
+    return next(walk, None) is not None  # too large to be sure
+
+
+def folder_for_path_rules(site: Site, scope: Literal["project", "user"]) -> Path:
+    return (_config_folder(site) if scope == "user" else site.root / ".claude") / "rules"
+
+
+def _config_folder(site: Site) -> Path:
+    return Path(site.env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def _excludes(site: Site) -> list[str]:
+    return excludes.of(site, _config_folder(site))
+
+
+def _folders(site: Site) -> list[Path]:
+    return [*reversed(site.folder.parents), site.folder]
+
+
+def _is_outer_checkout(folder: Path, site: Site) -> bool:
+    """A worktree inside the main checkout has its own copy of the committed files."""
+    main = worktrees.main_root(site.root)
+    return folder.is_relative_to(main) and folder in site.root.parents
+
+
+def _own_files(site: Site) -> list[Path]:
+    """Those that hide every AGENTS.md."""
+    globs, users = _excludes(site), _config_folder(site) / "CLAUDE.md"
+    return [
+        path
+        for folder in _folders(site)
+        for name in (_LOCAL, *(() if _is_outer_checkout(folder, site) else _OWN))
+        if text_of(path := folder / name).strip()
+        and path != users
+        and not excludes.cover(globs, path)
+    ]
+
+
+def _rule_files(folder: Path) -> Iterator[Path]:
+    for parent, subfolders, names in islice(os.walk(folder / "rules", followlinks=True), 200):
+        subfolders.sort()
+        yield from (Path(parent, name) for name in sorted(names) if name.endswith(".md"))
+
+
+def _may_import_from_outside(site: Site) -> bool:
+    state = Path(site.env.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+    known = home.read_json(state).get("projects") or {}
+    mine = known.get(str(worktrees.main_root(site.root))) or {}
+    return bool(mine.get("hasClaudeMdExternalIncludesApproved"))

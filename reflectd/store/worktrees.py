@@ -1,0 +1,58 @@
+"""A repository's worktrees, read from git's own files, because hooks cannot wait for git."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+MAIN = "main"
+
+
+class Worktree(NamedTuple):
+    key: str
+    """It survives a move, and a later worktree of the same name has another."""
+    root: Path
+    branch: str
+    """A ref or a commit. Empty outside git."""
+
+
+def of(root: Path) -> list[Worktree]:
+    """All that are on disk, the one at `root` first."""
+    git = _git_folder(root)
+    common = _common_folder(git)
+    found = {git: _worktree(git, root)}
+    if common.name == ".git":
+        found.setdefault(common, _worktree(common, common.parent))
+    for pointer in common.glob("worktrees/*/gitdir"):
+        link = Path(os.path.realpath(pointer.parent / _line(pointer)))
+        if os.path.isfile(link):
+            found.setdefault(pointer.parent, _worktree(pointer.parent, link.parent))
+    return list(found.values())
+
+
+def main_root(root: Path) -> Path:
+    common = _common_folder(_git_folder(root))
+    return common.parent if common.name == ".git" else root
+
+
+def _worktree(git: Path, root: Path) -> Worktree:
+    key = MAIN
+    with suppress(OSError):  # git writes this file once, and only for a linked worktree
+        key = f"{git.name} {(git / 'commondir').stat().st_mtime_ns}"
+    return Worktree(key, root, _line(git / "HEAD").removeprefix("ref: "))
+
+
+def _git_folder(root: Path) -> Path:
+    pointer = _line(root / ".git").removeprefix("gitdir:").strip()
+    return Path(os.path.realpath(root / (pointer or ".git")))
+
+
+def _common_folder(git: Path) -> Path:
+    return Path(os.path.realpath(git / _line(git / "commondir")))
+
+
+def _line(path: Path) -> str:
+    try:
+        return os.fsdecode(path.read_bytes()).strip()
+    except OSError:
+        return ""

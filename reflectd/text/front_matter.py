@@ -1,0 +1,43 @@
+"""The `paths:` front matter by which an instruction file applies to some files only."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+_OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n(?=[\w-]++:|#)")
+_CLOSING = re.compile(r"(?m)^---[ \t]*\r?$")
+_PATHS = re.compile(r"(?m)^paths:(.*)((?:\n(?:[ \t#-].*|\r?(?=\n)))*)")
+_VALUE = re.compile(r""""(?:\\.|[^"\\])*+"|'[^']*+'|#.*|[^\s,](?:\{[^{}]*+\}|[^,#])*+""")
+
+
+def of(text: str) -> str:
+    """With its two rules of dashes. Empty where there is none."""
+    opening = _OPENING.match(text)
+    closing = _CLOSING.search(text, opening.end()) if opening else None
+    return text[: closing.end()] if closing else ""
+
+
+def paths(text: str) -> tuple[str, ...]:
+    """Empty where the file applies everywhere."""
+    found = _PATHS.search(of(text).rstrip().removesuffix("---"))
+    if not found:
+        return ()
+    inline = found[1].strip()
+    rows = [inline[1:].rpartition("]")[0] if inline.startswith("[") else inline]
+    rows += [row.strip().removeprefix("-") for row in found[2].split("\n")]
+    values = (value.strip() for row in rows for value in _VALUE.findall(row))
+    globs = tuple(_unquoted(value) for value in values if not value.startswith("#"))
+    return () if set(globs) == {"**"} else globs
+
+
+def for_paths(globs: Sequence[str]) -> str:
+    rows = "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in globs)
+    return f"---\npaths:\n{rows}---\n" if globs else ""
+
+
+def _unquoted(value: str) -> str:
+    if value.startswith('"'):
+        with suppress(ValueError):
+            return str(json.loads(value))
+    return value.strip("'\"")
