@@ -1,6 +1,7 @@
 """The options and the ways of printing and asking that commands share."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ import click
 
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display
+from reflectd.text import columns, display
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -57,17 +58,12 @@ def console() -> "Console":
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], wraps: int = -1) -> None:
     """Only the column `wraps` gives way on a narrow screen."""
-    from rich.table import Table
-
-    drawn = Table(box=None, pad_edge=False, header_style="dim")
-    for number, name in enumerate(header):
-        drawn.add_column(name, no_wrap=number != wraps % len(header), overflow="fold")
-    for row in rows:
-        drawn.add_row(*(display.line(str(cell)) for cell in row))
-    screen = console()
-    with screen.capture() as capture:
-        screen.print(drawn)
-    print("\n".join(line.rstrip() for line in capture.get().splitlines()))
+    is_screen = sys.stdout.isatty()
+    cells = [list(header), *([display.line(str(cell)) for cell in row] for row in rows)]
+    room = shutil.get_terminal_size().columns if is_screen else None
+    first, *others = columns.lay_out(cells, wraps, room)
+    click.secho(first, dim=True)
+    print("".join(f"{line}\n" for line in others), end="")
 
 
 def is_attended() -> bool:

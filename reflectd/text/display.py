@@ -13,7 +13,8 @@ def printable(text: str) -> str:
 
 
 def line(text: str, width: int = 10_000) -> str:
-    return clip(" ".join(printable(text.replace("\r", " ")).split()), width)
+    safe = text if text.isprintable() else printable(text.replace("\r", " "))
+    return clip(" ".join(safe.split()), width)
 
 
 def clip(text: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import count
 
 _NAME = r"(?:token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key)"
 # SORT_KEY=created_at names a column, and opens no lock.
@@ -16,12 +17,16 @@ _CONSTANT = r"""(?-i:[A-Z_]+)["']"""
 _QUOTED = rf"""(?P<quote>["']){_REAL}(?!{_CONSTANT})(?P<secret>[^"'\n]{{4,}})(?P=quote)"""
 _NEARBY = r"(?s:.){0,120}?"
 
-# Where a pattern has the group `secret`, only that group goes.
+_LABEL = r"[A-Z ]{0,40}"
+MARK = re.compile(r"\[redacted-\d{1,9}\]")
+
+# Where a pattern has the group `secret`, only that group goes, and nothing goes if `call` matched.
+# To stay linear, a pattern never fails after an unbounded run that could hold its own start.
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
-        rf"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:{_NEARBY}[A-Za-z0-9+/=]{{32,}})++"
-        rf"(?:{_NEARBY}-----END [A-Z ]*-----)?",
+        rf"-----BEGIN {_LABEL}PRIVATE KEY{_LABEL}-----(?:{_NEARBY}[A-Za-z0-9+/=]{{32,}})++"
+        rf"(?:{_NEARBY}-----END {_LABEL}-----)?",
         r"\bsk-ant-[\w-]{8,}",
         r"\bsk-(?=[\w-]{0,200}\d)[\w-]{20,}",
         r"\b[sr]k_(?:live|test)_\w{10,}",
@@ -33,14 +38,15 @@ _PATTERNS = [
         r"\bAIza[\w-]{30,}",
         r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
         rf"://[^\s/:@]*:{_REAL}(?P<secret>[^\s/]{{1,200}})@",
-        rf"\bcurl\b[^\n]{{0,300}}? (?:-u|--user) [\"']?[^\s:]+:{_REAL}(?P<secret>[^\s\"'`]+)",
+        rf"\bcurl\b[^\n]{{0,300}}? (?:-u|--user) [\"']?[^\s:]{{1,200}}+:"
+        rf"{_REAL}(?P<secret>[^\s\"'`]+)",
         r"(?i)\bauthorization[\"']?\s*[:=]\s*[\"']?(?:bearer|basic|token) +"
         r"(?P<secret>[\w.~+/=-]{8,})",
         r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})",
         rf"{_UPPER_NAME}(?:_[A-Z0-9]{{1,20}})?={_QUOTED}",
         rf"(?<![A-Z]){_UPPER_NAME}(?:_[0-9]+)?={_LITERAL}(?P<secret>[^\s\"'`]{{4,}})",
         rf"(?i){_NAME}[\"']? ?[:=] ?{_QUOTED}",
-        rf"(?i){_NAME}={_LITERAL}(?P<secret>[^\s\"'`&(),]{{6,}})(?![^\s\"'`&),])",
+        rf"(?i){_NAME}={_LITERAL}(?P<secret>[^\s\"'`&(),]{{6,}})(?P<call>\()?",
         rf"(?i){_NAME}(?: ?[:=] | is ){_REAL}"
         r"(?P<secret>(?=[^\s(]{0,200}\d)[^\s\"'`(),]{7,})(?![^\s\"'`),])",
         rf"--{_NAME} {_REAL}(?P<secret>(?=\S{{0,200}}\d)[^\s\"'`]{{6,}})",
@@ -53,29 +59,30 @@ def redact(text: str) -> str:
 
 
 def has_secret(text: str) -> bool:
-    return any(pattern.search(text) for pattern in _PATTERNS)
+    return any(m.lastgroup != "call" for pattern in _PATTERNS for m in pattern.finditer(text))
 
 
 def mask(text: str) -> tuple[str, dict[str, str]]:
     """Redacts with numbered marks, and returns what each mark stands for."""
     secrets: dict[str, str] = {}
+    typed = set(MARK.findall(text))
+    names = (name for n in count(1) if (name := f"[redacted-{n}]") not in typed)
 
     def mark(secret: str) -> str:
-        name = f"[redacted-{len(secrets) + 1}]"
-        secrets[name] = secret
+        secrets[name := next(names)] = unmask(secret, secrets)
         return name
 
     return _replace(text, mark), secrets
 
 
 def unmask(text: str, secrets: dict[str, str]) -> str:
-    for name, secret in reversed(secrets.items()):
-        text = text.replace(name, secret)
-    return text
+    return MARK.sub(lambda mark: secrets.get(mark[0], mark[0]), text)
 
 
 def _replace(text: str, mark: Callable[[str], str]) -> str:
     def replace(match: re.Match[str]) -> str:
+        if match.lastgroup == "call":
+            return match[0]
         start, end = match.span("secret" if "secret" in match.re.groupindex else 0)
         source = match.string
         return source[match.start() : start] + mark(source[start:end]) + source[end : match.end()]

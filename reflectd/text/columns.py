@@ -1,0 +1,44 @@
+"""Lays rows out in columns. Rich's tables take seconds over 10,000 rows."""
+
+from rich.cells import cell_len, chop_cells
+
+_GAP = "  "
+_NARROWEST = 12
+
+
+def lay_out(rows: list[list[str]], wraps: int, room: int | None) -> list[str]:
+    """Only the column `wraps` gives way to fit the `room`."""
+    sizes = [[width(cell) for cell in row] for row in rows]
+    widths = [max(column) for column in zip(*sizes, strict=True)]
+    if room is not None:
+        others = sum(widths) - widths[wraps] + len(_GAP) * (len(widths) - 1)
+        widths[wraps] = min(widths[wraps], max(_NARROWEST, room - others))
+    lines = []
+    for row, size in zip(rows, sizes, strict=True):
+        parts = wrap(row[wraps], widths[wraps]) if size[wraps] > widths[wraps] else [row[wraps]]
+        cells = list(row)
+        for part in parts:
+            cells[wraps], size[wraps] = part, width(part)
+            padded = (c + " " * (w - s) for c, s, w in zip(cells, size, widths, strict=True))
+            lines.append(_GAP.join(padded).rstrip())
+            cells, size = [""] * len(row), [0] * len(row)
+    return lines
+
+
+def wrap(text: str, room: int) -> list[str]:
+    """Between words where it can."""
+    lines: list[str] = []
+    used = room
+    for word in text.split():
+        for part in chop_cells(word, room) if width(word) > room else (word,):
+            if used + 1 + width(part) > room:
+                lines.append(part)
+                used = width(part)
+            else:
+                lines[-1] += f" {part}"
+                used += 1 + width(part)
+    return lines or [""]
+
+
+def width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)

@@ -1,0 +1,27 @@
+import time
+
+from reflectd.cli import common
+from reflectd.text import columns
+
+
+def test_columns_line_up_by_what_the_screen_shows_and_only_one_wraps():
+    rows = [["id", "", "title"], ["1", "🌱", "one two three four five"], ["22", "x", "界" * 9]]
+    assert columns.lay_out(rows, -1, 22) == [
+        "id      title",
+        "1   🌱  one two three",
+        "        four five",
+        "22  x   界界界界界界界",
+        "        界界",
+    ]
+    assert columns.lay_out(rows, -1, None)[1] == "1   🌱  one two three four five"
+
+
+def test_a_table_costs_little_more_than_printing_its_cells(capsys):
+    rows = [(f"{n:010x}", "🌱", "learning", "2h ago", f"Seed number {n}") for n in range(10_000)]
+    start = time.thread_time()
+    for cell in (cell for row in rows for cell in row):
+        common.say(cell)
+    middle = time.thread_time()
+    common.table(("id", "", "kind", "planted", "title"), rows)
+    assert time.thread_time() - middle < 8 * (middle - start)
+    assert capsys.readouterr().out.endswith("000000270f  🌱  learning  2h ago   Seed number 9999\n")
