@@ -7,8 +7,11 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from reflectd.store import places
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
+
+_MARKER = "reflectd.json"
 
 
 class Project(NamedTuple):
@@ -29,14 +32,16 @@ class Project(NamedTuple):
         return head.read_text(errors="replace").strip() if head.is_file() else ""
 
     def folders(self) -> set[Path]:
-        """The top of each of its worktrees."""
+        """The top of each of its worktrees, and its earlier places where nothing else is now."""
         import subprocess  # slow to import, and the menu has no use for it
 
-        if not (self.root / ".git").exists():
-            return {self.root}
-        command = ["git", "-C", str(self.root), "worktree", "list", "--porcelain"]
-        listed = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-        return {self.root} | {Path(row[9:]) for row in listed if row.startswith("worktree ")}
+        now = {self.root}
+        if (self.root / ".git").exists():
+            command = ["git", "-C", self.root, "worktree", "list", "--porcelain"]
+            listed = os.fsdecode(subprocess.run(command, capture_output=True).stdout).splitlines()
+            now |= {Path(row[9:]) for row in listed if row.startswith("worktree ")}
+        seen = places.read(self.data).seen
+        return now | {old for old in seen if not old.exists() or old.resolve() in now}
 
     def inside(self, path: str | Path) -> Path | None:
         """Where `path` really leads, unless that is out of the project."""
@@ -61,7 +66,9 @@ def find(folder: str | Path = ".", started_in: str = "") -> Project:
 def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:
     """The top of its worktree, the repository's own git folder, and the worktree's name."""
     start = Path(os.path.realpath(folder))
-    for root in (start, *start.parents):
+    # A repository of dotfiles in the home folder does not make one project of all that is below.
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    for root in (start, *(parent for parent in start.parents if parent != home)):
         git = _git_folder(root)
         if (git / "commondir").is_file():
             return root, (git / (git / "commondir").read_text().strip()).resolve(), git.name
@@ -72,14 +79,31 @@ def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:
 
 def main_checkout(folder: Path) -> Path | None:
     """For a folder in a linked worktree, the same folder in the repository's own checkout."""
-    for root in (folder, *folder.parents):
-        git = _git_folder(root)
-        if (git / "commondir").is_file():
-            common = (git / (git / "commondir").read_text().strip()).resolve()
-            return (common.parent if common.name == ".git" else common) / folder.relative_to(root)
-        if (git / "HEAD").is_file():
-            break
-    return None
+    root, git, worktree = _locate(folder)
+    return _top(git) / folder.relative_to(root) if git and worktree else None
+
+
+def remembered(project: Project) -> Project:
+    """Notes where the project is, for `known` and for the day when it is elsewhere."""
+    places.note(project.data, project.root, is_main=not project.worktree)
+    return project
+
+
+def known() -> list[Project]:
+    """Every project with a data folder. One whose place is unknown has a root that is not there."""
+    folders = sorted(path for path in (paths.data() / "projects").glob("*") if path.is_dir())
+    return [Project(data.name, places.read(data).main or data / data.name) for data in folders]
+
+
+def is_in_place(project: Project) -> bool:
+    """Whether its root is still there, and still its own."""
+    root, git, _ = _locate(project.root)
+    holder = _read_marker(git / _MARKER)[0] if git else ""
+    return root == project.root and root.is_dir() and project.id == (holder or _unclaimed_id(root))
+
+
+def _top(git: Path) -> Path:
+    return git.parent if git.name == ".git" else git
 
 
 def _git_folder(root: Path) -> Path:
@@ -91,24 +115,26 @@ def _git_folder(root: Path) -> Path:
 
 def _repository_id(git: Path) -> str:
     """The id lives in the git folder: it moves with the repository, and is never committed."""
-    marker = git / "reflectd.json"
-    known, place = _read_marker(marker)
-    if known and place == str(git):
-        return known
-    root = git.parent if git.name == ".git" else git
+    marker = git / _MARKER
+    held, place = _read_marker(marker)
+    if held and place == str(git):
+        return held
+    root = _top(git)
     try:
         with files.lock(paths.data() / "projects.lock"):
-            known, place = _read_marker(marker)
-            is_copy = place != str(git) and _read_marker(Path(place, marker.name))[0] == known
-            if not known or is_copy:
-                known = _unclaimed_id(root)
+            held, place = _read_marker(marker)
+            is_copy = place != str(git) and _read_marker(Path(place, marker.name))[0] == held
+            if not held or is_copy:
+                held = _unclaimed_id(root)
+            elif place != str(git):
+                places.note(Project(held, root).data, _top(Path(place)), is_main=False)
             if marker.is_symlink():
                 marker.unlink()
-            files.write(marker, json.dumps({"project": known, "place": str(git)}), 0o644)
-            files.write(paths.data() / "projects" / known / "repository", "")
+            files.write(marker, json.dumps({"project": held, "place": str(git)}), 0o644)
+            files.write(paths.data() / "projects" / held / "repository", "")
     except (OSError, ReflectdError):  # a read-only repository goes by its path
-        return known or _unclaimed_id(root)
-    return known
+        return held or _unclaimed_id(root)
+    return held
 
 
 def _read_marker(marker: Path) -> tuple[str, str]:
@@ -116,7 +142,7 @@ def _read_marker(marker: Path) -> tuple[str, str]:
         content = json.loads(marker.read_bytes())
         if re.fullmatch(r"[\w-]{1,80}", content["project"]):
             return content["project"], str(content["place"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         pass
     return "", ""
 
