@@ -14,7 +14,7 @@ from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
-from reflectd.store import notices, records
+from reflectd.store import disk, notices, records
 from reflectd.store.projects import Project
 from reflectd.system import errors, paths
 from reflectd.tasks import storage as tasks
@@ -24,7 +24,7 @@ _RECENT = timedelta(days=1)
 
 
 def problems(project: Project) -> list[str]:
-    found: list[str] = []
+    found = [unwritable] if (unwritable := disk.problem()) else []
     readers: list[Callable[[], object]] = [
         lambda: book.read(project, load_config(project)),
         lambda: found.extend(adoption.sync(project)),

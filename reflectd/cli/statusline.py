@@ -27,7 +27,7 @@ def statusline(as_json: bool) -> None:
     The session's JSON comes on standard input.
     """
     session_id, cwd = "", "."
-    with suppress(ValueError, AttributeError):
+    with suppress(ValueError, AttributeError, RecursionError):
         given = {} if sys.stdin.isatty() else json.load(sys.stdin)
         session_id, cwd = str(given.get("session_id", "")), str(given.get("cwd", "."))
     try:

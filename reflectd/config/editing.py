@@ -3,11 +3,9 @@
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
 
 from reflectd.config import raw
-from reflectd.config.loading import describe, unknown
-from reflectd.config.model import Config
+from reflectd.config.loading import unknown, validate
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -18,25 +16,38 @@ def change(key: str, typed: str) -> None:
     default = raw.flatten(raw.defaults()).get(key)
     if default is None and not (key.startswith("models.") and key.count(".") == 1):
         raise ReflectdError(f"{unknown(key)}; see `reflectd config show`")
-    with files.lock(paths.data() / "config.lock"):
+    # Not in the data folder, so that reflectd can be switched off when that cannot be written.
+    with files.lock(paths.config() / ".lock"):
         text = files.read_exact(raw.path()) or raw.DEFAULTS.read_text("utf-8")
         body = text.removeprefix("\ufeff")
         raw.parse(body, raw.path())
-        document = tomlkit.parse(body)
-        table: Any = document
+        try:
+            document = tomlkit.parse(body)
+        except (RecursionError, ValueError):
+            raise ReflectdError(f"{raw.path()} is nested too deeply") from None
         *sections, name = key.split(".")
-        for section in sections:
-            table = table.setdefault(_as_written(table, section), {})
+        table = _table_for(document, sections, name)
         table[_as_written(table, name)] = _read_value(typed, default)
         changed = tomlkit.dumps(document)
         try:
-            Config.model_validate(raw.merged(changed))
-        except ValidationError as error:
-            problem = f"{raw.path()}: {describe(error)}"
+            validate(changed)
+        except ReflectdError as error:
+            problem = str(error).removesuffix(raw.REMEDY)
             raise ReflectdError(f"{problem}; nothing was changed") from None
         if "\r\n" in body:
             changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
         files.write(raw.path(), text[: len(text) - len(body)] + changed)
+
+
+def _table_for(document: Any, sections: list[str], name: str) -> Any:
+    """Of [budget] and [Budget], the one that has the key."""
+    if not sections:
+        return document
+    tables = [table for key, table in document.items() if key.lower() == sections[0]]
+    if not all(isinstance(table, dict) for table in tables):
+        raise raw.refusal(f"{sections[0]} should be a table, written [{sections[0]}]")
+    holders = [table for table in tables if _as_written(table, name) in table]
+    return (holders or tables or [document.setdefault(sections[0], {})])[0]
 
 
 def _as_written(table: dict[str, Any], key: str) -> str:

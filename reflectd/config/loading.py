@@ -9,12 +9,11 @@ from reflectd.config import opting_out, raw
 from reflectd.config.model import Config, Nudge
 from reflectd.store.projects import Project
 from reflectd.system import files
-from reflectd.system.errors import ReflectdError
 
 
 def load_config(project: Project | None = None, ignored: list[str] | None = None) -> Config:
     """The user's settings, with the little that a project may add. The rest goes in `ignored`."""
-    config = _validate(files.read(raw.path()))
+    config = validate(files.read(raw.path()))
     if project is None or not (own := opting_out.project_settings(project)):
         return config
     enabled, nudge = config.enabled, config.nudge.model_dump()
@@ -39,17 +38,16 @@ def _is_project_log(project: Project, log: object) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _validate(text: str) -> Config:
+def validate(text: str) -> Config:
     try:
         settings = raw.merged(text)
         opting_out.folders(settings, "exclude"), opting_out.folders(settings, "only")
         return Config.model_validate(settings)
     except ValidationError as error:
-        problem = describe(error)
-        raise ReflectdError(f"{raw.path()}: {problem}; run `reflectd config edit`") from None
+        raise raw.refusal(_describe(error)) from None
 
 
-def describe(error: ValidationError) -> str:
+def _describe(error: ValidationError) -> str:
     problem = error.errors()[0]
     key = ".".join(map(str, problem["loc"][: 3 if problem["loc"][0] == "models" else 2]))
     if problem["type"] == "extra_forbidden":

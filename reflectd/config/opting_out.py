@@ -78,18 +78,14 @@ def folders(settings: dict[str, Any], key: str) -> list[str]:
     table = settings["projects"]
     strays = [name for name in raw.flatten(settings) if name.rpartition(".")[2] == key]
     if not isinstance(table, dict) or len(table) > 2 or strays != [f"projects.{key}"]:
-        raise _refusal("`exclude` and `only`, and nothing else, belong under [projects]")
+        raise raw.refusal("`exclude` and `only`, and nothing else, belong under [projects]")
     if not isinstance(table[key], list) or not all(isinstance(one, str) for one in table[key]):
-        raise _refusal(f'projects.{key} should be a list of folders, such as ["~/clients"]')
+        raise raw.refusal(f'projects.{key} should be a list of folders, such as ["~/clients"]')
     expanded = [os.path.expanduser(os.path.expandvars(one.strip())) for one in table[key]]
     for written, folder in zip(table[key], expanded, strict=True):
         if not os.path.isabs(folder) or "\0" in folder:
-            raise _refusal(f"projects.{key} has {written!r}, which should begin with / or ~")
+            raise raw.refusal(f"projects.{key} has {written!r}, which should begin with / or ~")
     return expanded
-
-
-def _refusal(problem: str) -> ReflectdError:
-    return ReflectdError(f"{raw.path()}: {problem}; run `reflectd config edit`")
 
 
 def _first_match(places: list[Path], named: list[str]) -> str:

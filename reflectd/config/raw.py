@@ -15,11 +15,21 @@ from reflectd.system.errors import ReflectdError
 DEFAULTS = paths.PACKAGE / "config" / "defaults.toml"
 PROJECT_FILE = ".reflectd.toml"
 ALIASES = ("opus", "sonnet", "haiku")
+REMEDY = "; run `reflectd config edit`"
+_DEEPEST = 20
 _VERBATIM = ("editor", "file", "model", "id", "exclude", "only")
+
+
+class _SetTwice(Exception):
+    pass
 
 
 def path() -> Path:
     return paths.config() / "config.toml"
+
+
+def refusal(problem: str) -> ReflectdError:
+    return ReflectdError(f"{path()}: {problem}{REMEDY}")
 
 
 def write_defaults_if_missing() -> None:
@@ -40,11 +50,16 @@ def descriptions() -> dict[str, str]:
 
 def parse(text: str, name: Path) -> dict[str, Any]:
     try:
+        # The parser's time and memory grow with the square of a key's parts.
+        if any(
+            line.partition("=")[0].partition("#")[0].count(".") > 200 for line in text.split("\n")
+        ):
+            raise RecursionError
         return _fold_case(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise ReflectdError(f"{name} is not valid TOML: {error}") from None
-    except ValueError as error:
+    except _SetTwice as error:
         raise ReflectdError(f"{name}: {error}; keep one") from None
+    except ValueError as error:
+        raise ReflectdError(f"{name} is not valid TOML: {error}") from None
     except RecursionError:
         raise ReflectdError(f"{name} is nested too deeply") from None
 
@@ -72,6 +87,8 @@ def flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def _fold_case(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Keys and choices mean the same in any letter case. Paths, commands and model ids do not."""
+    if prefix.count(".") > _DEEPEST:
+        raise RecursionError
     folded: dict[str, Any] = {}
     for written, value in table.items():
         key = written if prefix == "models." else written.strip().lower()
@@ -89,5 +106,5 @@ def _joined(first: Any, second: Any, name: str) -> Any:
         shared = {k: _joined(first[k], second[k], f"{name}.{k}") for k in first if k in second}
         return first | second | shared
     if first != second:
-        raise ValueError(f"{name} is set twice, to {first!r} and to {second!r}")
+        raise _SetTwice(f"{name} is set twice, to {first!r} and to {second!r}")
     return first

@@ -69,3 +69,38 @@ def test_a_stray_comma_is_refused_by_file_and_line_and_never_reset(world):
     world.script("mend", 'sed -i s/,// "$1"')
     world.run("config", "edit", env={"EDITOR": "mend"})
     assert world.json("config", "show")["dice"]["sides"] == 6
+
+
+def test_tables_in_two_letter_cases_are_one_table(world):
+    save(world, "[budget]\ndaily_usd = 0.1\n[dice]\nsides = 6\n[Budget]\n[DICE]\nLoaded = false\n")
+    loaded = load_config()
+    assert (loaded.budget.daily_usd, loaded.dice.sides, loaded.dice.loaded) == (0.1, 6, False)
+    editing.change("dice.loaded", "true")
+    assert world.config_file.read_text().endswith("[DICE]\nLoaded = true\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[budget]\ndaily_usd = 0.1\n[Budget]\ndaily_usd = 5", "budget.daily_usd is set twice"),
+        ("[budget]\ndaily_usd = 0.1\nDaily_USD = 5", "budget.daily_usd is set twice"),
+        ("enabled = false\nEnabled = true", "enabled is set twice"),
+        ("Budget = 0.1\n[budget]", "budget is set twice"),
+        ("a = " + "[" * 2000 + "]" * 2000, "nested too deeply"),
+        ("a = " + "{a = " * 2000 + "1" + "}" * 2000, "nested too deeply"),
+        ("[" + "a." * 50_000 + "a]", "nested too deeply"),
+        ("dice.sides = " + "9" * 5000, "not valid TOML"),
+    ],
+    ids=range(8),
+)
+def test_a_file_that_cannot_be_read_one_way_is_refused_by_name(world, text, cause):
+    save(world, text)
+    for command in (["config", "show"], ["config", "set", "dice.sides", "8"]):
+        said = world.refusal(*command)
+        assert str(world.config_file) in said and cause in said
+
+
+def test_reflectd_can_be_switched_off_when_its_data_folder_is_read_only(world, disk):
+    disk.make_read_only()
+    world.run("config", "set", "enabled", "false")
+    assert not load_config().enabled
