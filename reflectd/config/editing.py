@@ -16,8 +16,9 @@ def change(key: str, typed: str) -> None:
     default = raw.flatten(raw.defaults()).get(key)
     if default is None and not (key.startswith("models.") and key.count(".") == 1):
         raise ReflectdError(f"{unknown(key)}; see `reflectd config show`")
+    files.make_folder(paths.config())
     # Not in the data folder, so that reflectd can be switched off when that cannot be written.
-    with files.lock(paths.config() / ".lock"):
+    with files.lock(paths.config()):
         text = files.read_exact(raw.path()) or raw.DEFAULTS.read_text("utf-8")
         body = text.removeprefix("\ufeff")
         raw.parse(body, raw.path())

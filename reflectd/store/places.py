@@ -36,7 +36,8 @@ def note(data: Path, folder: Path, *, is_main: bool) -> None:
 
 def _with(path: Path, folder: str, is_main: bool) -> formats.Fields | None:
     """None if there is nothing to add, or if the file is not ours to rewrite."""
-    record = formats.peek("Places", path) if path.exists() else {"format": formats.CURRENT}
+    new: formats.Fields = {"format": formats.CURRENT}
+    record = formats.peek("Places", path) if path.exists() else new
     if record is None or not isinstance(seen := record.get("seen", []), list):
         return None
     if folder in seen and (not is_main or record.get("main") == folder):

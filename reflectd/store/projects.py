@@ -37,7 +37,7 @@ class Project(NamedTuple):
 
         now = {self.root}
         if (self.root / ".git").exists():
-            command = ["git", "-C", self.root, "worktree", "list", "--porcelain"]
+            command = ["git", "-C", str(self.root), "worktree", "list", "--porcelain"]
             listed = os.fsdecode(subprocess.run(command, capture_output=True).stdout).splitlines()
             now |= {Path(row[9:]) for row in listed if row.startswith("worktree ")}
         seen = places.read(self.data).seen

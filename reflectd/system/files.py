@@ -110,11 +110,14 @@ def append(path: Path, text: str) -> None:
 
 @contextmanager
 def lock(path: Path) -> Iterator[None]:
-    """Excludes other processes and threads. The kernel releases it if the holder dies."""
+    """Excludes other processes and threads. The kernel releases it if the holder dies.
+
+    `path` is a file of its own, which is made if need be, or a folder.
+    """
     make_folder(path.parent)
     # Reading is enough for a lock, except on NFS. So a read-only folder's locks still work.
-    access = os.O_WRONLY if os.access(path, os.W_OK) or not path.exists() else os.O_RDONLY
-    descriptor = os.open(path, os.O_CREAT | access, 0o600)
+    only_reads = path.is_dir() or (path.exists() and not os.access(path, os.W_OK))
+    descriptor = os.open(path, os.O_RDONLY if only_reads else os.O_CREAT | os.O_WRONLY, 0o600)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
