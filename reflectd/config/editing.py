@@ -1,5 +1,6 @@
 """Changing one setting in the user's config file."""
 
+import os
 from typing import Any
 
 import tomlkit
@@ -28,7 +29,10 @@ def change(key: str, typed: str) -> None:
             raise ReflectdError(f"{raw.path()} is nested too deeply") from None
         *sections, name = key.split(".")
         table = _table_for(document, sections, name)
-        table[_as_written(table, name)] = _read_value(typed, default)
+        value = _read_value(typed, default)
+        if sections == ["projects"] and isinstance(value, list):
+            value = [_anchored(str(folder)) for folder in value]
+        table[_as_written(table, name)] = value
         changed = tomlkit.dumps(document)
         try:
             validate(changed)
@@ -53,6 +57,11 @@ def _table_for(document: Any, sections: list[str], name: str) -> Any:
 
 def _as_written(table: dict[str, Any], key: str) -> str:
     return next((written for written in table if written.lower() == key), key)
+
+
+def _anchored(folder: str) -> str:
+    """The file is read from everywhere, so it cannot hold a path from here."""
+    return folder if folder.startswith(("~", "$")) else paths.shown(os.path.abspath(folder))
 
 
 def _read_value(typed: str, default: object) -> object:

@@ -91,7 +91,7 @@ def folders(settings: dict[str, Any], key: str) -> list[str]:
 def _first_match(places: list[Path], named: list[str]) -> str:
     around = {str(folder) for place in places for folder in (place, *place.parents)}
     for name in named:
-        real = os.path.realpath(name.removesuffix("/**") or "/")
+        real = os.path.realpath(name.removesuffix("/**").removesuffix("/*") or "/")
         if real in around or any(fnmatchcase(folder, real) for folder in around):
             return name
     return ""

@@ -24,6 +24,12 @@ def data() -> Path:
     return Path(os.fsdecode(hook.data_folder()))
 
 
+def shown(path: str | Path) -> str:
+    """With ~ for the home folder."""
+    home = Path.home()
+    return str("~" / Path(path).relative_to(home) if Path(path).is_relative_to(home) else path)
+
+
 def log() -> Path:
     return data() / "reflectd.log"
 

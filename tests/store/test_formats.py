@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+from reflectd.rules.findings import Findings
+from reflectd.seeds import cards
+from reflectd.store import formats, projects
+
+
+@pytest.fixture
+def seed(world):
+    seed_id = world.plant("Totals ignore currency", "--file", "src/cart.py")
+    return cards.folder(projects.find()) / f"{seed_id}.json"
+
+
+def test_unknown_fields_survive_a_rewrite_at_every_depth(world, seed):
+    record = json.loads(seed.read_text())
+    record["mood"], record["origin"]["floor"], record["anchors"][0]["why"] = ["good"], 3, {"a": 1}
+    seed.write_text(json.dumps(record))
+    world.run("seed", "archive", seed.stem)
+    now = json.loads(seed.read_text())
+    assert now["archived"] and now | {"archived": None, "outcome": ""} == record
+
+
+def test_the_extractor_is_not_invited_to_add_fields():
+    assert '"additionalProperties": true' not in json.dumps(Findings.model_json_schema())
+
+
+def test_a_newer_record_is_refused_by_name_and_left_alone(world, seed):
+    newer = json.dumps(json.loads(seed.read_text()) | {"format": formats.CURRENT + 1})
+    seed.write_text(newer)
+    for command in (
+        ["seed", "archive", seed.stem],
+        ["seed", "delete", seed.stem, "--yes"],
+        ["seed", "add", "--title", "Totals ignore currency"],
+    ):
+        assert f"{seed} is from a newer reflectd" in world.refusal(*command)
+    assert str(seed) in world.json("status")["problems"][0]
+    assert cards.read(projects.find()) == [] and seed.read_text() == newer
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["[" * 2000, '{"a":' * 2000, "[]", '{"format": "1"}', '{"format": 1, "origin": 3}', ""],
+    ids=range(6),
+)
+def test_a_record_that_does_not_parse_is_named_and_the_rest_works(world, seed, content):
+    seed.write_text(content)
+    assert f"{seed} does not parse" in world.json("status")["problems"][0]
+    assert seed.read_text() == content
