@@ -17,11 +17,11 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        from reflectd.hosts.claude import settings
+        from reflectd.hosts import setup
 
         line = failures.explain(error)
-        if settings.is_sandbox_refusal(error):
-            line += f"; if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"
+        if remedy := setup.sandbox_remedy(error):
+            line += f"; {remedy}"
         print(f"reflectd: {display.line(line)}", file=sys.stderr)
         sys.exit(1)
     finally:

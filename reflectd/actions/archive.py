@@ -1,30 +1,51 @@
-"""Archiving and restoring seeds, with what that means for files and rules."""
+"""Archiving, restoring and deleting seeds, with what that means for files and rules."""
+
+import time
+from collections.abc import Sequence
 
 from reflectd.actions.context import Context
 from reflectd.rules import book
 from reflectd.rules.section import Rule
-from reflectd.seeds import adoption, inbox
+from reflectd.seeds import adoption, cards, inbox, learning_files
+from reflectd.seeds.card import GROUPS
 from reflectd.seeds.record import Seed
-from reflectd.store import records
-from reflectd.text.redact import redact
+from reflectd.system import files
+
+
+def ids_in(context: Context, group: str) -> list[str]:
+    """`group` is a key of `GROUPS`."""
+    now, hours = time.time(), context.config.seeds
+    return [
+        card.id
+        for card in cards.read(context.project)
+        if card.freshness(now, hours.fresh_hours, hours.stale_hours) in GROUPS[group]
+    ]
 
 
 def archive(context: Context, seed_id: str, outcome: str = "") -> Seed:
+    return archive_many(context, [seed_id], outcome)[0]
+
+
+def archive_many(context: Context, ids: Sequence[str], outcome: str = "") -> list[Seed]:
     """With an outcome, a learning counts as integrated, and its file goes."""
-    adoption.sync(context.project)  # the seed must hold the file's last words
-    with inbox.editing(context.project, seed_id) as seed:
-        file = adoption.file_held_by(context.project, seed) if outcome else None
-        seed.archived = seed.archived or records.now()
-        seed.outcome = redact(outcome).strip() or seed.outcome
-    if file:
-        file.unlink()
-    return seed
+    project = context.project
+    if any(inbox.get(project, seed_id).origin.file for seed_id in ids):
+        adoption.sync(project)  # the seed must hold the file's last words
+    with inbox.editing_many(project, ids) as seeds:
+        for seed in seeds:
+            inbox.archive(seed, outcome)
+            if outcome and (file := learning_files.held_by(project, seed)):
+                files.delete(file)
+    if len(seeds) > 1:
+        cards.read(project)  # moves them out of the index that hooks read
+    return seeds
 
 
-def restore(context: Context, seed_id: str) -> Seed:
-    with inbox.editing(context.project, seed_id) as seed:
-        inbox.restore(seed)
-    return seed
+def restore(context: Context, ids: Sequence[str]) -> list[Seed]:
+    with inbox.editing_many(context.project, ids) as seeds:
+        for seed in seeds:
+            inbox.restore(seed)
+    return seeds
 
 
 def rule_to_retire(context: Context, seed: Seed) -> Rule | None:

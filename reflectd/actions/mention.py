@@ -15,10 +15,10 @@ def touched_by(project: Project, edits: Iterable[Entry]) -> list[Seed]:
     """The seeds anchored in these files that the user has not yet heard of."""
     edited = {project.relative(edit.path): edit.at for edit in edits if edit.path}
     found = []
-    for card in cards.read(project) if edited else ():
+    for card in cards.unarchived(project) if edited else ():
         times = [edited[path] for path in card.watched if path in edited]
         # The edits that led to a seed are no news.
-        if not card.archived and any(at is None or at.timestamp() > card.tended for at in times):
+        if any(at is None or at.timestamp() > card.tended for at in times):
             found.append(inbox.get(project, card.id))
     return found[:_MOST_MENTIONS]
 

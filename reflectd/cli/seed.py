@@ -75,8 +75,7 @@ def list_(which: str, kind: str | None, for_reflection: bool, as_json: bool) -> 
     if as_json:
         return common.emit([fields(context.project, one, context.config) for one, _ in shown])
     rows = [
-        (s.id, cards.ICONS[state], s.kind, display.age(inbox.card(s).age), s.title)
-        for s, state in shown
+        (s.id, cards.ICONS[state], s.kind, display.age(s.card.age), s.title) for s, state in shown
     ]
     if rows:
         common.table(("id", "", "kind", "planted", "title"), rows)
@@ -88,7 +87,7 @@ def list_(which: str, kind: str | None, for_reflection: bool, as_json: bool) -> 
 
 
 def _brief_a_reflection(context: Context) -> None:
-    known = [card for card in cards.read(context.project) if not card.archived]
+    known = cards.unarchived(context.project)
     for card in known[:_LISTED_FOR_A_REFLECTION]:
         common.say(f"- {display.line(card.title, 120)}")
     if logs := context.config.nudge.review_logs:

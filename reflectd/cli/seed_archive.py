@@ -28,13 +28,10 @@ def archive(
     if [bool(ids), stale, every].count(True) != 1:
         raise click.UsageError("give ids, --stale or --all")
     context = Context.here()
-    chosen = [inbox.get(context.project, seed_id) for seed_id in ids]
-    if not ids:
-        unarchived = [one for one in inbox.listed(context.project) if not one.archived]
-        chosen = [s for s in unarchived if every or inbox.freshness(s, context.config) == "stale"]
+    chosen = ids or archiving.ids_in(context, "unarchived" if every else "stale")
     if every and chosen:
         common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
-    done = [archiving.archive(context, one.id, outcome) for one in chosen]
+    done = archiving.archive_many(context, chosen, outcome)
     _tell(context, "📦 Archived", done, as_json)
     for rule in filter(None, (archiving.rule_to_retire(context, one) for one in done)):
         common.note(
@@ -50,9 +47,7 @@ def archive(
 def restore(ids: tuple[str, ...], as_json: bool) -> None:
     """Bring back archived or stale seeds, as fresh."""
     context = Context.here()
-    chosen = [inbox.get(context.project, seed_id) for seed_id in ids]
-    done = [archiving.restore(context, one.id) for one in chosen]
-    _tell(context, "🌱 Restored", done, as_json)
+    _tell(context, "🌱 Restored", archiving.restore(context, ids), as_json)
 
 
 @click.command()
@@ -62,7 +57,9 @@ def restore(ids: tuple[str, ...], as_json: bool) -> None:
 def delete(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Delete seeds for good."""
     context = Context.here()
-    _delete(context, [inbox.get(context.project, seed_id) for seed_id in ids], yes, as_json)
+    titles = {one.id: one.title for one in (inbox.get(context.project, each) for each in ids)}
+    what = f"“{next(iter(titles.values()))}”" if len(titles) == 1 else ""
+    _delete(context, list(titles), what, yes, as_json)
 
 
 @click.command()
@@ -71,7 +68,7 @@ def delete(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
 def purge(yes: bool, as_json: bool) -> None:
     """Delete this project's archived seeds for good."""
     context = Context.here()
-    _delete(context, [one for one in inbox.listed(context.project) if one.archived], yes, as_json)
+    _delete(context, archiving.ids_in(context, "archived"), "", yes, as_json)
 
 
 def _tell(context: Context, verb: str, done: list[Seed], as_json: bool) -> None:
@@ -79,12 +76,9 @@ def _tell(context: Context, verb: str, done: list[Seed], as_json: bool) -> None:
     common.report(as_json, shown, f"{verb} {display.count(len(done), 'seed')}.")
 
 
-def _delete(context: Context, chosen: list[Seed], yes: bool, as_json: bool) -> None:
-    counted = display.count(len(chosen), "seed")
-    if chosen:
-        common.confirm(
-            f"Delete {f'“{chosen[0].title}”' if len(chosen) == 1 else counted} for good?", yes
-        )
-    for one in chosen:
-        inbox.delete(context.project, one.id)
-    common.report(as_json, [{"id": one.id} for one in chosen], f"Deleted {counted}.")
+def _delete(context: Context, ids: list[str], what: str, yes: bool, as_json: bool) -> None:
+    counted = display.count(len(ids), "seed")
+    if ids:
+        common.confirm(f"Delete {what or counted} for good?", yes)
+    inbox.delete(context.project, *ids)
+    common.report(as_json, [{"id": seed_id} for seed_id in ids], f"Deleted {counted}.")

@@ -9,7 +9,7 @@ from reflectd.jobs.record import Job
 from reflectd.menu import editors, progress, rows
 from reflectd.menu.picker import ARCHIVE, DELETE, OTHER_MODE, REWORD, Choice, Picker
 from reflectd.menu.state import MenuState
-from reflectd.seeds import cards, inbox
+from reflectd.seeds import inbox
 from reflectd.seeds.describe import fork_note
 from reflectd.seeds.record import Seed
 from reflectd.system import files, paths
@@ -40,8 +40,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
             return None
         case "setting", "":
             return _cycle(menu, picker, subject)
-        case "garden", "":
-            return _garden(menu, picker, subject)
+        case "clean", "":
+            return _clean_up(menu, picker, subject)
     return ""
 
 
@@ -66,7 +66,7 @@ def _seed(menu: MenuState, picker: Picker, seed: Seed, key: str) -> str | None:
         inbox.delete(menu.project, seed.id)
         return f"Deleted {title}."
     if key == ARCHIVE and seed.archived:
-        archive.restore(context, seed.id)
+        archive.restore(context, [seed.id])
         return f"Restored {title}."
     if key == ARCHIVE:
         rule = archive.rule_to_retire(context, archive.archive(context, seed.id))
@@ -113,26 +113,17 @@ def _cycle(menu: MenuState, picker: Picker, key: str) -> str:
     return ""
 
 
-def _garden(menu: MenuState, picker: Picker, which: str) -> str:
-    seeds = cards.read(menu.project)
-    states = rows.freshness(seeds, raw.flatten(raw.read()))
-    ids = [
-        card.id
-        for card, state in zip(seeds, states, strict=True)
-        if state in rows.GARDENING[which][1]
-    ]
+def _clean_up(menu: MenuState, picker: Picker, which: str) -> str:
+    ids = archive.ids_in(menu.context(), which)
     counted = display.count(len(ids), "seed")
     if not ids:
         return "There are none."
-    if which == "purge":
+    if which == "archived":
         if not picker.confirm(f"Delete {counted} for good?", "Delete them"):
             return ""
-        for seed_id in ids:
-            inbox.delete(menu.project, seed_id)
+        inbox.delete(menu.project, *ids)
         return f"Deleted {counted}."
-    if which == "all" and not picker.confirm(f"Archive {counted}?", "Archive them"):
+    if which == "unarchived" and not picker.confirm(f"Archive {counted}?", "Archive them"):
         return ""
-    context = menu.context()
-    for seed_id in ids:
-        archive.archive(context, seed_id)
+    archive.archive_many(menu.context(), ids)
     return f"Archived {counted}."

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from reflectd.config import raw
+from reflectd.config import opting_out, raw
 from reflectd.hosts import Host
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Caller
@@ -22,14 +22,17 @@ from reflectd.system.errors import ReflectdError
 def in_host(tty: int, host: Host, prompt: Path) -> int | None:
     """Returns the exit status, or None where reflectd is switched off."""
     asker = host.editor.asker(os.getppid(), os.environ)
+    if opting_out.is_excluded(asker.folder or "."):
+        return None
     here = projects.find(".", asker.folder)
-    if _is_off(here):
+    if opting_out.is_switched_off(here):
         return None
     return _show(MenuState(tty, prompt, here, Caller(asker.session, os.getppid(), host.name)))
 
 
 def in_shell(tty: int) -> int:
     """There is no input box, so what would land in it is printed."""
+    opting_out.require_wanted()
     scratch = paths.runtime() / f"menu-{os.getpid()}.md"
     files.write(scratch, "")
     try:
@@ -39,14 +42,6 @@ def in_shell(tty: int) -> int:
         return status
     finally:
         scratch.unlink()
-
-
-def _is_off(here: projects.Project) -> bool:
-    if (here.root / raw.PROJECT_FILE).exists():
-        from reflectd.config.loading import load_config
-
-        return not load_config(here).enabled
-    return raw.read()["enabled"] is False
 
 
 def _show(menu: MenuState) -> int:

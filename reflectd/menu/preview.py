@@ -14,10 +14,10 @@ from reflectd.seeds import inbox
 from reflectd.seeds.describe import describe
 from reflectd.text import display
 
-_GARDENING = {
+_CLEAN_UPS = {
     "stale": "Archives the observations that have gone stale. The filter `archived` finds them.",
-    "all": "Archives every seed in this project. The filter `archived` finds them.",
-    "purge": "Deletes this project's archived seeds for good, after asking.",
+    "unarchived": "Archives every seed in this project. The filter `archived` finds them.",
+    "archived": "Deletes this project's archived seeds for good, after asking.",
 }
 _MOST_CHARACTERS = 4000
 
@@ -37,8 +37,8 @@ def _content(menu: MenuState, kind: str, subject: str) -> tuple[str, str | Text]
         return "enter edit", editor.read(menu.prompt).text or "The prompt is empty."
     if kind == "setting":
         return "enter next value", f"{subject}\n\n{raw.descriptions()[subject]}"
-    if kind == "garden":
-        return "enter do it", _GARDENING[subject]
+    if kind == "clean":
+        return "enter do it", _CLEAN_UPS[subject]
     if kind in ("result", "running", "failed", "original"):
         return _job(menu, kind, jobs.get(subject))
     context = menu.context()

@@ -7,7 +7,7 @@ from typing import Any
 from reflectd.jobs.offers import Offer
 from reflectd.menu.editors import Editor
 from reflectd.seeds import cards
-from reflectd.seeds.cards import Card
+from reflectd.seeds.card import GROUPS, Card
 from reflectd.text import display
 
 SETTINGS: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -17,10 +17,10 @@ SETTINGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "menu.filter": ("Filter", tuple(cards.FILTERS)),
     "agents.context": ("Context depth", ("0", "3", "5", "10", "20", "fork")),
 }
-GARDENING = {
-    "stale": ("Archive the stale seeds", ("stale",)),
-    "all": ("Archive all seeds", ("fresh", "growing", "stale")),
-    "purge": ("Purge the archived seeds", ("archived",)),
+CLEAN_UPS = {
+    "stale": "Archive the stale seeds",
+    "unarchived": "Archive all seeds",
+    "archived": "Purge the archived seeds",
 }
 _OFFERS = {
     "result": "📬 Result ready",
@@ -56,8 +56,8 @@ def build(
     for key, (name, _) in SETTINGS.items():
         note = _dim(f"{hidden} hidden") if key == "menu.filter" and hidden else ""
         yield f"setting:{key}", f"🔧 {name}: {display.line(str(values[key]))}{note}"
-    for key, (name, affected) in GARDENING.items():
-        yield f"garden:{key}", f"🧹 {name}{_dim(sum(map(states.count, affected)))}"
+    for key, name in CLEAN_UPS.items():
+        yield f"clean:{key}", f"🧹 {name}{_dim(sum(map(states.count, GROUPS[key])))}"
 
 
 def _offers(offers: list[Offer], kind: str) -> Iterator[Row]:

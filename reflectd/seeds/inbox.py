@@ -1,13 +1,14 @@
 """A project's inbox: a file for each seed, changed under a lock, with or without the daemon."""
 
+import re
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from reflectd.config.model import Config
 from reflectd.seeds import cards, snapshot
-from reflectd.seeds.record import Expansion, Seed, identity
+from reflectd.seeds.record import ID, Expansion, Seed, identity
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.store import records
 from reflectd.store.projects import Project
@@ -20,23 +21,29 @@ def path_of(project: Project, seed_id: str) -> Path:
     return cards.folder(project) / f"{seed_id}.json"
 
 
-def locked(project: Project) -> AbstractContextManager[None]:
-    return files.lock(project.data / "seeds.lock")
+@contextmanager
+def _changing(project: Project) -> Iterator[dict[str, Seed | None]]:
+    """Stores the seeds that the block enters, deletes those entered as None, or does neither."""
+    lock = files.lock(project.data / "seeds.lock")
+    with lock, cards.keeping_up(project) as changed, files.all_or_nothing():
+        yield changed
+        for seed_id, seed in changed.items():
+            if seed:
+                seed.save(path_of(project, seed_id))
+            else:
+                files.delete(path_of(project, seed_id))
+                files.delete(snapshot.path_of(project, seed_id))
 
 
 def get(project: Project, prefix: str) -> Seed:
-    if prefix.isalnum() and len(prefix) < 64 and path_of(project, prefix).exists():
+    if re.fullmatch(ID, prefix) and path_of(project, prefix).exists():
         return Seed.load(path_of(project, prefix))
     ids = (path.stem for path in cards.folder(project).glob("*.json"))
     return Seed.load(path_of(project, records.match_id("seed", prefix, ids)))
 
 
-def card(seed: Seed) -> cards.Card:
-    return cards.of(seed.model_dump(mode="json"))
-
-
 def freshness(seed: Seed, config: Config) -> str:
-    return card(seed).freshness(time.time(), config.seeds.fresh_hours, config.seeds.stale_hours)
+    return seed.card.freshness(time.time(), config.seeds.fresh_hours, config.seeds.stale_hours)
 
 
 def listed(project: Project, problems: list[str] | None = None) -> list[Seed]:
@@ -54,7 +61,7 @@ def plant(
     choice, does it bring an archived seed back.
     """
     seed = cleaned(seed)
-    with locked(project):
+    with _changing(project) as changed:
         path = path_of(project, seed.id)
         if is_new := not path.exists():
             if turns and turns.turns:
@@ -63,7 +70,7 @@ def plant(
             seed = _merge(Seed.load(path), seed)
             if renew:
                 restore(seed)
-        seed.save(path)
+        changed[seed.id] = seed
     return seed, is_new
 
 
@@ -96,10 +103,17 @@ def _merge(seed: Seed, repeat: Seed) -> Seed:
 
 @contextmanager
 def editing(project: Project, prefix: str) -> Iterator[Seed]:
-    with locked(project):
-        seed = get(project, prefix)
+    with editing_many(project, [prefix]) as [seed]:
         yield seed
-        seed.save(path_of(project, seed.id))
+
+
+@contextmanager
+def editing_many(project: Project, prefixes: Iterable[str]) -> Iterator[list[Seed]]:
+    """If one cannot be saved, all stay as they were, and so do the files that the block changed."""
+    with _changing(project) as changed:
+        seeds = {seed.id: seed for seed in (get(project, prefix) for prefix in prefixes)}
+        yield list(seeds.values())
+        changed.update(seeds)
 
 
 def attach(seed: Seed, expansion: Expansion) -> None:
@@ -108,11 +122,16 @@ def attach(seed: Seed, expansion: Expansion) -> None:
         seed.expansions.append(expansion)
 
 
+def archive(seed: Seed, outcome: str = "") -> None:
+    seed.archived = seed.archived or records.now()
+    seed.outcome = redact(outcome).strip() or seed.outcome
+
+
 def restore(seed: Seed) -> None:
     seed.archived, seed.outcome, seed.renewed = None, "", records.now()
 
 
-def delete(project: Project, seed_id: str) -> None:
-    with locked(project):
-        path_of(project, seed_id).unlink(missing_ok=True)
-        snapshot.path_of(project, seed_id).unlink(missing_ok=True)
+def delete(project: Project, *ids: str) -> None:
+    with _changing(project) as changed:
+        changed.update(dict.fromkeys(ids))
+    cards.read(project)  # which takes their text out of the index

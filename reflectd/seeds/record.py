@@ -3,16 +3,21 @@
 import os
 import re
 import unicodedata
-from typing import Literal
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, Self
 
 from pydantic import AwareDatetime, Field
 
 from reflectd import hosts
+from reflectd.seeds.card import Card
 from reflectd.store.records import Model, Record, digest, now
+from reflectd.system.errors import ReflectdError
 
 Kind = Literal["observation", "learning", "proposal"]
 Lens = Literal["engineering", "product", "process"]
 Scope = Literal["project", "private", "user"]
+ID = r"[A-Za-z0-9_-]{1,63}"
 
 
 class Anchor(Model):
@@ -49,7 +54,7 @@ class Expansion(Model):
 
 
 class Seed(Record):
-    id: str = Field(default="", pattern=r"^[0-9a-f]*$")
+    id: str = Field(default="", pattern=f"^({ID})?$")
     kind: Kind = "observation"
     title: str
     rationale: str = ""
@@ -77,6 +82,32 @@ class Seed(Record):
     """The user's own words, from which a proposal was made."""
     lasting: bool = False
     """An observation that waits for a decision, and so never goes stale."""
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """The file's name is the id, so that a copy made by hand is a seed of its own."""
+        if not re.fullmatch(ID, path.stem):
+            raise ReflectdError(f"{path} is no seed's name; use only letters, digits, - and _")
+        seed = super().load(path)
+        seed.id = path.stem
+        if "created" not in seed.model_fields_set:
+            seed.created = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        return seed
+
+    @property
+    def card(self) -> Card:
+        return Card(
+            id=self.id,
+            kind=self.kind,
+            title=self.title.strip(),
+            rationale=self.rationale.strip(),
+            tended=(self.renewed or self.created).timestamp(),
+            archived=self.archived is not None,
+            expansions=len(self.expansions),
+            watched=[] if self.mentioned else [anchor.path for anchor in self.anchors],
+            # A learning, a proposal or a broken rule waits for a decision, however long that takes.
+            can_go_stale=self.kind == "observation" and not (self.lasting or self.rule),
+        )
 
 
 def identity(kind: str, title: str) -> str:

@@ -7,6 +7,21 @@ ODD = 'Don\'t retry parse() on "4xx" & 5xx; #(touch ran) $HOME [red]缓存\t|\n\
 
 
 def age(world, seed, hours):
-    [path] = world.data.glob(f"projects/*/seeds/{seed}.json")
+    path = file_of(world, seed)
     created = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
     path.write_text(json.dumps(json.loads(path.read_text()) | {"created": created}))
+
+
+def file_of(world, seed):
+    [path] = world.data.glob(f"projects/*/seeds/{seed}.json")
+    return path
+
+
+def multiply(world, seed, number):
+    """Puts copies in a seed's place, as a user's script would. NUMBER in its text counts them."""
+    path = file_of(world, seed)
+    text = path.read_text()
+    path.unlink()
+    for n in range(number):
+        copy = text.replace(seed, f"{n:010x}").replace("NUMBER", str(n))
+        path.with_stem(f"{n:010x}").write_text(copy)

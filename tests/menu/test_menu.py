@@ -75,7 +75,7 @@ def test_settings_are_kept_and_skipping_permissions_asks(world, prompt):
     assert settings["menu"]["filter"] == "stale"
 
 
-def test_gardening(world, prompt):
+def test_cleaning_up(world, prompt):
     world.configure(menu__filter="all")
     world.plant("Alpha"), world.plant("Bravo"), age(world, world.plant("Stale one"), 100)
     terminal = menu(world, prompt)

@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from reflectd.actions.learn import learnings_in
-from reflectd.seeds import inbox
+from reflectd.seeds import adoption, cards, inbox, learning_files
 from reflectd.seeds.record import Seed
 from reflectd.store import projects
 from tests.harness.session import Session
@@ -122,3 +124,61 @@ def test_archiving_deletes_no_text_that_the_seed_lacks(world):
     ours.write_bytes(b"# Cache\nIt is cold.\ncaf\xe9")
     assert "not UTF-8" in world.refusal("seed", "archive", seeds["Cache"], "--outcome", "Mended")
     assert ours.exists() and [seed["title"] for seed in world.seeds("active")] == ["Cache"]
+
+
+@pytest.mark.parametrize(
+    "name", ["_template.md", "TEMPLATE.md", "00-index.md", "learning.template.md", "overview.md"]
+)
+def test_a_template_or_an_index_is_no_learning_and_is_never_deleted(world, name):
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    links = "# All\n- [One](template-caching.md)\n- [Two](missing-index.md): slow\n"
+    (folder / name).write_text(links if name == "overview.md" else "# Title\nWhat you learned.")
+    for learning in ("template-caching", "missing-index"):
+        (folder / f"{learning}.md").write_text("It is slow.")
+    assert {seed["title"] for seed in world.seeds()} == {"template caching", "missing index"}
+    world.run("seed", "archive", "--all", "--yes", "--outcome", "Mended")
+    assert [path.name for path in folder.iterdir()] == [name]
+
+
+def test_a_template_that_an_older_release_adopted_is_told_no_more(world, monkeypatch):
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    (folder / "_template.md").write_text("# Title\nWhat you learned.")
+    with monkeypatch.context() as older:
+        older.setattr(learning_files, "is_about_the_folder", lambda name: False)
+        adoption.sync(projects.find())
+    assert len(cards.read(projects.find())) == 1 and adoption.learnings(projects.find()) == []
+    assert [seed["freshness"] for seed in world.seeds()] == ["archived"]
+    assert (folder / "_template.md").exists()
+
+
+def test_a_hook_sees_learnings_files_as_they_are_now_and_stores_nothing(world):
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    for name in ("changed", "archived", "deleted"):
+        (folder / f"{name}.md").write_text("Old.")
+    ids = {seed["title"]: seed["id"] for seed in world.seeds()}
+    world.run("seed", "archive", ids["archived"])
+    world.run("seed", "delete", ids["deleted"], "--yes")
+    (folder / "changed.md").write_text("New.")
+    (folder / "unreadable.md").write_bytes(b"caf\xe9")
+    for number in range(80):
+        (folder / f"fact-{number}.md").write_text("New.")
+    before = world.files()
+    told = adoption.learnings(projects.find())
+    assert world.files() == before
+    assert len(told) == 81 and {card.rationale for card in told} == {"New."}
+    assert {card.id for card in told} == {seed["id"] for seed in world.seeds("active")}
+
+
+def test_a_learning_keeps_its_file_when_it_cannot_be_archived(world, disk):
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    (folder / "cache.md").write_text("It is cold.")
+    [seed] = world.seeds()
+    disk.fill()
+    assert "No space left" in world.refusal("seed", "archive", seed["id"], "--outcome", "Mended")
+    assert [path.name for path in folder.iterdir()] == ["cache.md"]
+    disk.mend()
+    folder.chmod(0o555)
+    if not os.access(folder, os.W_OK):  # root may write anywhere
+        assert "cache.md" in world.refusal("seed", "archive", seed["id"], "--outcome", "Mended")
+    folder.chmod(0o755)
+    assert world.seeds() == [seed]

@@ -72,7 +72,7 @@ def test_twenty_writers_are_all_kept(world):
     assert len(seeds) == 21 and len(seeds["Shared"].split()) == 20
 
 
-def test_gardening_asks_and_touches_no_other_project(world):
+def test_cleaning_up_asks_and_touches_no_other_project(world):
     other = world.repository("elsewhere/shop")
     world.run("seed", "archive", world.plant("Theirs", cwd=other), cwd=other)
     world.plant("Also theirs", cwd=other)

@@ -1,0 +1,76 @@
+"""Which files in .claude/learnings/ are learnings, and the seed that each one holds."""
+
+import os
+import re
+from pathlib import Path
+
+from reflectd.seeds import inbox
+from reflectd.seeds.record import Origin, Seed, identity
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.text import display
+
+FOLDER = ".claude/learnings"
+# Whole names only: template-caching.md and missing-index.md are learnings.
+_ABOUT_THE_FOLDER = re.compile(
+    r"(?i)[._].*|.*\.(template|example)\.\w+|[\d_. -]*(learnings?[_. -])?"
+    r"(readme|index|toc|contents|template|example|claude|agents|memory)s?\..*"
+)
+
+
+def found(project: Project) -> list[Path]:
+    """A symlink could lead anywhere, so none is followed."""
+    folder = project.root / FOLDER
+    if project.inside(FOLDER) != folder or not folder.is_dir():
+        return []
+    return sorted(
+        folder / entry.name
+        for entry in os.scandir(folder)
+        if entry.name.lower().endswith((".md", ".markdown"))
+        and entry.name.isprintable()
+        and not is_about_the_folder(entry.name)
+        and entry.is_file(follow_symlinks=False)
+    )
+
+
+def is_about_the_folder(name: str) -> bool:
+    return _ABOUT_THE_FOLDER.fullmatch(name) is not None
+
+
+def text_of(path: Path) -> str:
+    """Empty for an index by another name: a file with nothing but links to other pages."""
+    text = display.printable(files.read(path)).strip()
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    is_index = len(lines) > 1 and all(re.match(r"\W*\[[^\]]*\]\([^:)]*\.md\)", x) for x in lines)
+    return "" if is_index else text
+
+
+def seed_id(project: Project, name: str) -> str:
+    return identity("file", records.digest(f"{project.worktree}{FOLDER}/{name}"))
+
+
+def seed_of(project: Project, path: Path, text: str) -> Seed:
+    if heading := re.match(r"(---\n(?s:.*?)\n---\s+)?#[^\S\n]+(.+)", text):
+        title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
+    else:
+        title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
+    return inbox.cleaned(
+        Seed(
+            id=seed_id(project, path.name),
+            kind="learning",
+            title=title.strip() or path.name,
+            rationale=rationale,
+            origin=Origin(source="file", file=f"{FOLDER}/{path.name}"),
+        )
+    )
+
+
+def held_by(project: Project, seed: Seed) -> Path | None:
+    """The seed's file, if it has no word that the seed lacks, and so can be deleted."""
+    if not seed.origin.file or (path := project.root / seed.origin.file) not in found(project):
+        return None
+    if not (text := text_of(path)):
+        return None
+    fresh = seed_of(project, path, text)
+    return path if (fresh.title, fresh.rationale) == (seed.title, seed.rationale) else None
