@@ -1,0 +1,40 @@
+import time
+
+import pytest
+
+from reflectd.conversation import quotes
+
+SAID = [
+    "Ugh,  we're on PNPM here.\nDon't touch `package-lock.json` and keep going - thanks",
+    "why?",
+    "いいえ、pnpmを使って。あとで直します",
+]
+
+
+@pytest.mark.parametrize(
+    ("quote", "found"),
+    [
+        ("we’re on pnpm here", "we're on PNPM here"),
+        ("ugh, we're  on pnpm here.", "Ugh,  we're on PNPM here"),
+        ("Don't touch package-lock.json", "Don't touch `package-lock.json`"),
+        ("keep going", "keep going"),
+        ("WHY", "why?"),
+        ("pnpmを使って", "pnpmを使って"),
+        ("on pnpm here", None),
+        ("touch `package-lock.json`", None),
+        ("Don't touch `package-lock", None),
+        ("ugh", None),
+        ("thanks why", None),
+        ("...", None),
+        ("", None),
+    ],
+)
+def test_a_quote_is_a_whole_message_or_whole_clauses(quote, found):
+    assert quotes.find(quote, SAID) == found
+
+
+@pytest.mark.parametrize("unit", [".", ", ", " ", "and ", "a - ", "\n"])
+def test_a_long_paste_takes_linear_time(unit):
+    began = time.process_time()
+    assert quotes.find("no such words", ["x" + unit * 100_000 + "x"]) is None
+    assert time.process_time() - began < 3
