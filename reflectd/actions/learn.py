@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from reflectd.seeds import inbox, snapshot
-from reflectd.seeds.record import Seed
+from reflectd.seeds import cards, inbox, snapshot
+from reflectd.seeds.record import Origin, Seed
+from reflectd.seeds.snapshot import Snapshot
 from reflectd.store.projects import Project
-from reflectd.text import display, prompts
+from reflectd.text import display, likeness, prompts
 from reflectd.text.redact import redact
 
 _MOST_FROM_A_COMPACTION = 10
@@ -19,8 +20,34 @@ _NOTHING = re.compile(
 def harvest(project: Project, summary: str, session: str, transcript: Path | None) -> None:
     if found := learnings_in(summary)[:_MOST_FROM_A_COMPACTION]:
         origin, turns = snapshot.take("compaction", session, transcript)
-        for text in found:
-            inbox.plant(project, learning(text, "").model_copy(update={"origin": origin}), turns)
+        keep(project, [learning(text, "") for text in found], origin, turns)
+
+
+def keep(
+    project: Project, found: list[Seed], origin: Origin, turns: Snapshot | None = None
+) -> list[Seed]:
+    """For what a model has noted unasked. One fact is stored once. Returns those that are new."""
+    learnings, proposals = cards.waiting(project, "learning"), cards.waiting(project, "proposal")
+    new = []
+    for seed in found:
+        if any(likeness.restates(seed.title, card.title) for card in proposals):
+            continue
+        alike = (card.id for card in learnings if likeness.restates(seed.title, card.title))
+        if not any(_reword(project, seed_id, seed) for seed_id in alike):
+            planted, is_new = inbox.plant(
+                project, seed.model_copy(update={"origin": origin}), turns
+            )
+            new += [planted] * is_new
+    return new
+
+
+def _reword(project: Project, seed_id: str, later: Seed) -> bool:
+    """What a person wrote or chose is never reworded."""
+    if inbox.get(project, seed_id).origin.source not in ("compaction", "extraction"):
+        return False
+    with inbox.editing(project, seed_id) as seed:
+        seed.title, seed.rationale = later.title, later.rationale or seed.rationale
+    return True
 
 
 def learning(text: str, detail: str) -> Seed:

@@ -28,6 +28,8 @@ class Edit(NamedTuple):
     new: str = ""
     whole: bool = False
     everywhere: bool = False
+    cell: str = ""
+    """The id of a notebook's cell, all of which `new` replaces."""
 
 
 class Entry(NamedTuple):

@@ -7,18 +7,21 @@ from random import Random
 
 from reflectd import hosts
 from reflectd.actions import greet, learn, mention
+from reflectd.actions.context import Context
 from reflectd.config.model import Config
-from reflectd.daemon import log
+from reflectd.daemon import log, on_command
 from reflectd.hosts.events import Event, Kind, Reply
+from reflectd.jobs.offers import Caller
 from reflectd.seeds import adoption, cards
 from reflectd.sessions import dice, following
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
-from reflectd.store import activity, notices, records
+from reflectd.store import activity, disk, notices, records
 from reflectd.store.projects import Project
-from reflectd.text import display, prompts
+from reflectd.text import display, failures, prompts
 
 Send = Callable[[str], bool]
+_told_of_the_disk: set[str] = set()
 
 
 @dataclass
@@ -27,7 +30,13 @@ class Call:
     session: Session
     project: Project
     config: Config
+    env: dict[str, str]
     send: Send
+
+    @property
+    def context(self) -> Context:
+        caller = Caller(self.session.id, self.event.client_pid, self.event.host)
+        return Context(self.project, self.session.cwd, caller)
 
     def reply(self, to_model: str = "", to_user: list[str] | None = None) -> bool:
         lines = "\n".join(f"reflectd: {line}" for line in to_user or ())
@@ -45,8 +54,9 @@ def _session_start(call: Call) -> None:
     with log.guard("reading notices"):
         greet.remind_of_a_pile(call.project, len(learnings))
         news = notices.waiting(call.project) if call.event.attended else []
-    if call.reply(note, news) and news:
-        notices.shown(call.project, news)
+    if call.reply(note, [*_disk_notice(call), *news]) and news:
+        with log.guard("marking notices as shown"):
+            notices.shown(call.project, news)
 
 
 def _stop(call: Call) -> None:
@@ -64,11 +74,13 @@ def _stop(call: Call) -> None:
         rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
         sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
     # A nudge that nobody heard resets nothing.
-    if call.reply(_nudge(call) if nudged else "", [mention.mention(seed) for seed in touched]):
+    news = [*_disk_notice(call), *map(mention.mention, touched)]
+    if call.reply(_nudge(call) if nudged else "", news):
         call.session = rolled
         if nudged:
             activity.note(call.project, "nudge", session.id)
-        mention.mark_mentioned(call.project, touched)
+        with log.guard("marking seeds as mentioned"):
+            mention.mark_mentioned(call.project, touched)
 
 
 def _nudge(call: Call) -> str:
@@ -82,6 +94,27 @@ def _nudge(call: Call) -> str:
     return display.line(
         f"{line} {prompts.render('prompts/review-logs', logs=logs) if logs else ''}"
     )
+
+
+def _disk_notice(call: Call) -> list[str]:
+    """Once a session, for as long as the trouble lasts."""
+    if not (problem := disk.problem()):
+        _told_of_the_disk.clear()
+    elif call.event.attended and call.session.id not in _told_of_the_disk:
+        _told_of_the_disk.add(call.session.id)
+        return [problem]
+    return []
+
+
+def _command(call: Call) -> None:
+    if run := on_command.COMMANDS.get(call.event.command):
+        try:
+            lines = run(call.context, call.event.arguments.strip())
+        except Exception as error:
+            lines = [failures.explain(error)]
+        call.answer(
+            Reply(to_user="reflectd: " + display.printable("\n".join(lines)), verdict="stop")
+        )
 
 
 def _pre_compact(call: Call) -> None:
@@ -111,5 +144,6 @@ HANDLERS: dict[Kind, Callable[[Call], None]] = {
     "after-compaction": _post_compact,
     "subagent-start": _subagent_start,
     "subagent-stop": _subagent_stop,
+    "command": _command,
     "end": lambda _: None,
 }

@@ -4,6 +4,7 @@ import json
 import re
 
 from reflectd import hosts
+from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.hooks import HANDLERS, Call, Send
@@ -38,21 +39,21 @@ class Router:
         if name == "echo":
             send(json.dumps({"systemMessage": event.session}))
         if name not in HANDLERS or MARK in env:
-            return
+            return None
         with sessions.lock_of(event.session):
             try:
-                call = _open(event, send)
+                call = _open(event, env, send)
+            except opting_out.Excluded as error:
+                return _decline(event, send, f"is kept out: {error}")
             except ReflectdError as error:
-                if name == "start":
-                    paused = Reply(to_user=f"reflectd is paused: {error}")
-                    send(hosts.named(event.host).events.render(event, paused))
+                _decline(event, send, f"is paused: {error}", at_start=True)
                 raise
             if not call.config.enabled:
-                return
+                return _decline(event, send, "is switched off here")
             HANDLERS[name](call)
             send("")
             if not event.attended:
-                return
+                return None
             extracts = call.config.rules.auto != "off" and name in ("stop", "end")
             call.session.awaits_extraction |= extracts
             sessions.save(call.session)
@@ -62,6 +63,14 @@ class Router:
             self._extraction.when_idle(call.session, call.project, call.config, env)
         elif extracts:
             self._extraction.now(call.session, call.project, env)
+        return None
+
+
+def _decline(event: Event, send: Send, why: str, *, at_start: bool = False) -> None:
+    """A slash command that was let through would go on to the model."""
+    if event.kind == "command" or (at_start and event.kind == "start"):
+        reply = Reply(to_user=f"reflectd {why}", verdict="stop" if event.command else None)
+        send(hosts.named(event.host).events.render(event, reply))
 
 
 def _parse(host: Host, payload: bytes, env: Env) -> Event | None:
@@ -74,12 +83,13 @@ def _parse(host: Host, payload: bytes, env: Env) -> Event | None:
     return event
 
 
-def _open(event: Event, send: Send) -> Call:
+def _open(event: Event, env: Env, send: Send) -> Call:
     now, session = records.now(), sessions.load(event.session)
     if session is None:
         session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
         session.counts_from = now if event.source in ("fork", "resume") else None
     began = event.started_in or session.cwd
+    opting_out.require_wanted(began)
     here, home = projects.find(event.cwd, began), projects.find(began, began)
     settings = load_config(here)
     if home.root != here.root and not (at_home := load_config(home)).enabled:
@@ -88,4 +98,4 @@ def _open(event: Event, send: Send) -> Call:
     session.seen, session.ended = now, event.kind == "end"
     session.transcript = event.transcript or session.transcript
     session.client_pid = event.client_pid
-    return Call(event, session, here, settings, send)
+    return Call(event, session, here, settings, env, send)

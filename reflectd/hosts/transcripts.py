@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from reflectd import hosts
+from reflectd.config import opting_out
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Parser, Reader, Row, rows
 from reflectd.hosts import Host
@@ -87,5 +88,8 @@ def copied_bytes(path: Path) -> int:
 def of_project(project: Project) -> list[Path]:
     """The transcripts of people's sessions in any folder of the project, newest first."""
     folders = project.folders()
-    found = {path for host in hosts.ALL for f in folders for path in host.transcripts.under(f)}
-    return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
+    found = {
+        (path, host) for host in hosts.ALL for f in folders for path in host.transcripts.under(f)
+    }
+    wanted = (p for p, host in found if not opting_out.is_excluded(host.transcripts.started_in(p)))
+    return sorted(wanted, key=lambda path: path.stat().st_mtime, reverse=True)

@@ -311,3 +311,56 @@ def test_a_corrupt_seed_or_notice_stops_no_note_and_no_nudge(world):
     session.call("Edit", file_path=str(world.project / "src/cart.py"))
     assert "Reflect now" in session.turn()["model"]
     assert len(world.json("status")["problems"]) == 2
+
+
+@pytest.mark.parametrize("fault", ["fill", "make_read_only"])
+def test_where_nothing_can_be_saved_the_dice_go_on_and_the_user_hears_once(world, disk, fault):
+    world.install(**SURE)
+    session = Session(world)
+    session.turn()
+    eventually(lambda: session.status)
+    getattr(disk, fault)()
+    replies = [session.turn() for _ in range(6)]
+    assert nudged(replies) == [2, 5]
+    assert ["nothing is saved" in reply.get("user", "") for reply in replies] == [True] + [
+        False
+    ] * 5
+    disk.mend()
+    assert session.turn() == {}
+    eventually(lambda: (session.status["turns"], session.status["nudges"]) == (2, 2))
+
+
+def test_a_long_thought_is_kept_whole_and_an_empty_one_is_explained(world):
+    world.install()
+    session, thought = Session(world), "word " * 60 + "\nand a second line"
+
+    def typed(arguments):
+        payload = session.payload(
+            "UserPromptExpansion", command_name="reflectd:seed", command_args=arguments
+        )
+        return json.loads(world.exec(*world.hook_command, stdin=payload).stdout)
+
+    assert "type the thought" in typed(" ")["reason"]
+    assert "over the limit" in typed("x" * 200_000)["reason"]
+    assert typed(thought)["decision"] == "block"
+    assert [seed["rationale"] for seed in world.seeds()] == [thought]
+
+
+def test_a_fact_that_each_compaction_words_anew_is_stored_once(world):
+    world.install()
+    session = Session(world)
+    world.plant("Prices are stored in cents, never as floats", "--kind", "learning")
+    for facts in (
+        ["The tests hang unless BROKER_URL=memory:// is set.", "The web app listens on port 80."],
+        ["Tests will hang if BROKER_URL=memory:// is not set.", "The web app listens on port 443."],
+        ["Prices are stored in cents and never as floats here"],
+    ):
+        bullets = "".join(f"- {fact}\n" for fact in facts)
+        session.hook("PostCompact", compact_summary=f"<learnings>\n{bullets}</learnings>")
+    assert sorted(seed["title"] for seed in world.seeds()) == [
+        "Prices are stored in cents and never as floats here",
+        "Prices are stored in cents, never as floats",
+        "Tests will hang if BROKER_URL=memory:// is not set.",
+        "The web app listens on port 443.",
+        "The web app listens on port 80.",
+    ]

@@ -118,7 +118,7 @@ def test_the_daemon_survives_any_request_and_answers_only_in_form(world, seed):
             [b"hook", b"hook", b"ping", b"look", b"claim", b"submit", b"collect"]
         )
         usual = json.loads(
-            session.payload(random.choice(events.HOOKED), id="ab", pid=1, job={}, input={})
+            session.payload(random.choice(list(events.KINDS)[:7]), id="ab", pid=1, job={}, input={})
         )
         body = json.dumps(mutated(random, usual | {"prompt_id": None})).encode()
         request = bytearray(b"reflectd/1 %s 3 %d\nA=1%s" % (operation, len(body), body))

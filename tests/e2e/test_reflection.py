@@ -7,12 +7,9 @@ from tests.harness.replies import question
 from tests.harness.terminal import Claude
 from tests.harness.world import eventually
 
-NUDGE = "Reflect now, with the reflectd:reflect skill"
+NUDGE = "Reflect now:"
 SAVE = """reflectd seed add --title 'Totals ignore currency' --lens engineering \
---artifact 'A Money type' --file src/cart.py:1-2 <<'EOF'
-It's adding euros to "dollars".
-# and nobody notices
-EOF"""
+--artifact 'A Money type' --file src/cart.py:1-2 --why 'It’s adding `euros` to "dollars".'"""
 
 
 def counted(world, turns):
@@ -37,7 +34,7 @@ def test_a_nudge_leads_to_a_seed_with_no_permission_dialog(world):
     skill = world.api.seen("three lenses")[0].latest
     assert "- An older idea" in skill and "guard.log" in skill
     seed = world.json("seed", "show", world.seeds()[0]["id"])
-    assert seed["rationale"] == 'It\'s adding euros to "dollars".\n# and nobody notices'
+    assert seed["rationale"] == 'It’s adding `euros` to "dollars".'
     assert [turn["user"] for turn in seed["turns"]] == ["why is the total wrong", "and now"]
     counted(world, 0)
     assert world.git("status", "--porcelain") == ""
@@ -108,3 +105,41 @@ def test_in_the_bash_sandbox_doctors_remedy_lets_a_seed_be_saved(world, has_reme
 def test_the_client_accepts_the_plugin(world):
     world.install()
     assert "Validation passed" in world.exec("claude", "plugin", "validate", world.plugin).stdout
+
+
+def test_a_nudge_that_finds_nothing_is_one_request_and_a_compaction_few_rows(world):
+    world.install(nudge__policy="every-turn")
+    world.api.on(NUDGE, "Nothing to reflect on.")
+    claude = Claude(world, size=(80, 30))
+    claude.submit("hello")
+    claude.see("● Nothing to reflect on.")
+    claude.idle()
+    print(claude.screen)
+    assert len(world.api.requests) == 2 and not world.api.seen("three lenses")
+    world.api.on("detailed summary", "<summary>Said hello.</summary><learnings></learnings>")
+    claude.submit("/compact")
+    claude.see("Compacted")
+    claude.idle()
+    shown = claude.screen.rpartition("❯ /compact")[2].partition("─" * 20)[0]
+    print(shown)
+    assert len([row for row in shown.splitlines() if row.strip()]) <= 8, shown
+
+
+def test_a_thought_is_planted_with_its_turns_and_no_request(world):
+    world.install()
+    claude = Claude(world, size=(80, 30))
+    claude.say("why is the total wrong")
+    counted(world, 1)
+    claude.submit("/reflectd:seed the cart's `total` rounds twice")
+    print(claude.see("🌱 planted"))
+    seed = world.json("seed", "show", world.seeds()[0]["id"])
+    assert seed["title"] == "the cart's `total` rounds twice"
+    assert [turn["user"] for turn in seed["turns"]] == ["why is the total wrong"]
+
+    (world.project / ".reflectd.toml").write_text("enabled = false\n")
+    claude.submit("/reflectd:seed another")
+    claude.see("reflectd is switched off here")
+    assert len(world.api.requests) == 1
+    (world.project / ".reflectd.toml").unlink()
+    claude.say("go on")
+    counted(world, 2)

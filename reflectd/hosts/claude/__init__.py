@@ -3,8 +3,21 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # holds each part to its protocol
-    from reflectd.hosts.claude import events, transcripts
-    from reflectd.hosts.events import Events
-    from reflectd.hosts.transcripts import Transcripts
+    from reflectd import hosts
+    from reflectd.hosts.claude import (
+        agents,
+        call_hook,
+        editor,
+        events,
+        instructions,
+        setup,
+        transcripts,
+    )
 
-    _parts: tuple[Events, Transcripts] = (events, transcripts)
+    _agents: hosts.agents.Agents = agents
+    _call_hook: hosts.call_hook.CallHook = call_hook
+    _editor: hosts.editor.Editor = editor
+    _events: hosts.events.Events = events
+    _instructions: hosts.instructions.Instructions = instructions
+    _setup: hosts.setup.Setup = setup
+    _transcripts: hosts.transcripts.Transcripts = transcripts

@@ -22,8 +22,6 @@ KINDS: dict[str, Kind] = {
     "FileChanged": "file-changed",
     ECHO: "echo",
 }
-# Neither UserPromptSubmit nor a tool event is here: no hook may hold up a request or a tool.
-HOOKED = tuple(KINDS)[:7]
 _NAMES = {kind: name for name, kind in KINDS.items()}
 
 

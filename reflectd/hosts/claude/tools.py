@@ -42,9 +42,13 @@ def _edits(tool: str, path: str, given: Row) -> Iterator[Edit]:
     if tool == "Write":
         yield Edit(path, new=text_of(given.get("content")), whole=True)
         return
+    if tool == "NotebookEdit":
+        cell = "" if given.get("edit_mode") == "insert" else text_of(given.get("cell_id"))
+        yield Edit(path, new=text_of(given.get("new_source")), cell=cell)
+        return
     for each in given.get("edits") or [given]:
-        new = text_of(each.get("new_string") or each.get("new_source"))
-        yield Edit(path, text_of(each.get("old_string")), new, False, bool(each.get("replace_all")))
+        old, new = text_of(each.get("old_string")), text_of(each.get("new_string"))
+        yield Edit(path, old, new, everywhere=bool(each.get("replace_all")))
 
 
 def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
