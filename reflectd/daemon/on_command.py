@@ -4,10 +4,23 @@ from collections.abc import Callable
 
 from reflectd.actions import plant
 from reflectd.actions.context import Context
+from reflectd.daemon.hook_call import Call
+from reflectd.hosts.events import Reply
+from reflectd.seeds import cards
 from reflectd.seeds.record import Seed
-from reflectd.text import display
+from reflectd.text import display, failures
 
 _TITLE_CHARACTERS = 200
+
+
+def handle(call: Call) -> None:
+    if run := _COMMANDS.get(call.event.command):
+        try:
+            said = "\n".join(run(call.context, call.event.arguments.strip()))
+        except Exception as error:
+            said = failures.explain(error)
+        call.answer(Reply(to_user=f"reflectd: {display.printable(said)}", verdict="stop"))
+        cards.read(call.project)  # brings the index up to date for the next reply
 
 
 def _seed(context: Context, thought: str) -> list[str]:
@@ -19,4 +32,4 @@ def _seed(context: Context, thought: str) -> list[str]:
     return [f"{'🌱 planted' if is_new else 'already planted as'} {seed.id}; Ctrl-G has it"]
 
 
-COMMANDS: dict[str, Callable[[Context, str], list[str]]] = {"seed": _seed}
+_COMMANDS: dict[str, Callable[[Context, str], list[str]]] = {"seed": _seed}

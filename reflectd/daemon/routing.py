@@ -5,16 +5,15 @@ import re
 
 from reflectd import hosts
 from reflectd.config import opting_out
-from reflectd.config.loading import load_config
+from reflectd.daemon import hook_call
 from reflectd.daemon.extraction import Extraction
-from reflectd.daemon.hooks import HANDLERS, Call, Send
+from reflectd.daemon.hook_call import Send
+from reflectd.daemon.hooks import HANDLERS
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.watcher import Watcher
 from reflectd.hosts import Host
 from reflectd.hosts.events import Event, Reply
 from reflectd.sessions import record as sessions
-from reflectd.sessions.record import Session
-from reflectd.store import projects, records
 from reflectd.system.errors import ReflectdError
 from reflectd.system.processes import MARK
 
@@ -42,7 +41,7 @@ class Router:
             return None
         with sessions.lock_of(event.session):
             try:
-                call = _open(event, env, send)
+                call = hook_call.open_for(event, env, send)
             except opting_out.Excluded as error:
                 return _decline(event, send, f"is kept out: {error}")
             except ReflectdError as error:
@@ -81,21 +80,3 @@ def _parse(host: Host, payload: bytes, env: Env) -> Event | None:
     if event and not (_SESSION_ID.fullmatch(event.session) and event.cwd):
         raise ReflectdError("ignored a hook's payload that lacks a proper session_id or cwd")
     return event
-
-
-def _open(event: Event, env: Env, send: Send) -> Call:
-    now, session = records.now(), sessions.load(event.session)
-    if session is None:
-        session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
-        session.counts_from = now if event.source in ("fork", "resume") else None
-    began = event.started_in or session.cwd
-    opting_out.require_wanted(began)
-    here, home = projects.find(event.cwd, began), projects.find(began, began)
-    settings = load_config(here)
-    if home.root != here.root and not (at_home := load_config(home)).enabled:
-        settings = at_home  # another worktree may lack the file that opts out
-    session.cwd = began if home.root == here.root else str(here.root)
-    session.seen, session.ended = now, event.kind == "end"
-    session.transcript = event.transcript or session.transcript
-    session.client_pid = event.client_pid
-    return Call(event, session, here, settings, env, send)

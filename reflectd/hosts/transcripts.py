@@ -12,6 +12,7 @@ from reflectd.config import opting_out
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Parser, Reader, Row, rows
 from reflectd.hosts import Host
+from reflectd.store import activity
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -87,9 +88,12 @@ def copied_bytes(path: Path) -> int:
 
 def of_project(project: Project) -> list[Path]:
     """The transcripts of people's sessions in any folder of the project, newest first."""
-    folders = project.folders()
-    found = {
-        (path, host) for host in hosts.ALL for f in folders for path in host.transcripts.under(f)
-    }
-    wanted = (p for p, host in found if not opting_out.is_excluded(host.transcripts.started_in(p)))
-    return sorted(wanted, key=lambda path: path.stat().st_mtime, reverse=True)
+    folders, found = project.folders(), []
+    # Another repository may stand where this one was, so those that reflectd saw go by their ids.
+    seen = activity.sessions(project)
+    for kept in (host.transcripts for host in hosts.ALL):
+        paths = {path for folder in folders for path in kept.under(folder)}
+        seen = seen - set(map(kept.session_of, paths))
+        paths.update(filter(None, map(kept.of_session, seen)))
+        found += [path for path in paths if not opting_out.is_excluded(kept.started_in(path))]
+    return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)

@@ -60,7 +60,7 @@ def find(folder: str | Path = ".", started_in: str = "") -> Project:
         home = _locate(started_in)
         if git is None or git != home[1]:
             root, git, worktree = home
-    return Project(_repository_id(git) if git else _unclaimed_id(root), root, worktree)
+    return remembered(Project(_repository_id(git) if git else _unclaimed_id(root), root, worktree))
 
 
 def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:

@@ -1,0 +1,68 @@
+"""One firing of a hook, with its session, its project and the way to reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reflectd import hosts
+from reflectd.actions.context import Context
+from reflectd.config import opting_out
+from reflectd.config.loading import load_config
+from reflectd.config.model import Config
+from reflectd.hosts.events import Event, Reply
+from reflectd.jobs.offers import Caller
+from reflectd.sessions import record as sessions
+from reflectd.sessions.record import Session
+from reflectd.store import disk, projects, records
+from reflectd.store.projects import Project
+
+Send = Callable[[str], bool]
+_told_of_the_disk: set[str] = set()
+
+
+@dataclass
+class Call:
+    event: Event
+    session: Session
+    project: Project
+    config: Config
+    env: dict[str, str]
+    send: Send
+
+    @property
+    def context(self) -> Context:
+        caller = Caller(self.session.id, self.event.client_pid, self.event.host)
+        return Context(self.project, self.session.cwd, caller)
+
+    def reply(self, to_model: str = "", to_user: list[str] | None = None) -> bool:
+        lines = "\n".join(f"reflectd: {line}" for line in to_user or ())
+        return self.answer(Reply(to_model, lines))
+
+    def answer(self, reply: Reply) -> bool:
+        return self.send(hosts.named(self.event.host).events.render(self.event, reply))
+
+    def disk_notice(self) -> list[str]:
+        """Once a session, for as long as the trouble lasts."""
+        if not (problem := disk.problem()):
+            _told_of_the_disk.clear()
+        elif self.event.attended and self.session.id not in _told_of_the_disk:
+            _told_of_the_disk.add(self.session.id)
+            return [problem]
+        return []
+
+
+def open_for(event: Event, env: dict[str, str], send: Send) -> Call:
+    now, session = records.now(), sessions.load(event.session)
+    if session is None:
+        session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
+        session.counts_from = now if event.source in ("fork", "resume") else None
+    began = event.started_in or session.cwd
+    opting_out.require_wanted(began)
+    here, home = projects.find(event.cwd, began), projects.find(began, began)
+    settings = load_config(here)
+    if home.root != here.root and not (at_home := load_config(home)).enabled:
+        settings = at_home  # another worktree may lack the file that opts out
+    session.cwd = began if home.root == here.root else str(here.root)
+    session.seen, session.ended = now, event.kind == "end"
+    session.transcript = event.transcript or session.transcript
+    session.client_pid = event.client_pid
+    return Call(event, session, here, settings, env, send)

@@ -1,0 +1,48 @@
+"""The end of a turn: the dice, and any word for the user."""
+
+from random import Random
+
+from reflectd.actions import mention
+from reflectd.daemon import log
+from reflectd.daemon.hook_call import Call
+from reflectd.sessions import dice, following
+from reflectd.sessions import record as sessions
+from reflectd.store import activity, records
+from reflectd.text import display, prompts
+
+
+def handle(call: Call) -> None:
+    if not call.event.attended or call.event.subagent:
+        return
+    session = call.session
+    edits, touched = following.catch_up(session, call.event.turn), []
+    with log.guard("looking for anchored seeds"):
+        touched = mention.touched_by(call.project, edits)
+    nudged, tally = False, session.tally
+    if not call.event.continued:
+        nudged, tally = dice.roll(session.tally, call.config, Random())
+    rolled = session.model_copy(update={"tally": tally})
+    if nudged:
+        rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
+        sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
+    nudge = _nudge(call) if nudged else ""
+    news = [*call.disk_notice(), *map(mention.mention, touched)]
+    if call.reply(nudge, news):  # a nudge that nobody heard resets nothing
+        call.session = rolled
+        if nudged:
+            activity.note(call.project, "nudge", session.id, amount=len(nudge))
+        with log.guard("marking seeds as mentioned"):
+            mention.mark_mentioned(call.project, touched)
+
+
+def _nudge(call: Call) -> str:
+    cause, number = dice.cause(call.session.tally, call.config.dice)
+    if call.config.nudge.policy == "every-turn":
+        cause = "every-turn"
+    logs = ", ".join(call.config.nudge.review_logs)
+    line = prompts.render(
+        "prompts/nudge", cause=prompts.render(f"prompts/nudge-{cause}", count=number)
+    )
+    return display.line(
+        f"{line} {prompts.render('prompts/review-logs', logs=logs) if logs else ''}"
+    )
