@@ -37,6 +37,13 @@ def write(host: Host) -> Path:
     return path(host)
 
 
+def refresh(host: Host) -> None:
+    """The script of another copy of reflectd is left alone."""
+    script = files.read_exact(path(host))
+    if not script or ascii(sys.executable) in script:
+        write(host)
+
+
 def interpreter() -> str:
     """The path to this Python that is likeliest to outlive an upgrade of it.
 
@@ -45,6 +52,15 @@ def interpreter() -> str:
     real = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     same = (str(name) for name in _names(real) if name.exists() and name.samefile(real))
     return min(same, key=lambda name: len(re.findall(r"\.\d", name)))
+
+
+def missing_interpreter(program: Path) -> str:
+    """The Python that a hook's program opens with, or is, if that is gone."""
+    python = str(program) if program.name.startswith("python") else ""
+    if program.is_file() and not python:
+        opening = re.match(r"#!(?:/bin/sh\n'''exec' '?)?(.*?)'? -IS", files.read_exact(program))
+        python = opening[1].replace("'\"'\"'", "'") if opening else ""
+    return "" if os.path.exists(python) else python
 
 
 def _names(real: Path) -> Iterator[Path]:

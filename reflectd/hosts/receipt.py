@@ -8,6 +8,7 @@ from reflectd import hosts
 from reflectd.hosts import Host, editor
 from reflectd.store.records import Record
 from reflectd.system import paths
+from reflectd.text.jsonedit import read_json
 
 
 class Receipt(Record):
@@ -31,11 +32,27 @@ class Install(NamedTuple):
     host: Host
     folder: Path
 
+    @classmethod
+    def here(cls, host: Host) -> "Install":
+        return cls(host, host.setup.folder(os.environ))
+
 
 def installs() -> list[Install]:
     """In any config folder, whichever this process's environment names."""
-    found = {Install(host, host.setup.folder(os.environ)) for host in hosts.ALL}
+    return sorted(each for each in _known() if each.host.setup.is_installed(each.folder))
+
+
+def hosts_in_unknown_folders() -> set[str]:
+    """A receipt of format 1 does not name its folder, which only its own environment reveals."""
+    known = {paths.receipt(folder) for _, folder in _known()}
+    others = (path for path in (paths.data() / "installs").glob("*.json") if path not in known)
+    return {read_json(path).get("host", hosts.DEFAULT.name) for path in others}
+
+
+def _known() -> set[Install]:
+    plain = {"HOME": str(Path.home())}
+    found = {Install(h, h.setup.folder(env)) for h in hosts.ALL for env in (os.environ, plain)}
     for receipt in Receipt.load_all(paths.data() / "installs"):
         known = (host for host in hosts.ALL if host.name == receipt.host and receipt.folder)
         found.update(Install(host, Path(receipt.folder)) for host in known)
-    return sorted(each for each in found if each.host.setup.is_installed(each.folder))
+    return found

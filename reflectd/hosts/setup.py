@@ -45,12 +45,13 @@ class Setup(Protocol):
         """What `install` would do, as lines for the user. It raises whatever `install` would."""
 
     def install(self, folder: Path) -> None:
-        """It keeps a `Receipt`, and may be repeated."""
+        """It keeps a `Receipt`, writes through `files`, and may be repeated."""
 
     def removals(self, folder: Path) -> list[str]:
         """As `changes`, for `uninstall`."""
 
-    def uninstall(self, folder: Path) -> None: ...
+    def uninstall(self, folder: Path) -> list[Path]:
+        """It deletes only files, which can be put back, and returns the folders that may go."""
 
     def refresh(self, folder: Path) -> None:
         """Rewrites reflectd's own files after an upgrade or a change to a prompt.

@@ -6,16 +6,19 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from reflectd import hosts
 from reflectd.actions import diagnose
-from reflectd.config import raw
+from reflectd.actions.context import Context
+from reflectd.config import opting_out, raw
 from reflectd.config.loading import load_config
-from reflectd.hosts import Host, setup
+from reflectd.hosts import Host, hook_script, setup
+from reflectd.hosts.receipt import Install
 from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
 from reflectd.seeds import adoption
-from reflectd.setup import service
+from reflectd.setup import install, service
+from reflectd.store import disk
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client, errors, paths
 from reflectd.text import failures
@@ -29,29 +32,42 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(project: Project) -> list[Finding]:
-    findings: list[Finding] = []
-    for name, check in _examinations(setup.installed() or [hosts.DEFAULT]):
+def examine() -> list[Finding]:
+    findings, examinations = [], _of_the_install()
+    try:
+        project = Context.here().project
+        examinations += [("config", _config), ("records", _records), ("learnings", _learnings)]
+    except errors.ReflectdError as error:
+        project = Project("", Path.cwd())
+        is_as_wished = isinstance(error, opting_out.Excluded)
+        findings.append(Finding("ok" if is_as_wished else "fail", "config", str(error)))
+    for name, examination in examinations:
         try:
-            findings += [Finding(level, name, detail) for level, detail in check(project)]
+            for level, detail in examination(project):
+                if detail not in (earlier.detail for earlier in findings):
+                    findings.append(Finding(level, name, detail))
         except (errors.ReflectdError, OSError, subprocess.SubprocessError) as error:
             findings.append(Finding("fail", name, failures.explain(error)))
     return findings
 
 
-def _examinations(used: list[Host]) -> list[tuple[str, Examination]]:
+def _of_the_install() -> list[tuple[str, Examination]]:
     """A host's files come before the daemon, which mends them as it starts."""
-    own = (host.setup.examinations(host.setup.folder(os.environ)) for host in used)
+    used = [Install.here(host) for host in setup.installed()] or install.choose([]).wanted
     return [
-        *(("programs", partial(_client, host)) for host in used),
+        *(("programs", partial(_client, host)) for host, _ in used),
         ("programs", _programs),
-        ("config", _config),
-        *(named for examinations in own for named in examinations.items()),
+        ("data", _data),
+        *(("python", partial(_interpreter, *each)) for each in used),
+        *(named for host, folder in used for named in host.setup.examinations(folder).items()),
         ("daemon", _daemon),
-        *(("hook", partial(_hook, host)) for host in used),
-        ("records", _records),
-        ("learnings", _learnings),
+        *(("hook", partial(_hook, *each)) for each in used),
     ]
+
+
+def _data(_: Project) -> Verdicts:
+    if problem := disk.problem():
+        yield "fail", problem
 
 
 def _client(host: Host, _: Project) -> Verdicts:
@@ -90,6 +106,12 @@ def _config(project: Project) -> Verdicts:
         )
 
 
+def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
+    echo = host.setup.echo(folder, "")
+    if echo and (gone := hook_script.missing_interpreter(Path(echo[0][0]))):
+        yield "fail", f"the hooks' Python, {gone}, is gone; {REINSTALL}"
+
+
 def _daemon(_: Project) -> Verdicts:
     if daemon_client.pid() and not daemon_client.answers():
         raise errors.ReflectdError(daemon_client.STUCK)
@@ -98,10 +120,10 @@ def _daemon(_: Project) -> Verdicts:
         yield "warn", f"systemd's socket is not active ({said}); run `reflectd install --service`"
 
 
-def _hook(host: Host, _: Project) -> Verdicts:
+def _hook(host: Host, folder: Path, _: Project) -> Verdicts:
     """Runs the very command that the client would."""
     word = os.urandom(8).hex()
-    if (echo := host.setup.echo(host.setup.folder(os.environ), word)) is None:
+    if (echo := host.setup.echo(folder, word)) is None:
         yield "fail", f"no hook is registered; {REINSTALL}"
         return
     arguments, payload = echo
@@ -113,7 +135,7 @@ def _hook(host: Host, _: Project) -> Verdicts:
     if word not in answer:
         yield "fail", f"no answer came back; {REINSTALL}, and see `reflectd daemon logs`"
         return
-    yield "ok", "a round trip through the daemon came back"
+    yield "ok", f"a round trip as {host.title} makes it came back"
     if paths.hook_failure().exists():
         paths.hook_failure().unlink()
         yield "warn", "an earlier hook could not reach the daemon; see `reflectd daemon logs`"

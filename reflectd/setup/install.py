@@ -1,45 +1,56 @@
-"""Installing and uninstalling, apart from what each host does to its own files."""
+"""Installing, apart from what each host does to its own files."""
 
 import os
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
+from reflectd import hosts
 from reflectd.config import raw
-from reflectd.hosts import Host, hook_script
-from reflectd.hosts.receipt import installs
-from reflectd.jobs import record as jobs
-from reflectd.jobs.record import Job
+from reflectd.hosts import Host, hook_script, setup
+from reflectd.hosts.receipt import Install, installs
 from reflectd.setup import service
-from reflectd.system import daemon_client
+from reflectd.system import files, paths
 
 
-def install(host: Host) -> None:
-    hook_script.write(host)
-    host.setup.install(host.setup.folder(os.environ))
-    raw.write_defaults_if_missing()
+class Choice(NamedTuple):
+    wanted: list[Install]
+    offered: list[Install]
+    """Those on this machine that the user has not asked for."""
+
+
+def choose(named: list[Host]) -> Choice:
+    """With none named: those installed before, and the first host that is on this machine."""
+    if named:
+        return Choice([Install.here(host) for host in named], [])
+    present = [host for host in hosts.ALL if host.agents.program(os.environ, None)]
+    wanted = {*setup.installed(), *present[:1]} or {hosts.DEFAULT}
+    return Choice(
+        [Install.here(host) for host in hosts.ALL if host in wanted],
+        [Install.here(host) for host in present if host not in wanted],
+    )
+
+
+@contextmanager
+def changing() -> Iterator[None]:
+    """All of the change or none, and no refresh by the daemon in the middle of it."""
+    with files.lock(paths.data() / "plugin.lock"), files.all_or_nothing():
+        yield
+
+
+def install(wanted: list[Install], *, as_service: bool = False) -> None:
+    with changing():
+        for host, folder in wanted:
+            hook_script.write(host)
+            host.setup.install(folder)
+        raw.write_defaults_if_missing()
+        if as_service:
+            service.write()
 
 
 def refresh() -> None:
     """After an upgrade or a change to a prompt."""
-    for host, folder in installs():
-        hook_script.write(host)
-        host.setup.refresh(folder)
-
-
-def unfinished_jobs() -> list[Job]:
-    """Newest first, so that cancelling one starts none of those queued behind it."""
-    return [job for job in jobs.listed() if not job.is_over]
-
-
-def uninstall(host: Host) -> None:
-    host.setup.uninstall(host.setup.folder(os.environ))
-    _cancel_jobs()
-    service.remove()
-    daemon_client.stop()
-
-
-def _cancel_jobs() -> None:
-    """A job would go on spending, and it or its watcher would start the daemon again."""
-    if unfinished := unfinished_jobs():
-        for job in unfinished:
-            daemon_client.call("cancel", id=job.id)
-        time.sleep(1)  # for the watchers to hear of it
+    with changing():
+        for host, folder in installs():
+            hook_script.refresh(host)
+            host.setup.refresh(folder)

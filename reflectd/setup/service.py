@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from reflectd import hook
-from reflectd.system import daemon_client, files, paths
+from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
 UNITS = ("reflectd.socket", "reflectd.service")
@@ -29,8 +29,7 @@ def refuse_if_unsupported() -> None:
         raise ReflectdError(f"{folder()} has reflectd units of your own; move them away first")
 
 
-def install() -> str | None:
-    """Returns what systemd said if it would not take the units. They stay for its next start."""
+def write() -> None:
     environment = {
         "XDG_DATA_HOME": paths.data().parent,
         "XDG_CONFIG_HOME": paths.config().parent,
@@ -44,7 +43,10 @@ def install() -> str | None:
     for unit in UNITS:
         template = Template((paths.bundled("systemd") / unit).read_text("utf-8"))
         files.write(folder() / unit, template.substitute(values), 0o644)
-    daemon_client.stop()
+
+
+def start() -> str | None:
+    """Returns what systemd said if it would not take the units. They stay for its next start."""
     return (
         systemctl("daemon-reload")
         or systemctl("enable", UNITS[0])
@@ -55,9 +57,8 @@ def install() -> str | None:
 def remove() -> None:
     if is_installed():
         systemctl("disable", "--now", *UNITS)
-        for unit in UNITS:
-            (folder() / unit).unlink(missing_ok=True)
-        (folder() / "sockets.target.wants" / UNITS[0]).unlink(missing_ok=True)
+        for name in (*UNITS, f"sockets.target.wants/{UNITS[0]}"):
+            files.delete(folder() / name)
         systemctl("daemon-reload")
 
 

@@ -8,6 +8,14 @@ from typing import Any, NamedTuple
 from reflectd.system.errors import ReflectdError
 
 _GAP = re.compile(r"[\s,:\ufeff]*")
+# Python's parser recurses, so how deep it gets depends on who calls it. This is well short of that.
+_DEEPEST = 200
+# Python refuses to read an integer of some thousand digits.
+_DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits[:1000]))
+
+
+class TooDeep(ReflectdError):
+    """The host may well read such a file, so it must not pass for an empty one."""
 
 
 class _Member(NamedTuple):
@@ -30,21 +38,39 @@ class _Container(NamedTuple):
 def parse(text: str, file: Path) -> dict[str, Any]:
     """The object in a file that is about to be edited. A blank file holds an empty one."""
     try:
-        content = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
+        content = _DECODER.decode(text.removeprefix("\ufeff").rstrip() or "{}")
+        is_too_deep = _depth(content) > _DEEPEST
+    except RecursionError:
+        is_too_deep = True
     except json.JSONDecodeError as error:
         raise ReflectdError(
             f"{file}, line {error.lineno}: not valid JSON ({error.msg}); mend it and try again"
         ) from None
+    if is_too_deep:
+        raise TooDeep(f"{file} is nested over {_DEEPEST} levels deep; mend it and try again")
     if not isinstance(content, dict):
         raise ReflectdError(f"{file} should hold a JSON object; mend it and try again")
     return content
 
 
-def read_json(file: Path) -> dict[str, Any]:
-    """The object in a file, or nothing: for those that are not ours to complain about."""
+def _depth(content: object) -> int:
+    depth, level = 0, [content]
+    while inner := [each for each in level if isinstance(each, dict | list)]:
+        depth += 1
+        level = [v for each in inner for v in (each.values() if isinstance(each, dict) else each)]
+    return depth
+
+
+def read_json(file: Path, *, may_skip: bool = True) -> dict[str, Any]:
+    """The object in a file, or nothing: for those that are not ours to complain about.
+
+    Without `may_skip`, only a file that the host could not read either counts as nothing.
+    """
     try:
-        return parse(file.read_text("utf-8"), file)
-    except (OSError, ValueError, ReflectdError):
+        return parse(file.read_text("utf-8", "replace") if file.is_file() else "", file)
+    except (OSError, ReflectdError) as error:
+        if isinstance(error, TooDeep) and not may_skip:
+            raise
         return {}
 
 
@@ -54,8 +80,26 @@ def lookup(content: object, path: list[str]) -> Any:
     return content
 
 
+def object_at(content: object, path: list[str]) -> dict[str, Any]:
+    return found if isinstance(found := lookup(content, path), dict) else {}
+
+
+def list_at(content: object, path: list[str]) -> list[Any]:
+    return found if isinstance(found := lookup(content, path), list) else []
+
+
+def source(text: str, path: list[str]) -> str | None:
+    """A member's value as it is written, if it is there."""
+    member = _at(text, path[:-1]).find(path[-1])
+    return text[member.value : member.end] if member else None
+
+
 def put(text: str, path: list[str], value: object) -> str:
-    container, written = _at(text, path[:-1]), json.dumps(value, ensure_ascii=False)
+    return put_source(text, path, json.dumps(value, ensure_ascii=False))
+
+
+def put_source(text: str, path: list[str], written: str) -> str:
+    container = _at(text, path[:-1])
     if member := container.find(path[-1]):
         return text[: member.value] + written + text[member.end :]
     return _append(text, container, f"{json.dumps(path[-1])}: {written}", len(path))
@@ -104,7 +148,7 @@ def _at(text: str, path: list[str]) -> _Container:
 
 
 def _scan(text: str, opening: int) -> _Container:
-    decode, members = json.JSONDecoder().raw_decode, []
+    decode, members = _DECODER.raw_decode, []
     start = _skip(text, opening + 1)
     while text[start] not in "]}":
         key, end = decode(text, start)

@@ -158,7 +158,7 @@ class World:
     def hook_command(self):
         registered = json.loads((self.plugin / "hooks/hooks.json").read_text())
         hook = registered["hooks"]["Stop"][0]["hooks"][0]
-        return [hook["command"], *hook["args"]]
+        return [hook["command"].replace("${CLAUDE_PLUGIN_ROOT}", str(self.plugin)), *hook["args"]]
 
     @property
     def daemon_pid(self):

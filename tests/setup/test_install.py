@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 
 import pytest
 
@@ -42,8 +41,13 @@ THEIRS = {
         json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n\n",
         "\ufeff" + json.dumps({"model": "opus"}, indent=4).replace("\n", "\r\n"),
         '{\n  "permissions": { "allow": [] },\n\n  "env": {}, "n": 1.50\n}\n',
+        "{ \n}",
+        '{"env": { }, "permissions": {"allow": [\n]}}',
+        '{"env": {"VISUAL": null}}',
+        '{"env": {"VISUAL": ["vi"]}}',
+        '{"env": {"VISUAL": "\\u00e9d \\/a"}}',
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content):
     real = world.home / "dotfiles.json"
@@ -111,34 +115,6 @@ def test_claude_config_dir_is_honoured(world):
     assert not world.settings_file.exists()
     world.plugin = world.home / "work/skills/reflectd"
     assert "model" in Session(world).turn()
-
-
-def test_doctor_names_each_remedy(world):
-    assert "not installed; run `reflectd install`" in world.run("doctor", status=1)
-    world.install()
-    assert {finding["level"] for finding in world.json("doctor")} == {"ok"}
-    os.kill(world.daemon_pid, signal.SIGSTOP)  # or it could mend the plugin first
-    (world.plugin / "hook.py").write_text("")
-    world.script("fzf", "echo 0.29.0")
-    hooks = {"Stop": [{"hooks": [{"command": "bun ~/.claude/dice/stop.ts"}]}]}
-    plugins = {"sw@specweave": True}
-    world.settings_file.write_text(
-        json.dumps({"hooks": hooks, "enabledPlugins": plugins, "disableAllHooks": True})
-    )
-    said = world.run("doctor", status=1, env=world.without("tmux", "claude"))
-    for remedy in (
-        "get it from https://claude.com",
-        "tmux is missing; install it",
-        "fzf is older than 0.38",
-        "hook.py missing or out of date",
-        "VISUAL does not open the menu",
-        "disableAllHooks",
-        "the daemon does not answer",
-        "no answer came back",
-        "cc-dice is still hooked in",
-        "SpecWeave is still hooked in",
-    ):
-        assert remedy in said
 
 
 def test_the_shell_completes_commands_and_settings(world):

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from reflectd.hosts import editor
-from reflectd.hosts.claude import plugin, settings
+from reflectd.hosts.claude import managed, plugin, settings
 from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.system import paths
-from reflectd.text.jsonedit import lookup, read_json
+from reflectd.text.jsonedit import list_at, lookup, object_at, read_json
 
+_SWITCHES = ((["disableAllHooks"], True), (["enabledPlugins", managed.PLUGIN_ID], False))
 _OTHER_TOOLS = {
     "cc-reflection": ("cc-reflect",),
     "cc-dice": ("cc-dice", ".claude/dice", "dice-stop", "dice-session"),
@@ -23,6 +24,7 @@ def examinations(folder: Path) -> dict[str, Examination]:
     named = {
         "plugin": _plugin,
         "settings": _settings,
+        "policy": _policy,
         "sandbox": _sandbox,
         "other tools": _other_tools,
     }
@@ -47,11 +49,24 @@ def _settings(folder: Path, _: Project) -> Verdicts:
     else:
         yield "ok", "VISUAL and the allow rules are in place"
     for base, layer in settings.in_force(Path.cwd()):
-        if layer.get("disableAllHooks"):
-            yield "fail", f"disableAllHooks in the settings of {base} silences reflectd; remove it"
         visual = settings.environment(layer).get("VISUAL")
         if base != folder and visual and not editor.is_ours(visual):
-            yield "warn", "this project's settings set their own VISUAL; remove it to get the menu"
+            yield "warn", f"the settings of {base} set their own VISUAL; remove it to get the menu"
+    for key, silencing in _SWITCHES:
+        layers = reversed(settings.in_force(Path.cwd()))
+        values = ((base, lookup(layer, key)) for base, layer in layers)
+        base, value = next(((b, v) for b, v in values if v is not None), (folder, None))
+        if value is silencing and base != managed.FOLDER:
+            yield "fail", f"{'.'.join(key)} in the settings of {base} silences reflectd; remove it"
+
+
+def _policy(folder: Path, _: Project) -> Verdicts:
+    remedy = "only your administrator can change that"
+    for key, path, effect in managed.obstacles(managed.files()):
+        yield "fail", f"the managed setting {key} in {path} {effect}; {remedy}"
+    # The client's copy of the policy from its server, which binds only some kinds of login.
+    for key, path, effect in managed.obstacles([folder / "remote-settings.json"]):
+        yield "warn", f"under your organisation's login, {key} in {path} {effect}; {remedy}"
 
 
 def _sandbox(folder: Path, _: Project) -> Verdicts:
@@ -59,8 +74,8 @@ def _sandbox(folder: Path, _: Project) -> Verdicts:
     switches = [lookup(layer, ["sandbox", "enabled"]) for layer in layers]
     if not next((switch for switch in reversed(switches) if switch is not None), False):
         return
-    lists = (lookup(layer, ["sandbox", "filesystem", "allowWrite"]) for layer in layers)
-    writable = [os.path.expanduser(path) for each in lists for path in each or ()]
+    lists = (list_at(layer, ["sandbox", "filesystem", "allowWrite"]) for layer in layers)
+    writable = [os.path.expanduser(str(path)) for each in lists for path in each]
     if any(paths.data().is_relative_to(path.replace("//", "/", 1)) for path in writable):
         yield "ok", "the agent may write to the data folder"
     else:
@@ -71,7 +86,7 @@ def _other_tools(folder: Path, project: Project) -> Verdicts:
     folders = {folder, project.root / ".claude"}
     for path in sorted(path for each in folders for path in each.glob("settings*.json")):
         content = read_json(path)
-        plugins = [name for name, on in (content.get("enabledPlugins") or {}).items() if on]
+        plugins = [name for name, on in object_at(content, ["enabledPlugins"]).items() if on]
         hooked = json.dumps([content.get("hooks"), content.get("env"), plugins]).lower()
         for tool, signs in _OTHER_TOOLS.items():
             if any(sign in hooked for sign in signs):

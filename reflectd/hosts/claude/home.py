@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from reflectd.store import projects
+from reflectd.text.jsonedit import lookup, object_at
 from reflectd.text.jsonedit import read_json as read_json
 
 # The sessions of reflectd's own interactive agents have ids that open with this.
@@ -24,12 +26,19 @@ def state(config: Path) -> dict[str, Any]:
 
 def known_folders(folder: Path) -> dict[str, Any]:
     """Each folder that the client has been started in, with what it remembers of it."""
-    return dict(state(folder).get("projects") or {})
+    return object_at(state(folder), ["projects"])
+
+
+def checkout_of(start: Path) -> Path:
+    """The top of the repository's main checkout, or outside git the folder itself."""
+    top = next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
+    return projects.main_checkout(top) or top
 
 
 def is_trusted(start: Path, env: Mapping[str, str] = os.environ) -> bool:
     known = known_folders(folder(env))
-    return any(known.get(str(p), {}).get("hasTrustDialogAccepted") for p in (start, *start.parents))
+    places = (start, *start.parents, checkout_of(start))
+    return any(lookup(known, [str(p), "hasTrustDialogAccepted"]) for p in places)
 
 
 def current_session() -> str:
@@ -45,7 +54,8 @@ def session_of_client(pid: int) -> tuple[str, str]:
 
 def slug(root: Path) -> str:
     """How a folder's name opens among the transcripts. The client adds a hash to a long one."""
-    return re.sub(r"[^A-Za-z0-9]", "-", str(root))[:200]
+    # The client counts in UTF-16, where an emoji is two units.
+    return re.sub(r"[^A-Za-z0-9]", lambda m: "--" if m[0] > "\uffff" else "-", str(root))[:200]
 
 
 def instructions_file(root: Path) -> Path:

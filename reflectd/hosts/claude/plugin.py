@@ -3,13 +3,12 @@
 import json
 import os
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
 from reflectd import __version__, hosts
 from reflectd.hosts import hook_script, launcher, skills
-from reflectd.system import files, paths
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 from reflectd.text.jsonedit import read_json
 
@@ -19,6 +18,7 @@ _HOOKED = {
     **dict.fromkeys(("SubagentStart", "SubagentStop", "FileChanged")),
     "UserPromptExpansion": "^reflectd:(keep|seed)$",
 }
+_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _MARK = ".written-by-reflectd"
 _PROGRAMS = ("hook.py", "bin/reflectd")
 
@@ -35,13 +35,14 @@ def menu_command(folder: Path) -> str:
 def registered_hook(folder: Path) -> list[str]:
     try:
         hook = read_json(path(folder) / "hooks/hooks.json")["hooks"]["Stop"][0]["hooks"][0]
-        return [hook["command"], *hook["args"]]
-    except (LookupError, TypeError):
+        return [hook["command"].replace(_ROOT, str(path(folder))), *hook["args"]]
+    except (LookupError, TypeError, AttributeError):
         return []
 
 
-def _contents(folder: Path) -> dict[str, str]:
-    hook = {"type": "command", "command": str(path(folder) / "hook.py"), "args": [], "timeout": 5}
+def _contents() -> dict[str, str]:
+    # After a compaction the client shows this command to the user, as it stands here.
+    hook = {"type": "command", "command": f"{_ROOT}/hook.py", "args": [], "timeout": 5}
     hooks = {
         event: [({"matcher": matcher} if matcher else {}) | {"hooks": [hook]}]
         for event, matcher in _HOOKED.items()
@@ -74,7 +75,7 @@ def refuse_if_foreign(folder: Path) -> None:
 
 
 def outdated(folder: Path) -> dict[str, str]:
-    wanted = _contents(folder).items()
+    wanted = _contents().items()
     return {name: text for name, text in wanted if not _holds(folder, name, text)}
 
 
@@ -91,12 +92,15 @@ def write(folder: Path) -> None:
 
 
 def refresh(folder: Path) -> None:
-    with files.lock(paths.data() / "plugin.lock"):
-        if files.read_exact(path(folder) / _MARK) == sys.executable:
-            write(folder)
+    if files.read_exact(path(folder) / _MARK) == sys.executable:
+        write(folder)
 
 
-def remove(folder: Path) -> None:
-    with files.lock(paths.data() / "plugin.lock"):
-        if is_installed(folder):
-            shutil.rmtree(path(folder).resolve())
+def delete(folder: Path) -> list[Path]:
+    """Returns its folders, which are left."""
+    top = path(folder).resolve()
+    inside = list(top.rglob("*")) if is_installed(folder) else []
+    folders = {each for each in inside if each.is_dir() and not each.is_symlink()}
+    for file in set(inside) - folders:
+        files.delete(file)
+    return [top, *folders] if inside else []

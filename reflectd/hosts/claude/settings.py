@@ -1,12 +1,11 @@
 """Claude Code's settings.json."""
 
-import errno
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from reflectd.hosts.claude import home
+from reflectd.hosts.claude import home, managed
 from reflectd.hosts.setup import ALLOWED_COMMANDS
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
@@ -41,12 +40,8 @@ def load(folder: Path) -> dict[str, Any]:
     return jsonedit.parse(read(folder), path(folder))
 
 
-def allow_rules(content: dict[str, Any]) -> list[object]:
-    return rules if isinstance(rules := jsonedit.lookup(content, ALLOW), list) else []
-
-
 def missing_rules(content: dict[str, Any]) -> list[str]:
-    return [rule for rule in OUR_RULES if rule not in allow_rules(content)]
+    return [rule for rule in OUR_RULES if rule not in jsonedit.list_at(content, ALLOW)]
 
 
 def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path, dict[str, Any]]]:
@@ -54,22 +49,19 @@ def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path,
 
     A project's settings can run programs, so they count only once the user has trusted it.
     """
-    layers = [(home.folder(env), jsonedit.read_json(path(home.folder(env))))]
+    config = home.folder(env)
+    sources = [(config, path(config))]
     if home.is_trusted(cwd, env):
-        names = ("settings.json", "settings.local.json")
-        layers += [(cwd, jsonedit.read_json(cwd / ".claude" / name)) for name in names]
-    return layers
+        # Every subfolder and worktree also gets the main checkout's local settings.
+        local = (each / ".claude/settings.local.json" for each in (cwd, home.checkout_of(cwd)))
+        sources += [(cwd, file) for file in dict.fromkeys((cwd / ".claude/settings.json", *local))]
+    sources += [(managed.FOLDER, file) for file in managed.files()]
+    return [(base, jsonedit.read_json(file, may_skip=False)) for base, file in sources]
 
 
 def environment(layer: dict[str, Any]) -> dict[str, str]:
-    return {key: str(value) for key, value in (layer.get("env") or {}).items()}
+    return {key: str(value) for key, value in jsonedit.object_at(layer, ["env"]).items()}
 
 
 def sandbox_remedy() -> str:
     return f'add "{paths.data()}" to sandbox.filesystem.allowWrite in {path(home.folder())}'
-
-
-def is_sandbox_refusal(error: BaseException) -> bool:
-    """The Bash sandbox mounts folders read-only on Linux, and denies the write on macOS."""
-    is_denied = isinstance(error, OSError) and error.errno in (errno.EROFS, errno.EPERM)
-    return is_denied and bool(home.current_session())

@@ -1,7 +1,6 @@
 """What `install` changes in settings.json, and how `uninstall` takes exactly that back."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from pydantic import Field
@@ -24,7 +23,9 @@ _CONTAINERS: tuple[tuple[list[str], object], ...] = (
 class Receipt(receipts.Receipt):
     replaced_visual: str | None = None
     blank: str | None = None
-    """What the file held, if that was no JSON at all."""
+    """What the file held, if that was no setting at all."""
+    as_written: dict[str, str] = Field(default_factory=dict)
+    """By dotted path, the source of their VISUAL and of the empty containers that were filled."""
     added_rules: list[str] = Field(default_factory=list)
     added_containers: list[list[str]] = Field(default_factory=list)
     created: list[str] = Field(default_factory=list)
@@ -33,36 +34,38 @@ class Receipt(receipts.Receipt):
 
 def install(folder: Path) -> None:
     plugin.refuse_if_foreign(folder)
-    with Receipt.editing(paths.receipt(folder)) as receipt:
-        before = settings.read(folder)
-        if is_blank := not files.plain(before).strip():
-            receipt.blank = before
-        after = _with_ours("{}\n" if is_blank else before, folder, receipt)
-        may_be_new = (settings.path(folder), plugin.path(folder).parent)
-        receipt.created += [str(path) for path in may_be_new if not os.path.lexists(path)]
-        receipt.save(paths.receipt(folder))  # first, so that no change is without its record
-        plugin.write(folder)
-        if after != before:
-            files.write(settings.path(folder), after)
+    receipt = Receipt.load_or_new(paths.receipt(folder))
+    before = settings.read(folder)
+    if not jsonedit.parse(before, settings.path(folder)):
+        receipt.blank = before
+    after = _with_ours(before if "{" in before else "{}\n", folder, receipt)
+    may_be_new = (folder, settings.path(folder), plugin.path(folder).parent)
+    receipt.created += [str(path) for path in may_be_new if not os.path.lexists(path)]
+    receipt.save(paths.receipt(folder))  # first, so that no change is without its record
+    plugin.write(folder)
+    if after != before:
+        files.write(settings.path(folder), after)
 
 
 def _with_ours(text: str, folder: Path, receipt: Receipt) -> str:
     content = jsonedit.parse(text, settings.path(folder))
-    theirs = lookup(content, _VISUAL)
-    if not (isinstance(theirs, str) and editor.is_ours(theirs)):
-        receipt.replaced_visual = theirs
-    receipt.note("claude", folder, receipt.replaced_visual)
     for path, empty in _CONTAINERS:
         if lookup(content, path) is None:
             text = jsonedit.put(text, path, empty)
             receipt.added_containers.append(path)
+        elif lookup(content, path) == empty:
+            receipt.as_written[".".join(path)] = jsonedit.source(text, path) or ""
+    if not editor.is_ours(str(theirs := lookup(content, _VISUAL))):
+        receipt.replaced_visual = theirs if isinstance(theirs, str) else None
+        receipt.as_written["env.VISUAL"] = jsonedit.source(text, _VISUAL) or ""
+    receipt.note("claude", folder, receipt.replaced_visual)
     for rule in settings.missing_rules(content):
         text = jsonedit.push(text, settings.ALLOW, rule)
         receipt.added_rules.append(rule)
     return jsonedit.put(text, _VISUAL, plugin.menu_command(folder))
 
 
-def uninstall(folder: Path) -> None:
+def uninstall(folder: Path) -> list[Path]:
     path, before = settings.path(folder), settings.read(folder)
     receipt = Receipt.load_or_new(paths.receipt(folder))
     if plugin.is_installed(folder) and not paths.receipt(folder).exists():
@@ -71,26 +74,30 @@ def uninstall(folder: Path) -> None:
     if receipt.blank is not None and not jsonedit.parse(after, path):
         after = receipt.blank
     if str(path) in receipt.created and not after:
-        path.unlink(missing_ok=True)
+        files.delete(path)
     elif after != before:
         files.write(path, after)
-    plugin.remove(folder)
-    if str(plugin.path(folder).parent) in receipt.created:
-        with suppress(OSError):  # the user has put skills of their own there since
-            plugin.path(folder).parent.rmdir()
-    paths.receipt(folder).unlink(missing_ok=True)
+    files.delete(paths.receipt(folder))
+    skills = plugin.path(folder).parent
+    return plugin.delete(folder) + [new for new in (skills, folder) if str(new) in receipt.created]
 
 
 def _without_ours(text: str, file: Path, receipt: Receipt) -> str:
     content = jsonedit.parse(text, file)
     if editor.is_ours(str(lookup(content, _VISUAL))):
-        if receipt.replaced_visual is None:
-            text = jsonedit.drop(text, _VISUAL)
-        else:
+        if written := receipt.as_written.get("env.VISUAL"):
+            text = jsonedit.put_source(text, _VISUAL, written)
+        elif receipt.replaced_visual is not None:
             text = jsonedit.put(text, _VISUAL, receipt.replaced_visual)
-    for rule in receipt.added_rules if settings.allow_rules(content) else ():
+        else:
+            text = jsonedit.drop(text, _VISUAL)
+    for rule in receipt.added_rules if lookup(content, settings.ALLOW) else ():
         text = jsonedit.pull(text, settings.ALLOW, rule)
     for path, empty in reversed(_CONTAINERS):
-        if path in receipt.added_containers and lookup(jsonedit.parse(text, file), path) == empty:
+        if lookup(jsonedit.parse(text, file), path) != empty:
+            continue
+        if path in receipt.added_containers:
             text = jsonedit.drop(text, path)
+        elif written := receipt.as_written.get(".".join(path)):
+            text = jsonedit.put_source(text, path, written)
     return text

@@ -3,11 +3,12 @@
 import errno
 import json
 import os
+from itertools import zip_longest
 from pathlib import Path
 
-from reflectd.hosts.claude import doctor, home, plugin, settings, settings_edit
+from reflectd.hosts.claude import doctor, home, managed, plugin, settings, settings_edit
 from reflectd.hosts.claude.events import ECHO
-from reflectd.text.jsonedit import read_json
+from reflectd.text.jsonedit import list_at, read_json
 
 AFTER_INSTALL = ""
 
@@ -24,13 +25,15 @@ examinations = doctor.examinations
 def changes(folder: Path) -> list[str]:
     missing = settings.missing_rules(settings.load(folder))
     plugin.refuse_if_foreign(folder)
+    half = (len(missing) + 1) // 2
+    columns = zip_longest(missing[:half], missing[half:], fillvalue="")
     heading = ["  These rules let the agent keep notes without a dialog:"] if missing else []
     return [
         f"This writes the plugin to {plugin.path(folder)}",
         f"and changes {settings.path(folder)}:",
         "  VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
         *heading,
-        *(f"    {rule}" for rule in missing),
+        *(f"    {left:<34}{right}".rstrip() for left, right in columns),
     ]
 
 
@@ -40,11 +43,11 @@ def removals(folder: Path) -> list[str]:
 
 
 def allows(folder: Path, command: str) -> bool:
-    rules = settings.allow_rules(read_json(settings.path(folder)))
+    rules = list_at(read_json(settings.path(folder)), settings.ALLOW)
     words = ["reflectd", *command.split()]
     openings = (" ".join(words[: count + 1]) for count in range(len(words)))
     wanted = ["Bash", *(f"Bash({opening}{end})" for opening in openings for end in (":*", " *"))]
-    return any(rule in rules for rule in wanted)
+    return any(rule in rules for rule in wanted) and not managed.forbid_allow_rules()
 
 
 def echo(folder: Path, word: str) -> tuple[list[str], str] | None:
@@ -54,8 +57,7 @@ def echo(folder: Path, word: str) -> tuple[list[str], str] | None:
 
 def sandbox_remedy(error: BaseException) -> str:
     """The Bash sandbox mounts folders read-only on Linux, and denies the write on macOS."""
-    cause = error.__context__ if isinstance(error.__context__, OSError) else error
-    is_denied = isinstance(cause, OSError) and cause.errno in (errno.EROFS, errno.EPERM)
+    is_denied = isinstance(error, OSError) and error.errno in (errno.EROFS, errno.EPERM)
     if not (is_denied and home.current_session()):
         return ""
     return f"if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"

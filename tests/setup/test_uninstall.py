@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from tests.harness.world import eventually
+
+
+def tree(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_another_folder_that_the_first_release_installed_in_keeps_the_daemon(world):
+    world.run("install", "--yes", env={"CLAUDE_CONFIG_DIR": str(world.home / "work")})
+    [receipt] = (world.data / "installs").glob("*.json")
+    receipt.write_text(json.dumps({"format": 1, "added_rules": []}))
+    world.install()
+    assert "The daemon goes on" in world.run("uninstall", "--yes")
+    assert world.daemon_pid
+
+
+def test_a_folder_that_was_deleted_by_hand_keeps_nothing_alive(world):
+    world.run("install", "--yes", env={"CLAUDE_CONFIG_DIR": str(world.home / "work")})
+    world.install()
+    world.exec("rm", "-r", world.home / "work")
+    world.run("uninstall", "--yes")
+    assert world.daemon_pid is None
+
+
+def test_a_prompt_override_reaches_every_config_folder(world):
+    world.run("install", "--yes", env={"CLAUDE_CONFIG_DIR": str(world.home / "work")})
+    world.install()
+    world.config_file.with_name("reflect.md").write_text("Mine.")
+    skill = world.home / "work/skills/reflectd/skills/reflect/SKILL.md"
+    eventually(lambda: skill.read_text() == "Mine.\n", lambda: world.log)
+
+
+@pytest.mark.parametrize("blocked", [".config/reflectd", ".config/systemd"])
+def test_an_install_that_fails_at_its_last_file_changes_nothing(world, blocked):
+    world.script("systemctl", "true")
+    world.settings_file.write_text('{"env": {"VISUAL": "nano"}}')
+    (world.home / ".config").mkdir()
+    (world.home / blocked).symlink_to("/proc/nothing-can-be-made-here")
+    before = tree(world.home / ".claude"), tree(world.home / ".config")
+    assert "could not write" in world.refusal("install", "--yes", "--service")
+    assert (tree(world.home / ".claude"), tree(world.home / ".config")) == before
+    assert not world.records("installs/*.json")
+
+
+def test_an_uninstall_that_fails_changes_nothing(world, disk):
+    world.install()
+    before, daemon = tree(world.home / ".claude"), world.daemon_pid
+    disk.make_read_only()
+    assert "Read-only file system" in world.refusal("uninstall", "--yes")
+    assert tree(world.home / ".claude") == before and world.daemon_pid == daemon
+    disk.mend(), disk.fill()
+    world.run("uninstall", "--yes")
+    assert not tree(world.home / ".claude")
+    disk.fill()
+    assert "No space left" in world.refusal("install", "--yes")
+    assert not tree(world.home / ".claude")
