@@ -1,68 +1,63 @@
-"""Where a command runs: its project, its settings and the session behind it."""
+"""Where a command runs: its project, its settings and the session behind it.
+
+Loads without pydantic, for the commands that need no more than the project.
+"""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from reflectd import hosts
-from reflectd.config.loading import load_config
-from reflectd.config.model import Config
+from reflectd.config import opting_out
 from reflectd.hosts import events
 from reflectd.jobs.offers import Caller
-from reflectd.jobs.record import Input, Job
-from reflectd.sessions import record as sessions
 from reflectd.store import projects
 from reflectd.store.projects import Project
-from reflectd.system import daemon_client
+
+if TYPE_CHECKING:
+    from reflectd.config.model import Config
+    from reflectd.jobs.record import Job
 
 
-@dataclass
 class Context:
-    project: Project
-    cwd: str
-    caller: Caller
+    def __init__(
+        self, project: Project, cwd: str, caller: Caller, env: Mapping[str, str] = os.environ
+    ) -> None:
+        self.project = project
+        self.cwd = cwd
+        self.caller = caller
+        self.env = env
 
     @classmethod
     def here(cls) -> "Context":
         host, session, client_pid = events.caller(os.environ)
-        project = projects.find(".", sessions.started_in(host, session))
+        started_in = ""
+        if session:
+            from reflectd.sessions import record as sessions
+
+            started_in = sessions.started_in(host, session)
+        opting_out.require_wanted(started_in or ".")
+        project = projects.find(".", started_in)
         return cls(project, os.getcwd(), Caller(session, client_pid, host.name))
 
     @cached_property
-    def config(self) -> Config:
+    def config(self) -> "Config":
+        from reflectd.config.loading import load_config
+
         return load_config(self.project)
 
     @property
     def transcript(self) -> Path | None:
+        from reflectd.sessions import record as sessions
+
         if (known := sessions.peek(self.caller.session)) and known.transcript:
             return Path(known.transcript)
         return hosts.named(self.caller.host).transcripts.of_session(self.caller.session)
 
-    def new_job(self, model: str, **fields: Any) -> Job:
-        """A job runs on the host that asks for it."""
-        if fields.get("backend") != "api":
-            model = hosts.named(self.caller.host).agents.model(model, os.environ)
-        return Job(
-            project_id=self.project.id,
-            root=str(self.project.root),
-            worktree=self.project.worktree,
-            cwd=self.cwd,
-            host=self.caller.host,
-            session=self.caller.session,
-            client_pid=self.caller.client_pid,
-            deadline_minutes=self.config.jobs.deadline_minutes,
-            model=model,
-            **fields,
-        )
 
+def ask_about(operation: str, job_id: str, **arguments: object) -> "Job":
+    from reflectd.actions import run_job
 
-def submit(job: Job, given: Input) -> Job:
-    daemon_client.start()
-    arguments = {"job": job.model_dump(mode="json"), "input": given.model_dump(mode="json")}
-    return Job.model_validate(daemon_client.call("submit", **arguments))
-
-
-def ask_about(operation: str, job_id: str, **arguments: object) -> Job:
-    return Job.model_validate(daemon_client.call(operation, id=job_id, **arguments))
+    return run_job.ask_about(operation, job_id, **arguments)

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from reflectd.actions import brief_agent
-from reflectd.actions.context import Context, submit
+from reflectd.actions import brief_agent, run_job
+from reflectd.actions.context import Context
 from reflectd.config.model import Mode
-from reflectd.hosts.claude import draft
+from reflectd.hosts import editor
 from reflectd.jobs import record as jobs
+from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
 from reflectd.seeds import cards
 from reflectd.store.projects import Project
-from reflectd.system import files, limits, paths
+from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage as tasks
 from reflectd.text import display, prompts, redact
@@ -19,26 +20,30 @@ _NOTES_CHARACTERS = 3000
 
 
 def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -> Job:
-    text = draft.read(target).text
+    text = editor.read(target).text
     if not text.strip("\ufeff \t\r\n"):
         raise ReflectdError("there is no draft to enhance; write a few words first")
     limits.check("the draft", text, limits.DRAFT_BYTES)
     masked, secrets = redact.mask(text)
     plain = files.plain(masked).strip()
-    job = context.new_job(
-        agent="enhancer",
+    job = run_job.new(
+        context,
+        KIND,
         title=display.line(plain.partition("\n")[0], 80),
         mode=mode,
         model=context.config.agents.model,
         draft=masked,
+        has_secrets=bool(secrets),
         target=str(target.absolute()),
         watched=watched,
     )
     if secrets:
-        files.write(unmasked_path(job), text)
+        files.write(job.files.secrets, text)
     role = prompts.render("agents/enhancer", root=job.root)
     brief = prompts.join(role, _project_notes(context), brief_agent.closing(job))
-    return submit(job, Input(brief=brief, message=prompts.render("prompts/enhance", draft=plain)))
+    return run_job.submit(
+        job, Input(brief=brief, message=prompts.render("prompts/enhance", draft=plain))
+    )
 
 
 def _project_notes(context: Context) -> str:
@@ -56,26 +61,24 @@ def finish(job: Job, output: str) -> None:
 
 
 def land(job: Job, target: Path) -> None:
-    draft.swap(target, [original(job)], _with_secrets(job))
+    editor.swap(target, [original(job)], _with_secrets(job))
 
 
 def take_back(job: Job, target: Path) -> None:
-    draft.swap(target, rewrites(job.project), original(job))
+    editor.swap(target, rewrites(job.project), original(job))
 
 
 def rewrites(project: Project) -> list[str]:
     """What enhancers have written. Unlike the user's own words, it may be replaced."""
-    return [_with_secrets(job) for job in jobs.listed(project) if job.agent == "enhancer"]
+    return [_with_secrets(job) for job in jobs.listed(project) if job.draft]
 
 
 def original(job: Job) -> str:
-    return files.read_exact(unmasked_path(job)) or job.draft
-
-
-def unmasked_path(job: Job) -> Path:
-    """A draft's secrets reach neither the model nor the data folder. They wait here."""
-    return paths.runtime() / f"draft-{job.id}"
+    return files.read_exact(job.files.secrets) or job.draft
 
 
 def _with_secrets(job: Job) -> str:
     return redact.unmask(job.result, redact.mask(original(job))[1])
+
+
+KIND = Kind(__name__, "enhancer", "enhancement", "Enhancing", finish, land)

@@ -4,9 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from reflectd.actions import brief_agent
-from reflectd.actions.context import Context, submit
+from reflectd.actions import brief_agent, run_job
+from reflectd.actions.context import Context
 from reflectd.config.model import Mode
+from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
 from reflectd.seeds import anchors, inbox, snapshot
 from reflectd.seeds.record import Expansion, Seed
@@ -16,8 +17,9 @@ from reflectd.text import display, markdown, prompts
 
 def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
     agents = context.config.agents
-    job = context.new_job(
-        agent="expander",
+    job = run_job.new(
+        context,
+        KIND,
         title=display.line(seed.title, 80),
         mode=mode,
         model=agents.model,
@@ -29,15 +31,15 @@ def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
     facts, closing = _facts(context, seed), brief_agent.closing(job)
     rationale = display.clip(seed.rationale, 20_000)
     message = prompts.render("prompts/expand", title=seed.title, rationale=rationale)
-    if agents.context == "fork" and seed.origin.can_fork:
+    if agents.context == "fork" and seed.origin.can_fork and seed.origin.host == job.host:
         # A fork keeps the original's system prompt, so the brief has to be in the message.
         message = prompts.join(prompts.render("prompts/expand-fork"), role, facts, closing, message)
         given = Input(message=message, fork=seed.origin.transcript, fork_offset=seed.origin.offset)
-        return submit(job, given)
+        return run_job.submit(job, given)
     if turns := snapshot.load(context.project, seed.id).last(agents.context):
         told = _as_json([turn.model_dump() for turn in turns])
         facts = prompts.join(facts, prompts.render("prompts/expand-turns", turns=told))
-    return submit(job, Input(brief=prompts.join(role, facts, closing), message=message))
+    return run_job.submit(job, Input(brief=prompts.join(role, facts, closing), message=message))
 
 
 def _facts(context: Context, seed: Seed) -> str:
@@ -75,3 +77,6 @@ def conclusion(result: str) -> str:
         if heading.title.strip("*: ").casefold() == "conclusion" and body:
             return body
     return display.clip(re.split(r"\n\s*\n", result.strip())[-1], 600)
+
+
+KIND = Kind(__name__, "expander", "expansion", "Expanding", finish)

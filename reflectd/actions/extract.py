@@ -1,34 +1,46 @@
-"""A small model reads a session for corrections, and code decides what becomes of its answer."""
+"""A small model reads a session for corrections."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from reflectd.actions import learn, remember
+from reflectd.actions import apply_findings, run_job
 from reflectd.actions.context import Context
+from reflectd.config import opting_out
 from reflectd.config.loading import load_config
+from reflectd.conversation.reader import fingerprint
 from reflectd.hosts import transcripts
+from reflectd.jobs import bookmarks
+from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Excerpt, Input, Job
-from reflectd.rules import book, digest, findings, gate, ledger, sameness, section
+from reflectd.rules import book, digest, sameness, section
 from reflectd.rules.book import Book
-from reflectd.rules.findings import Findings, FoundRule
-from reflectd.rules.ledger import Extracted, Ledger, Recurrence
-from reflectd.seeds import cards, inbox
-from reflectd.seeds.record import Origin, Seed
-from reflectd.store import notices
+from reflectd.rules.findings import Findings
+from reflectd.seeds import cards
+from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
 from reflectd.text import display, prompts
 from reflectd.text.redact import redact
 
 Use = Literal["propose", "write", "scan"]
 KNOWN_CHARACTERS = 20_000
-_MOST_LEARNINGS = 5
+
+
+def start(context: Context, path: Path | None, focus: str, propose: bool | None) -> Job | None:
+    """By default, of the caller's session or the project's latest. None if nobody typed in it."""
+    path = path or context.transcript or next(iter(transcripts.of_project(context.project)), None)
+    if path is None:
+        raise ReflectdError("this project has no session yet; name a TRANSCRIPT")
+    transcripts.read(path)  # refuses what is no transcript
+    proposes = context.config.rules.auto == "propose" if propose is None else propose
+    prepared = prepare(context, KIND, path, "propose" if proposes else "write", focus=focus)
+    return run_job.submit(*prepared) if prepared else None
 
 
 def prepare(
     context: Context,
+    kind: Kind,
     path: Path,
     use: Use,
     *,
@@ -43,14 +55,20 @@ def prepare(
     told = digest.of(reader)
     if not told.said:
         return None
-    settings, session = context.config.rules, session or path.stem
+    settings, session = context.config.rules, session or transcripts.session_of(path)
     day = (told.last or datetime.fromtimestamp(path.stat().st_mtime, UTC)).astimezone().date()
-    job = context.new_job(
-        agent="extractor",
-        title=f"Session {display.line(session)[:8]}",
-        model=settings.model,
-        backend=settings.backend,
-        stretch=Excerpt(session=session, end=reader.offset, day=day, said=told.said, use=use),
+    excerpt = Excerpt(
+        session=session,
+        end=reader.offset,
+        fingerprint=fingerprint(path, reader.offset),
+        last=told.last,
+        day=day,
+        said=told.said,
+        use=use,
+    )
+    title = f"Session {display.line(session)[:8]}"
+    job = run_job.new(
+        context, kind, settings.model, title=title, backend=settings.backend, excerpt=excerpt
     )
     rules = book.read(context.project, context.config)
     message = prompts.join(
@@ -82,103 +100,25 @@ def _known(context: Context, rules: Book, also: Sequence[tuple[str, str]]) -> st
     return "\n".join(display.bullets(lines, KNOWN_CHARACTERS))
 
 
-def mark_read(job: Job) -> None:
-    """Background extraction goes on from here, so that no stretch is paid for twice."""
-    if job.stretch:
-        with Ledger.editing(ledger.path_of(job.project)) as known:
-            known.sessions.setdefault(job.stretch.session, Extracted()).offset = job.stretch.end
+def finish(job: Job, output: str) -> None:
+    if job.excerpt:
+        apply_findings.apply(job, job.excerpt, output)
+        bookmarks.mark_read(job.project, job.excerpt)
 
 
-def sighting(found: FoundRule, stretch: Excerpt) -> Recurrence:
-    """The evidence is the line that the model cites, never words of its own. It may cite none."""
-    said = stretch.said[found.said - 1] if 1 <= found.said <= len(stretch.said) else ""
-    return Recurrence(date=stretch.day, session=stretch.session, evidence=said)
+def is_on(project: Project, cwd: str) -> bool:
+    """Whether sessions there are read unasked. Raises if the user's settings do not load."""
+    if load_config().rules.auto == "off" or opting_out.is_excluded(cwd):
+        return False
+    return not opting_out.is_switched_off(project)
 
 
-def count_if_known(job: Job, rules: Book, found: FoundRule, seen: Recurrence) -> list[str] | None:
-    """None unless the file has this rule already."""
-    same = rules.find(found.existing.strip()) if found.verdict == "same" else None
-    rule = same or rules.find(sameness.identity(found.text))
-    if rule is None:
-        return None
-    before = len(rules.history(rule).recurrences)
-    is_correction = found.signal == "correction" and seen.evidence
-    check = remember.recur(job.project, rules, rule, seen) if is_correction else None
-    lines = [f"Corrected again: {rule.text}"] * (len(rules.history(rule).recurrences) > before)
-    return [*lines, f"Planted: {check.title}"] if check else lines
-
-
-def finish(job: Job, stretch: Excerpt, output: str) -> None:
-    answer, settings = findings.parse(output), load_config(job.project)
-    origin = Origin(source="extraction", session=stretch.session)
-    lines: list[str] = []
-    with book.editing(job.project, settings) as rules:
-        quota = rules.ledger.sessions.setdefault(stretch.session, Extracted())
-        quota.offset = max(quota.offset, stretch.end)
-        # Corrections are the stronger signal, so they have the first claim on the quota.
-        for found in sorted(answer.rules, key=lambda found: found.signal != "correction"):
-            seen = sighting(found, stretch)
-            if (counted := count_if_known(job, rules, found, seen)) is not None:
-                lines += counted
-            elif quota.rules < settings.rules.max_per_session:
-                try:
-                    taken = _take(job, stretch, rules, found, seen)
-                except gate.Refused as refusal:
-                    lines.append(f"Refused: {display.line(redact(found.text), 80)} ({refusal})")
-                else:
-                    quota.rules += bool(taken)
-                    lines += taken
-    for item in answer.learnings[:_MOST_LEARNINGS]:
-        if item.title.strip():
-            learning = learn.learning(item.title, item.detail).model_copy(update={"origin": origin})
-            seed, is_new = inbox.plant(job.project, learning)
-            lines += [f"Learned: {seed.title}"] * is_new
-    job.result = redact("\n".join(lines)) or "Nothing worth keeping."
-    if job.background:
-        done = Counter(line.partition(":")[0] for line in lines)
-        notices.add_up(job.project, done, partial(_news, file=rules.path.name))
-
-
-def _take(job: Job, stretch: Excerpt, rules: Book, found: FoundRule, seen: Recurrence) -> list[str]:
-    is_same = found.verdict == "same"
-    elsewhere = rules.on_another_branch(
-        found.existing.strip() if is_same else sameness.identity(found.text)
-    )
-    if is_same and not elsewhere:
-        return []
-    text = gate.admit(elsewhere.text if elsewhere else found.text)
-    proposal = Seed(
-        kind="proposal",
-        title=text,
-        rationale=remember.evidence([seen]),
-        category=section.known_category(rules.text, found.category) or section.GENERAL,
-        origin=Origin(source="extraction", session=stretch.session),
-    )
-    was_offered = inbox.path_of(job.project, inbox.cleaned(proposal).id).exists()
-    if was_offered or (rules.was_removed(sameness.identity(text)) and not elsewhere):
-        return []
-    old = rules.find(found.existing.strip()) if found.verdict == "replaces" else None
-    # A rule that cites none of the user's words is never written unasked. Nor is one that a merge
-    # may bring, or one whose worktree has been removed.
-    if stretch.use == "write" and seen.evidence and not elsewhere and job.project.root.is_dir():
-        rules.add(text, proposal.category, datetime.now().date(), stretch.session)
-        rules.remove([old] if old else [])
-        return [f"Wrote: {text}", *([f"Replaced: {old.text}"] if old else [])]
-    if old:
-        proposal.rule, proposal.rationale = old.id, f"{proposal.rationale}\n\nReplaces: {old.text}"
-    inbox.plant(job.project, proposal)
-    return [f"Proposed: {text}"]
-
-
-def _news(done: Counter[str], file: str) -> str:
-    wrote = f"wrote {display.count(done['Wrote'], 'rule')} to {file}"
-    if done["Replaced"]:
-        wrote += f" in place of {done['Replaced']}"
-    phrases = {
-        "Wrote": f"{wrote} (`reflectd rule undo`)",
-        "Proposed": f"proposed {display.count(done['Proposed'], 'rule')} (Ctrl-G decides)",
-        "Learned": f"kept {display.count(done['Learned'], 'learning')} (Ctrl-G archives)",
-        "Planted": "found a rule that keeps being broken (Ctrl-G has the seed)",
-    }
-    told = [phrase for verb, phrase in phrases.items() if done[verb]]
-    return f"extraction {', '.join(told)}" if told else ""
+KIND = Kind(
+    __name__,
+    "extractor",
+    "extraction",
+    "Reading",
+    finish,
+    land=None,
+    is_wanted=lambda job: is_on(job.project, job.cwd),
+)

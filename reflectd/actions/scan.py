@@ -1,17 +1,18 @@
 """Reading a project's past sessions for what the user keeps saying."""
 
-import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import Field
 
-from reflectd.actions import extract, remember
+from reflectd.actions import apply_findings, extract, remember, run_job
 from reflectd.actions.context import Context
 from reflectd.config.loading import load_config
 from reflectd.hosts import transcripts
-from reflectd.jobs import prices
+from reflectd.jobs import bookmarks, prices
+from reflectd.jobs.bookmarks import Bookmark
 from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import book, findings, gate, sameness, section
 from reflectd.rules.ledger import Recurrence
@@ -36,6 +37,7 @@ class Progress(Record):
     """Saved after each session, so that a scan goes on where it stopped."""
 
     read: dict[str, int] = Field(default_factory=dict)
+    """Offsets from format 1, which had no bookmarks."""
     themes: dict[str, Theme] = Field(default_factory=dict)
 
     def by_frequency(self) -> list[tuple[str, Theme]]:
@@ -51,6 +53,11 @@ class Surveyed(NamedTuple):
     opening: str
     estimate_usd: float | None
     """None where there is nothing left to read."""
+
+
+class Reading(NamedTuple):
+    spent_usd: float
+    is_complete: bool
 
 
 Offer = tuple[Theme, Seed | None]
@@ -69,35 +76,67 @@ def survey(context: Context) -> list[Surveyed]:
         opening = next((entry.text for entry in entries if entry.kind == "prompt"), None)
         if opening is not None:
             prepared = prepare(context, path, copied)
-            cost = estimate(context, *prepared) if prepared else None
+            cost = estimate(*prepared) if prepared else None
             surveyed.append(Surveyed(path, copied, replay.totals(entries), opening, cost))
     return sorted(surveyed, key=lambda session: -session.tally.steers)
 
 
-def estimate(context: Context, job: Job, given: Input) -> float:
+def estimate(job: Job, given: Input) -> float:
     """With room for the list of known rules, which grows as the scan goes on."""
     request = given.brief + given.message + " " * extract.KNOWN_CHARACTERS
-    return prices.estimate(job, request, os.environ, context.config)
+    return prices.estimate(job, request)
 
 
 def prepare(context: Context, path: Path, copied: int) -> tuple[Job, Input] | None:
     """The model sees the themes found so far, so grouping takes no call of its own."""
     progress = Progress.load_or_new(_path(context.project))
     themes = [(theme_id, theme.text) for theme_id, theme in progress.by_frequency()]
-    offset = progress.read.get(path.stem) or copied
-    return extract.prepare(context, path, "scan", offset=offset, also_known=themes)
+    session = transcripts.session_of(path)
+    mark = bookmarks.load(context.project).scanned.get(session)
+    offset, since = bookmarks.unread(path, mark or Bookmark(offset=progress.read.get(session, 0)))
+    return extract.prepare(
+        context, KIND, path, "scan", offset=offset or copied, since=since, also_known=themes
+    )
 
 
-def finish(job: Job, stretch: Excerpt, output: str) -> None:
-    answer, lines = findings.parse(output), []
+def unread(sessions: list[Surveyed], limit: int | None) -> tuple[list[Surveyed], float]:
+    """Those to be read, and the most that reading them may cost."""
+    chosen = [session for session in sessions if session.estimate_usd is not None][:limit]
+    return chosen, sum(session.estimate_usd or 0 for session in chosen)
+
+
+def read(
+    context: Context, sessions: Iterable[Surveyed], stated: float, wait: Callable[[Job], Job]
+) -> Reading:
+    """One at a time, and no further than the `stated` cost is sure to reach."""
+    spent, overshoot = 0.0, 1.0
+    for session in sessions:
+        expected = session.estimate_usd or 0
+        if spent + expected * overshoot > stated + 1e-9:
+            return Reading(spent, is_complete=False)
+        if prepared := prepare(context, session.path, session.copied):
+            job = wait(run_job.submit(*prepared))
+            cost = expected if job.cost_usd is None else job.cost_usd
+            spent, overshoot = spent + cost, max(overshoot, cost / (expected or 1))
+    return Reading(spent, is_complete=True)
+
+
+def finish(job: Job, output: str) -> None:
+    if job.excerpt:
+        _collect_themes(job, job.excerpt, output)
+        bookmarks.mark_read(job.project, job.excerpt)
+
+
+def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
+    answer, effects = findings.parse(output), []
     with (
         Progress.editing(_path(job.project)) as progress,
         book.editing(job.project, load_config(job.project)) as rules,
     ):
         for found in answer.rules:
-            seen = extract.sighting(found, stretch)
-            if (counted := extract.count_if_known(job, rules, found, seen)) is not None:
-                lines += counted
+            seen = apply_findings.sighting(found, excerpt)
+            if (counted := apply_findings.count_if_known(job, rules, found, seen)) is not None:
+                effects += counted
                 continue
             named = found.existing.strip()
             theme = progress.themes.get(named) if found.verdict == "same" else None
@@ -112,8 +151,7 @@ def finish(job: Job, stretch: Excerpt, output: str) -> None:
                     theme = progress.themes.setdefault(sameness.identity(new.text), new)
             if theme and seen.evidence and all(s.session != seen.session for s in theme.sightings):
                 theme.sightings.append(seen)
-        progress.read[stretch.session] = stretch.end
-    job.result = "\n".join(lines)
+    apply_findings.record(job, effects)
 
 
 def offer(context: Context) -> list[Offer]:
@@ -145,3 +183,6 @@ def _propose(project: Project, theme: Theme) -> Seed:
     with inbox.editing(project, inbox.plant(project, proposal)[0].id) as seed:
         seed.rationale = remember.evidence(theme.sightings)
     return seed
+
+
+KIND = extract.KIND._replace(module=__name__, finish=finish)

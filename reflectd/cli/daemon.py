@@ -20,10 +20,10 @@ def run() -> None:
         return common.note(f"The daemon is running already (pid {daemon_client.pid()}).")
 
     from reflectd.daemon import app, log
-    from reflectd.setup import plugin
+    from reflectd.setup import install
 
     with log.guard("serving"):
-        app.Daemon(held, plugin.refresh).serve()
+        app.Daemon(held, install.refresh).serve()
     raise SystemExit(1)
 
 

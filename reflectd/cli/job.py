@@ -5,11 +5,12 @@ import sys
 
 import click
 
-from reflectd.actions.context import ask_about
+from reflectd.actions import run_job
+from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.jobs import record, window
 from reflectd.jobs.record import Job
-from reflectd.store import projects, records
+from reflectd.store import records
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
@@ -20,8 +21,7 @@ def job() -> None:
 
 
 def _current(job_id: str) -> Job:
-    found = record.get(job_id)
-    return found if found.is_over else ask_about("look", found.id)
+    return run_job.current(record.get(job_id))
 
 
 def print_table(jobs: list[Job]) -> None:
@@ -44,10 +44,8 @@ def print_table(jobs: list[Job]) -> None:
 @common.json_option
 def list_(everywhere: bool, as_json: bool) -> None:
     """List this project's jobs, newest first."""
-    jobs = record.listed(None if everywhere else projects.find())
-    if unfinished := next((one for one in jobs if not one.is_over), None):
-        _current(unfinished.id)  # one look brings them all up to date
-        jobs = record.listed(None if everywhere else projects.find())
+    listed = record.listed(None if everywhere else Context.here().project)
+    jobs = [run_job.current(one) for one in listed]
     if as_json:
         common.emit([common.job_fields(one) for one in jobs])
     elif jobs:
@@ -66,7 +64,7 @@ def show(job_id: str, original: bool, as_json: bool) -> None:
 
     one = _current(job_id)
     if original:
-        if one.agent != "enhancer":
+        if not one.draft:
             raise ReflectdError(f"job {one.id} is no enhancement, so it has no original")
         sys.stdout.write(enhance.original(one))
     elif as_json:
@@ -99,7 +97,7 @@ def attach(job_id: str) -> None:
 @common.json_option
 def cancel(job_id: str, as_json: bool) -> None:
     """Stop a job. The draft is kept."""
-    one = ask_about("cancel", record.get(job_id).id)
+    one = run_job.ask_about("cancel", record.get(job_id).id)
     common.report(as_json, common.job_fields(one), f"Job {one.id} is {one.state}.")
 
 

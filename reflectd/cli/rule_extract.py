@@ -1,6 +1,7 @@
 """`reflectd rule extract` and `reflectd rule scan`."""
 
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,10 +9,10 @@ import click
 from reflectd.actions import extract as extracting
 from reflectd.actions import remember
 from reflectd.actions import scan as scanning
-from reflectd.actions.context import Context, submit
+from reflectd.actions.apply_findings import Did
+from reflectd.actions.context import Context
 from reflectd.actions.scan import Surveyed
 from reflectd.cli import common, waiting
-from reflectd.hosts import transcripts
 from reflectd.rules import book
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -31,21 +32,10 @@ def extract(transcript: Path | None, focus: str, propose: bool | None, as_json: 
     TRANSCRIPT defaults to this project's latest. Rules are written, unless rules.auto is
     "propose".
     """
-    context = Context.here()
-    path = (
-        transcript
-        or context.transcript
-        or next(iter(transcripts.of_project(context.project)), None)
-    )
-    if path is None:
-        raise ReflectdError("this project has no session yet; name a TRANSCRIPT")
-    transcripts.read(path)
-    proposes = context.config.rules.auto == "propose" if propose is None else propose
-    prepared = extracting.prepare(context, path, "propose" if proposes else "write", focus=focus)
-    if prepared is None:
+    if (job := extracting.start(Context.here(), transcript, focus, propose)) is None:
         return common.report(as_json, None, "Nobody typed anything in that session.")
-    job = waiting.until_over(submit(*prepared))
-    undo = "`reflectd rule undo` takes the rules back." if "Wrote: " in job.result else ""
+    job = waiting.until_over(job)
+    undo = "`reflectd rule undo` takes the rules back." if job.counts.get(Did.WROTE) else ""
     cost = "" if job.cost_usd is None else f"Cost: {display.dollars(job.cost_usd)}"
     return common.report(as_json, common.job_fields(job), job.result, undo, cost)
 
@@ -63,8 +53,7 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
     """
     context = Context.here()
     sessions = scanning.survey(context)
-    unread = [session for session in sessions if session.estimate_usd is not None][:limit]
-    stated = sum(session.estimate_usd or 0 for session in unread)
+    unread, stated = scanning.unread(sessions, limit)
     if not as_json:
         _show_friction(sessions)
     spent, agreed = 0.0, False
@@ -131,20 +120,14 @@ def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
     from rich.console import Console
     from rich.progress import track
 
-    spent, overshoot = 0.0, 1.0
-    for session in track(sessions, "Reading", console=Console(stderr=True), transient=True):
-        estimate = session.estimate_usd or 0
-        if spent + estimate * overshoot > stated + 1e-9:
-            common.note("Stopped to stay within the stated cost. Run it again to go on.")
-            break
-        if prepared := scanning.prepare(context, session.path, session.copied):
-            try:
-                job = waiting.until_over(submit(*prepared), quietly=True)
-            except ReflectdError as error:
-                raise ReflectdError(f"{error}. A new scan goes on from here") from None
-            cost = estimate if job.cost_usd is None else job.cost_usd
-            spent, overshoot = spent + cost, max(overshoot, cost / (estimate or 1))
-    return spent
+    shown = track(sessions, "Reading", console=Console(stderr=True), transient=True)
+    try:
+        reading = scanning.read(context, shown, stated, partial(waiting.until_over, quietly=True))
+    except ReflectdError as error:
+        raise ReflectdError(f"{error}. A new scan goes on from here") from None
+    if not reading.is_complete:
+        common.note("Stopped to stay within the stated cost. Run it again to go on.")
+    return reading.spent_usd
 
 
 def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -> None:

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import click
 
-from reflectd.actions.context import Context, ask_about
+from reflectd.actions.context import Context
+from reflectd.actions.run_job import ask_about
 from reflectd.cli import common
 from reflectd.config.model import Mode
 from reflectd.jobs.record import Job
@@ -42,6 +43,8 @@ def until_over(job: Job, note: str = "", *, quietly: bool = False) -> Job:
         raise ReflectdError(
             f"the {job.noun} has no result: {job.error}; see `reflectd job show {job.id}`"
         )
+    if job.error:
+        common.note(f"reflectd: {job.error}")
     if not job.is_over:
         common.note(f"Going on in the background: reflectd job show {job.id}")
     return job

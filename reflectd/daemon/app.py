@@ -13,7 +13,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from reflectd import __version__, hosts
-from reflectd.daemon import log, pruning
+from reflectd.daemon import log, news, pruning
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.lifecycle import LockedSocket
 from reflectd.daemon.routing import Router
@@ -21,14 +21,15 @@ from reflectd.daemon.server import Connection, Request
 from reflectd.daemon.supervisor import Supervisor
 from reflectd.daemon.timers import Timers
 from reflectd.daemon.watcher import Watcher
-from reflectd.jobs.record import Input, Job
-from reflectd.store import records
+from reflectd.jobs.record import Input, Job, Outcome
+from reflectd.store import formats, records
 from reflectd.system import paths
 from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
 
 _MOST_CONNECTIONS = 100
 _LAST_CALL_SECONDS = 3
+_HEARTBEAT_SECONDS = 15  # a client takes twenty silent seconds for a stuck daemon
 
 
 class Daemon:
@@ -36,8 +37,8 @@ class Daemon:
         self.held = held
         self.refresh_plugin = refresh_plugin
         self.timers = Timers()
-        self.watcher = Watcher(self.rescan)
-        self.supervisor = Supervisor(self.timers, self.watcher.wake)
+        self.supervisor = Supervisor(self.timers)
+        self.watcher = Watcher(self.supervisor.poke, self._apply_config)
         self.extraction = Extraction(self.supervisor, self.timers)
         self.router = Router(self.supervisor, self.extraction, self.watcher)
         self._slots = threading.Semaphore(_MOST_CONNECTIONS)
@@ -65,7 +66,7 @@ class Daemon:
         time.sleep(0.2)  # the hook that started this daemon is answered before the slow imports
         with log.guard("starting the timers"):
             self.timers.every_minute(self._tick)
-            self.extraction.resume()
+            self.extraction.start()
         with log.guard("starting the watcher"):
             self.watcher.start()
         self._tick()
@@ -75,7 +76,8 @@ class Daemon:
         give_up = time.monotonic() + _LAST_CALL_SECONDS
         for _ in range(_MOST_CONNECTIONS):
             self._slots.acquire(timeout=max(0, give_up - time.monotonic()))
-        self.supervisor.lock.acquire(timeout=max(0, give_up - time.monotonic()))
+        for runner in self.supervisor.runners():
+            runner.lock.acquire(timeout=max(0, give_up - time.monotonic()))
         if self._restart:
             log.note("the package has changed; restarting")
             os.execv(paths.SELF[0], [*paths.SELF, "daemon", "run"])
@@ -93,12 +95,14 @@ class Daemon:
             with log.guard("pruning"):
                 self.watcher.follow_only(pruning.sessions())
                 pruning.jobs()
+                news.prune()
                 log.rotate()
-            self.watcher.wake()
+            self.watcher.rescan()
 
-    def rescan(self) -> None:
+    def _apply_config(self) -> None:
         with log.guard("reconciling jobs"):
             self.supervisor.reconcile()
+        self.extraction.wake()
         with log.guard("refreshing the plugin"):
             self.refresh_plugin()
 
@@ -124,7 +128,9 @@ class Daemon:
             return {"error": f"the daemon refused that job ({records.first_problem(error)})"}
         except Exception as error:
             return {"error": failures.explain(error)}
-        return {"result": result.model_dump(mode="json") if isinstance(result, Job) else result}
+        if isinstance(result, Job):  # with no format, a client from before an upgrade reads it too
+            result = result.model_dump(mode="json", exclude={"format"})
+        return {"result": result}
 
     def _perform(self, request: Request) -> object:
         jobs = self.supervisor
@@ -135,15 +141,22 @@ class Daemon:
             case "ping", _:
                 return os.getpid()
             case "submit", {"job": job, "input": given}:
-                return jobs.submit(
-                    Job.model_validate(job), Input.model_validate(given), request.env
-                )
+                job = Job.model_validate(formats.upgraded("Job", job, "the job"))
+                given = Input.model_validate(formats.upgraded("Input", given, "the job"))
+                return jobs.submit(job, given, request.env)
             case "claim", {"id": str(job_id), "pid": int(pid)}:
-                return jobs.claim(job_id, pid)
+                return jobs.runner_of(job_id).claim(pid)
+            case "hand-in", {"id": str(job_id), "outcome": outcome}:
+                jobs.runner_of(job_id).hand_in(Outcome.model_validate(outcome))
+                return None
             case "look", {"id": str(job_id)}:
                 return jobs.look(job_id)
-            case "wait", {"id": str(job_id)}:
-                return jobs.look(job_id, request.env)
+            case "wait", {"id": str(job_id), **rest}:
+                self._slots.release()  # however many wait, hooks get through
+                try:
+                    return jobs.wait(job_id, request.env, str(rest.get("seen")), _HEARTBEAT_SECONDS)
+                finally:
+                    self._slots.acquire()
             case "release", {"id": str(job_id)}:
                 return jobs.release(job_id)
             case "collect", {"id": str(job_id), "target": str(target)}:

@@ -1,85 +1,142 @@
 """What happens when a job is over: its result, its bill, its window and a word to the user."""
 
+import errno
 import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
-from reflectd.actions import deliver
-from reflectd.daemon import log
-from reflectd.hosts.claude import draft
-from reflectd.jobs import budget, launch, window
+from reflectd.config.loading import load_config
+from reflectd.daemon import log, news
+from reflectd.hosts import editor
+from reflectd.jobs import budget, launch
+from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job, Outcome, State
 from reflectd.store import notices, records
-from reflectd.system import files, processes
+from reflectd.system import files, paths, processes
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, failures
 from reflectd.text.redact import redact
 
 
-def end(job: Job, state: State | None, reason: str, env: dict[str, str]) -> None:
-    launch.stop(job)
-    # A client whose terminal was closed leaves its prompt file behind, and nobody will read that.
-    is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
-    if is_orphan and draft.is_prompt(Path(job.target)):
-        job.target, job.watched = "", False
-    try:
-        outcome = _outcome(job)
+class Cut(NamedTuple):
+    """An end that the job did not come to by itself."""
+
+    state: State
+    reason: str
+
+
+class Ending:
+    """Delivers at once. What cannot be stored yet stays here, and `save` is called again."""
+
+    def __init__(self, job: Job, env: dict[str, str], cut: Cut | None, given: Outcome | None):
+        self.is_saved = False
+        self._job = job
+        self._unstored: str | None = None
+        with log.guard(f"stopping job {job.id}"):
+            launch.stop(job)
+        # A client whose terminal was closed leaves its prompt file behind, and nobody reads that.
+        is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
+        if is_orphan and editor.host_of(Path(job.target)):
+            job.target, job.watched = "", False
+        try:
+            self._settle(_outcome(job, given), cut)
+        except Exception as error:
+            job.state, job.error = "failed", redact(failures.explain(error))
+        job.ended = records.now()
+        self.save()
+        with log.guard(f"closing job {job.id}"):
+            launch.close_window(job, env)
+            log.note(f"job {job.id} ({job.agent}) {job.state} {job.error}".rstrip())
+            if job.for_prompt and job.state != "cancelled" and not _is_seen(job):
+                news.tell(job, env)
+
+    def _settle(self, outcome: Outcome, cut: Cut | None) -> None:
+        job = self._job
         job.cost_usd = outcome.cost_usd
         # A result that is already paid for is kept, even if a deadline or a cancel came with it.
-        if outcome.output or not state:
-            _settle(job, outcome)
+        if cut and not outcome.output:
+            job.state, job.error = cut
+        elif outcome.error:
+            job.state, job.error = "failed", outcome.error
+        elif job.mode == "interactive" and not outcome.output:
+            job.state, job.error = "cancelled", "you left before there was a result"
         else:
-            job.state, job.error = state, reason
-    except Exception as error:
-        job.state, job.error = "failed", redact(failures.explain(error))
-    job.ended = records.now()
-    if job.stretch:
-        job.stretch.said = []
-    job.store()
-    if job.started and job.cost_usd is not None:
-        with log.guard("booking a cost"):
-            day = job.started.astimezone().date()
-            budget.book(day, job.cost_usd - job.estimate_usd, background=job.background)
-    shutil.rmtree(job.files.scratch, ignore_errors=True)
-    launch.close_window(job, env)
-    log.note(f"job {job.id} ({job.agent}) {job.state} {job.error}".rstrip())
-    _tell(job, env)
+            self._finish(outcome.output)
+        # The client deletes its prompt file when the menu exits. The result waits for the next.
+        land = kind_of(job).land
+        if job.state == "done" and land and os.path.exists(job.target):
+            with log.guard(f"writing to {job.target}"):
+                land(job, Path(job.target))
+                job.collected = True
+
+    def _finish(self, output: str) -> None:
+        job = self._job
+        job.state, job.error, self._unstored = "done", "", None
+        try:
+            kind_of(job).finish(job, output)
+        except Exception as error:
+            job.error = redact(failures.explain(error))
+            if _is_full(error) or _has_a_typo(job):
+                job.error, self._unstored = f"the result is not stored yet: {job.error}", output
+            else:
+                job.state = "failed"
+
+    def save(self) -> None:
+        """Until the record is written, a new daemon would end the job again from its files."""
+        job = self._job
+        if self._unstored is not None:
+            self._finish(self._unstored)
+        if self._unstored is not None:
+            return
+        if job.excerpt:
+            job.excerpt.said = []
+        try:
+            _note_down(job)
+            job.store()
+        except (ReflectdError, OSError):
+            return
+        self.is_saved = True
+        shutil.rmtree(job.files.scratch, ignore_errors=True)
 
 
-def _outcome(job: Job) -> Outcome:
-    if job.files.outcome.exists():
-        outcome = Outcome.load(job.files.outcome)
-    else:
-        outcome = Outcome(error="its window or its process was killed")
+def _outcome(job: Job, given: Outcome | None) -> Outcome:
+    if given is None and job.files.outcome.exists():
+        given = Outcome.load(job.files.outcome)
+    outcome = given or Outcome(error="its window or its process was killed")
     if written := files.read(job.files.result).strip():
         outcome.output, outcome.error = written, ""
     return outcome
 
 
-def _settle(job: Job, outcome: Outcome) -> None:
-    if outcome.error:
-        raise ReflectdError(outcome.error)
-    if job.mode == "interactive" and not outcome.output:
-        job.state, job.error = "cancelled", "you left before there was a result"
-        return
-    deliver.finish(job, outcome.output)
-    job.state = "done"
-    # Claude Code deletes its prompt file when the menu exits. The result then waits for the next.
-    if os.path.exists(job.target):
-        with log.guard(f"writing to {job.target}"):
-            deliver.land(job, Path(job.target))
-            job.collected = True
+def _note_down(job: Job) -> None:
+    try:
+        budget.settle(job)
+        if job.state == "failed" and not _is_seen(job):
+            cause = display.line(job.error, 200)
+            notices.post(job.project, f"a background job failed: {cause} (`reflectd job list`)")
+    except Exception as error:
+        if _is_full(error):
+            raise
+        log.note(f"ending job {job.id}: {failures.explain(error)}")
 
 
-def _tell(job: Job, env: dict[str, str]) -> None:
-    if job.watched and (job.collected or not job.target or os.path.exists(job.target)):
-        return
-    if job.state == "failed":
-        line = f"a background job failed: {display.line(job.error, 200)} (`reflectd job list`)"
-        notices.post(job.project, line)
-    elif job.background and job.error.startswith(budget.CAP_REACHED):
-        notices.post(job.project, job.error, daily="cap")
-    if job.agent != "extractor" and job.state != "cancelled":
-        ready = "is done" if job.collected else "is ready: press Ctrl-G"
-        news = ready if job.state == "done" else f"failed: see reflectd job show {job.id}"
-        window.announce(f"reflectd: the {job.noun} {news}", env)
+def _is_seen(job: Job) -> bool:
+    """Whether whoever waited for the job has been given its result, or its failure."""
+    if job.state == "done":
+        return job.watched and (job.collected or not job.target)
+    return job.watched and (not job.target or os.path.exists(job.target))
+
+
+def _is_full(error: Exception) -> bool:
+    if not isinstance(error, OSError):
+        return False
+    return error.errno in (errno.ENOSPC, errno.EDQUOT) or not os.access(paths.data(), os.W_OK)
+
+
+def _has_a_typo(job: Job) -> bool:
+    """The results that go into a prompt need no settings."""
+    try:
+        return not (job.for_prompt or load_config(job.project))
+    except (ReflectdError, OSError):
+        return True

@@ -1,20 +1,21 @@
-"""With `rules.auto` on, extracts from a session when it ends or goes idle."""
+"""With `rules.auto` on, extracts from each session that ends or goes idle, one after another."""
 
+import sys
 import threading
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import timedelta
 from functools import partial
-from pathlib import Path
 
-from reflectd.actions import extract
-from reflectd.actions.context import Context
+from reflectd import hosts
+from reflectd.actions import extract, extract_unasked
+from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
+from reflectd.daemon import log
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.timers import Timers
-from reflectd.jobs import budget, prices
-from reflectd.jobs.offers import Caller
-from reflectd.rules import ledger
-from reflectd.rules.ledger import Extracted
+from reflectd.jobs import backlog, budget
+from reflectd.jobs.backlog import Waiting
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
 from reflectd.store import notices, projects, records
@@ -22,60 +23,137 @@ from reflectd.store.projects import Project
 from reflectd.text import failures
 
 
+class _Turn:
+    def __init__(self, waiting: Waiting, env: Env | None) -> None:
+        self.waiting = waiting
+        self.env = env
+        self.estimate = 0.0
+        """From the last look, so that a day at the cap reads no transcript twice."""
+
+
 class Extraction:
     def __init__(self, supervisor: Supervisor, timers: Timers) -> None:
         self._supervisor = supervisor
         self._timers = timers
-        self._one_at_a_time = threading.Lock()
         self._began = records.now()
+        self._lock = threading.Lock()
+        self._turns: dict[str, _Turn] = {}
+        self._has_loaded = False
+        self._woken = threading.Event()
+
+    def start(self) -> None:
+        """Picks up what the last daemon left. The environments of those sessions are gone."""
+        threading.Thread(target=self._work, daemon=True).start()
+        self._load()
+        for session in Session.load_all(sessions.folder()):
+            is_lost = session.awaits_extraction and session.seen < self._began
+            if is_lost and not opting_out.is_excluded(session.cwd):
+                self.when_idle(session, projects.find(session.cwd), load_config(), None)
+
+    def wake(self) -> None:
+        self._woken.set()
 
     def when_idle(self, session: Session, here: Project, settings: Config, env: Env | None) -> None:
         moment = session.seen + timedelta(minutes=settings.rules.idle_minutes)
         self._timers.at(f"idle {session.id}", moment, partial(self.now, session, here, env))
 
-    def resume(self) -> None:
-        """Sets again the idle timers that a restart lost. Their environments are gone."""
-        for session in Session.load_all(sessions.folder()):
-            if session.awaits_extraction and session.seen < self._began:
-                self.when_idle(session, projects.find(session.cwd), load_config(), None)
-
     def now(self, session: Session, here: Project, env: Env | None) -> None:
         self._timers.cancel(f"idle {session.id}")
-        context = Context(here, session.cwd, Caller(session.id, session.client_pid, session.host))
-        with self._one_at_a_time:
-            try:
-                self._submit(context, session, env)
-            except budget.CapReached as refusal:
-                notices.post(context.project, str(refusal), daily="cap")
-            except Exception as error:
-                line = f"extraction did not run: {failures.explain(error)}"
-                notices.post(context.project, line, daily="extraction")
+        waiting = extract_unasked.waiting_for(session, here, env)
+        with self._lock:
+            self._turns[session.id] = _Turn(waiting, env and _shared(env))
+            with suppress(OSError):  # it still waits in memory
+                waiting.store()
+        self.wake()
         with sessions.lock_of(session.id):
-            stored = Session.load(sessions.path_of(session.id))
-            if stored.seen == session.seen:
+            if (stored := sessions.load(session.id)) and stored.seen == session.seen:
                 stored.awaits_extraction = False
-                stored.save(sessions.path_of(session.id))
+                sessions.save(stored)
 
-    def _submit(self, context: Context, session: Session, env: Env | None) -> None:
-        settings, path = context.config, Path(session.transcript)
-        if not settings.enabled or settings.rules.auto == "off" or not path.is_file():
-            return
-        if not (context.project.worktree or context.project.root.is_dir()):
-            return  # nobody would ever open that project's inbox
-        offset = ledger.load(context.project).sessions.get(session.id, Extracted()).offset
-        prepared = extract.prepare(
-            context,
-            path,
-            settings.rules.auto,
-            session=session.id,
-            offset=offset,
-            since=session.counts_from,
-        )
-        if prepared is None:
-            return
+    def offer(self, project: Project, env: Env, host: str) -> None:
+        """A session whose environment was lost in a restart takes that of its project's next."""
+        self._load()
+        folder = str(hosts.named(host).setup.folder(env))
+        for turn in list(self._turns.values()):
+            waiting = turn.waiting
+            is_same_client = waiting.host == host and waiting.host_folder in ("", folder)
+            if turn.env is None and waiting.project_id == project.id and is_same_client:
+                turn.env = env
+                self.wake()
+
+    def _load(self) -> None:
+        with self._lock:
+            if not self._has_loaded:
+                self._turns = {w.session: _Turn(w, None) for w in backlog.listed()} | self._turns
+                self._has_loaded = True
+
+    def _work(self) -> None:
+        while self._woken.wait():
+            self._woken.clear()
+            with self._lock:
+                turns = sorted(self._turns.values(), key=lambda turn: turn.waiting.added)
+            for place, turn in enumerate(turns):
+                with log.guard("background extraction"):
+                    age = records.now() - turn.waiting.added
+                    if age > backlog.LONGEST_WAIT or len(turns) - place > backlog.MOST_WAITING:
+                        self._leave(turn)
+                        line = "some sessions were never read; `reflectd rule scan` reads them"
+                        notices.post(turn.waiting.project, line, daily="backlog")
+                    elif turn.env is not None and turn.waiting.is_due():
+                        self._take(turn, turn.env)
+
+    def _take(self, turn: _Turn, env: Env) -> None:
+        project = turn.waiting.project
+        try:
+            self._supervisor.until_no_background_job()
+            if self._turns.get(turn.waiting.session) is turn and self._attempt(turn, env):
+                self._leave(turn)
+        except budget.CapReached as refusal:
+            notices.post(project, str(refusal), daily="cap")
+        except Exception as error:
+            line = f"extraction did not run: {failures.explain(error)}"
+            notices.post(project, line, daily="extraction")
+
+    def _attempt(self, turn: _Turn, env: Env) -> bool:
+        """Whether the session is dealt with, for better or worse."""
+        waiting, settings = turn.waiting, load_config()
+        if waiting.attempts >= backlog.MOST_ATTEMPTS or not extract.is_on(
+            waiting.project, waiting.cwd
+        ):
+            return True
+        if turn.estimate:
+            budget.check(turn.estimate, settings.budget.daily_usd)
+        if (prepared := extract_unasked.prepare(waiting, env)) is None:
+            return True
         job, given = prepared
-        job.background, job.watched = True, False
-        job.estimate_usd = prices.estimate(job, given.brief + given.message, env or {}, settings)
-        budget.check(date.today(), job.estimate_usd, settings.budget.daily_usd)
-        extract.mark_read(job)
-        self._supervisor.submit(job, given, env)
+        turn.estimate = job.estimate_usd
+        budget.check(job.estimate_usd, settings.budget.daily_usd)
+        waiting.attempts += 1  # before the call, so that a crash cannot repeat it for ever
+        self._store(turn)
+        job = self._supervisor.submit(job, given, env)
+        while not job.is_over:
+            job = self._supervisor.wait(job.id, env, job.state, None)
+        if job.state != "failed" or waiting.attempts >= backlog.MOST_ATTEMPTS:
+            return True
+        pause = timedelta(minutes=settings.rules.idle_minutes) * waiting.attempts**2
+        waiting.not_before, turn.estimate = records.now() + pause, 0
+        self._timers.at(f"retry {waiting.session}", waiting.not_before, self.wake)
+        self._store(turn)
+        return False
+
+    def _store(self, turn: _Turn) -> None:
+        with self._lock:
+            if self._turns.get(turn.waiting.session) is turn:
+                turn.waiting.store()
+
+    def _leave(self, turn: _Turn) -> None:
+        """Unless the session has gone on meanwhile, and so has a new turn."""
+        with self._lock:
+            if self._turns.get(turn.waiting.session) is turn:
+                del self._turns[turn.waiting.session]
+                turn.waiting.remove()
+
+
+def _shared(env: Env) -> Env:
+    """A thousand sessions may wait, with much the same environment."""
+    return {sys.intern(key): sys.intern(value) for key, value in env.items()}

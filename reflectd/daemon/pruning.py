@@ -3,7 +3,7 @@
 import shutil
 from datetime import timedelta
 
-from reflectd.actions import enhance
+from reflectd.config import opting_out
 from reflectd.jobs import record as job_records
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
@@ -26,18 +26,19 @@ def sessions() -> set[Project]:
     for rank, session in enumerate(over):
         if rank >= KEEP_SESSIONS or now - session.seen > KEEP_SESSIONS_FOR:
             session_records.path_of(session.id).unlink(missing_ok=True)
-    return {projects.find(cwd) for cwd in {session.cwd for session in live}}
+    folders = {session.cwd for session in live}
+    return {projects.find(cwd) for cwd in folders if not opting_out.is_excluded(cwd)}
 
 
 def jobs() -> None:
     """Extractions are counted apart, so that a busy day's do not push out a draft's original."""
     now = records.now()
     over = [job for job in job_records.listed() if job.is_over]
-    for is_extractor in (True, False):
-        for rank, job in enumerate(j for j in over if (j.agent == "extractor") == is_extractor):
+    for for_prompt in (True, False):
+        for rank, job in enumerate(j for j in over if j.for_prompt == for_prompt):
             age = now - (job.ended or job.created)
             is_old = rank >= KEEP_JOBS or age > KEEP_JOBS_FOR
             if age > KEEP_UNCOLLECTED_FOR or (is_old and not job.awaits_collection):
-                enhance.unmasked_path(job).unlink(missing_ok=True)
+                job.files.secrets.unlink(missing_ok=True)
                 shutil.rmtree(job.files.folder, ignore_errors=True)
                 job.files.record.unlink(missing_ok=True)

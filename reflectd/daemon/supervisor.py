@@ -1,185 +1,204 @@
-"""Takes jobs from queued to over. Their callers' environments live here, in memory only."""
+"""Knows the unfinished jobs, and decides which may start. Its lock guards nothing but memory."""
 
-import os
 import threading
-from collections.abc import Callable
-from datetime import date, timedelta
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from reflectd.actions import deliver
+from reflectd import hosts
+from reflectd.config import raw
 from reflectd.config.loading import load_config
-from reflectd.daemon import ending, log
+from reflectd.daemon import log
+from reflectd.daemon.ending import Cut
+from reflectd.daemon.runner import Env as Env
+from reflectd.daemon.runner import Runner
 from reflectd.daemon.timers import Timers
-from reflectd.jobs import budget, launch, record
-from reflectd.jobs.record import Input, Job, State
-from reflectd.store import records
+from reflectd.jobs import launch, record
+from reflectd.jobs.kind import kind_of
+from reflectd.jobs.record import Input, Job
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
-from reflectd.text import failures
-
-Env = dict[str, str]
-_START_WITHIN = timedelta(seconds=60)
 
 
 class Supervisor:
-    def __init__(self, timers: Timers, wake: Callable[[], None]) -> None:
-        self.lock = threading.RLock()
+    def __init__(self, timers: Timers) -> None:
         self._timers = timers
-        self._wake = wake
-        self._envs: dict[str, Env] = {}
-        self._timed: set[str] = set()
-        self._loaded: dict[str, Job] | None = None
+        self._changed = threading.Condition()
+        self._runners: dict[str, Runner] = {}  # oldest first
+        self._taken: set[Runner] = set()
+        self._held: set[Runner] = set()
+        self._most_running: int = raw.defaults()["jobs"]["max_running"]
+        self._disk = threading.Lock()  # for the jobs that have no runner
+        self._has_picked_up = False
 
-    @property
-    def _active(self) -> dict[str, Job]:
-        """Oldest first. Read from disk at first use, which picks up the last daemon's jobs."""
-        if self._loaded is None:
-            self._loaded = {job.id: job for job in record.listed()[::-1] if not job.is_over}
-            for job in self._loaded.values():
-                if job.state == "running" and not job.claimed:
-                    launch.close_window(job, {})
-                    job.state, job.pid, job.window = "queued", None, None
-                    job.store()
-        return self._loaded
+    def reconcile(self) -> None:
+        """Looks at every job again. Settings that do not load leave the limit as it was."""
+        self._pick_up()
+        with suppress(ReflectdError, OSError):
+            self._most_running = load_config().jobs.max_running
+        with self._changed:
+            self._held.clear()
+        self.poke()
+        self._schedule()
 
-    def submit(self, job: Job, given: Input, env: Env | None) -> Job:
-        with self.lock:
-            active = self._active
-            if not job.files.record.exists():
-                given.save(job.files.input)
-                job.store()
-                active[job.id] = job
-            return self.look(job.id, env)
+    def poke(self) -> None:
+        for runner in self.runners():
+            runner.poke()
 
-    def offer(self, project: Project, env: Env) -> None:
-        """A job whose environment was lost in a restart takes that of its project's next hook."""
-        with self.lock:
-            for job in self._active.values():
-                if (
-                    job.project_id == project.id
-                    and job.state == "queued"
-                    and job.id not in self._envs
-                ):
-                    self._envs[job.id] = env
-                    self._wake()
+    def runners(self) -> list[Runner]:
+        with self._changed:
+            return list(self._runners.values())
 
-    def look(self, job_id: str, env: Env | None = None) -> Job:
-        with self.lock:
-            if env is not None and job_id in self._active:
-                self._envs.setdefault(job_id, env)
-            self.reconcile()
-            return self._get(job_id)
-
-    def claim(self, job_id: str, pid: int) -> Env:
-        with self.lock:
-            job = self._get(job_id)
-            if job.state != "running" or job.pid != pid or job.id not in self._envs:
-                raise ReflectdError(f"job {job.id} is not waiting for this process")
-            job.claimed = True
+    def submit(self, job: Job, given: Input, env: Env) -> Job:
+        """Returns once it has started, if there is room."""
+        self._pick_up()
+        if not job.files.record.exists():
+            given.save(job.files.input)
             job.store()
-            return self._envs[job.id]
+            self._add(job)
+        if runner := self._runners.get(job.id):
+            runner.env = runner.env or env
+            self.reconcile()
+            self._until(lambda: runner.shown.state != "queued" or runner not in self._taken)
+        return self._get(job.id)
+
+    def offer(self, project: Project, env: Env, host: str = hosts.DEFAULT.name) -> None:
+        """A job whose environment was lost in a restart takes that of its project's next hook."""
+        self._pick_up()
+        for runner in self.runners():
+            job = runner.shown
+            lacks_one = runner.env is None and job.state == "queued"
+            is_here = (job.project_id, job.host) == (project.id, host)
+            if lacks_one and is_here and launch.may_log_in_with(job, env):
+                runner.env = env
+        self._schedule()
+
+    def look(self, job_id: str) -> Job:
+        self.reconcile()
+        return self._get(job_id)
+
+    def wait(self, job_id: str, env: Env, seen: str, seconds: float | None) -> Job:
+        """Returns when the job's state is no longer `seen`."""
+        self._pick_up()
+        if runner := self._runners.get(job_id):
+            runner.env = runner.env or env
+            self.reconcile()
+            self._until(lambda: runner.shown.state != seen, seconds)
+        return self._get(job_id)
+
+    def until_no_background_job(self) -> None:
+        """But for those that cannot start for want of an environment."""
+        self.reconcile()
+
+        def is_busy(runner: Runner) -> bool:
+            return runner.shown.background and (runner in self._taken or runner.env is not None)
+
+        self._until(lambda: not any(map(is_busy, self._runners.values())))
+
+    def runner_of(self, job_id: str) -> Runner:
+        self._pick_up()
+        if runner := self._runners.get(job_id):
+            return runner
+        raise ReflectdError(f"job {job_id} is not waiting for this process")
 
     def release(self, job_id: str) -> Job:
         """Sends a job to the background. Its result then waits to be collected."""
-        with self.lock:
-            job = self._get(job_id)
+        with self._editing(job_id) as job:
             if not job.is_over:
                 job.target, job.watched = "", False
-                job.store()
-            return job
+        return job
 
     def collect(self, job_id: str, target: str) -> Job:
         """Lands the result in `target`, now or when it comes."""
-        with self.lock:
-            job = self._get(job_id)
+        with self._editing(job_id) as job:
             if not job.is_over:
                 job.target, job.watched = target, True
             else:
-                if target and job.awaits_collection:
-                    deliver.land(job, Path(target))
+                if target and job.awaits_collection and (land := kind_of(job).land):
+                    land(job, Path(target))
                 job.collected = True
-            job.store()
-            return job
+        return job
 
     def cancel(self, job_id: str) -> Job:
-        with self.lock:
-            job = self._get(job_id)
-            if not job.is_over:
-                self._end(job, "cancelled", "it was cancelled")
-            self.reconcile()
-            return job
-
-    def reconcile(self) -> None:
-        with self.lock:
-            for job in [job for job in self._active.values() if job.state == "running"]:
-                self._check(job)
-            waiting = [
-                j for j in self._active.values() if j.state == "queued" and j.id in self._envs
-            ]
-            for job in sorted(waiting, key=lambda job: job.background):
-                try:
-                    if self._has_room(job):
-                        self._start(job)
-                except budget.CapReached as refusal:
-                    self._end(job, "cancelled", str(refusal))
-                except Exception as error:
-                    self._end(job, "failed", failures.explain(error))
+        self._pick_up()
+        if runner := self._runners.get(job_id):
+            runner.cut_short(Cut("cancelled", "it was cancelled"))
+            while not runner.shown.is_over:
+                self._take(runner)
+                self._until(lambda: runner.shown.is_over or runner not in self._taken)
+        return self._get(job_id)
 
     def _get(self, job_id: str) -> Job:
-        return self._active.get(job_id) or record.get(job_id)
+        runner = self._runners.get(job_id)
+        return runner.shown if runner else record.get(job_id)
 
-    def _check(self, job: Job) -> None:
-        result = job.files.result
-        has_answered = job.files.outcome.exists() or (result.exists() and result.stat().st_size)
-        if has_answered or not launch.is_alive(job):
-            self._end(job)
-        elif not job.claimed and job.started and records.now() - job.started > _START_WITHIN:
-            self._end(job, "failed", "its process did not start")
-        elif job.mode == "auto" and job.started and job.id not in self._timed:
-            self._timed.add(job.id)
-            deadline = job.started + timedelta(minutes=job.deadline_minutes)
-            self._timers.at(f"deadline of {job.id}", deadline, lambda: self._expire(job))
+    @contextmanager
+    def _editing(self, job_id: str) -> Iterator[Job]:
+        self._pick_up()
+        if runner := self._runners.get(job_id):
+            with runner.editing() as job:
+                yield job
+        else:
+            with self._disk:
+                yield (job := record.get(job_id))
+                with suppress(OSError):  # at worst, a result is offered once more
+                    job.store()
 
-    def _expire(self, job: Job) -> None:
-        with self.lock:
-            if not job.is_over:
-                self._end(
-                    job, "failed", f"it ran past its deadline of {job.deadline_minutes:g} minutes"
-                )
-            self.reconcile()
+    def _pick_up(self) -> None:
+        """The jobs that the last daemon left."""
+        if self._has_picked_up:
+            return
+        with self._disk:
+            for job in () if self._has_picked_up else record.listed()[::-1]:
+                if job.state == "running" and not job.claimed:
+                    launch.close_window(job, {})
+                    job.state, job.pid, job.window = "queued", None, None
+                if not job.is_over:
+                    self._add(job)
+            self._has_picked_up = True
+        self._schedule()
 
-    def _has_room(self, job: Job) -> bool:
-        if job.mode == "interactive":  # the user is there, and waiting
+    def _add(self, job: Job) -> None:
+        with self._changed:
+            self._runners[job.id] = Runner(job, self._timers, self._schedule)
+
+    def _schedule(self) -> None:
+        with self._changed:
+            for runner in sorted(self._runners.values(), key=lambda r: r.shown.background):
+                if runner not in self._taken and self._may_go(runner):
+                    self._take(runner)
+            self._changed.notify_all()
+
+    def _may_go(self, runner: Runner) -> bool:
+        job = runner.shown
+        if job.state != "queued":
             return True
-        running = [j for j in self._active.values() if j.state == "running" and j.mode == "auto"]
-        # Background jobs go one at a time, so each is checked against what the last really cost.
-        if job.background and any(other.background for other in running):
+        if runner.env is None or runner in self._held:
             return False
-        return len(running) < load_config().jobs.max_running
+        going = [r.shown for r in self._taken if r.shown.mode == "auto" and not r.shown.is_over]
+        # Background jobs go one at a time, so each is checked against what the last really cost.
+        if job.background and any(other.background for other in going):
+            return False
+        return job.mode == "interactive" or len(going) < self._most_running
 
-    def _start(self, job: Job) -> None:
-        # A worktree is often removed as its session ends, and an extractor reads no files.
-        while job.agent == "extractor" and not os.path.isdir(job.cwd):
-            job.cwd = os.path.dirname(os.path.abspath(job.cwd))
-        if not os.path.isdir(job.cwd):
-            raise ReflectdError(f"its folder {job.cwd} is gone")
-        if job.background and not job.started:
-            settings = load_config(job.project)
-            if not settings.enabled or settings.rules.auto == "off":
-                return self._end(job, "cancelled", "extraction was switched off")
-            budget.check(date.today(), job.estimate_usd, settings.budget.daily_usd)
-            budget.book(date.today(), job.estimate_usd)
-        job.state, job.started = "running", records.now()
-        launch.start(job, self._envs[job.id], self._wake)
-        job.store()
-        return self._check(job)
+    def _take(self, runner: Runner) -> None:
+        with self._changed:
+            if runner not in self._taken and runner.shown.id in self._runners:
+                self._taken.add(runner)
+                threading.Thread(target=self._run, args=(runner,), daemon=True).start()
 
-    def _end(self, job: Job, state: State | None = None, reason: str = "") -> None:
-        """With no `state`, the job's own outcome decides."""
-        del self._active[job.id]
-        env = self._envs.pop(job.id, {})
-        if job.id in self._timed:
-            self._timed.remove(job.id)
-            self._timers.cancel(f"deadline of {job.id}")
-        with log.guard(f"ending job {job.id}"):
-            ending.end(job, state, reason, env)
+    def _run(self, runner: Runner) -> None:
+        is_through = True
+        with log.guard(f"job {runner.shown.id}"):
+            is_through = runner.run()
+        with self._changed:
+            self._taken.remove(runner)
+            if is_through:
+                del self._runners[runner.shown.id]
+            else:
+                self._held.add(runner)
+        self._schedule()
+
+    def _until(self, condition: Callable[[], bool], seconds: float | None = None) -> None:
+        with self._changed:
+            self._changed.wait_for(condition, seconds)

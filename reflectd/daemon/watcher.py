@@ -1,6 +1,6 @@
 """Watches agents' result files, the config and live projects' learnings.
 
-An event only triggers the rescan that the minute timer also runs, so a lost one costs a minute.
+An event only triggers what the minute timer also runs, so a lost one costs a minute.
 """
 
 import threading
@@ -25,14 +25,20 @@ _SETTLE_SECONDS = 0.05
 
 
 class Watcher:
-    def __init__(self, rescan: Callable[[], None]) -> None:
-        self._rescan = rescan
+    def __init__(self, jobs_changed: Callable[[], None], config_changed: Callable[[], None]):
+        self._jobs_changed = jobs_changed
+        self._config_changed = config_changed
+        self._is_config_due = True
         self._woken = threading.Event()
         self._projects: frozenset[Project] = frozenset()
         self._watches: dict[tuple[Path, int], ObservedWatch] = {}
 
     def wake(self) -> None:
         self._woken.set()
+
+    def rescan(self) -> None:
+        self._is_config_due = True
+        self.wake()
 
     def follow(self, project: Project) -> None:
         if project not in self._projects:
@@ -45,8 +51,9 @@ class Watcher:
     def start(self) -> None:
         from watchdog.observers import Observer
 
-        files.make_folder(jobs.folder())
-        files.make_folder(paths.config())
+        for folder in (jobs.folder(), paths.config()):
+            with suppress(OSError):  # on a full disk, the rest is still watched
+                files.make_folder(folder)
         observer = Observer()
         observer.start()
         threading.Thread(target=self._run, args=(observer,), daemon=True).start()
@@ -57,7 +64,9 @@ class Watcher:
             self._woken.clear()
             with log.guard("watching folders"):
                 self._aim(observer)
-            self._rescan()
+            if self._is_config_due:
+                self._is_config_due = False
+                self._config_changed()
             for project in self._projects:
                 with suppress(ReflectdError, OSError):  # `status` names these
                     if load_config(project).enabled:
@@ -80,9 +89,13 @@ class Watcher:
     def _watch(self, observer: "BaseObserver", folder: Path) -> "ObservedWatch":
         from watchdog import events
 
+        react = {jobs.folder(): self._jobs_changed, paths.config(): self.rescan}.get(
+            folder, self.wake
+        )
+
         class Handler(events.FileSystemEventHandler):
             def on_any_event(_, event: events.FileSystemEvent) -> None:
-                self.wake()
+                react()
 
         # Reads fire events too, and atomic saves arrive as moves.
         kinds: list[type[events.FileSystemEvent]] = [events.DirCreatedEvent, events.DirMovedEvent]

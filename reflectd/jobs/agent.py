@@ -105,7 +105,8 @@ class _Client:
                 self.child.wait(0.25)
         ending = Ending(usage=run.usage())
         for path in run.set_aside():
-            files.append(self.job.files.log, f"The conversation is kept in {path}\n")
+            with suppress(OSError):
+                files.append(self.job.files.log, f"The conversation is kept in {path}\n")
         return ending, status
 
     def _work_alone(self, stderr: IO[bytes]) -> tuple[Ending, int]:
@@ -133,6 +134,7 @@ class _Client:
 
     def _log(self, line: str) -> None:
         line = display.line(redact(line), 200)
-        files.append(self.job.files.log, line + "\n")
+        with suppress(OSError):  # the disk may be full
+            files.append(self.job.files.log, line + "\n")
         with suppress(OSError, UnicodeError):  # the window may be gone
             print(line, flush=True)

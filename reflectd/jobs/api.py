@@ -6,13 +6,12 @@ from pathlib import Path
 import anthropic
 
 from reflectd import hosts
-from reflectd.config.model import Price
 from reflectd.hosts.agents import Ending, Usage
 from reflectd.jobs import prices
 from reflectd.jobs.record import Input, Job
 
 
-def ask(job: Job, given: Input, price: Price | None) -> Ending:
+def ask(job: Job, given: Input) -> Ending:
     os.environ.update(hosts.named(job.host).agents.environment(os.environ, Path(job.cwd)))
     if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
         remedy = "set it, or run `reflectd config set rules.backend claude`"
@@ -20,7 +19,7 @@ def ask(job: Job, given: Input, price: Price | None) -> Ending:
     schema = anthropic.transform_schema(given.output_schema or {})
     try:
         reply = anthropic.Anthropic(timeout=120).messages.create(
-            model=price.id if price else job.model,
+            model=job.price.id if job.price else job.model,
             max_tokens=prices.MAX_OUTPUT_TOKENS,
             system=given.brief,
             messages=[{"role": "user", "content": given.message}],

@@ -1,5 +1,6 @@
 """Starting and ending `reflectd job run ID`, with all that it has started."""
 
+import fcntl
 import os
 import signal
 import subprocess
@@ -8,16 +9,23 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from reflectd import hosts
 from reflectd.jobs import window
 from reflectd.jobs.record import Job
 from reflectd.system import files, paths, processes
+from reflectd.system.errors import ReflectdError
 
 GRACE_SECONDS = 4
 
 
-def start(job: Job, caller_env: Mapping[str, str], on_exit: Callable[[], None]) -> None:
+def start(job: Job, caller_env: Mapping[str, str], exited: Callable[[], None]) -> None:
+    # A worktree is often removed as its session ends, and an agent without tools reads no files.
+    while not job.for_prompt and not os.path.isdir(job.cwd):
+        job.cwd = os.path.dirname(os.path.abspath(job.cwd))
+    if not os.path.isdir(job.cwd):
+        raise ReflectdError(f"its folder {job.cwd} is gone")
     command = [*paths.SELF, "job", "run", job.id]
-    if job.mode == "interactive" or (job.agent != "extractor" and window.program(caller_env)):
+    if job.mode == "interactive" or (job.for_prompt and window.program(caller_env)):
         # A window has the environment of whoever started the server, so it is told our folders.
         folders = [
             f"XDG_DATA_HOME={paths.data().parent}",
@@ -35,9 +43,27 @@ def start(job: Job, caller_env: Mapping[str, str], on_exit: Callable[[], None]) 
 
     def reap() -> None:
         child.wait()
-        on_exit()
+        exited()
 
     threading.Thread(target=reap, daemon=True).start()
+
+
+def may_log_in_with(job: Job, hook_env: Mapping[str, str]) -> bool:
+    """Whether a hook's environment can stand in for that of the job's own caller."""
+    host = hosts.named(job.host)
+    is_same_install = job.host_folder in ("", str(host.setup.folder(hook_env)))
+    return is_same_install and (job.background or host.agents.HOOKS_HAVE_OWN_LOGIN)
+
+
+def on_exit(job: Job, exited: Callable[[], None]) -> None:
+    """The job's process holds a lock from before its claim until it ends, however it ends."""
+
+    def watch() -> None:
+        with suppress(FileNotFoundError), job.files.alive.open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH)
+        exited()
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def is_alive(job: Job) -> bool:

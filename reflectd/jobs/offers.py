@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from reflectd import hosts
+from reflectd.store import formats
 from reflectd.store.projects import Project
-from reflectd.system import files, paths, processes
+from reflectd.system import paths, processes
 
 
 class Caller(NamedTuple):
@@ -27,7 +28,7 @@ class Offer(NamedTuple):
 def for_caller(project: Project, caller: Caller) -> list[Offer]:
     """Newest first."""
     offers, originals = [], []
-    for job in files.peek_all(paths.data() / "jobs"):
+    for job in formats.peek_all("Job", paths.data() / "jobs"):
         try:
             for kind in _kinds(job, caller) if job["project_id"] == project.id else ():
                 offer = Offer(job["created"], job["id"], kind, job["title"])
@@ -45,7 +46,7 @@ def _kinds(job: dict[str, Any], caller: Caller) -> list[str]:
     # /clear changes the session and keeps the process; a resume does the reverse.
     is_own = job["session"] == caller.session != "" or pid == caller.client_pid
     has_lost_its_client = pid is not None and not processes.is_running(pid)
-    if job["agent"] == "extractor" or not (is_own or pid is None or has_lost_its_client):
+    if not job["for_prompt"] or not (is_own or pid is None or has_lost_its_client):
         return []
     original = ["original"] if job["draft"] else []
     if job["state"] in ("queued", "running"):

@@ -31,9 +31,9 @@ def cost(price: Price | None, usage: Usage | None) -> float | None:
     return usage.usd if usage else None
 
 
-def estimate(job: Job, request: str, env: Env, config: Config) -> float:
+def estimate(job: Job, request: str) -> float:
     """On the high side: three bytes a token, and the longest answer allowed."""
-    if (price := of(job, env, config)) is None:
+    if job.price is None:
         raise ReflectdError(
             f"the model {job.model!r} has no price; "
             "add one under [models] with `reflectd config edit`"
@@ -42,7 +42,7 @@ def estimate(job: Job, request: str, env: Env, config: Config) -> float:
     if job.backend != "api":
         agents = hosts.named(job.host).agents
         requests, overhead = agents.MOST_REQUESTS, agents.OVERHEAD_TOKENS
-    return requests * _dollars(price, len(request.encode()) / 3 + overhead, MAX_OUTPUT_TOKENS)
+    return requests * _dollars(job.price, len(request.encode()) / 3 + overhead, MAX_OUTPUT_TOKENS)
 
 
 def _dollars(price: Price, input_tokens: float, output_tokens: float) -> float:

@@ -8,13 +8,12 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, Field
 
 from reflectd import hosts
-from reflectd.config.model import Backend, Mode, Permissions
+from reflectd.config.model import Backend, Mode, Permissions, Price
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
 from reflectd.system import paths
 
-Agent = Literal["enhancer", "expander", "extractor"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
 
@@ -29,6 +28,8 @@ class Excerpt(Model):
 
     session: str
     end: int
+    fingerprint: int | None = None
+    last: AwareDatetime | None = None
     day: date
     said: list[str]
     use: Literal["propose", "write", "scan"]
@@ -36,7 +37,12 @@ class Excerpt(Model):
 
 class Job(Record):
     id: str = Field(default_factory=lambda: os.urandom(4).hex(), pattern=r"^[0-9a-f]+$")
-    agent: Agent
+    action: str = Field(pattern=r"^[a-z_]+$")
+    """The module that has its kind: see kind.py."""
+    agent: str
+    noun: str
+    for_prompt: bool
+    """Its result is text for the user's prompt."""
     title: str
     state: State = "queued"
     project_id: str
@@ -44,6 +50,8 @@ class Job(Record):
     worktree: str = ""
     cwd: str
     host: str = hosts.DEFAULT.name
+    host_folder: str = ""
+    """The config folder of the client that asked."""
     session: str = ""
     client_pid: int | None = None
 
@@ -53,13 +61,16 @@ class Job(Record):
     backend: Backend = "claude"
     background: bool = False
     """Nobody asked for this run, so it counts against the daily cap."""
+    price: Price | None = None
+    """For a client that reports tokens and no cost."""
     estimate_usd: float = 0
     deadline_minutes: float
 
     seed: str = ""
     draft: str = ""
     """What an enhancer was given, with its secrets masked."""
-    stretch: Excerpt | None = None
+    has_secrets: bool = True
+    excerpt: Excerpt | None = None
     target: str = ""
     """The file that gets the result."""
     watched: bool = True
@@ -74,6 +85,8 @@ class Job(Record):
     window: Window | None = None
 
     result: str = ""
+    counts: dict[str, int] = Field(default_factory=dict)
+    """What became of an extractor's findings."""
     error: str = ""
     cost_usd: float | None = None
 
@@ -82,16 +95,12 @@ class Job(Record):
         return Project(self.project_id, Path(self.root), self.worktree)
 
     @property
-    def noun(self) -> str:
-        return {"enhancer": "enhancement", "expander": "expansion"}.get(self.agent, "extraction")
-
-    @property
     def is_over(self) -> bool:
         return self.state not in ("queued", "running")
 
     @property
     def awaits_collection(self) -> bool:
-        return self.state == "done" and self.agent != "extractor" and not self.collected
+        return self.state == "done" and self.for_prompt and not self.collected
 
     @property
     def files(self) -> "JobFiles":
@@ -127,6 +136,14 @@ class JobFiles:
         self.outcome = self.scratch / "outcome.json"
         self.result = self.scratch / "result.md"
         self.alive = self.scratch / "alive.lock"
+
+    @property
+    def secrets(self) -> Path:
+        """A draft's secrets reach neither the model nor the data folder. They wait here."""
+        return paths.runtime() / f"draft-{self.folder.name}"
+
+    def has_answer(self) -> bool:
+        return self.outcome.exists() or (self.result.exists() and self.result.stat().st_size > 0)
 
     def log_lines(self) -> list[str]:
         return self.log.read_text("utf-8", "replace").splitlines() if self.log.exists() else []

@@ -4,7 +4,6 @@ import os
 import signal
 from contextlib import suppress
 
-from reflectd.config.loading import load_config
 from reflectd.jobs import agent, prices, record
 from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.system import daemon_client, errors, files, processes
@@ -27,8 +26,11 @@ def run(job_id: str) -> None:
         except Exception as error:
             outcome = Outcome(error=failures.explain(error))
         outcome.error = redact(outcome.error)
-        outcome.save(job.files.outcome)
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        try:
+            outcome.save(job.files.outcome)
+        except OSError:  # the disk is full, and the answer is paid for
+            daemon_client.call("hand-in", id=job.id, outcome=outcome.model_dump())
         processes.signal_group(os.getpid(), signal.SIGTERM)
     with suppress(errors.ReflectdError):
         daemon_client.call("look", id=job.id)  # starts the daemon again if it has died meanwhile
@@ -42,15 +44,14 @@ def _adopt(job: Job, caller_env: dict[str, str]) -> None:
 
 
 def _ask(job: Job, given: Input) -> Outcome:
-    price = prices.of(job, os.environ, load_config())
     if job.backend == "api":
         from reflectd.jobs import api  # the SDK takes seconds to import
 
-        ending = api.ask(job, given, price)
+        ending = api.ask(job, given)
     else:
         ending = agent.ask(job, given)
     return Outcome(
         output=ending.output.encode(errors="replace").decode(),
         error=display.line(redact(ending.error), 300),
-        cost_usd=prices.cost(price, ending.usage),
+        cost_usd=prices.cost(job.price, ending.usage),
     )

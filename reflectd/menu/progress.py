@@ -1,7 +1,9 @@
 """The screen that a user watches while a job runs."""
 
 import os
-import time
+import select
+import socket
+import threading
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -9,67 +11,92 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
-from reflectd.actions.context import ask_about
+from reflectd.actions import run_job
 from reflectd.jobs import window
+from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job
 from reflectd.menu import terminal
 from reflectd.store import records
 
-_POLL_SECONDS = 0.15
+_FRAME_SECONDS = 0.15
 _LOG_LINES = 10
+
+
+class _Waiter:
+    """Waits on the daemon while the screen is drawn, and brings back one that has died."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._failure: Exception | None = None
+        self.over, self._writer = socket.socketpair()
+        """Becomes readable when the job is over."""
+        threading.Thread(target=self._wait, daemon=True).start()
+
+    @property
+    def job(self) -> Job:
+        if self._failure:
+            raise self._failure
+        return self._job
+
+    def _wait(self) -> None:
+        with self._writer:
+            try:
+                while not self._job.is_over and self.over.fileno() >= 0:
+                    self._job = run_job.when_changed(self._job)
+            except Exception as error:
+                self._failure = error
 
 
 def follow(job: Job, tty: int | None, note: str = "") -> Job:
     """Returns when the job is over, or has been sent to the background."""
-    if job.is_over:
+    while tty is None and not job.is_over:
+        job = run_job.when_changed(job)
+    if tty is None or job.is_over:
         return job
-    if tty is None:
-        while not job.is_over:
-            time.sleep(_POLL_SECONDS)
-            job = ask_about("wait", job.id)
-        return job
-    with terminal.single_keys(tty), open(tty, "w", encoding="utf-8", closefd=False) as screen:
+    waiter = _Waiter(job)
+    with (
+        waiter.over,
+        terminal.single_keys(tty),
+        open(tty, "w", encoding="utf-8", closefd=False) as screen,
+    ):
         console = Console(file=screen, force_terminal=True)
         go_there = job.mode == "interactive"
         while not job.is_over and job.watched:
-            job = _watch(_visit(job) if go_there else job, tty, console, note)
-            go_there = True
+            if go_there and _visit(waiter.job) and (job := run_job.current(waiter.job)).is_over:
+                break
+            job, go_there = _watch(waiter, tty, console, note), True
     if job.mode == "interactive" and job.watched:
         window.come_back(os.environ)
     return job
 
 
-def _visit(job: Job) -> Job:
-    attached = window.visit(job.window, os.environ) if job.window else None
-    while attached and attached.poll() is None:
-        time.sleep(_POLL_SECONDS)
-        job = ask_about("wait", job.id)  # which also brings back a daemon that has died
-    return ask_about("wait", job.id)
+def _visit(job: Job) -> bool:
+    """Whether the user was attached to the agent's window, and is back."""
+    if attached := window.visit(job.window, os.environ) if job.window else None:
+        attached.wait()
+    return attached is not None
 
 
-def _watch(job: Job, tty: int, console: Console, note: str) -> Job:
+def _watch(waiter: _Waiter, tty: int, console: Console, note: str) -> Job:
     """Also returns when the user wants to go to the agent."""
-    if job.is_over:
-        return job
     spinner = Spinner("dots", style="cyan")
     with Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False) as live:
-        while not job.is_over:
+        while not (job := waiter.job).is_over:
             live.update(_screen(job, spinner, note, console.width), refresh=True)
-            key = terminal.read_key(tty, _POLL_SECONDS)
+            select.select([tty, waiter.over.fileno()], [], [], _FRAME_SECONDS)
+            key = terminal.read_key(tty, 0)
             if key in (terminal.CTRL_C, terminal.ESCAPE):
-                return ask_about("cancel", job.id)
+                return run_job.ask_about("cancel", job.id)
             if key.lower() == "b":
-                return ask_about("release", job.id)
+                return run_job.ask_about("release", job.id)
             if key in ("\r", "\n") and job.mode == "interactive":
                 break
-            job = ask_about("wait", job.id)
     return job
 
 
 def _screen(job: Job, spinner: Spinner, note: str, columns: int) -> Padding:
     seconds = int((records.now() - (job.started or job.created)).total_seconds())
-    verb = {"enhancer": "Enhancing", "expander": "Expanding"}.get(job.agent, "Reading")
-    title = Text(f"{verb}: {job.title}", "bold")
+    title = Text(f"{kind_of(job).doing}: {job.title}", "bold")
     title.truncate(columns - 4, overflow="ellipsis")
     spinner.update(text=title)
     keys = "b background · esc cancel"

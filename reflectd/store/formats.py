@@ -12,9 +12,14 @@ from typing import Any
 
 from reflectd.system.errors import ReflectdError
 
-CURRENT = 1
+CURRENT = 2
 Fields = dict[str, Any]
 _ONLY_HOST_OF_1 = "claude"
+_KINDS_OF_1 = {
+    "enhancer": ("enhance", "enhancement"),
+    "expander": ("expand", "expansion"),
+    "extractor": ("extract", "extraction"),
+}
 
 
 def _session_from_1(session: Fields) -> None:
@@ -25,6 +30,10 @@ def _job_from_1(job: Fields) -> None:
     job.setdefault("host", _ONLY_HOST_OF_1)
     if "stretch" in job:
         job["excerpt"] = job.pop("stretch")
+    action, noun = _KINDS_OF_1[job["agent"]]
+    is_scan = (job.get("excerpt") or {}).get("use") == "scan"
+    job.setdefault("action", "scan" if is_scan else action)
+    job.update(noun=noun, for_prompt=action != "extract")
 
 
 def _seed_from_1(seed: Fields) -> None:

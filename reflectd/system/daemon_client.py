@@ -30,14 +30,7 @@ def pid() -> int | None:
 
 def call(operation: str, **arguments: object) -> Any:
     """Starts the daemon if it is down, and replaces one that is older than this client."""
-    try:
-        version, reply = _exchange(operation, arguments)
-    except (ConnectionResetError, BrokenPipeError, ValueError):
-        # It died or restarted mid-request. Every operation is safe to repeat.
-        try:
-            version, reply = _exchange(operation, arguments)
-        except (ConnectionError, ValueError):
-            raise ReflectdError(STUCK) from None
+    version, reply = _persist(operation, arguments)
     # Only the newer side restarts the other, so mixed versions cannot loop.
     if operation == "ping" and _numbers(version) < _numbers(__version__):
         stop()
@@ -73,6 +66,22 @@ def stop() -> bool:
                 return True
             time.sleep(0.02)
     raise ReflectdError(f"the daemon (pid {running}) does not stop")
+
+
+def _persist(operation: str, arguments: dict[str, object]) -> tuple[str, dict[str, Any]]:
+    """The daemon may die or restart in mid-request, and every operation is safe to repeat.
+
+    A wait is long enough to outlive several daemons, so only failures in quick succession count.
+    """
+    failures = 0
+    while failures < 3:
+        began = time.monotonic()
+        try:
+            return _exchange(operation, arguments)
+        except (ConnectionError, ValueError):
+            is_long_wait = operation == "wait" and time.monotonic() - began > 2
+            failures = 0 if is_long_wait else failures + 1
+    raise ReflectdError(STUCK)
 
 
 def _exchange(operation: str, arguments: dict[str, object]) -> tuple[str, dict[str, Any]]:

@@ -186,7 +186,8 @@ def test_an_idle_session_is_still_read_after_a_restart_with_the_next_hooks_login
     os.kill(world.daemon_pid, signal.SIGKILL)
     world.configure(rules__auto="write", rules__idle_minutes=0.001)
     world.run("daemon", "start")
-    assert eventually(world.jobs)[0]["state"] == "queued"
+    eventually(lambda: world.records("backlog/*.json"))
+    assert world.jobs() == []
     Session(world).start()
     world.jobs_over()
     assert texts(world) == [PNPM]
@@ -207,7 +208,7 @@ def test_a_thousand_sessions_stop_at_the_cap_across_restarts(world):
                 hook.connect(30), b"hook", corrected(world).payload("SessionEnd").encode()
             )
         eventually(all_are_settled, timeout=120)
-        world.jobs_over()
+        world.jobs_over(2)
 
     end_sessions(900)
     os.kill(world.daemon_pid, signal.SIGKILL)
@@ -224,6 +225,5 @@ def test_a_background_call_that_cannot_be_priced_is_refused_until_it_has_a_price
     corrected(world).hook("SessionEnd")
     assert "'mine' has no price" in eventually(lambda: Session(world).start().get("user"))
     world.run("config", "set", "models.mine", '{id = "claude-mine-1", input = 2, output = 10}')
-    corrected(world).hook("SessionEnd")
     assert [job["cost_usd"] for job in world.jobs_over()] == [pytest.approx(0.003)]
     assert [request.body["model"] for request in world.api.requests] == ["claude-mine-1"]

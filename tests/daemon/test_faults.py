@@ -10,12 +10,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
-from reflectd.actions import expand
-from reflectd.actions.context import Context, ask_about
+from reflectd.actions import enhance, expand, extract, run_job
+from reflectd.actions.context import Context
 from reflectd.jobs.record import Job
 from reflectd.seeds import inbox
 from reflectd.sessions.record import Session as SessionRecord
-from reflectd.store import projects
+from reflectd.store import formats, projects
 from reflectd.system import daemon_client
 from reflectd.system.errors import ReflectdError
 from tests.harness.replies import answers
@@ -28,7 +28,7 @@ WRITER_KILLS, DAEMON_KILLS = 160, 40
 
 def assert_nothing_torn(world):
     assert [problem for problem in world.json("status")["problems"] if "parse" in problem] == []
-    assert {record["format"] for record in world.records("*.json")} == {1}
+    assert {record["format"] for record in world.records("*.json")} == {formats.CURRENT}
 
 
 def test_killing_writers_loses_nothing_acknowledged(world):
@@ -67,9 +67,8 @@ def test_killing_the_daemon_loses_no_acknowledged_expansion(world):
             with suppress(ReflectdError):
                 job = expand.start(Context.here(), seed, "auto", None)
                 while not job.is_over:
-                    time.sleep(0.02)
                     with suppress(ReflectdError):
-                        job = ask_about("wait", job.id)
+                        job = run_job.when_changed(job)
                 acknowledged.extend([job.id] * (job.state == "done"))
 
     user = threading.Thread(target=keep_expanding, daemon=True)
@@ -97,17 +96,16 @@ def test_fifty_sessions_at_once_are_counted_exactly(world):
 def test_logs_old_sessions_and_finished_jobs_are_pruned(world):
     now = datetime.now(UTC)
 
-    def job(days, **fields):
-        made = Context.here().new_job(
-            title="x", model="opus", ended=now - timedelta(days), **fields
-        )
+    def job(days, kind, **fields):
+        ended = now - timedelta(days)
+        made = run_job.new(Context.here(), kind, "opus", title="x", ended=ended, **fields)
         made.store()
         return made.id
 
     for _ in range(130):
-        job(1, agent="extractor", state="done")
-    waiting = job(8, agent="enhancer", state="done")
-    job(8, agent="enhancer", state="done", collected=True)
+        job(1, extract.KIND, state="done")
+    waiting = job(8, enhance.KIND, state="done")
+    job(8, enhance.KIND, state="done", collected=True)
     old = SessionRecord(id="old", cwd="/", seen=now - timedelta(31), ended=True)
     old.save(world.data / "sessions/old.json")
     (world.data / "reflectd.log").write_text("x" * 2**21)

@@ -15,7 +15,7 @@ from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.record import Session
 from reflectd.setup.importers.progress import Imported
-from reflectd.store import projects
+from reflectd.store import formats, projects
 from reflectd.store.notices import Notices
 from reflectd.system import paths
 from reflectd.tasks.record import Task
@@ -76,7 +76,8 @@ def test_every_field_of_every_record_is_kept(pattern):
     assert samples
     for sample in samples:
         loaded = RECORDS[pattern].load(sample).model_dump(mode="json")
-        assert holds(loaded, json.loads(sample.read_text())), sample
+        then = json.loads(sample.read_text().replace('"stretch":', '"excerpt":'))
+        assert holds(loaded, then | {"format": formats.CURRENT}), sample
 
 
 def test_names_that_are_made_from_paths_stay_the_same(world):

@@ -1,0 +1,129 @@
+"""Sees one job through in a thread of its own, so that its slow work holds up nothing else."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from reflectd.config.loading import load_config
+from reflectd.daemon import ending, log
+from reflectd.daemon.ending import Cut
+from reflectd.daemon.timers import Timers
+from reflectd.jobs import budget, launch
+from reflectd.jobs.kind import kind_of
+from reflectd.jobs.record import Job, Outcome
+from reflectd.store import notices, records
+from reflectd.system.errors import ReflectdError
+from reflectd.text import failures
+
+Env = dict[str, str]
+_START_WITHIN = timedelta(seconds=60)
+
+
+class Runner:
+    def __init__(self, job: Job, timers: Timers, changed: Callable[[], None]) -> None:
+        self.shown = job.model_copy()
+        """The job as it last stood. Reading it takes no lock."""
+        self.env: Env | None = None
+        """Its caller's, which lives in memory only."""
+        self.lock = threading.Lock()
+        self._job = job
+        self._timers = timers
+        self._changed = changed
+        self._poked = threading.Event()
+        self._cut: Cut | None = None
+        self._handed_in: Outcome | None = None
+
+    def poke(self) -> None:
+        self._poked.set()
+
+    def cut_short(self, cut: Cut) -> None:
+        self._cut = self._cut or cut
+        self.poke()
+
+    def hand_in(self, outcome: Outcome) -> None:
+        self._handed_in = outcome
+        self.poke()
+
+    def claim(self, pid: int) -> Env:
+        with self.editing() as job:
+            if job.state != "running" or job.pid != pid or self.env is None:
+                raise ReflectdError(f"job {job.id} is not waiting for this process")
+            job.claimed = True
+        launch.on_exit(job, self.poke)
+        return self.env
+
+    @contextmanager
+    def editing(self) -> Iterator[Job]:
+        with self._changing() as job:
+            yield job
+            if not job.is_over:  # one that is over is saved after what its result has to store
+                with suppress(OSError):
+                    job.store()
+
+    @contextmanager
+    def _changing(self) -> Iterator[Job]:
+        with self.lock:
+            yield self._job
+            self.shown = self._job.model_copy()
+        self._changed()
+
+    def run(self) -> bool:
+        """False for a job that has to stay queued. Otherwise it is over, and on disk."""
+        job = self._job
+        if job.claimed:
+            launch.on_exit(job, self.poke)
+        elif job.state == "queued" and not self._cut and not self._start():
+            return False
+        if job.mode == "auto" and job.started:
+            late = Cut("failed", f"it ran past its deadline of {job.deadline_minutes:g} minutes")
+            deadline = job.started + timedelta(minutes=job.deadline_minutes)
+            self._timers.at(f"deadline of {job.id}", deadline, lambda: self.cut_short(late))
+        while not self._is_due():
+            # Nothing tells of a window that dies before its process has claimed the job.
+            self._poked.wait(None if job.claimed else 1)
+            self._poked.clear()
+        self._timers.cancel(f"deadline of {job.id}")
+        with self._changing():
+            end = ending.Ending(job, self.env or {}, self._cut, self._handed_in)
+        while not end.is_saved:
+            self._poked.wait()
+            self._poked.clear()
+            with self._changing():
+                end.save()
+        return True
+
+    def _is_due(self) -> bool:
+        job = self.shown
+        if not job.claimed and job.started and records.now() - job.started > _START_WITHIN:
+            self.cut_short(Cut("failed", "its process did not start"))
+        is_over = self._cut or self._handed_in or job.files.has_answer()
+        return bool(is_over) or not launch.is_alive(job)
+
+    def _start(self) -> bool:
+        try:
+            self._admit(self._job)
+        except (ReflectdError, OSError) as error:  # a typo in the settings, or a full disk
+            log.note(f"job {self._job.id} waits: {failures.explain(error)}")
+            return False
+        try:
+            if not self._cut:
+                with self.editing() as job:
+                    job.state, job.started = "running", records.now()
+                    launch.start(job, self.env or os.environ, self.poke)
+        except Exception as error:
+            self._handed_in = Outcome(error=failures.explain(error), cost_usd=0)
+        return True
+
+    def _admit(self, job: Job) -> None:
+        if not job.background or job.started:
+            return
+        try:
+            if kind_of(job).is_wanted(job):
+                budget.reserve(job, load_config().budget.daily_usd)
+            else:
+                self.cut_short(Cut("cancelled", f"{job.noun} was switched off"))
+        except budget.CapReached as refusal:
+            notices.post(job.project, str(refusal), daily="cap")
+            self.cut_short(Cut("cancelled", str(refusal)))
