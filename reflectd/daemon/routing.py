@@ -51,13 +51,14 @@ class Router:
                 return _decline(event, send, "is switched off here")
             HANDLERS[name](call)
             send("")
-            if not event.attended:
+            if not event.attended or name == "file-changed":
                 return None
             extracts = call.config.rules.auto != "off" and name in ("stop", "end")
             call.session.awaits_extraction |= extracts
             sessions.save(call.session)
         self._watcher.follow(call.project)
-        self._supervisor.offer(call.project, env)
+        self._supervisor.offer(call.project, env, event.host)
+        self._extraction.offer(call.project, env, event.host)
         if extracts and name == "stop":
             self._extraction.when_idle(call.session, call.project, call.config, env)
         elif extracts:
