@@ -1,6 +1,6 @@
 """One firing of a hook, with its session, its project and the way to reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reflectd import hosts
@@ -33,9 +33,11 @@ class Call:
         caller = Caller(self.session.id, self.event.client_pid, self.event.host)
         return Context(self.project, self.session.cwd, caller)
 
-    def reply(self, to_model: str = "", to_user: list[str] | None = None) -> bool:
-        lines = "\n".join(f"reflectd: {line}" for line in to_user or ())
-        return self.answer(Reply(to_model, lines))
+    def reply(
+        self, to_model: str = "", to_user: Sequence[str] = (), watch: tuple[str, ...] = ()
+    ) -> bool:
+        lines = "\n".join(f"reflectd: {line}" for line in to_user)
+        return self.answer(Reply(to_model, lines, watch=watch))
 
     def answer(self, reply: Reply) -> bool:
         return self.send(hosts.named(self.event.host).events.render(self.event, reply))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from reflectd.actions import learn
-from reflectd.daemon import on_command, on_start, on_stop
+from reflectd.daemon import news, on_command, on_start, on_stop
 from reflectd.daemon.hook_call import Call
 from reflectd.hosts.events import Kind
 from reflectd.store import records
@@ -26,6 +26,10 @@ def _subagent_stop(call: Call) -> None:
         subagent.ended = records.now()
 
 
+def _file_changed(call: Call) -> None:
+    call.reply(to_user=news.take(call.event.client_pid))
+
+
 HANDLERS: dict[Kind, Callable[[Call], None]] = {
     "start": on_start.handle,
     "stop": on_stop.handle,
@@ -34,5 +38,6 @@ HANDLERS: dict[Kind, Callable[[Call], None]] = {
     "subagent-start": on_start.handle_subagent,
     "subagent-stop": _subagent_stop,
     "command": on_command.handle,
+    "file-changed": _file_changed,
     "end": lambda _: None,
 }
