@@ -14,11 +14,10 @@ from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import clock, inference, report, storage, summary
 from reflectd.tasks.measure import Measure
-from reflectd.tasks.record import Task
+from reflectd.tasks.record import Mark, Task
+from reflectd.tasks.vocabulary import POSTMORTEM_SKILL
 from reflectd.text import display
 from reflectd.text.redact import redact
-
-_SKILL = "reflectd:postmortem"
 
 
 def begin(context: Context, named: Path | None) -> Task:
@@ -28,7 +27,7 @@ def begin(context: Context, named: Path | None) -> Task:
 
 
 def write(context: Context, named: Path | None, review: str, output: Path | None) -> Task:
-    review = track.kept("the review", review)
+    review = track.storable("the review", review)
     with _completing(context, named) as task:
         task.finished = task.finished or task.time_log[-1].stop
         task.review = review or task.review
@@ -49,7 +48,7 @@ def _write_report(context: Context, task: Task) -> None:
 
 @contextmanager
 def _completing(context: Context, named: Path | None) -> Iterator[Task]:
-    with storage.locked(context.project):
+    with storage.locked(context.project), files.all_or_nothing():
         task = _subject(context, named)
         task.refuse_if_unfinished()
         if not task.finished:
@@ -68,8 +67,8 @@ def _completing(context: Context, named: Path | None) -> Iterator[Task]:
 
 def _began(task: Task, measure: Measure) -> datetime:
     """When the user asked for it, unless there has been development since."""
-    entries = [timed for session in measure.sessions for timed in session]
-    asked = max((at for at, entry in entries if entry.skill == _SKILL), default=None)
+    entries = measure.entries
+    asked = max((at for at, entry in entries if entry.skill == POSTMORTEM_SKILL), default=None)
     if (
         asked is None
         or asked < task.marks[-1].at
@@ -83,7 +82,7 @@ def _subject(context: Context, named: Path | None) -> Task:
     """The open task, or else one rebuilt from what the session has done since its last."""
     latest = storage.latest(context.project)
     if latest and not latest.finished:
-        if named and named.stem not in latest.transcripts:
+        if named and transcripts.session_of(named) not in latest.transcripts:
             raise ReflectdError(
                 "a task is open; finish its postmortem or run `reflectd task drop` first"
             )
@@ -94,7 +93,9 @@ def _subject(context: Context, named: Path | None) -> Task:
     path = path or next(iter(transcripts.of_project(context.project)), None)
     if path is None:
         raise ReflectdError("there is no task and no session to look back on; name a --transcript")
-    session_id = path.stem if path != context.transcript else context.caller.session
+    session_id = (
+        transcripts.session_of(path) if path != context.transcript else context.caller.session
+    )
     session = clock.in_order(transcripts.read(path))
     done = [
         t for t in storage.listed(context.project) if session_id in t.transcripts and not t.dropped
@@ -112,14 +113,18 @@ def _subject(context: Context, named: Path | None) -> Task:
 
 def _rebuild(context: Context, session_id: str, path: Path, session: list[clock.Timed]) -> Task:
     prompts = (
-        entry.text for _, entry in session if entry.kind == "prompt" and entry.skill != _SKILL
+        entry.text
+        for _, entry in session
+        if entry.kind == "prompt" and entry.skill != POSTMORTEM_SKILL
     )
-    asked = [at for at, entry in session if entry.skill == _SKILL]
+    asked = [at for at, entry in session if entry.skill == POSTMORTEM_SKILL]
     work = [timed for timed in session if not asked or timed[0] < asked[-1]]
     task = Task(
         title=display.line(redact(next(prompts, "")), 80) or f"Session {session_id[:8]}",
         worktree=context.project.worktree,
-        marks=inference.marks(work or session),
+        marks=inference.marks(
+            work or session, Mark(phase="planning", at=session[0][0], inferred=True)
+        ),
         rebuilt=True,
         transcripts={session_id: str(path.absolute())},
     )
@@ -130,17 +135,19 @@ def _rebuild(context: Context, session_id: str, path: Path, session: list[clock.
 def improve(context: Context, text: str, *, as_rule: bool, detail: str) -> str:
     """Keeps an improvement that the user accepted. Returns the id of its rule or seed."""
     text = text.strip()
-    with storage.locked(context.project):
+    with storage.locked(context.project), files.all_or_nothing():
         task = storage.latest(context.project)
         if task is None:
-            raise ReflectdError("there is no postmortem yet; run /reflectd:postmortem")
+            raise ReflectdError(
+                f"there is no postmortem yet; run {track.skill(context, 'postmortem')}"
+            )
         if as_rule:
             made = remember.add(context, text).rule.id
         else:
             seed = Seed(title=text, rationale=detail, lens="process")
             made = plant.plant(context, seed, "postmortem")[0].id
         if (
-            kept := track.kept("the improvement", text, limits.TITLE_BYTES)
+            kept := track.storable("the improvement", text, limits.TITLE_BYTES)
         ) not in task.improvements:
             task.improvements.append(kept)
         storage.save(context.project, task)

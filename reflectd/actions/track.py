@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from reflectd import hosts
 from reflectd.actions.context import Context
 from reflectd.hosts import transcripts
 from reflectd.store import records
@@ -12,7 +13,7 @@ from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage
 from reflectd.tasks.measure import Measure
 from reflectd.tasks.record import Defect, Mark, Task, index_of
-from reflectd.tasks.vocabulary import Phase
+from reflectd.tasks.vocabulary import PLAN_SKILL, Phase
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -21,29 +22,35 @@ def start(
     context: Context, title: str, estimate: float | None, language: str, requirements: str
 ) -> Task:
     task = Task(
-        title=kept("the title", title, limits.TITLE_BYTES, required=True),
-        requirements=kept("the requirements", requirements),
-        language=kept("the language", language, limits.TITLE_BYTES),
+        title=storable("the title", title, limits.TITLE_BYTES, required=True),
+        requirements=storable("the requirements", requirements),
+        language=storable("the language", language, limits.TITLE_BYTES),
         estimate_minutes=estimate,
         worktree=context.project.worktree,
         marks=[Mark(phase="planning", at=_planning_began(context))],
+        planned=records.now(),
     )
     with storage.locked(context.project):
         if other := storage.open_task(context.project):
             raise ReflectdError(
                 f"the task “{display.line(other.title, 60)}” is still open; the user can end it "
-                "with /reflectd:postmortem or `reflectd task drop`"
+                f"with {skill(context, 'postmortem')} or `reflectd task drop`"
             )
         join(context, task).log_time()
         storage.save(context.project, task)
     return task
 
 
+def skill(context: Context, name: str) -> str:
+    """As the user types it in the host that runs this command."""
+    return hosts.named(context.caller.host).setup.invocation(name)
+
+
 def _planning_began(context: Context) -> datetime:
     """Writing the requirements is planning, and comes before the command that starts the task."""
     now, path = records.now(), context.transcript
     recent = transcripts.tail(path, 2**22) if path and path.is_file() else ()
-    began = [entry.at for entry in recent if entry.skill == "reflectd:plan" and entry.at]
+    began = [entry.at for entry in recent if entry.skill == PLAN_SKILL and entry.at]
     last = storage.latest(context.project)
     is_this_one = began and (now - began[-1]).total_seconds() < 3600
     if is_this_one and not (last and (last.finished or now) > began[-1]):
@@ -51,7 +58,7 @@ def _planning_began(context: Context) -> datetime:
     return now
 
 
-def kept(
+def storable(
     what: str, text: str, limit: int = limits.RATIONALE_BYTES, *, required: bool = False
 ) -> str:
     limits.check(what, text, limit)
@@ -81,7 +88,7 @@ def editing(context: Context) -> Iterator[tuple[Task, Measure]]:
 
 def enter(context: Context, phase: Phase, comment: str) -> Task:
     with editing(context) as (task, measure):
-        task.enter(phase, measure.end, kept("the comment", comment, limits.TITLE_BYTES))
+        task.enter(phase, measure.end, storable("the comment", comment, limits.TITLE_BYTES))
     return task
 
 
@@ -99,7 +106,7 @@ def record_defect(
             found=measure.end,
             type=kind,
             injected=injected,
-            description=kept("the description", text, required=True),
+            description=storable("the description", text, required=True),
             caused_by=None if caused_by is None else task.defect(caused_by).number,
         )
         if candidate is not None:
@@ -121,7 +128,7 @@ def _confirm(task: Task, number: int, defect: Defect) -> None:
 def fix(context: Context, number: int, minutes: float | None, phase: Phase | None) -> Defect:
     with editing(context) as (task, measure):
         defect = _unfixed(task, number)
-        defect.state, defect.removed = "fixed", phase or task.phase
+        defect.state, defect.removed, defect.fixed = "fixed", phase or task.phase, measure.end
         defect.fix_seconds = (
             measure.seconds_since(defect.found) if minutes is None else minutes * 60
         )

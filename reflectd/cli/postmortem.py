@@ -25,8 +25,11 @@ def candidates(transcript: Path | None, as_json: bool) -> None:
     context = Context.here()
     task = looking_back.begin(context, transcript)
     if as_json:
-        shown = {"kind", "found", "description", "fix_seconds", "defect"}
-        listed = [each.model_dump(mode="json", include=shown) for each in task.candidates]
+        shown = {"kind", "found", "description", "fix_seconds"}
+        listed = [
+            each.model_dump(mode="json", include=shown) | {"defect": each.in_log}
+            for each in task.candidates
+        ]
         return common.emit([{"number": n, **each} for n, each in enumerate(listed, 1)])
     task_views.draw(task)
     return common.say(

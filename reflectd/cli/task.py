@@ -29,13 +29,16 @@ def _minutes(_: click.Context, option: click.Parameter, value: float | None) -> 
     "--estimate", type=float, metavar="MINUTES", callback=_minutes, help="Of working time."
 )
 @click.option("--language", default="", help="By default, that of the files edited.")
+@click.option("--requirements", metavar="TEXT", help="By default, standard input.")
 @common.json_option
-def start(title: str, estimate: float | None, language: str, as_json: bool) -> None:
-    """Start a task, in planning. Its requirements come on standard input."""
+def start(
+    title: str, estimate: float | None, language: str, requirements: str | None, as_json: bool
+) -> None:
+    """Start a task, in planning."""
     context = Context.here()
-    started = track.start(
-        context, title, estimate, language, common.standard_input("the requirements")
-    )
+    if requirements is None:
+        requirements = common.standard_input("the requirements")
+    started = track.start(context, title, estimate, language, requirements)
     common.report(
         as_json, task_views.fields(context, started), f"Started task {started.id}, in planning."
     )
@@ -46,7 +49,10 @@ def start(title: str, estimate: float | None, language: str, as_json: bool) -> N
 @click.option("--comment", default="", help="For the time log.")
 @common.json_option
 def phase(name: str, comment: str, as_json: bool) -> None:
-    """Enter a phase: planning, design, code, compile, test or postmortem."""
+    """Enter a phase: planning, design, code, compile, test or postmortem.
+
+    It holds until the session's edits, builds or tests show another.
+    """
     context = Context.here()
     changed = track.enter(context, vocabulary.phase(name), comment)
     common.report(as_json, task_views.fields(context, changed), f"Now in {changed.phase}.")
@@ -121,7 +127,7 @@ def show(task_id: str | None, as_json: bool) -> None:
     context = Context.here()
     found = storage.get(context.project, task_id) if task_id else storage.latest(context.project)
     if found is None:
-        raise ReflectdError("there is no task yet; start one with /reflectd:plan")
+        raise ReflectdError(f"there is no task yet; start one with {track.skill(context, 'plan')}")
     if as_json:
         common.emit(task_views.fields(context, track.current(context, found)))
     else:
@@ -137,7 +143,7 @@ def list_(as_json: bool) -> None:
     if as_json:
         return common.emit([task_views.fields_among(one, tasks) for one in tasks])
     if not tasks:
-        return common.say("No tasks yet. /reflectd:plan starts one.")
+        return common.say(f"No tasks yet. {track.skill(context, 'plan')} starts one.")
     rows = [
         (
             one.id,

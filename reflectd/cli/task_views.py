@@ -14,7 +14,9 @@ def state(task: Task) -> str:
 
 def defect_fields(defect: Defect) -> dict[str, object]:
     minutes = None if defect.fix_seconds is None else defect.fix_seconds / 60
-    return defect.model_dump(mode="json", exclude={"fix_seconds"}) | {"fix_minutes": minutes}
+    return defect.model_dump(mode="json", exclude={"fix_seconds", "fixed"}) | {
+        "fix_minutes": minutes
+    }
 
 
 def fields(context: Context, task: Task) -> dict[str, object]:
@@ -78,7 +80,13 @@ def draw(task: Task) -> None:
         for phase in PHASES
     ]
     common.table(
-        ("phase (estimated)" if task.rebuilt else "phase", "minutes", "", "injected", "removed"),
+        (
+            "phase (estimated)" if task.has_inferred_phases else "phase",
+            "minutes",
+            "",
+            "injected",
+            "removed",
+        ),
         rows,
     )
     if task.defects:

@@ -40,7 +40,7 @@ def _failed_checks(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Can
     for at, call, result in results:
         for failure in failing:
             failure.edits += call.is_edit and not result.failed
-        kinds = _checks(call)
+        kinds = commands.checks_in(call)
         same = [failure for failure in failing if failure.kinds & kinds]
         if kinds and result.failed and not same:
             failing.append(_Failure(at, call.text, kinds))
@@ -60,7 +60,9 @@ def _failed_calls(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Cand
 
     def story(item: tuple[datetime, Entry, Entry]) -> str:
         _, call, result = item
-        is_failure = result.failed and not _checks(call)
+        is_failure = (
+            result.failed and not commands.checks_in(call) and not commands.is_bookkeeping(call)
+        )
         return f"{call.tool} {_short(call.path or call.text)}".strip() if is_failure else ""
 
     for what, group in groupby(results, story):
@@ -87,10 +89,6 @@ def _redirections(session: list[Timed], calls: dict[str, Entry]) -> Iterator[Can
             pending.description += f", and said: {entry.text}"
         if entry.kind in ("prompt", "answer", "call"):
             pending = None
-
-
-def _checks(call: Entry) -> frozenset[str]:
-    return commands.kinds(call.text) if call.action == "shell" else frozenset()
 
 
 def _short(subject: str) -> str:

@@ -1,5 +1,6 @@
 """When the agent was at work, as the transcripts' timestamps tell it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -54,7 +55,10 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def net_seconds(spans: list[Span], start: datetime, stop: datetime) -> float:
-    overlaps = (min(stop, end) - max(start, begin) for begin, end in spans)
+    """`spans` are merged."""
+    first = bisect_right(spans, start, key=lambda span: span[1])
+    within = spans[first : bisect_left(spans, stop, key=lambda span: span[0])]
+    overlaps = (min(stop, end) - max(start, begin) for begin, end in within)
     return sum((part for part in overlaps if part > timedelta()), timedelta()).total_seconds()
 
 

@@ -1,6 +1,9 @@
 """Which shell commands build, lint or test."""
 
 import re
+from collections.abc import Iterator
+
+from reflectd.conversation.entries import Entry
 
 _TOOLS = {
     "test": "pytest jest vitest mocha rspec phpunit ctest tox nox unittest gotestsum bats nextest",
@@ -18,11 +21,43 @@ _RUNNERS = re.compile(
     r"|gradlew?|dotnet|swift|mix|rake|bundle|bazel|playwright|run|exec|time|timeout|env|bash|sh"
 )
 _NO_CHECK = re.compile(r" --(?:version|help|collect-only)\b|^\s*make (?:(?:dist)?clean|help)\s*$")
-_QUOTED = re.compile(r"""(?s)<<-?\s*['"]?(\w+).*?\n\1\b|"[^"]*"|'[^']*'""")
+_OPENING = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?|"[^"]*"?|'[^']*'?|\n""")
+
+
+def checks_in(entry: Entry) -> frozenset[str]:
+    return kinds(entry.text) if entry.kind == "call" and entry.action == "shell" else frozenset()
 
 
 def kinds(command: str) -> frozenset[str]:
-    return frozenset(filter(None, map(_kind, re.split(r"[;&|\n()]+", _QUOTED.sub("", command)))))
+    return frozenset(filter(None, map(_kind, _simple_commands(command))))
+
+
+def marks_a_phase(command: str) -> bool:
+    return any("reflectd task phase " in simple for simple in _simple_commands(command))
+
+
+def is_bookkeeping(entry: Entry) -> bool:
+    return entry.action == "shell" and entry.text.lstrip().startswith("reflectd ")
+
+
+def _simple_commands(command: str) -> list[str]:
+    return re.split(r"[;&|\n()]+", "".join(_unquoted(command)))
+
+
+def _unquoted(command: str) -> Iterator[str]:
+    """The parts outside quotes and heredocs, in one pass."""
+    position, delimiter = 0, ""
+    while opening := _OPENING.search(command, position):
+        yield command[position : opening.start()]
+        position, delimiter = opening.end(), opening[1] or delimiter
+        if opening[0] == "\n":
+            yield "\n"
+            while delimiter and (end := command.find("\n", position)) >= 0:
+                delimiter = "" if command[position:end].strip() == delimiter else delimiter
+                position = end + 1
+            if delimiter:
+                return
+    yield command[position:]
 
 
 def _kind(simple_command: str) -> str | None:

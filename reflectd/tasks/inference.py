@@ -1,71 +1,66 @@
-"""What a transcript suggests where nobody wrote it down: the phases and the language."""
+"""The phases that a transcript shows, where nobody marked them.
 
-from collections import Counter
-from collections.abc import Iterable
+Edits are code, builds and linters compile, and tests test. As in PSP, mending what a check found
+stays in that check's phase. Reading is planning at first, and design after a later prompt.
+"""
+
+from datetime import datetime
 from itertools import pairwise
-from pathlib import PurePath
 
 from reflectd.conversation.entries import Entry
 from reflectd.tasks import commands
 from reflectd.tasks.clock import Timed
 from reflectd.tasks.record import Mark
-from reflectd.tasks.vocabulary import Phase
-
-_LANGUAGES = {
-    "C": ".c .h",
-    "C#": ".cs",
-    "C++": ".cc .cpp .hpp",
-    "Elixir": ".ex .exs",
-    "Go": ".go",
-    "Java": ".java",
-    "JavaScript": ".js .jsx .mjs",
-    "Kotlin": ".kt",
-    "PHP": ".php",
-    "Python": ".py",
-    "Ruby": ".rb",
-    "Rust": ".rs",
-    "Shell": ".sh",
-    "Swift": ".swift",
-    "TypeScript": ".ts .tsx",
-}
+from reflectd.tasks.vocabulary import POSTMORTEM_SKILL, Phase
 
 
-def language(entries: Iterable[Entry]) -> str:
-    endings = Counter(PurePath(entry.path).suffix for entry in entries if entry.is_edit)
-    edits = {name: sum(endings[e] for e in known.split()) for name, known in _LANGUAGES.items()}
-    return max(edits, key=edits.__getitem__) if any(edits.values()) else ""
+def marks(session: list[Timed], first: Mark, planned: datetime | None = None) -> list[Mark]:
+    """`first` and those that follow it. It holds until an edit or a check shows another phase.
 
-
-def marks(session: list[Timed]) -> list[Mark]:
-    """Reading before the first change is planning, and after a later prompt design.
-
-    As in PSP, mending what a check found stays in that check's phase.
+    Reading between `planned` and the first such step is design.
     """
-    found = [Mark(phase="planning", at=session[0][0])]
-    checking: dict[str, Phase] = {}
-    mending, plans = False, _plan_files(session)
+    found, plans = [first], _plan_files(session)
+    checks = {e.call_id: phase for _, e in session if (phase := _phase_of_check(e))}
+    mending, has_read = first.phase in ("compile", "test"), False
     # Writing a call takes longer than running it, so its phase opens where the last step ended.
-    step_began = session[0][0]
-    for at, entry in session:
+    step_began = first.at
+    for at, entry in (timed for timed in session if timed[0] >= first.at):
         phase = found[-1].phase
         if entry.kind not in ("call", "answer", "aside"):
             step_began = at
-        if entry.kind == "prompt" and not entry.mid_turn:
-            phase, mending = ("planning" if len(found) == 1 else "design"), False
-        elif entry.action == "shell" and (kinds := commands.kinds(entry.text)):
-            phase = checking[entry.call_id] = "test" if "test" in kinds else "compile"
-        elif entry.kind == "result" and entry.call_id in checking:
+        if entry.kind == "prompt" and not entry.mid_turn and entry.skill != POSTMORTEM_SKILL:
+            if found[-1].inferred:
+                phase, mending = ("planning" if phase == "planning" else "design"), False
+        elif entry.kind == "result" and entry.call_id in checks:
             mending = entry.failed
+        elif entry.kind == "call" and entry.call_id in checks:
+            phase = phase if commands.marks_a_phase(entry.text) else checks[entry.call_id]
         elif entry.action == "enter-plan" or (entry.is_edit and entry.path in plans):
             phase = "design"
-        elif entry.is_edit and not mending:
+        elif entry.is_edit and not mending and not _is_design_note(entry, found[-1]):
             phase = "code"
         if phase != found[-1].phase:
-            if step_began == found[-1].at and len(found) > 1:
-                found.pop()
-            if phase != found[-1].phase:
-                found.append(Mark(phase=phase, at=step_began))
+            if planned and has_read and found[-1].phase == "planning" and planned >= first.at:
+                _enter(found, "design", planned)
+            _enter(found, phase, step_began)
+        has_read |= entry.kind == "call" and planned is not None and at > planned
     return found
+
+
+def _enter(found: list[Mark], phase: Phase, at: datetime) -> None:
+    if at == found[-1].at and len(found) > 1:
+        found.pop()
+    if phase != found[-1].phase:
+        found.append(Mark(phase=phase, at=at, inferred=True))
+
+
+def _phase_of_check(entry: Entry) -> Phase | None:
+    kinds = commands.checks_in(entry)
+    return "test" if "test" in kinds else "compile" if kinds else None
+
+
+def _is_design_note(edit: Entry, mark: Mark) -> bool:
+    return mark.phase == "design" and not mark.inferred and edit.path.endswith(".md")
 
 
 def _plan_files(session: list[Timed]) -> set[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reflectd.conversation.entries import Entry
 from reflectd.hosts import transcripts
-from reflectd.tasks import candidates, clock, inference
+from reflectd.tasks import candidates, clock, inference, language, matching
 from reflectd.tasks.clock import Span, Timed
 from reflectd.tasks.record import Candidate, Task
 
@@ -27,14 +27,25 @@ class Measure:
         self.is_complete = len(self.sessions) == len(task.transcripts) > 0
         # With no session at all there is only the clock, which knows of no interruption.
         self.spans = clock.merged(spans) if task.transcripts else [(task.started, self.end)]
+        self.entries = sorted((t for each in self.sessions for t in each), key=lambda t: t[0])
         if task.phase == "postmortem" and not task.finished:
             self._notice_more_work()
+        if task.phase != "postmortem" and not task.finished and not task.rebuilt:
+            self._infer_phases()
+
+    def _infer_phases(self) -> None:
+        """Those since the last mark by hand, afresh, for a session may have joined since."""
+        marks = self.task.marks
+        while self.is_complete and marks[-1].inferred:
+            marks.pop()
+        marks[-1:] = inference.marks(self.entries, marks[-1], self.task.planned)
 
     def _notice_more_work(self) -> None:
         """An agent that is sent back from the postmortem may not mark the phase."""
         task = self.task
-        since = [t for session in self.sessions for t in session if t[0] > task.marks[-1].at]
-        if edits := [at for at, e in since if e.is_edit and not e.path.endswith(".md")]:
+        since = [t for t in self.entries if t[0] > task.marks[-1].at]
+        paths = ((at, path) for at, entry in since for path in language.edited_by(entry))
+        if edits := [at for at, path in paths if not path.endswith(".md")]:
             prompts = (at for at, e in since if e.kind == "prompt" and at <= min(edits))
             phases = [mark.phase for mark in task.marks if mark.phase in ("compile", "test")]
             went_back = max(prompts, default=min(edits))
@@ -51,8 +62,7 @@ class Measure:
                 stint.net_seconds = max(stint.net_seconds, earlier.net_seconds)
         task.time_log = log
         task.time_measured = self.is_complete
-        entries = (entry for session in self.sessions for _, entry in session)
-        task.language = task.language or inference.language(entries)
+        task.language = task.language or language.of(entry for _, entry in self.entries)
 
     def list_candidates(self) -> None:
         """Those already listed keep their numbers. The postmortem's own stumbles are left out."""
@@ -64,8 +74,9 @@ class Measure:
             if (number := known.get(_identity(candidate))) is not None:
                 candidate.defect = task.candidates[number].defect
                 task.candidates[number] = candidate
-            elif not is_own and not candidate.description.startswith("Bash reflectd "):
+            elif not is_own:
                 task.candidates.append(candidate)
+        matching.match(task, self.entries)
 
 
 def _identity(candidate: Candidate) -> tuple[datetime, str]:

@@ -16,6 +16,7 @@ class Mark(Model):
     phase: Phase
     at: AwareDatetime
     comment: str = ""
+    inferred: bool = False
 
 
 class Stint(Model):
@@ -41,6 +42,7 @@ class Defect(Model):
     caused_by: int | None = None
     state: Literal["open", "fixed", "accepted"] = "open"
     removed: Phase | None = None
+    fixed: AwareDatetime | None = None
     fix_seconds: float | None = None
     fix_measured: bool = False
 
@@ -56,6 +58,13 @@ class Candidate(Model):
     unresolved: bool = False
     """A check that never passed again. Confirming it opens a defect."""
     defect: int | None = None
+    """The one that confirmed it."""
+    logged_as: int | None = None
+    """The defect that, by its time, seems to be this. The agent can still confirm it as another."""
+
+    @property
+    def in_log(self) -> int | None:
+        return self.defect or self.logged_as
 
 
 class Task(Record):
@@ -66,6 +75,8 @@ class Task(Record):
     estimate_minutes: float | None = None
     worktree: str = ""
     marks: list[Mark] = Field(min_length=1)
+    planned: AwareDatetime | None = None
+    """When the command that started it ran."""
     rebuilt: bool = False
     """No task was started, so the phases are inferred from the tools used."""
     transcripts: dict[str, str] = Field(default_factory=dict)
@@ -92,6 +103,10 @@ class Task(Record):
         return self.marks[-1].phase
 
     @property
+    def has_inferred_phases(self) -> bool:
+        return self.rebuilt or any(mark.inferred for mark in self.marks)
+
+    @property
     def net_minutes(self) -> float:
         return sum(stint.net_seconds for stint in self.time_log) / 60
 
@@ -104,6 +119,7 @@ class Task(Record):
     def enter(self, phase: Phase, now: datetime, comment: str = "") -> None:
         if phase != self.phase or comment:
             self.marks.append(Mark(phase=phase, at=max(now, self.marks[-1].at), comment=comment))
+        self.marks[-1].inferred = False
 
     def phase_at(self, moment: datetime) -> Phase:
         earlier = [stint.phase for stint in self.time_log if stint.start <= moment]

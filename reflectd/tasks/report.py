@@ -13,6 +13,8 @@ from reflectd.text import display
 
 def render(task: Task, summary: Summary) -> str:
     parts = [f"# Postmortem: {_text(task.title)}"]
+    if task.review:
+        parts += ["## Review", display.printable(task.review)]
     if task.requirements:
         quoted = (
             f"> {line}".rstrip() for line in display.printable(task.requirements).splitlines()
@@ -22,8 +24,6 @@ def render(task: Task, summary: Summary) -> str:
     parts += ["## Time log", *_time_log(task), "## Defect log", *_defect_log(task)]
     if unconfirmed := candidates(task, only_unconfirmed=True):
         parts += ["## Candidates not confirmed", "From the transcript, and in no sum.", unconfirmed]
-    if task.review:
-        parts += ["## Review", display.printable(task.review)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -47,7 +47,7 @@ def _summary(task: Task, summary: Summary) -> list[str]:
     if error is not None:
         facts.append(("Estimate error", f"{error:+.0f}%", actual))
     this, every = (
-        basis(all(each.time_measured and not each.rebuilt for each in tasks))
+        basis(all(each.time_measured and not each.has_inferred_phases for each in tasks))
         for tasks in ([task], summary.tasks)
     )
     return [
@@ -80,6 +80,8 @@ def _time_log(task: Task) -> list[str]:
     ]
     if task.rebuilt:
         notes.append("No task was started, so the phases are estimated from the tools used.")
+    elif task.has_inferred_phases:
+        notes.append("Phases that nobody marked are estimated from the tools used.")
     rows = [
         (
             _moment(stint.start),
@@ -123,12 +125,12 @@ def candidates(task: Task, *, only_unconfirmed: bool = False) -> str:
             str(number),
             _moment(candidate.found),
             task.phase_at(candidate.found),
-            candidate.kind + (f" (defect {candidate.defect})" if candidate.defect else ""),
+            candidate.kind + (f" (defect {candidate.in_log})" if candidate.in_log else ""),
             _fix_time(candidate.fix_seconds, True),
             candidate.description,
         )
         for number, candidate in enumerate(task.candidates, 1)
-        if not (only_unconfirmed and candidate.defect)
+        if not (only_unconfirmed and candidate.in_log)
     ]
     return (
         _table(("No.", "Found", "Phase", "Kind", "Fix time", "What happened"), rows) if rows else ""

@@ -1,6 +1,7 @@
 """A project's tasks. Each worktree has at most one that is open."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
 
 from reflectd.store import records
 from reflectd.store.projects import Project
@@ -14,7 +15,15 @@ def locked(project: Project) -> AbstractContextManager[None]:
 
 
 def save(project: Project, task: Task) -> None:
-    task.save(project.data / "tasks" / f"{task.id}.json")
+    with files.all_or_nothing():
+        task.save(project.data / "tasks" / f"{task.id}.json")
+        if task.finished:
+            files.write(_finished(project), "\n".join(t.id for t in listed(project) if t.finished))
+
+
+def _finished(project: Project) -> Path:
+    """Their ids, so that a session's start need not read them. It may be missing or behind."""
+    return project.data / "tasks.finished"
 
 
 def listed(project: Project, problems: list[str] | None = None) -> list[Task]:
@@ -38,8 +47,13 @@ def latest(project: Project) -> Task | None:
 
 
 def open_task(project: Project) -> Task | None:
-    task = latest(project)
-    return task if task and not task.finished else None
+    finished = set(files.read(_finished(project)).split())
+    for path in (project.data / "tasks").glob("*.json"):
+        with suppress(ReflectdError, OSError):  # `status` names it
+            task = None if path.stem in finished else Task.load(path)
+            if task and not task.finished and task.worktree == project.worktree:
+                return task
+    return None
 
 
 def none_open() -> ReflectdError:

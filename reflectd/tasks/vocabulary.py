@@ -6,6 +6,7 @@ from reflectd.system.errors import ReflectdError
 
 Phase = Literal["planning", "design", "code", "compile", "test", "postmortem"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
+PLAN_SKILL, POSTMORTEM_SKILL = "reflectd:plan", "reflectd:postmortem"
 TYPES = {
     10: "documentation",
     20: "syntax",

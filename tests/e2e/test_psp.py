@@ -74,6 +74,28 @@ def test_a_task_runs_from_plan_to_postmortem_across_two_sessions(world):
     assert [seed["origin"]["source"] for seed in world.seeds()] == ["postmortem"]
 
 
+def test_a_small_task_takes_one_bookkeeping_call_and_a_mark_can_ride_along(world):
+    fail_edit_pass = prepare(world)
+    start = "reflectd task start 'Add tax' --estimate 5 --requirements 'The tests pass.'"
+    read = tool("Read", file_path=str(world.project / "src/cart.py"))
+    write = tool("Write", file_path=str(world.project / "rate.py"), content="")
+    world.api.on("under PSP0: add tax", bash(start), read, write, *fail_edit_pass, "it is done")
+    claude = Claude(world, size=(80, 40))
+    claude.submit("/reflectd:plan add tax")
+    claude.see("it is done")
+    claude.idle()
+    assert "task phase" not in world.api.seen("under PSP0")[0].latest
+
+    def phases():
+        return [row["phase"] for row in world.json("task", "show")["time_log"]]
+
+    assert phases() == ["planning", "design", "code", "test"]
+    claude.say("once more", bash("reflectd task phase compile && pytest"))
+    assert phases()[-2:] == ["design", "compile"]
+    [candidate] = world.json("task", "candidates")
+    assert candidate["description"] == "pytest failed, and passed after 1 edit"
+
+
 def test_a_postmortem_needs_no_task(world):
     fail_edit_pass = prepare(world)
     claude = Claude(world)
@@ -95,7 +117,7 @@ def test_a_postmortem_needs_no_task(world):
 def test_the_plugins_agent_runs_a_whole_session_under_psp(world):
     world.install()
     Claude(world, "--agent", "reflectd:psp").say("add tax", bash(START))
-    assert "reflectd keeps the clock" in str(world.api.requests[0].body["system"])
+    assert "reflectd reads the time and the phases" in str(world.api.requests[0].body["system"])
     assert world.json("task", "show")["title"] == "Add tax"
 
 

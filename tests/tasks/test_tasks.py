@@ -142,7 +142,7 @@ def test_users_text_stays_text_and_no_file_of_theirs_is_overwritten(world):
     assert tables(report.read_text())[-1][-1] == f"{odd} next"
     assert odd in world.run("task", "show") and odd in world.run("task", "list")
     world.run("task", "postmortem", "--review", "-", stdin="Later thoughts.")
-    assert report.read_text().endswith("## Review\n\nLater thoughts.\n")
+    assert "\n\n## Review\n\nLater thoughts.\n\n## Plan summary\n" in report.read_text()
     report.write_text(edited := report.read_text() + "My own note.\n")
     assert "would be lost" in world.refusal("task", "postmortem")
     world.run("task", "start", "The next task")
