@@ -1,9 +1,21 @@
 """Planting a seed, with the turns that led to it."""
 
+from pathlib import Path
+from typing import Literal
+
 from reflectd.actions.context import Context
+from reflectd.hosts import editor
 from reflectd.rules import gate
 from reflectd.seeds import inbox, snapshot
 from reflectd.seeds.record import Seed
+from reflectd.system import files, limits
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+from reflectd.text.redact import redact
+
+Left = Literal["attachment", "secret", "repeat"]
+"""Why a draft stays in the input box."""
+_TITLE_CHARACTERS = 120
 
 
 def plant(context: Context, seed: Seed, source: str = "") -> tuple[Seed, bool]:
@@ -14,3 +26,26 @@ def plant(context: Context, seed: Seed, source: str = "") -> tuple[Seed, bool]:
     source = source or ("agent" if session else "hand")
     seed.origin, turns = snapshot.take(source, session, context.transcript)
     return inbox.plant(context.project, seed, turns, renew=True)
+
+
+def jot(context: Context, thought: str, source: str) -> tuple[Seed, bool]:
+    """For words that the user typed. What does not fit the title stays whole in the rationale."""
+    limits.check("the thought", thought, limits.RATIONALE_BYTES)
+    text = redact(files.plain(thought)).strip()
+    title = display.line(text.partition("\n")[0], _TITLE_CHARACTERS)
+    return plant(context, Seed(title=title, rationale="" if text == title else text), source)
+
+
+def from_draft(context: Context, prompt: Path) -> tuple[Seed, Left | None]:
+    """Empties the input box, unless it holds something that the seed does not."""
+    draft = editor.read(prompt)
+    if draft.holds_only([]):
+        raise ReflectdError("there is no draft to keep; write the thought in the prompt first")
+    seed, _ = jot(context, draft.text, "draft")
+    text = files.plain(draft.text).strip()
+    if draft.attachments:
+        return seed, "attachment"
+    if text != seed.title and text not in seed.rationale:
+        return seed, "secret" if redact(text) != text else "repeat"
+    editor.swap(prompt, [draft.text], "")
+    return seed, None

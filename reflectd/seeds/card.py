@@ -3,6 +3,7 @@
 import time
 from typing import NamedTuple
 
+KINDS = ("observation", "learning", "proposal")
 ICONS = {"fresh": "🌱", "growing": "💭", "stale": "💤", "archived": "📦"}
 FILTERS = {
     "active": ("fresh", "growing"),

@@ -19,6 +19,7 @@ from reflectd.system.errors import ReflectdError
 if TYPE_CHECKING:
     from reflectd.seeds.record import Seed
 
+LEARNINGS_FOLDER = ".claude/learnings"
 _ARCHIVED = 1 + Card._fields.index("archived")
 _CPU_SECONDS_TO_CATCH_UP = 0.2
 
@@ -53,6 +54,11 @@ def unarchived(project: Project) -> list[Card]:
 
 def waiting(project: Project, kind: str) -> list[Card]:
     return [card for card in unarchived(project) if card.kind == kind]
+
+
+def has(project: Project, prefix: str) -> bool:
+    names = _names(folder(project)) if folder(project).is_dir() else []
+    return any(name.startswith((prefix, prefix.strip().lower())) for name in names)
 
 
 def count(project: Project, fresh_hours: float, stale_hours: float) -> Counter[str]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from reflectd.config.model import Config
 from reflectd.seeds import anchors, cards, inbox
+from reflectd.seeds.fields import Fields
 from reflectd.seeds.record import Seed
 from reflectd.store import records
 from reflectd.store.projects import Project
@@ -21,14 +22,7 @@ _STATES = {
 
 
 def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
-    shown = {"id", "kind", "title", "rationale", "lens", "artifact", "created", "outcome"}
-    shown |= {"scope", "paths", "said"} if seed.kind == "proposal" else set()
-    return seed.model_dump(mode="json", include=shown) | {
-        "freshness": inbox.freshness(seed, config),
-        "origin": seed.origin.model_dump(include={"source", "session", "file"}),
-        "anchors": [anchors.follow(project, anchor)._asdict() for anchor in seed.anchors],
-        "expansions": [each.model_dump(mode="json", exclude={"job"}) for each in seed.expansions],
-    }
+    return Fields(project).of(seed, inbox.freshness(seed, config))
 
 
 def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> "Text":
@@ -38,12 +32,14 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
     facts = [
         f"{cards.ICONS[freshness]} {freshness}",
         seed.kind if seed.kind != "observation" else "",
-        seed.lens,
+        f"{seed.scope} rule" if seed.kind == "proposal" else seed.lens,
         _age(seed.created.timestamp()),
     ]
     text = Text()
     text.append(display.line(seed.title) + "\n", "bold")
     text.append(" · ".join(filter(None, [*facts, seed.id])) + "\n", "dim")
+    if seed.said:
+        text.append(f"You said: “{display.line(seed.said, 10_000 if whole else 600)}”\n", "italic")
     if seed.rationale:
         rationale = seed.rationale if whole else display.clip(seed.rationale, 3000)
         text.append(f"\n{display.printable(rationale)}\n")
@@ -54,7 +50,6 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
             text.append("".join(display.printable(line) + "\n" for line in lines))
 
     places = [anchors.follow(project, anchor) for anchor in seed.anchors]
-    section("You said", [seed.said and f"“{seed.said}”"])
     section("Only for", seed.paths)
     section("Proposed artifact", [seed.artifact])
     section("Category", [seed.category])

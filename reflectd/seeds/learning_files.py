@@ -4,14 +4,14 @@ import os
 import re
 from pathlib import Path
 
-from reflectd.seeds import inbox
+from reflectd.seeds import cards, inbox
 from reflectd.seeds.record import Origin, Seed, identity
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.text import display
 
-FOLDER = ".claude/learnings"
+FOLDER = cards.LEARNINGS_FOLDER
 # Whole names only: template-caching.md and missing-index.md are learnings.
 _ABOUT_THE_FOLDER = re.compile(
     r"(?i)[._].*|.*\.(template|example)\.\w+|[\d_. -]*(learnings?[_. -])?"

@@ -1,0 +1,53 @@
+"""`reflectd seed show` and `expand`."""
+
+from pathlib import Path
+
+import click
+
+from reflectd.actions import expand as expanding
+from reflectd.actions import find_seeds
+from reflectd.actions.context import Context, ask_about
+from reflectd.cli import common, waiting
+from reflectd.seeds import inbox, snapshot
+from reflectd.seeds.describe import describe, fields, fork_note
+from reflectd.system import files
+
+
+@click.command()
+@click.argument("seed_id", metavar="ID")
+@common.json_option
+def show(seed_id: str, as_json: bool) -> None:
+    """Show a seed with its anchors and expansions."""
+    context = Context.here()
+    project, one = find_seeds.get_anywhere(context.project, seed_id)
+    if project != context.project:
+        common.note(f"This seed belongs to the project {find_seeds.name_of(project)}.")
+    if as_json:
+        turns = snapshot.load(project, one.id).last(context.config.agents.context)
+        common.emit(
+            fields(project, one, context.config) | {"turns": [turn.model_dump() for turn in turns]}
+        )
+    else:
+        common.console().print(describe(project, one, context.config, whole=True))
+
+
+@click.command()
+@click.argument("seed_id", metavar="ID")
+@waiting.mode_options
+@click.option(
+    "--into", type=click.Path(dir_okay=False, path_type=Path), help="Add the result to this file."
+)
+@common.json_option
+def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_json: bool) -> None:
+    """Have a thought agent think a seed through, and print the result."""
+    context = Context.here()
+    one, mode = inbox.get(context.project, seed_id), waiting.mode(context, auto, interactive)
+    if into and not files.read_exact(into):
+        files.write(into, "", 0o666)
+    if note := fork_note(one, context.config):
+        common.note(note)
+    job = waiting.until_over(expanding.start(context, one, mode, into), note)
+    said = f"Added the result to {into}." if job.collected else job.result
+    if job.is_over:
+        ask_about("collect", job.id, target="")
+    common.report(as_json, common.job_fields(job), said)
