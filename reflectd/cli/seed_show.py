@@ -6,7 +6,8 @@ import click
 
 from reflectd.actions import expand as expanding
 from reflectd.actions import find_seeds
-from reflectd.actions.context import Context, ask_about
+from reflectd.actions.context import Context
+from reflectd.actions.run_job import ask_about
 from reflectd.cli import common, waiting
 from reflectd.seeds import inbox, snapshot
 from reflectd.seeds.describe import describe, fields, fork_note

@@ -1,9 +1,6 @@
 """The user's own editor, and the others that are installed."""
 
 import os
-import shlex
-import shutil
-import subprocess
 from typing import NamedTuple
 
 from reflectd import hosts
@@ -32,6 +29,8 @@ class Editor(NamedTuple):
     is_windowed: bool
 
     def edit(self, *arguments: str) -> int:
+        import subprocess
+
         return subprocess.call([*self.command, *arguments])
 
 
@@ -63,13 +62,28 @@ def installed(configured: str) -> tuple[list[Editor], str]:
     return list(found.values()), missing
 
 
+def is_installed(program: str) -> bool:
+    """As `shutil.which`, whose import would hold up the first paint."""
+    folders = os.environ.get("PATH", os.defpath).split(":")
+    found = [program] if "/" in program else (f"{folder or '.'}/{program}" for folder in folders)
+    return any(os.access(path, os.X_OK) and os.path.isfile(path) for path in found)
+
+
+def _words(line: str) -> list[str]:
+    if line.isalnum() or os.path.isfile(line):
+        return [line]
+    import shlex
+
+    return shlex.split(line)
+
+
 def _parse(line: str) -> Editor | None:
     try:
-        program, *arguments = [line] if os.path.isfile(line) else shlex.split(line)
+        program, *arguments = _words(line)
     except ValueError:
         return None
     program = os.path.expanduser(program)
-    if shutil.which(program) is None:
+    if not is_installed(program):
         return None
     name, wait = _KNOWN.get(os.path.basename(program), (os.path.basename(program), ""))
     if wait and not {wait, "-w"} & set(arguments):

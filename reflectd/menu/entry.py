@@ -1,7 +1,6 @@
 """What Ctrl-G runs. Whatever goes wrong here, the user can still edit their prompt."""
 
 import os
-import shutil
 import sys
 import termios
 import time
@@ -26,11 +25,9 @@ def run(arguments: list[str]) -> int:
     tty = terminal.open_tty()
     if tty is None:
         return _do_without(None, "there is no terminal for the menu", arguments)
-    # As a signal, Ctrl-C would quit Claude Code itself.
+    # As a signal, Ctrl-C would quit the client itself.
     with terminal.without(tty, termios.ISIG):
         try:
-            if shutil.which("fzf") is None:
-                raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
             from reflectd.menu import loop
 
             status = loop.in_host(tty, host, Path(arguments[0])) if host else loop.in_shell(tty)

@@ -1,42 +1,44 @@
 """Shows the menu until a choice takes the user back to their prompt."""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
-from reflectd.config import opting_out, raw
+from reflectd.config import opting_out
 from reflectd.hosts import Host
-from reflectd.jobs import offers
 from reflectd.jobs.offers import Caller
-from reflectd.menu import editors, rows
-from reflectd.menu.picker import Choice, Picker
-from reflectd.menu.preview_server import PreviewServer
+from reflectd.menu import editors, first_page, keys
+from reflectd.menu.page import Choice, Page
+from reflectd.menu.picker import Picker
+from reflectd.menu.server import Server
 from reflectd.menu.state import MenuState
-from reflectd.seeds import cards
 from reflectd.store import projects
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
 
 def in_host(tty: int, host: Host, prompt: Path) -> int | None:
-    """Returns the exit status, or None where reflectd is switched off."""
+    """Returns the exit status, or None where reflectd is not wanted."""
     asker = host.editor.asker(os.getppid(), os.environ)
     if opting_out.is_excluded(asker.folder or "."):
         return None
     here = projects.find(".", asker.folder)
     if opting_out.is_switched_off(here):
         return None
-    return _show(MenuState(tty, prompt, here, Caller(asker.session, os.getppid(), host.name)))
+    cwd = os.getcwd() if Path.cwd().is_relative_to(here.root) else asker.folder
+    return _show(MenuState(tty, prompt, here, cwd, Caller(asker.session, os.getppid(), host.name)))
 
 
 def in_shell(tty: int) -> int:
     """There is no input box, so what would land in it is printed."""
-    opting_out.require_wanted()
+    from reflectd.actions.context import Context
+
+    context = Context.here()
     scratch = paths.runtime() / f"menu-{os.getpid()}.md"
     files.write(scratch, "")
     try:
-        status = _show(MenuState(tty, scratch, projects.find(), Caller()))
+        caller = Caller(host=context.caller.host)
+        status = _show(MenuState(tty, scratch, context.project, context.cwd, caller))
         if text := files.read(scratch):
             sys.stdout.write(text.rstrip("\n") + "\n")
         return status
@@ -45,46 +47,48 @@ def in_shell(tty: int) -> int:
 
 
 def _show(menu: MenuState) -> int:
-    messages = (
-        [] if shutil.which("tmux") else ["tmux is missing, so agents can only run in auto mode"]
-    )
-    choice: Choice | None = None
-    with PreviewServer(menu) as previews:
-        picker = Picker(menu.tty, previews.command, previews.serve)
+    if not editors.is_installed("fzf"):
+        raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
+    messages, position = list[str](), 0
+    with Server(menu) as server:
+        picker = Picker(menu.tty, server.command, server.serve)
         while True:
-            listed, missing = _rows(menu)
-            choice = picker.pick(listed, [*filter(None, [missing]), *messages], choice)
-            if choice is None:
-                return 0
-            kind, _, subject = choice.row.partition(":")
-            if kind == "edit" and not choice.key:
-                return _edit(menu, menu.editors[int(subject)])
-
-            from reflectd.menu import choices
-
             try:
-                message = choices.act(menu, picker, choice)
+                menu.shown = _page(menu)
             except ReflectdError as error:
-                message = f"⚠ {error}"
+                if not menu.page:
+                    raise
+                menu.page, messages = "", [f"⚠ {error}"]
+                continue
+            position = menu.shown.position_of(menu.cursor, position)
+            choice = picker.pick(menu.shown, messages, position)
+            if choice is None and not menu.page:
+                return 0
+            if choice and choice.kind == "edit" and choice.key == keys.ENTER:
+                return menu.edit(str(menu.prompt), int(choice.subject))
+            page = menu.page
+            message = _act(menu, picker, choice or Choice(keys.ENTER, "page:"))
             if message is None:
                 return 0
             messages = [message] if message else []
+            # If the row has gone, the cursor stays where it was.
+            position = menu.shown.position_of(menu.cursor, 0) if menu.page == page else 0
 
 
-def _rows(menu: MenuState) -> tuple[list[rows.Row], str]:
-    values = raw.flatten(raw.read())
+def _page(menu: MenuState) -> Page:
+    if not menu.page:
+        return first_page.page(menu)
+    from reflectd.menu import topics
+
+    return topics.page(menu)
+
+
+def _act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
+    """Returns a line for the menu to show, or None to go back to the prompt."""
+    from reflectd.menu import topics
+
+    menu.cursor = choice.row
     try:
-        menu.editors, missing = editors.installed(values["menu.editor"])
-        waiting = offers.for_caller(menu.project, menu.caller)
-        return list(rows.build(values, menu.editors, waiting, cards.read(menu.project))), missing
-    except (KeyError, TypeError, AttributeError):
-        from reflectd.config.loading import load_config
-
-        load_config()  # names the setting at fault, if one is
-        raise
-
-
-def _edit(menu: MenuState, editor: editors.Editor) -> int:
-    if editor.is_windowed:
-        os.write(menu.tty, f"Waiting for {editor.name} to close the file…\n".encode())
-    return editor.edit(str(menu.prompt))
+        return topics.act(menu, picker, choice)
+    except ReflectdError as error:
+        return f"⚠ {error}"

@@ -1,102 +1,100 @@
-"""fzf."""
+"""fzf. It is started without `subprocess`, whose import would hold up the first paint."""
 
 import os
-import subprocess
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
 
-from reflectd.menu.rows import Row
+from reflectd.menu import keys
+from reflectd.menu.page import Choice, Page, as_lines
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
-# Not ctrl-a or ctrl-b, which are tmux prefixes.
-OTHER_MODE, ARCHIVE, DELETE, REWORD = "ctrl-o", "ctrl-x", "ctrl-d", "ctrl-e"
-_KEYS = ("enter choose · ctrl-o other mode · esc back", "ctrl-x archive/restore · ctrl-d delete")
 _LOOK = ("--layout=reverse", "--info=inline", "--cycle", "--prompt=reflectd › ", "--no-hscroll")
-_COMMAND = ("fzf", *_LOOK, "--ansi", "--delimiter=\t", "--with-nth=2..", "--tiebreak=index")
-_BESIDE, _BELOW = "right,50%,border-left,wrap", "down,40%,border-top,wrap"
+# Whole words, because among the letters of a long rationale a fuzzy search finds anything.
+_SEARCH = ("--exact", "-i", "--tiebreak=begin,index")
+_COMMAND = ("fzf", *_LOOK, *_SEARCH, "--ansi", "--delimiter=\t", "--with-nth=2..")
+_BESIDE, _BELOW = "right,50%,border-left,wrap", "down,45%,border-top,wrap"
 _SIDE_BY_SIDE_COLUMNS = 100
 _NO_MATCH, _ABORTED = 1, 130
 
 
-class Choice(NamedTuple):
-    key: str
-    """Empty for Enter."""
-    row: str
-    position: int
-
-
 class Picker:
-    def __init__(self, tty: int, preview: str, once_painted: Callable[[], None]) -> None:
+    def __init__(self, tty: int, ask: str, once_painted: Callable[[], None]) -> None:
+        """`ask` is the command that asks the menu's server."""
         self._tty = tty
-        self._preview = preview
+        self._ask = ask
         self._once_painted = once_painted
 
-    def pick(self, rows: list[Row], messages: list[str], last: Choice | None) -> Choice | None:
-        """With the `last` choice, the cursor is where the user left it."""
+    def pick(self, page: Page, messages: list[str], position: int) -> Choice | None:
         is_wide = self._columns >= _SIDE_BY_SIDE_COLUMNS
-        header = [*_KEYS, *_wrapped(messages, self._columns // 2 if is_wide else self._columns)]
+        notes = _wrapped([*page.notes, *messages], self._columns // (2 if is_wide else 1))
         options = [
-            f"--expect={OTHER_MODE},{ARCHIVE},{DELETE},{REWORD}",
-            "--header=" + "\n".join(header),
-            f"--preview={self._preview}",
+            "--expect=" + ",".join(keys.ALL),
+            "--header=" + "\n".join([*page.keys, *notes]),
+            f"--preview={self._ask} preview {{1}}",
             f"--preview-window={_BESIDE if is_wide else _BELOW}",
+            # The rationales would treble fzf's time to start, so they come with the first letter.
+            f"--bind=change:first+reload-sync:{self._ask} rows {{q}}",
         ]
-        if last:
-            keys = [key for key, _ in rows]
-            position = keys.index(last.row) if last.row in keys else last.position
+        if position:
             options += ["--sync", f"--bind=start:pos({position + 1})"]
-        return self._run(options, rows)
+        return self._run(options, page.lines)
+
+    def choose(self, question: str, answers: dict[str, str]) -> str:
+        """Each answer has a key of its own. Returns that, or nothing for Esc."""
+        header = "--header=" + "\n".join(_wrapped([question], self._columns))
+        rows = [(key, f"{key}  {answer}") for key, answer in answers.items()]
+        choice = self._run([header, "--disabled", "--expect=" + ",".join(answers)], as_lines(rows))
+        return choice.key or choice.row if choice else ""
 
     def confirm(self, question: str, yes: str) -> bool:
-        header = "--header=" + "\n".join(_wrapped([question], self._columns))
-        choice = self._run([header, "--expect=y,n"], [("n", "n  No"), ("y", f"y  {yes}")])
-        return choice is not None and (choice.key or choice.row) == "y"
+        return self.choose(question, {"n": "No", "y": yes}) == "y"
 
     @property
     def _columns(self) -> int:
         return os.get_terminal_size(self._tty).columns or 80
 
-    def _run(self, options: list[str], rows: list[Row]) -> Choice | None:
+    def _run(self, options: list[str], lines: bytes) -> Choice | None:
         # The user's own defaults, such as --select-1 or --tmux, would change what a key does.
-        env = {key: value for key, value in os.environ.items() if not key.startswith("FZF_")}
-        env["SHELL"] = "/bin/sh"
-        reading, writing = os.pipe()
-        with subprocess.Popen(
-            [*_COMMAND, *options], stdin=reading, stdout=subprocess.PIPE, env=env
-        ) as fzf:
-            os.close(reading)
-            with suppress(BrokenPipeError), open(writing, "wb") as stdin:
-                stdin.write(
-                    "".join(f"{key}\t{label}\n" for key, label in rows).encode(errors="replace")
-                )
-            with _not_outliving_us(fzf.pid):
-                self._once_painted()
-                output = fzf.communicate()[0].decode(errors="replace")
-        if fzf.returncode in (_NO_MATCH, _ABORTED):
+        env = {key: value for key, value in os.environb.items() if not key.startswith(b"FZF_")}
+        env[b"SHELL"] = b"/bin/sh"
+        (its_input, rows_in), (answer, its_output) = os.pipe(), os.pipe()
+        fzf = _spawn([*_COMMAND, *options], env, its_input, its_output)
+        with suppress(BrokenPipeError), open(rows_in, "wb") as stdin:
+            stdin.write(lines)
+        # If the menu is killed, an orphaned fzf would go on taking the client's keys.
+        lifeline, held = os.pipe()
+        guard = _spawn(["/bin/sh", "-c", f"read -r _ || kill -9 {fzf}"], env, lifeline)
+        self._once_painted()
+        with open(answer, "rb") as stdout, open(held, "wb") as all_is_well:
+            output = stdout.read().decode(errors="replace")
+            all_is_well.write(b"\n")
+        os.waitpid(guard, 0)
+        status = os.waitstatus_to_exitcode(os.waitpid(fzf, 0)[1])
+        if status == _ABORTED:
             return None
-        if fzf.returncode:
+        if status not in (0, _NO_MATCH):
             raise ReflectdError("fzf failed; the menu needs version 0.38 or later")
-        key, line = output.split("\n")[:2]
-        row = line.partition("\t")[0]
-        return Choice(key, row, [key for key, _ in rows].index(row))
+        key, _, line = output.partition("\n")
+        return Choice(key, line.partition("\t")[0])
 
 
-@contextmanager
-def _not_outliving_us(pid: int) -> Iterator[None]:
-    """If the menu is killed, an orphaned fzf would go on taking Claude Code's keys."""
-    command = ["/bin/sh", "-c", f"read -r _ || kill -9 {pid}"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as guard:
-        yield
-        guard.communicate(b"\n")
+def _spawn(command: list[str], env: dict[bytes, bytes], *streams: int) -> int:
+    """`streams` become its standard input and output, and are closed here."""
+    moves = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
+    pid = os.posix_spawnp(command[0], command, env, file_actions=moves)
+    for stream in streams:
+        os.close(stream)
+    return pid
 
 
 def _wrapped(messages: list[str], columns: int) -> list[str]:
-    if not messages:
-        return []
-    import textwrap
+    width, lines = max(20, columns - 4), []
+    for text in (display.line(message, 600) for message in messages):
+        if len(text) < width:
+            lines.append(text)
+        else:
+            import textwrap
 
-    width = max(20, columns - 4)
-    lines = [line for text in messages for line in textwrap.wrap(display.line(text, 600), width)]
+            lines += textwrap.wrap(text, width)
     return [f"\x1b[33m{line}\x1b[0m" for line in lines]

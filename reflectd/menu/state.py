@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reflectd.jobs.offers import Caller
-from reflectd.menu.editors import Editor
+from reflectd.menu import editors
+from reflectd.menu.page import Page
 from reflectd.store.projects import Project
 
 if TYPE_CHECKING:
@@ -13,17 +14,30 @@ if TYPE_CHECKING:
 
 
 class MenuState:
-    def __init__(self, tty: int, prompt: Path, project: Project, caller: Caller) -> None:
+    def __init__(self, tty: int, prompt: Path, project: Project, cwd: str, caller: Caller) -> None:
         self.tty = tty
         self.prompt = prompt
         self.project = project
+        self.cwd = cwd
         self.caller = caller
-        self.editors: list[Editor] = []
+        self.page = ""
+        """The topic whose page is open. The first page has no name."""
+        self.shown = Page([], [])
+        self.cursor = ""
+        """The row to put the cursor on."""
+        self.editors: list[editors.Editor] = []
+        self.other_projects: dict[str, Project] = {}
         self.own_values: dict[str, str] = {}
         """Such as a model id, which is no usual choice. Cycling comes back to them."""
 
-    def context(self) -> "Context":
+    def context(self, project: Project | None = None) -> "Context":
         """With the settings as they are now."""
         from reflectd.actions.context import Context
 
-        return Context(self.project, os.getcwd(), self.caller)
+        return Context(project or self.project, self.cwd, self.caller)
+
+    def edit(self, path: str, number: int = 0) -> int:
+        editor = self.editors[number] if self.editors else editors.own()[0]
+        if editor.is_windowed:
+            os.write(self.tty, f"Waiting for {editor.name} to close the file…\n".encode())
+        return editor.edit(path)

@@ -1,13 +1,12 @@
-"""The terminal that Claude Code lends to its editor."""
+"""The terminal that a host lends to its editor."""
 
 import os
-import select
 import termios
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 CTRL_C, ESCAPE = "\x03", "\x1b"
-_LOCAL_FLAGS = 3
+_INPUT_FLAGS, _LOCAL_FLAGS = 0, 3
 
 
 def open_tty() -> int | None:
@@ -22,6 +21,7 @@ def without(tty: int, flags: int) -> Iterator[None]:
     saved = termios.tcgetattr(tty)
     changed = list(saved)
     changed[_LOCAL_FLAGS] &= ~flags
+    changed[_INPUT_FLAGS] &= ~termios.IXON  # or an early ctrl-s would freeze the screen
     termios.tcsetattr(tty, termios.TCSANOW, changed)
     try:
         yield
@@ -38,6 +38,8 @@ def single_keys(tty: int) -> Iterator[None]:
 
 def read_key(tty: int, timeout: float | None) -> str:
     """Empty if none came. An arrow key is one longer string, and so is not taken for Esc."""
+    import select
+
     if not select.select([tty], [], [], timeout)[0]:
         return ""
     return os.read(tty, 64).decode(errors="replace") or CTRL_C

@@ -76,8 +76,8 @@ def test_a_background_result_returns_to_the_session_that_asked(world):
     given = json.dumps({"session_id": job["session"], "cwd": job["cwd"]})
     assert "📬 1 ready" in world.run("statusline", stdin=given)
     assert "Result ready" not in neighbour.menu()
-    assert f"> 📬 Result ready: {TITLE}" in claude.menu()
-    claude.press("Enter")
+    assert f"  📬 Result ready: {TITLE}" in claude.menu()
+    claude.press("C-r")
     assert claude.see_in_box("Money type").startswith("fix the cart ## Analysis")
     assert "Result ready" not in claude.menu()
 

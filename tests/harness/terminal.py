@@ -65,12 +65,12 @@ class Terminal:
 
     def choose(self, text, key="Enter"):
         """Finds a row of the menu by typing, and presses a key on it."""
-        self.see("ctrl-o other mode")
+        self.see("esc back")
         self.press("C-u")
         self.until(lambda: re.search(r"reflectd ›\s+< (\d+)/\1\b", self.screen), "the whole list")
         self.type(text)
         self.see(f"reflectd › {text}")
-        narrowed = rf"(?s)< (\d+)/(?!\1\b).*\n> [^\n│]*{re.escape(text)}"
+        narrowed = rf"(?s)< (1/1\b|(\d+)/(?!\2\b)).*\n> [^\n│]*{re.escape(text)}"
         self.until(lambda: re.search(narrowed, self.screen), f"the row {text}")
         self.press(key)
 
@@ -115,7 +115,7 @@ class Claude(Terminal):
 
     def menu(self):
         self.press("C-g")
-        return self.see("Purge the archived")
+        return self.see("ctrl-o other mode")
 
     def quit(self):
         self.submit("/exit")

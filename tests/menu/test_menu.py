@@ -1,25 +1,12 @@
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.harness.menu import EDITOR, menu
 from tests.harness.replies import PNPM, answers
 from tests.harness.seeds import ODD, age
 from tests.harness.terminal import Terminal
-
-EDITOR = 'for last; do :; done; printf " +%s" "$(basename "$0") $*" >> "$last"'
-
-
-@pytest.fixture
-def prompt(world):
-    world.script("mine", EDITOR)
-    world.env["EDITOR"] = "mine"
-    path = world.base / "claude-prompt-1.md"
-    path.write_text("draft")
-    return path
-
-
-def menu(world, prompt, **options):
-    return Terminal(world, "reflectd", "menu", prompt, **options)
 
 
 def test_the_list_has_editors_then_seeds_freshest_first_with_a_preview(world, prompt):
@@ -29,7 +16,7 @@ def test_the_list_has_editors_then_seeds_freshest_first_with_a_preview(world, pr
     age(world, world.plant("Forgotten"), 100)
     world.plant(ODD, "--file", "src/cart.py:1-2", rationale="Because of reasons.")
     terminal = menu(world, prompt, env={"FZF_DEFAULT_OPTS": "--tac --select-1 --query=zzz"})
-    screen = terminal.see("Purge the archived")
+    screen = terminal.see("Clean up…")
     order = [
         "> 📝 Edit the prompt in mine",
         "Neovim",
@@ -40,7 +27,7 @@ def test_the_list_has_editors_then_seeds_freshest_first_with_a_preview(world, pr
         "💭 Older",
     ]
     assert [screen.index(text) for text in order] == sorted(screen.index(text) for text in order)
-    assert "Forgotten" not in screen and "Filter: active (1 hidden)" in screen
+    assert "Forgotten" not in screen and "Model" not in screen
     terminal.type("retry parse")
     assert "src/cart.py:1-2" in terminal.see("Because of reasons.")
     terminal.choose("Cursor")
@@ -132,10 +119,13 @@ def test_an_original_comes_back_after_an_edited_rewrite_and_older_drafts_do_not(
         prompt.write_text(text)
         world.run("enhance", prompt, "--auto", env=session)
     prompt.write_text("Please fix the cart tomorrow.")
+    for job, hours in zip(world.jobs(), (4, 3), strict=True):
+        created = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
+        (world.data / f"jobs/{job['id']}.json").write_text(json.dumps(job | {"created": created}))
     (world.home / ".claude/sessions").mkdir()
     as_client = """echo '{"sessionId": "s1"}' > ~/.claude/sessions/$$.json; reflectd menu "$0"; :"""
     terminal = Terminal(world, "sh", "-c", as_client, prompt)
-    assert "an older prompt" not in terminal.see("Purge the archived")
+    assert "an older prompt" not in terminal.see("original: fix the cart (3h ago)")
     terminal.type("Restore the orig")
     terminal.see("add this draft after")
     terminal.press("Enter")
@@ -196,3 +186,45 @@ def test_where_reflectd_is_off_ctrl_g_is_the_editor(world, prompt):
     (world.project / ".reflectd.toml").write_text("enabled = false")
     menu(world, prompt).see("[exit 0]")
     assert "+mine" in prompt.read_text()
+
+
+def test_in_an_excluded_folder_ctrl_g_is_the_editor_and_nothing_is_stored(world, prompt):
+    world.configure(projects__exclude=[str(world.project)])
+    menu(world, prompt, cwd=world.project / "src").see("[exit 0]")
+    assert "+mine" in prompt.read_text()
+    assert not (world.project / ".git/reflectd.json").exists()
+    assert not (world.data / "projects").exists()
+
+
+def test_enter_is_the_editor_even_when_a_result_waits(world, prompt):
+    world.script("claude", answers("The expansion."))
+    world.run("seed", "expand", world.plant("Alpha"), "--auto")
+    [job] = world.jobs()
+    (world.data / f"jobs/{job['id']}.json").write_text(json.dumps(job | {"collected": False}))
+    world.run("daemon", "stop")
+    terminal = menu(world, prompt, size=(80, 24))
+    assert "ctrl-r puts it in the prompt" in terminal.see("  📬 Result ready: Alpha")
+    terminal.press("Enter")
+    terminal.see("[exit 0]")
+    assert prompt.read_text() == f"draft +mine {prompt}"
+    terminal = menu(world, prompt)
+    terminal.choose("Enhance", "C-r")
+    terminal.see("[exit 0]")
+    assert "\n\nThe expansion." in prompt.read_text()
+
+
+def test_the_empty_menu_is_short_and_says_what_to_try(world, prompt):
+    terminal = menu(world, prompt, size=(80, 24))
+    screen = terminal.see("/reflectd:reflect looks back")
+    assert "No seeds yet" in screen and screen.count("🔧") == screen.count("🧹") == 1
+    terminal.choose("Settings")
+    terminal.see("> 🔧 Model: opus")
+    terminal.press("Escape")
+    terminal.see("> 🔧 Settings…")
+    terminal.type("no such row")
+    terminal.see("< 0/")
+    terminal.press("Enter")
+    terminal.see("> 📝 Edit")
+    terminal.press("Escape")
+    terminal.see("[exit 0]")
+    assert prompt.read_text() == "draft"

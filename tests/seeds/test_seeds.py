@@ -109,7 +109,7 @@ def test_a_folder_keeps_its_seeds_when_it_becomes_a_repository(world):
     assert len(world.seeds(cwd=session.cwd)) == 1
 
 
-@pytest.mark.parametrize("content", ['{"format": 1, "tit', '{"format": 2, "title": "Later"}'])
+@pytest.mark.parametrize("content", ['{"format": 1, "tit', '{"format": 99, "title": "Later"}'])
 def test_a_record_that_does_not_parse_is_named_and_left_alone(world, content):
     world.plant("Sound")
     [path] = world.data.glob(f"projects/*/seeds/{world.plant('Corrupt')}.json")

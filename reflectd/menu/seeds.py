@@ -1,0 +1,89 @@
+"""What can be done with a seed, and the page with those of all projects."""
+
+from rich.text import Text
+
+from reflectd.actions import archive, edit_seed, expand, find_seeds, paste, remember
+from reflectd.menu import jobs, keys
+from reflectd.menu.first_page import seed_row
+from reflectd.menu.page import Choice, Page, Row
+from reflectd.menu.picker import Picker
+from reflectd.menu.state import MenuState
+from reflectd.seeds import inbox
+from reflectd.seeds.card import FILTERS
+from reflectd.seeds.describe import describe, fork_note
+from reflectd.seeds.record import Seed
+from reflectd.store.projects import Project
+from reflectd.text import display
+
+
+def page(menu: MenuState) -> Page:
+    menu.other_projects = {one.id: one for one in find_seeds.every_project(menu.project)}
+    every = find_seeds.find(list(menu.other_projects.values()))
+    wanted = FILTERS[menu.context().config.menu.filter]
+
+    def row(found: find_seeds.Found, *, whole: bool = False) -> Row:
+        elsewhere = "" if found.project == menu.project else found.project.id
+        key, label = seed_row(found.card, found.freshness, elsewhere, whole=whole)
+        return key, f"\x1b[36m{display.line(find_seeds.name_of(found.project), 24)}\x1b[0m {label}"
+
+    rows = [row(found) for found in every if found.freshness in wanted]
+    return Page(
+        ["Seeds of all projects: type to search · esc back"],
+        rows,
+        [] if rows else ["None is listed. A search finds stale and archived seeds too."],
+        lambda: [row(found, whole=True) for found in every],
+    )
+
+
+def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
+    project, seed = chosen(menu, row)
+    pasting = "tab paste the expansion · shift-tab the seed" if seed.expansions else "tab paste"
+    first = f"{jobs.mode_keys(menu, 'expand')} ·" if project == menu.project else "enter or"
+    rest = f"ctrl-e edit · ctrl-x {'restore' if seed.archived else 'archive'} · ctrl-d delete"
+    return f"{first} {pasting} · {rest}", describe(project, seed, menu.context().config)
+
+
+def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
+    project, seed = chosen(menu, choice)
+    title = f"“{display.line(seed.title, 60)}”"
+    match choice.key:
+        # An agent reads only the project of the session that asks for it.
+        case keys.ENTER | keys.OTHER if project == menu.project:
+            context = menu.context()
+            job = expand.start(context, seed, jobs.mode(menu, choice.key), menu.prompt)
+            jobs.wait(menu, job, fork_note(seed, context.config))
+            return None
+        case keys.ENTER | keys.PASTE | keys.PASTE_UNEXPANDED:
+            expanded = choice.key != keys.PASTE_UNEXPANDED
+            paste.paste(menu.project, project, seed, menu.prompt, expanded=expanded)
+            return None
+        case keys.EDIT:
+            edited = edit_seed.in_editor(project, seed, menu.edit)
+            return "" if edited == seed else f"Changed “{display.line(edited.title, 60)}”."
+        case keys.DELETE if picker.confirm(f"Delete {title} for good?", "Delete it"):
+            inbox.delete(project, seed.id)
+            return f"Deleted {title}."
+        case keys.ARCHIVE if seed.archived:
+            archive.restore(menu.context(project), [seed.id])
+            return f"Restored {title}."
+        case keys.ARCHIVE:
+            archive.archive(menu.context(project), seed.id)
+            if project == menu.project and _retired_its_rule(menu, picker, seed):
+                return "Archived the seed and retired the rule."
+            return f"{'Rejected' if seed.kind == 'proposal' else 'Archived'} {title}."
+    return ""
+
+
+def chosen(menu: MenuState, row: Choice) -> tuple[Project, Seed]:
+    seed_id, _, project_id = row.subject.partition("/")
+    project = menu.other_projects[project_id] if project_id else menu.project
+    return project, inbox.get(project, seed_id)
+
+
+def _retired_its_rule(menu: MenuState, picker: Picker, seed: Seed) -> bool:
+    rule = archive.rule_to_retire(menu.context(), seed)
+    question = f"If a linter or a test enforces it now, retire “{rule and rule.text}”?"
+    if rule and picker.confirm(question, "Retire it"):
+        remember.forget(menu.context(), rule.id)
+        return True
+    return False

@@ -1,0 +1,35 @@
+"""The settings that the menu can change."""
+
+from reflectd.actions import find_seeds
+from reflectd.config import editing, raw
+from reflectd.menu import folded, keys
+from reflectd.menu.page import Choice, Page
+from reflectd.menu.picker import Picker
+from reflectd.menu.state import MenuState
+
+
+def page(menu: MenuState) -> Page:
+    states = [found.freshness for found in find_seeds.find([menu.project])]
+    lines = ["Settings: enter next value · esc back", "`reflectd config edit` has all the others"]
+    return Page(lines, folded.settings(raw.flatten(raw.read()), states))
+
+
+def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
+    return "enter next value", f"{row.subject}\n\n{raw.descriptions()[row.subject]}"
+
+
+def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
+    if choice.key != keys.ENTER:
+        return ""
+    menu.page, key = "settings", choice.subject  # after a search too, to show the new value
+    now, usual = str(raw.flatten(raw.read())[key]), folded.SETTINGS[key][1]
+    if now not in usual:
+        menu.own_values[key] = now
+    values = [*usual, *filter(None, [menu.own_values.get(key)])]
+    following = values[(values.index(now) + 1) % len(values)]
+    warning = "Let expanding agents change files and run commands without asking?"
+    if following == "skip" and not picker.confirm(warning, "Skip all permission checks"):
+        editing.change(key, usual[0])  # or there would be no way round to it
+        return f"Not skipping. The next value is {usual[0]}, so that is set now."
+    editing.change(key, following)
+    return ""
