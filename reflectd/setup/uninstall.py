@@ -1,6 +1,5 @@
 """Uninstalling from some hosts or config folders, and leaving the others at work."""
 
-import time
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,8 +21,9 @@ class Removal(NamedTuple):
     @property
     def jobs(self) -> list[Job]:
         """Newest first, so that cancelling one starts none of those queued behind it."""
+        folders = {str(folder) for _, folder in self.going}
         unfinished = (job for job in jobs.listed() if not job.is_over)
-        return [j for j in unfinished if j.host not in self.hosts_left]
+        return [j for j in unfinished if j.host not in self.hosts_left or j.host_folder in folders]
 
 
 def plan(named: list[Host]) -> Removal:
@@ -49,10 +49,9 @@ def uninstall(removal: Removal) -> None:
             if is_hosts_last:
                 files.delete(hook_script.path(host))
         # A job would go on spending, and it or its watcher would start the daemon again.
-        for job in (cancelled := removal.jobs):
+        for job in removal.jobs:
             daemon_client.call("cancel", id=job.id)
         if is_last:
-            time.sleep(1 if cancelled else 0)  # for the watchers to hear of it
             service.remove()
             daemon_client.stop()
     for folder in sorted(emptied, reverse=True):

@@ -101,6 +101,13 @@ def test_doctor_fails_while_nothing_can_be_saved(world, disk, harm, cause):
     world.run("doctor")
 
 
+def test_in_an_excluded_folder_doctor_says_so_and_stores_nothing_of_it(world):
+    world.install(projects__exclude=[str(world.project)])
+    assert "because projects.exclude names" in world.run("doctor")
+    assert not (world.project / ".git/reflectd.json").exists()
+    assert not (world.data / "projects").exists()
+
+
 @pytest.mark.parametrize("depth", [201, 990, 2000, 100_000])
 def test_settings_that_are_nested_too_deep_are_refused_by_name(world, depth):
     deep = '{"hooks": ' + "[" * depth + "]" * depth + "}"

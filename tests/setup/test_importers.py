@@ -1,6 +1,8 @@
 import hashlib
 import json
 
+from tests.harness.session import Session
+
 
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -93,3 +95,33 @@ def test_import_is_repeatable_changes_none_of_their_files_and_says_what_it_left(
     assert world.json("import")["brought"] == []
     assert world.json("import", "--all")["brought"] == ["seed “Another project's”"]
     assert [path.read_bytes() for path in theirs] == before
+
+
+def cc_seed(world, folder, number, **fields):
+    seed = {"id": f"seed-{number}", "title": f"Seed {number}", "created_at": "2020-01-02T03:04:05Z"}
+    write(world.home / f".claude/reflections/seeds/{folder}/seed-{number}.json", seed | fields)
+
+
+def test_a_seed_goes_by_its_sessions_folder_and_an_impossible_one_stops_no_other(world):
+    session = Session(world)
+    session.prompt()
+    cc_seed(world, session.id, 1, created_at="0001-01-01T00:00:00+09:00")
+    cc_seed(world, session.id, 2, anchors=[{"path": "a\0b"}])
+    cc_seed(world, session.id, 3)
+    write(world.home / ".claude/reflections/config.json", "[" * 2000)
+    done = world.json("import")
+    assert done["brought"][-1] == "seed “Seed 3”" and len(done["left"] + done["brought"]) == 4
+
+
+def test_an_import_that_cannot_be_saved_changes_nothing(world, disk):
+    write(world.home / ".claude/reflections/config.json", {"ttl_hours": 96})
+    cc_seed(world, "s1", 1)
+    rule = "- **2021-02-03**: Review every migration twice\n"
+    write(world.project / ".specweave/skill-memories/review.md", rule)
+    world.configure()
+    world.seeds()
+    disk.fill()
+    assert "No space left" in world.refusal("import", "--all")
+    assert world.config_file.read_text() == "" and not (world.project / "CLAUDE.md").exists()
+    disk.mend()
+    assert len(world.json("import", "--all")["brought"]) == 3

@@ -1,12 +1,41 @@
 import json
+import os
 
 import pytest
 
+from tests.harness.session import Session
 from tests.harness.world import eventually
 
 
 def tree(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def enhancing(world, name, env=None):
+    (draft := world.home / name).write_text("a draft")
+    return world.run("enhance", draft, "--auto", "--no-wait", env=env).strip()
+
+
+def test_uninstalling_from_one_config_folder_leaves_the_other_at_work(world):
+    work = {"CLAUDE_CONFIG_DIR": str(world.home / "work")}
+    world.script("systemctl", "true")
+    world.script("claude", "exec sleep 600")
+    world.install(nudge__policy="every-turn")
+    world.run("install", "--yes", "--service", env=work)
+    jobs = enhancing(world, "own.md"), enhancing(world, "work.md", work)
+    daemon = world.daemon_pid
+
+    done = world.exec("reflectd", "uninstall", "--yes", env=work)
+    assert [job in done.stderr for job in jobs] == [False, True]
+    assert f"It stays in Claude Code at {world.home}/.claude" in done.stdout
+    assert [job["state"] for job in world.jobs()] == ["running", "cancelled"]
+    assert world.daemon_pid == daemon and "model" in Session(world).turn()
+    assert not (world.home / "work").exists()
+    assert len(os.listdir(units := world.home / ".config/systemd/user")) == 2
+
+    world.run("uninstall", "--yes")
+    assert [job["state"] for job in world.jobs()] == ["cancelled"] * 2
+    assert world.daemon_pid is None and not os.listdir(units)
 
 
 def test_another_folder_that_the_first_release_installed_in_keeps_the_daemon(world):

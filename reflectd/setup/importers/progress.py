@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 from reflectd.config import editing, raw
 from reflectd.store import records
 from reflectd.store.records import Record
-from reflectd.system import errors, paths
+from reflectd.system import errors, files, paths
 from reflectd.text import display, failures
 from reflectd.text.redact import redact
 
@@ -33,7 +33,7 @@ class Move:
         if key in self.done.keys:
             self.already += 1
             return
-        with self.reading(what):
+        with self.reading(what), files.all_or_nothing():
             if reason := bring():
                 self.leave(what, reason)
             else:
@@ -49,6 +49,10 @@ class Move:
             yield
         except ValidationError as error:
             self.leave(what, records.first_problem(error))
+        except errors.NotWritten:
+            raise  # it is no fault of this item, and so the whole import is undone
+        except (ValueError, OverflowError) as error:
+            self.leave(what, str(error))
         except (errors.ReflectdError, OSError) as error:
             self.leave(what, failures.explain(error))
 
