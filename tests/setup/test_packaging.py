@@ -53,8 +53,10 @@ def test_an_installed_package_nudges_and_expands(world, source, route):
 def test_the_install_script_gets_what_is_missing_and_leaves_the_daemon_running(world, source):
     world.script("apt-get", f'echo "$*" >> {world.base}/apt.log')
     world.script("sudo", 'exec "$@"')
+    for wrong in (["--host"], ["--host", "--yes"], ["--host=vim"]):
+        assert "usage:" in world.exec(source / "scripts/install", *wrong, status=2).stderr
     said = world.exec(
-        source / "scripts/install", "--yes", env=world.without("fzf", "claude")
+        source / "scripts/install", "--host", "claude", "--yes", env=world.without("fzf", "claude")
     ).stdout
     assert "install -y -qq fzf" in (world.base / "apt.log").read_text()
     assert "is not on your PATH" in said and "claude.com" in said and "To try first" in said
