@@ -1,119 +1,222 @@
-"""Adding a rule, and noticing when one that is there does not work."""
+"""Adding, changing and removing a rule."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.actions import archive
 from reflectd.actions.context import Context
-from reflectd.rules import book, sameness
-from reflectd.rules.book import Book
+from reflectd.actions.recur import evidence as evidence
+from reflectd.actions.recur import recur as recur
+from reflectd.rules import changes, gate, ledger, ruleset, sameness, section
+from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Recurrence
-from reflectd.rules.section import Rule
-from reflectd.seeds import inbox
-from reflectd.seeds.record import Origin, Seed, identity
-from reflectd.store.projects import Project
+from reflectd.rules.rule import Rule, scope_named
+from reflectd.rules.ruleset import RuleSet
+from reflectd.seeds.record import Seed
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display, prompts
+from reflectd.text import display
 from reflectd.text.redact import redact
-
-RECURRENCES_FOR_A_CHECK = 2
 
 
 class Remembered(NamedTuple):
     rule: Rule
     is_new: bool
-    recurrences: int
+    rules: RuleSet
+    """As they stand afterwards."""
     replaced: Rule | None = None
     near: tuple[Rule, ...] = ()
     check: Seed | None = None
+    also_in: tuple[str, ...] = ()
+    """The other projects that have the same rule."""
+    asked: Rule | None = None
+    """How a rule that was there already would have stood, where that differs."""
+
+    @property
+    def recurrences(self) -> int:
+        return len(self.rules.history(self.rule).recurrences)
+
+
+def rules_of(context: Context) -> RuleSet:
+    return ruleset.read(context.project, context.config, Path(context.cwd))
 
 
 def add(
-    context: Context, text: str, category: str = "", replace: str = "", session: str = ""
+    context: Context,
+    text: str,
+    category: str = "",
+    replace: str = "",
+    session: str = "",
+    *,
+    scope: str | None = None,
+    paths: Sequence[str] = (),
+    force: bool = False,
+    said: str = "",
 ) -> Remembered:
-    session = session or _session(context)
-    with book.editing(context.project, context.config) as rules:
+    """A rule that replaces another takes its category, scope and paths, unless they are given."""
+    with _editing(context) as rules:
         old = rules.get(replace) if replace else None
-        if old and old.text != text and old.id == sameness.identity(text):
-            rules.remove([old])  # a new spelling keeps the id, and so the recurrences
-        rule, is_new = rules.add(
-            text, category or (old.category if old else ""), date.today(), session
+        wanted = _wanted(rules.admitted(text, force), category, scope, paths, old)
+        done = _add(rules, wanted, old, session or _session(context), said)
+    return _with_neighbours(done)
+
+
+def accept(
+    context: Context, proposal: Seed, text: str = "", scope: str | None = None
+) -> Remembered:
+    """Writes a proposal's rule, as it stands or as the user reworded it."""
+    if proposal.kind != "proposal":
+        raise ReflectdError(
+            f"seed {proposal.id} is no proposal; write a rule with `reflectd rule add`"
         )
-        check = None
-        if old and old.id != rule.id:
-            rules.remove([old])
-        elif not is_new:
-            old = None
-            check = recur(
-                context.project, rules, rule, Recurrence(date=date.today(), session=session)
-            )
-        others = [other for other in rules.rules if other.id != rule.id]
-        near = tuple(
-            other for other in others if is_new and sameness.is_near(other.text, rule.text)
-        )
-        return Remembered(rule, is_new, len(rules.history(rule).recurrences), old, near, check)
+    with _editing(context) as rules:
+        old = rules.find(proposal.rule) if proposal.rule else None
+        scope = scope or (None if proposal.scope == "project" else proposal.scope)
+        text = rules.admitted(text or proposal.title)
+        wanted = _wanted(text, proposal.category, scope, proposal.paths, old)
+        session = proposal.origin.session or _session(context)
+        done = _add(rules, wanted, old, session, proposal.said, is_correction=False)
+        archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
+    return _with_neighbours(done)
 
 
 def again(context: Context, rule_id: str, evidence: str) -> Remembered:
     """The user has had to make this correction once more, in other words."""
-    with book.editing(context.project, context.config) as rules:
-        rule = rules.get(rule_id)
-        said = display.line(redact(evidence), 300)
+    with _editing(context) as rules:
+        rule, said = rules.get(rule_id), display.line(redact(evidence), 300)
         recurrence = Recurrence(date=date.today(), session=_session(context), evidence=said)
-        check = recur(context.project, rules, rule, recurrence)
-        return Remembered(rule, False, len(rules.history(rule).recurrences), check=check)
+        return Remembered(rule, False, rules, check=recur(context.project, rules, rule, recurrence))
+
+
+def edit(context: Context, rule_id: str, text: str, force: bool = False) -> Rule:
+    """It keeps its id, its date and its history."""
+    with _editing(context) as rules:
+        rule, text = rules.get(rule_id), rules.admitted(text, force)
+        if (twin := rules.same(text)) and twin.id != rule.id:
+            raise ReflectdError(f"{twin.id} in {rules.shown(twin.file)} says that already")
+        if text != rule.text:
+            rules.reword(rule, text)
+    return rules.get(rule.id)
+
+
+def move(
+    context: Context, rule_id: str, scope: str | None, paths: Sequence[str] | None = None
+) -> Rule:
+    """Within its own scope, it goes to where a new rule would."""
+    with _editing(context) as rules:
+        rule = rules.get(rule_id)
+        globs = rule.paths if paths is None else gate.globs(paths)
+        moved = rules.move(rule, rule._replace(scope=scope_named(scope or rule.scope), paths=globs))
+    return _as_saved(rules, moved)
+
+
+def forget(context: Context, rule_id: str) -> Rule:
+    with _editing(context) as rules:
+        rule = rules.get(rule_id)
+        rules.remove([rule])
+    return rule
+
+
+def to_clear(rules: RuleSet, scope: str, category: str | None) -> list[Rule]:
+    in_scope = [rule for rule in rules.rules if rule.scope == scope]
+    chosen = [
+        rule
+        for rule in in_scope
+        if category is None or section.key(rule.category) == section.key(category)
+    ]
+    if category is not None and not chosen:
+        used = ", ".join(dict.fromkeys(rule.category for rule in in_scope)) or "none"
+        raise ReflectdError(f"no rule is under {category!r}; the categories in use are: {used}")
+    return chosen
+
+
+def clear(context: Context, chosen: list[Rule]) -> None:
+    """Only those that the user was asked about, whatever has been added since."""
+    doomed = {(rule.id, rule.scope) for rule in chosen}
+    with _editing(context) as rules:
+        rules.remove([rule for rule in rules.rules if (rule.id, rule.scope) in doomed])
+
+
+def follow_link(context: Context, target: Path) -> None:
+    with ledger.locked(context.project) as (known, _):
+        known.followed_links = sorted({*known.followed_links, str(target)})
+
+
+def _editing(context: Context) -> AbstractContextManager[Editor]:
+    return changes.editing(context.project, context.config, Path(context.cwd))
 
 
 def _session(context: Context) -> str:
     return context.caller.session or f"shell-{date.today()}"
 
 
-def recur(project: Project, rules: Book, rule: Rule, recurrence: Recurrence) -> Seed | None:
-    """Records the recurrence. At the second, plants the one seed that proposes a check."""
-    history = rules.history(rule)
-    if not rules.recur(rule, recurrence) or history.check_proposed:
-        return None
-    if len(history.recurrences) < RECURRENCES_FOR_A_CHECK:
-        return None
-    told = prompts.render(
-        "prompts/check-seed", rule=rule.text, evidence=evidence(history.recurrences)
-    )
-    title, artifact, rationale = told.split("\n", 2) if told.count("\n") > 1 else (told, "", "")
-    seed = Seed(
-        id=identity("check", rule.id),
-        title=display.line(title, 300),
-        rationale=rationale,
-        lens="process",
-        artifact=artifact,
-        rule=rule.id,
-        origin=Origin(source="recurrence", session=recurrence.session),
-    )
-    history.check_proposed = True
-    return inbox.plant(project, seed)[0]
-
-
-def evidence(recurrences: list[Recurrence]) -> str:
-    return "\n".join(
-        f"- {each.date}, session {each.session}" + (f": “{each.evidence}”" if each.evidence else "")
-        for each in recurrences
+def _wanted(
+    text: str, category: str, scope: str | None, paths: Sequence[str], old: Rule | None
+) -> Rule:
+    model = old if old and not old.by_hand else Rule("", "", "project", Path())
+    return model._replace(
+        text=text,
+        category=category or model.category,
+        scope=scope_named(scope or model.scope),
+        paths=gate.globs(paths) or model.paths,
     )
 
 
-def accept(context: Context, proposal: Seed, text: str = "") -> Remembered:
-    """Writes a proposal's rule, as it stands or as the user reworded it."""
-    if proposal.kind != "proposal":
-        raise ReflectdError(
-            f"seed {proposal.id} is no proposal; write a rule with `reflectd rule add`"
-        )
-    old = book.read(context.project, context.config).find(proposal.rule)
-    replace = old.id if old else ""
-    done = add(context, text or proposal.title, proposal.category, replace, proposal.origin.session)
-    archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
-    return done
+def _add(
+    rules: Editor,
+    wanted: Rule,
+    old: Rule | None,
+    session: str,
+    said: str,
+    is_correction: bool = True,
+) -> Remembered:
+    if old and not old.by_hand and sameness.identity(old.text) == sameness.identity(wanted.text):
+        return _amend(rules, old, wanted)
+    rule, is_new = rules.add(
+        wanted.text,
+        wanted.category,
+        date.today(),
+        session,
+        scope=wanted.scope,
+        paths=wanted.paths,
+        said=said,
+        force=True,  # it has passed the gate
+    )
+    if old and old.id != rule.id:
+        if not old.by_hand:
+            rules.remove([old])
+            rules.history(rule).replaces = redact(old.text)
+        return Remembered(rule, is_new, rules, old)
+    if is_new:
+        return Remembered(rule, True, rules)
+    is_placed = wanted.scope != "project" or wanted.paths
+    if is_placed and (wanted.scope, wanted.paths) != (rule.scope, rule.paths):
+        return Remembered(rule, False, rules, asked=wanted)
+    again = Recurrence(date=date.today(), session=session)
+    check = recur(rules.project, rules, rule, again) if is_correction else None
+    return Remembered(rule, False, rules, check=check)
 
 
-def forget(context: Context, rule_id: str) -> Rule:
-    with book.editing(context.project, context.config) as rules:
-        rule = rules.get(rule_id)
-        rules.remove([rule])
-    return rule
+def _amend(rules: Editor, old: Rule, wanted: Rule) -> Remembered:
+    """A new spelling or a new place keeps the id, and so the recurrences."""
+    rule = rules.reword(old, wanted.text) if wanted.text != old.text else old
+    is_same_category = section.key(wanted.category) == section.key(old.category)
+    if not is_same_category or (wanted.scope, wanted.paths) != (old.scope, old.paths):
+        rule = rules.move(rule, wanted)
+    return Remembered(rule, rule != old, rules, old if rule.text != old.text else None)
+
+
+def _with_neighbours(done: Remembered) -> Remembered:
+    """Likeness takes time, so it is worked out once the lock is free."""
+    rules, rule = done.rules, _as_saved(done.rules, done.rule)
+    if not done.is_new:
+        return done._replace(rule=rule)
+    near = tuple(other for other in rules.near(rule.text) if other != done.replaced)
+    others = ledger.projects_with(sameness.identity(rule.text), rules.project, rule.file)
+    return done._replace(rule=rule, near=near, also_in=tuple(others))
+
+
+def _as_saved(rules: RuleSet, rule: Rule) -> Rule:
+    return next((r for r in rules.rules if (r.id, r.file) == (rule.id, rule.file)), rule)

@@ -1,108 +1,153 @@
 """`reflectd rule`."""
 
+from itertools import groupby
+from pathlib import Path
+
 import click
 
-from reflectd.actions import remember
+from reflectd.actions import describe_rules, remember
 from reflectd.actions.context import Context
 from reflectd.actions.remember import Remembered
 from reflectd.cli import common, rule_extract
-from reflectd.rules import book, section
-from reflectd.rules.book import Book
-from reflectd.rules.section import Rule
+from reflectd.rules import ruleset
+from reflectd.rules import undo as undoing
+from reflectd.rules.rule import SCOPES, Rule, Scope
+from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import inbox
-from reflectd.system.errors import ReflectdError
-from reflectd.text import display, named_paths
+from reflectd.text import display
+
+SCOPE = click.Choice(SCOPES, case_sensitive=False)
+_SCOPES_HELP = "The team's file, you alone in this project, or you in every project."
+path_option = click.option(
+    "--path", "paths", metavar="GLOB", multiple=True, help="Only for these files. Repeatable."
+)
+_force_option = click.option("--force", is_flag=True, help="Take any text but a secret.")
 
 
 @click.group(commands=[rule_extract.extract, rule_extract.scan])
 def rule() -> None:
-    """Keep the rules in CLAUDE.md."""
+    """Keep the rules that every session is told."""
 
 
-def fields(context: Context, rules: Book, one: Rule) -> dict[str, object]:
-    recurrences = rules.history(one).recurrences
-    return {
-        "id": one.id,
-        "category": one.category,
-        "text": one.text,
-        "date": one.date,
-        "recurrences": len(recurrences),
-        "evidence": [recurrence.model_dump(mode="json") for recurrence in recurrences],
-        "missing_files": named_paths.missing(one.text, context.project.root),
+def _tell(done: Remembered, as_json: bool) -> None:
+    extra = {
+        "new": done.is_new,
+        "similar": [near.id for near in done.near],
+        "also_in": done.also_in,
     }
-
-
-def _tell(context: Context, done: Remembered, as_json: bool) -> None:
-    rules, one = book.read(context.project, context.config), done.rule
-    lines = [f"Added {one.id} to {rules.path.name}, under {one.category}."]
-    if not done.is_new:
-        again = f", corrected again in {display.count(done.recurrences, 'session')}"
-        lines = [f"Already a rule ({one.id}){again if done.recurrences else ''}."]
-    if done.replaced:
-        lines.append(f"It replaces: {done.replaced.text}")
-    for near in done.near:
-        lines.append(f"Similar to {near.id}: {near.text}")
-        lines.append(f"  To keep only the new one, run this again with --replace {near.id}")
-    if done.check:
-        lines.append(f"Seed {done.check.id} proposes a check in its place.")
-    extra = {"new": done.is_new, "similar": [near.id for near in done.near]}
-    common.report(as_json, fields(context, rules, one) | extra, *lines)
+    [fields] = describe_rules.fields(done.rules, [done.rule])
+    common.report(as_json, fields | extra, *describe_rules.remembered(done))
 
 
 @rule.command()
 @click.argument("text")
 @click.option("--category", default="", help="The heading to put it under.  [default: General]")
+@click.option("--scope", type=SCOPE, help=f"{_SCOPES_HELP}  [default: project]")
+@path_option
 @click.option("--replace", metavar="ID", default="", help="The rule that this one replaces.")
 @click.option(
     "--same-as", metavar="ID", default="", help="Count TEXT as a recurrence of that rule."
 )
+@_force_option
 @common.json_option
-def add(text: str, category: str, replace: str, same_as: str, as_json: bool) -> None:
+def add(
+    text: str,
+    category: str,
+    scope: Scope | None,
+    paths: tuple[str, ...],
+    replace: str,
+    same_as: str,
+    force: bool,
+    as_json: bool,
+) -> None:
     """Add a rule: one whole sentence that says what to do, and why."""
     if replace and same_as:
         raise click.UsageError("choose --replace or --same-as, not both")
     context = Context.here()
-    done = (
-        remember.again(context, same_as, text)
-        if same_as
-        else remember.add(context, text, category, replace)
-    )
-    _tell(context, done, as_json)
+    if same_as:
+        return _tell(remember.again(context, same_as, text), as_json)
+    done = remember.add(context, text, category, replace, scope=scope, paths=paths, force=force)
+    return _tell(done, as_json)
 
 
 @rule.command()
 @click.argument("seed_id", metavar="SEED")
+@click.option("--scope", type=SCOPE, help=f"{_SCOPES_HELP}  [default: as proposed]")
 @common.json_option
-def accept(seed_id: str, as_json: bool) -> None:
+def accept(seed_id: str, scope: Scope | None, as_json: bool) -> None:
     """Write the rule that a seed in the inbox proposes."""
     context = Context.here()
-    _tell(context, remember.accept(context, inbox.get(context.project, seed_id)), as_json)
+    _tell(remember.accept(context, inbox.get(context.project, seed_id), scope=scope), as_json)
 
 
 @rule.command("list")
+@click.option("--all", "everything", is_flag=True, help="Also the hand-written instructions.")
+@click.option("--scope", type=SCOPE, help="Only this scope.")
 @common.json_option
-def list_(as_json: bool) -> None:
+def list_(everything: bool, scope: Scope | None, as_json: bool) -> None:
     """List the rules, with how often each had to be corrected again."""
-    context = Context.here()
-    rules = book.read(context.project, context.config)
+    rules = remember.rules_of(Context.here())
+    listed = rules.everything if everything else rules.rules
+    listed = [one for one in listed if scope in (None, one.scope)]
     if as_json:
-        return common.emit([fields(context, rules, one) for one in rules.rules])
-    if not rules.rules:
-        return common.say(f"No rules in {rules.path.name} yet. /reflectd:remember proposes some.")
-    rows = []
-    for one in rules.rules:
-        gone = named_paths.missing(one.text, context.project.root)
-        text = one.text + (f"  ⚠ missing: {', '.join(gone)}" if gone else "")
-        rows.append(
+        return common.emit(describe_rules.fields(rules, listed))
+    if not listed:
+        return common.say("No rules yet. /reflectd:remember proposes some.")
+    remarks = dict(zip(listed, describe_rules.warnings(rules, listed), strict=True))
+    listed.sort(key=lambda one: (one.by_hand, SCOPES.index(one.scope), one.is_away))
+    for number, (title, group) in enumerate(groupby(listed, lambda one: _title(rules, one))):
+        common.say("\n" * bool(number) + title)
+        rows = [
             (
                 one.id,
-                display.clip(one.category, 24),
-                one.date,
+                display.clip(one.category, 16),
+                one.date or f"line {one.line}",
                 len(rules.history(one).recurrences),
-                text,
+                "  ".join([one.text, *remarks[one]]),
             )
-        )
-    return common.table(("id", "category", "date", "recurred", "rule"), rows)
+            for one in group
+        ]
+        common.table(("id", "category", "date", "recurred", "rule"), rows)
+    return None
+
+
+def _title(rules: RuleSet, one: Rule) -> str:
+    about = [one.scope, *(["written by hand"] if one.by_hand else [])]
+    if one.is_away:
+        about.append("not merged here yet, so sent in the start note")
+    if one.paths:
+        about.append(f"for {', '.join(one.paths)}")
+    return f"{rules.shown(one.file)} ({'; '.join(about)})"
+
+
+@rule.command()
+@click.argument("rule_id", metavar="ID")
+@click.argument("text")
+@_force_option
+@common.json_option
+def edit(rule_id: str, text: str, force: bool, as_json: bool) -> None:
+    """Reword a rule. It keeps its id, its date and its history."""
+    context = Context.here()
+    one = remember.edit(context, rule_id, text, force)
+    rules = remember.rules_of(context)
+    [fields] = describe_rules.fields(rules, [one])
+    common.report(as_json, fields, f"{one.id} in {rules.shown(one.file)} now says: {one.text}")
+
+
+@rule.command()
+@click.argument("rule_id", metavar="ID")
+@click.option("--scope", type=SCOPE, help=_SCOPES_HELP)
+@click.option("--path", "paths", metavar="GLOB", multiple=True, help="Its files; '**' for all.")
+@common.json_option
+def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: bool) -> None:
+    """Give a rule another scope, or other paths. It keeps its id and its history."""
+    if not (scope or paths):
+        raise click.UsageError("say where to, with --scope or --path")
+    context = Context.here()
+    moved = remember.move(context, rule_id, scope, paths or None)
+    rules = remember.rules_of(context)
+    [fields] = describe_rules.fields(rules, [moved])
+    common.report(as_json, fields, *describe_rules.moved(rules, moved))
 
 
 @rule.command()
@@ -111,45 +156,43 @@ def list_(as_json: bool) -> None:
 @common.json_option
 def forget(rule_id: str, as_json: bool) -> None:
     """Remove a rule. `undo` brings it back."""
-    gone = remember.forget(Context.here(), rule_id)
-    common.report(
-        as_json, {"id": gone.id}, f"Removed: {gone.text}", "`reflectd rule undo` brings it back."
-    )
+    context = Context.here()
+    gone = remember.forget(context, rule_id)
+    rules = ruleset.peek(context.project, context.config, Path(context.cwd))
+    fields = {"id": gone.id, "scope": gone.scope, "file": gone.file}
+    common.report(as_json, fields, *describe_rules.forgotten(rules, gone))
 
 
 @rule.command()
 @click.option("--category", help="Only this category.")
+@click.option("--scope", type=SCOPE, default="project", show_default=True, help="Which rules.")
 @common.yes_option
 @common.json_option
-def clear(category: str | None, yes: bool, as_json: bool) -> None:
-    """Remove all rules, or one category's."""
+def clear(category: str | None, scope: Scope, yes: bool, as_json: bool) -> None:
+    """Remove all the rules of a scope, or one category's."""
     context = Context.here()
-    rules = book.read(context.project, context.config)
-    name = category and section.known_category(rules.text, category)
-    chosen = [
-        one
-        for one in rules.rules
-        if category is None or one.category.casefold() == (name or "").casefold()
-    ]
-    if category is not None and not chosen:
-        used = ", ".join(dict.fromkeys(one.category for one in rules.rules)) or "none"
-        raise ReflectdError(f"no rule is under {category!r}; the categories in use are: {used}")
-    counted = display.count(len(chosen), "rule")
+    rules = remember.rules_of(context)
+    chosen = remember.to_clear(rules, scope, category)
+    what = display.count(len(chosen), "rule")
     if chosen:
-        common.confirm(f"Remove {counted} from {rules.path.name}?", yes)
-        with book.editing(context.project, context.config) as rules:
-            rules.remove(chosen)
-    common.report(as_json, [{"id": one.id} for one in chosen], f"Removed {counted}.")
+        what += f" from {', '.join(dict.fromkeys(rules.shown(one.file) for one in chosen))}"
+        common.confirm(f"Remove {what}?", yes)
+        remember.clear(context, chosen)
+    common.report(as_json, [{"id": one.id} for one in chosen], f"Removed {what}.")
 
 
 @rule.command()
+@click.option("--scope", type=SCOPE, help="Only in this scope; for user, made from any project.")
 @common.needless_yes_option
 @common.json_option
-def undo(as_json: bool) -> None:
-    """Take back the last change to the rules, byte for byte."""
+def undo(scope: Scope | None, as_json: bool) -> None:
+    """Take back the last change to the rules made from this project, byte for byte."""
     context = Context.here()
-    change = book.undo(context.project, context.config)
-    common.report(as_json, {"undone": change.summary}, f"Undid the change that {change.summary}.")
+    summary, files = undoing.last(context.project, context.config, scope)
+    rules = ruleset.peek(context.project, context.config, None)
+    where = f", in {' and '.join(map(rules.shown, files))}" if files else ""
+    fields = {"undone": summary, "files": files}
+    common.report(as_json, fields, f"Undid the change that {summary}{where}.")
 
 
 @rule.command("follow-link")
@@ -157,7 +200,10 @@ def undo(as_json: bool) -> None:
 def follow_link(yes: bool) -> None:
     """Allow a rules file that links to somewhere outside the project."""
     context = Context.here()
-    target = book.locate(context.project, context.config).resolve()
+    rules = ruleset.peek(context.project, context.config, Path(context.cwd))
+    links = [s.path for s in rules.files if not rules.sources.is_trusted(s.path)]
+    path = rules.path if rules.path in links or not links else links[0]
+    target = path.resolve()
     common.confirm(f"Let reflectd read and change {target}?", yes)
-    book.follow_link(context.project, context.config)
+    remember.follow_link(context, target)
     common.say(f"This project's rules are in {target}.")

@@ -6,8 +6,10 @@ is needed to pass, so no rule is refused for its language. The prompts ask for t
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from reflectd.rules import sameness, sentences
 from reflectd.system import limits
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, redact
@@ -32,44 +34,75 @@ _ONE_OFF = re.compile(
     | this\ time(?=[,.;]|$|\ (?:because|around|since)) | for\ (?:PR|MR|issue|ticket)\ \#?\d+
     | for\ this\ (?:task(?!\ (?:runner|queue))|branch|run|fix|bug|change|one\b(?!\ )) )\b(?!\()"""
 )
-_QUOTED = re.compile(r"""`[^`]*`|"[^"]*"|“[^”]*”|(?<!\w)['‘][^'’]*['’](?!\w)""")
-# Scripts that are written without spaces.
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+# "The files changed for this task" says which files, and holds for every task.
+_WHICHEVER_TASK = re.compile(
+    r"""(?ix)\b(?: (?:chang|touch|modifi|edit|creat|add|need|requir|introduc|us)ed
+    | written | wrote | made | necessary | relevant | needs? | you\ (?:change|touch|make|write) )
+    \ (?:for|in|on)\ this\ """
+)
+_QUOTED = re.compile(r"""`[^`]*+`|"[^"]*+"|“[^“”]*+”|(?<!\w)['‘][^'‘’]*+['’](?!\w)""")
+_UNSPACED = re.compile(f"[{sameness.UNSPACED}]")
+_CODE_OR_MARKUP = re.compile(r"`[^`]*+`|<!--|(?<![^\W_])@[^\s`]++")
+_UP_TO_LAST_LETTER = re.compile(r".*[^\W_]")
 
 
 class Refused(ReflectdError):
     pass
 
 
-def admit(text: str) -> str:
+def admit(text: str, force: bool = False) -> str:
     """Returns the rule as the one line to write."""
-    rule = display.line(text.encode(errors="replace").decode()).removeprefix("- ")
-    if reason := _fault(rule):
+    rule = display.line(text.encode(errors="replace").decode(), len(text) + 1).removeprefix("- ")
+    is_too_long = len(rule.encode()) > limits.RULE_BYTES
+    if (force or not is_too_long) and redact.has_secret(rule):
+        raise Refused(
+            "that is not a rule: it holds what looks like a secret; "
+            "name the variable, not its value"
+        )
+    if not (force and rule) and (reason := _fault(rule)):
         raise Refused(f"that is not a rule: {reason}")
     return rule
 
 
+def admit_from_model(text: str, said: str = "") -> str:
+    """Stricter, because nobody chose these words. `said` is what the user said."""
+    rule = admit(text)
+    if reason := sentences.fault(rule, said):
+        raise Refused(f"that is not a rule: {reason}")
+    return rule
+
+
+def globs(paths: Sequence[str]) -> tuple[str, ...]:
+    found = tuple(dict.fromkeys(path.strip().removeprefix("./") for path in paths))
+    for glob in found:
+        is_plain = glob and glob == display.line(glob.encode(errors="replace").decode(), 300)
+        if not is_plain or glob.startswith(("/", "~")) or ".." in glob.split("/"):
+            raise Refused(f"{glob!r} is no glob from the project's top, such as 'src/**/*.ts'")
+    return () if {"**", "**/*"} & set(found) else found
+
+
 def without_imports(rule: str, folder: Path) -> str:
-    """Claude Code sends the file at a bare `@path` to the model, so such a word becomes code."""
+    """Claude Code sends the file at a bare `@path` and hides a comment, so both become code."""
 
     def quote(match: re.Match[str]) -> str:
-        path = (match["path"] or "").partition("#")[0]
+        word = _UP_TO_LAST_LETTER.match(match[0]) if match[0][0] == "@" else None
+        if not word:
+            return "`<!--`" if match[0] == "<!--" else match[0]
+        path = word[0][1:].partition("#")[0]
         is_import = path and (path[0] in "./~" or os.path.isfile(folder / path))
-        return f"`{match[0]}`" if is_import else match[0]
+        return f"`{word[0]}`{match[0][word.end() :]}" if is_import else match[0]
 
-    return re.sub(r"`[^`]*`|(?<![^\W_])@(?P<path>[^\s`]*[^\W_])", quote, rule)
+    return _CODE_OR_MARKUP.sub(quote, rule)
 
 
 def _fault(rule: str) -> str | None:
     if len(rule.encode()) > limits.RULE_BYTES:
         return f"it is over the limit of {limits.RULE_BYTES:,} bytes; say it in a sentence or two"
-    if redact.has_secret(rule):
-        return "it holds what looks like a secret; name the variable, not its value"
     if _QUESTION.search(rule):
         return "it is a question; say what to do, and why"
     if _is_fragment(rule):
         return "it is a fragment; write a whole sentence that stands alone and says why"
-    if phrase := _ONE_OFF.search(_QUOTED.sub("", rule)):
+    if phrase := _ONE_OFF.search(_WHICHEVER_TASK.sub("", _QUOTED.sub("", rule))):
         return f"{phrase[0]!r} makes it one-off; a rule has to hold in later sessions"
     if "<!--" in re.sub(r"`[^`]*`", "", rule):
         return "Claude Code would hide its HTML comment; put `<!--` in backticks"

@@ -1,49 +1,83 @@
-"""What reflectd knows of a project's rules beyond the lines in the file."""
+"""What reflectd knows of a project's rules, or the user's, beyond the lines in their files."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
-from reflectd.store import records
+from reflectd.rules import sameness
+from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
+from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
+from reflectd.text.redact import redact
 
 
 class Recurrence(Model):
     date: date
     session: str
     evidence: str = ""
+    at: AwareDatetime | None = None
 
 
 class History(Model):
     text: str
     session: str = ""
     """Where it came from. The correction that made a rule is no recurrence of it."""
+    said: str = ""
+    """The user's words that led to it."""
+    added: AwareDatetime | None = None
+    replaces: str = ""
     recurrences: list[Recurrence] = Field(default_factory=list)
     check_proposed: bool = False
-    branch: str = ""
-    """Where it was last seen, until it is found deleted there."""
+    spellings: list[str] = Field(default_factory=list)
+    """The hash of each wording that it has had, the latest last. Each works as its id."""
+    accepted: bool | None = None
+    """This user added it, so it holds in worktrees whose file lacks it."""
+    by_hand: bool = False
+    gone: bool = False
+
+    # Where it last stood.
+    file: str = ""
+    """Relative for a file that each worktree has its own copy of."""
+    date: str = ""
+    category: str = ""
+    position: int = 0
+    paths: list[str] = Field(default_factory=list)
+    worktrees: list[str] = Field(default_factory=lambda: [worktrees.MAIN])
+
+    @property
+    def is_accepted(self) -> bool:
+        return bool(self.session) if self.accepted is None else self.accepted
+
+    def spell(self, rule_id: str, text: str) -> None:
+        spelling = sameness.identity(text)
+        if self.spellings[-1:] != [spelling]:
+            earlier = self.spellings or [rule_id]
+            self.spellings = [*(each for each in earlier if each != spelling), spelling]
+        if self.text != text:
+            self.text = redact(text)
 
 
-class Change(Model):
-    """How to take one edit back. Only the differing middle of the file is kept."""
+class Splice(Model):
+    """How to take back an edit of one file. Only the differing middle is kept."""
 
-    summary: str
-    path: str
-    digest: str
-    start: int
-    end: int
-    was: str
-    created: bool
+    path: str = ""
+    digest: str = ""
+    start: int = 0
+    end: int = 0
+    was: str = ""
+    created: bool = False
 
     @classmethod
-    def between(cls, before: str, after: str, path: Path, summary: str) -> "Change":
+    def between(cls, before: str, after: str, path: Path) -> "Splice":
         start = len(os.path.commonprefix([before, after]))
         shared_end = len(os.path.commonprefix([before[start:][::-1], after[start:][::-1]]))
         return cls(
-            summary=summary,
             path=str(path),
             digest=records.digest(after),
             start=start,
@@ -51,6 +85,23 @@ class Change(Model):
             was=before[start : len(before) - shared_end],
             created=not path.exists(),
         )
+
+
+class Change(Splice):
+    """One step for `undo`. In format 1 it was a single splice."""
+
+    summary: str
+    splices: list[Splice] = Field(default_factory=list)
+    before: dict[str, History] = Field(default_factory=dict)
+    user_before: dict[str, History] = Field(default_factory=dict)
+    """The touched rules as the project's ledger had them, and as the user's did."""
+    spellings: list[str] = Field(default_factory=list)
+    """Those that it left in the user's files."""
+    scopes: list[str] = Field(default_factory=lambda: ["project"])
+    at: float = 0
+    project: str = ""
+    root: str = ""
+    worktree: str = ""
 
 
 class Extracted(Model):
@@ -66,6 +117,16 @@ class Ledger(Record):
     sessions: dict[str, Extracted] = Field(default_factory=dict)
     followed_links: list[str] = Field(default_factory=list)
 
+    def by_spelling(self) -> dict[str, str]:
+        """The id for each hash. A rule's latest wording beats another's earlier one."""
+        all_of = {rule_id: h.spellings or [rule_id] for rule_id, h in self.history.items()}
+        found = {spelling: rule_id for rule_id, each in all_of.items() for spelling in each}
+        return found | {each[-1]: rule_id for rule_id, each in all_of.items()}
+
+
+Ledgers = tuple[Ledger, Ledger]
+"""The project's and the user's."""
+
 
 def path_of(project: Project) -> Path:
     return project.data / "rules.json"
@@ -73,3 +134,41 @@ def path_of(project: Project) -> Path:
 
 def load(project: Project) -> Ledger:
     return Ledger.load_or_new(path_of(project))
+
+
+def users_path() -> Path:
+    """Its lock guards every change to a rule, because projects can share a rules file."""
+    return paths.data() / "rules.json"
+
+
+@contextmanager
+def locked(project: Project) -> Iterator[Ledgers]:
+    with (
+        files.lock(users_path().with_suffix(".lock")),
+        files.lock(path_of(project).with_suffix(".lock")),
+        files.all_or_nothing(),
+    ):
+        ledgers = both(project)
+        before = [each.model_dump() for each in ledgers]
+        yield ledgers
+        paths = (path_of(project), users_path())
+        for each, was, path in zip(ledgers, before, paths, strict=True):
+            if each.model_dump() != was:
+                each.save(path)
+
+
+def both(project: Project) -> Ledgers:
+    return load(project), Ledger.load_or_new(users_path())
+
+
+def projects_with(spelling: str, project: Project, file: Path) -> list[str]:
+    """The names of the other projects that have this rule in a file of their own."""
+    names = []
+    for path in sorted(project.data.parent.glob("*/rules.json")):
+        with suppress(OSError, ReflectdError):
+            if path != path_of(project) and spelling.encode() in path.read_bytes():
+                other = Ledger.load(path)
+                history = other.history.get(other.by_spelling().get(spelling, ""))
+                if history and not history.gone and history.file != str(file):
+                    names.append(path.parent.name.rpartition("-")[0])
+    return names

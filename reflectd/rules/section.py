@@ -1,9 +1,13 @@
 """Reading and splicing the `## Skill Memories` section. No edit touches another line."""
 
 import re
+from bisect import bisect_left
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
-from reflectd.rules import sameness
+from reflectd.rules import hazards, sameness
+from reflectd.rules.rule import Rule as Rule
 from reflectd.system.errors import ReflectdError
 from reflectd.text import markdown
 from reflectd.text.markdown import Heading, Outline
@@ -19,32 +23,40 @@ DEFAULT_CATEGORIES = (
     "Security",
     GENERAL,
 )
-_RULE = re.compile(r" {0,3}[-*+][ \t]+\*\*(\d{4}-\d\d-\d\d)(?:\*\*:?|:\*\*)\s*(\S.*)")
+DATED = re.compile(r" {0,3}[-*+][ \t]++\*\*(\d{4}-\d\d-\d\d)(?:\*\*:?|:\*\*)\s*+(\S.*)")
+_LINE = attrgetter("line")
 _LAST_LINE_END = re.compile(r"(?:\r\n|\r|\n)\Z")
 
 
-class Rule(NamedTuple):
-    id: str
+class Item(NamedTuple):
+    """A dated bullet."""
+
+    spelling: str
     category: str
     date: str
     text: str
     lines: range
 
 
-def rules(text: str) -> list[Rule]:
+@lru_cache(maxsize=16)
+def items(text: str) -> tuple[Item, ...]:
+    if "memories" not in text.casefold():  # spares most sessions' starts the parser
+        return ()
     page = markdown.of(text)
-    return [rule for section in _sections(page) for rule in rules_in(page, section.body)]
+    return tuple(item for section in _sections(page) for item in items_in(page, section.body))
 
 
-def rules_in(page: Outline, lines: range) -> list[Rule]:
-    found = []
+def items_in(page: Outline, lines: range) -> list[Item]:
+    found, category = [], GENERAL
+    titles = {h.line: h.title if h.level == 3 else GENERAL for h in _within(page, lines, 3)}
     for number in lines:
-        if number not in page.literal and (match := _RULE.match(page.lines[number])):
+        category = titles.get(number, category)
+        if number not in page.literal and (match := DATED.match(page.lines[number])):
             end = _end_of_rule(page, number)
             text = " ".join(" ".join([match[2], *page.lines[number + 1 : end]]).split())
-            above = (h.title for h in page.headings if h.level == 3 and number in h.body)
-            rule = (next(above, GENERAL), match[1], text, range(number, end))
-            found.append(Rule(sameness.identity(text), *rule))
+            found.append(
+                Item(sameness.identity(text), category, match[1], text, range(number, end))
+            )
     return found
 
 
@@ -54,35 +66,36 @@ def _end_of_rule(page: Outline, start: int) -> int:
     for number in range(start + 1, page.items.get(start, end)):
         line = page.lines[number]
         if line.strip():
-            is_next_rule = number not in page.literal and _RULE.match(line)
+            is_next_rule = number not in page.literal and DATED.match(line)
             if is_next_rule or not (line[0] in " \t" or line[0].islower()):
                 break
             end = number + 1
     return end
 
 
-def categories(text: str) -> list[str]:
-    """The file's own, then the defaults."""
+def categories(*texts: str) -> list[str]:
+    """The files' own, then the defaults."""
     spellings: dict[str, str] = {}
     for name in (
-        *(heading.title for heading in _categories(markdown.of(text))),
+        *(heading.title for text in texts for heading in _categories(markdown.of(text))),
         *DEFAULT_CATEGORIES,
     ):
-        spellings.setdefault(_key(name), name)
+        spellings.setdefault(key(name), name)
     return list(spellings.values())
 
 
 def known_category(text: str, name: str) -> str | None:
-    return next((known for known in categories(text) if _key(known) == _key(name)), None)
+    return next((known for known in categories(text) if key(known) == key(name)), None)
 
 
 def add(text: str, category: str, date: str, rule: str) -> str:
     page = markdown.of(text)
+    page = page._replace(headings=hazards.outside_managed_blocks(page))
     new = [f"- **{date}**: {rule}"]
-    home = next((h for h in _categories(page) if _key(h.title) == _key(category)), None)
-    if home and (siblings := rules_in(page, home.body)):
+    home = next((h for h in _categories(page) if key(h.title) == key(category)), None)
+    if home and (siblings := items_in(page, home.body)):
         last = siblings[-1].lines
-        at = page.items.get(last.start, last.stop)
+        at = min(page.items.get(last.start, last.stop), home.body.stop)
     elif home:
         at = _after_last_text(page, home.body)
     elif sections := _sections(page):
@@ -91,13 +104,24 @@ def add(text: str, category: str, date: str, rule: str) -> str:
         gap = [""] if page.lines and page.lines[-1].strip("\ufeff \t\r\n") else []
         at, new = len(page.lines), [*gap, f"## {TITLE}", "", f"### {category}", *new]
     changed = _insert(page.lines, at, new)
-    if len(rules(changed)) != len(rules(text)) + 1:
+    if len(items(changed)) != len(items(text)) + 1:
         raise ReflectdError("the rule would land inside an open code fence or HTML block; close it")
     return changed
 
 
-def remove(text: str, ids: set[str]) -> str:
-    doomed = {number for rule in rules(text) if rule.id in ids for number in rule.lines}
+def reword(text: str, spelling: str, rule: str) -> str:
+    """The bullet and the date stay as they are."""
+    lines = markdown.of(text).lines
+    for item in reversed(items(text)):
+        first, last = lines[item.lines.start], lines[item.lines.stop - 1]
+        if item.spelling == spelling and (match := DATED.match(first)):
+            line_end = last[len(last.rstrip("\r\n")) :]
+            lines[item.lines.start : item.lines.stop] = [first[: match.start(2)] + rule + line_end]
+    return "".join(lines)
+
+
+def remove(text: str, spellings: set[str]) -> str:
+    doomed = {number for item in items(text) if item.spelling in spellings for number in item.lines}
     kept = "".join(line for n, line in enumerate(markdown.of(text).lines) if n not in doomed)
     return kept if _LAST_LINE_END.search(text) else _LAST_LINE_END.sub("", kept)
 
@@ -112,17 +136,22 @@ def _insert(lines: list[str], at: int, new: list[str]) -> str:
 
 
 def _sections(page: Outline) -> list[Heading]:
-    return [h for h in page.headings if h.level == 2 and _key(h.title) == _key(TITLE)]
+    return [h for h in page.headings if h.level == 2 and key(h.title) == key(TITLE)]
 
 
 def _categories(page: Outline) -> list[Heading]:
-    sections = _sections(page)
-    return [h for h in page.headings if h.level == 3 and any(h.line in s.body for s in sections)]
+    return [heading for section in _sections(page) for heading in _within(page, section.body, 3)]
+
+
+def _within(page: Outline, lines: range, level: int) -> list[Heading]:
+    """The headings that are no deeper than `level`."""
+    first, last = (bisect_left(page.headings, n, key=_LINE) for n in (lines.start, lines.stop))
+    return [heading for heading in page.headings[first:last] if heading.level <= level]
 
 
 def _after_last_text(page: Outline, body: range) -> int:
     return next((n + 1 for n in reversed(body) if page.lines[n].strip()), body.start)
 
 
-def _key(name: str) -> str:
+def key(name: str) -> str:
     return " ".join(name.casefold().replace("-", " ").split())

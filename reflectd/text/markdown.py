@@ -1,6 +1,7 @@
 """The line map of a Markdown text, so that it can be cut and spliced without re-rendering."""
 
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 
@@ -12,6 +13,13 @@ class Heading(NamedTuple):
     """The lines under it, up to the next heading that is not deeper."""
 
 
+class Passage(NamedTuple):
+    line: int
+    text: str
+    """Without its bullet or its fence."""
+    is_code: bool
+
+
 class Outline(NamedTuple):
     lines: list[str]
     """With their line ends."""
@@ -20,6 +28,12 @@ class Outline(NamedTuple):
     """The lines in code and HTML blocks."""
     items: dict[int, int]
     """For a list item's first line, the line after its last text."""
+    passages: list[Passage]
+    """The paragraphs, those in lists too, and the fenced code."""
+
+    def title_over(self, line: int) -> str:
+        above = bisect_right(self.headings, line, key=lambda heading: heading.line)
+        return self.headings[above - 1].title if above else ""
 
 
 def of(text: str) -> Outline:
@@ -27,7 +41,13 @@ def of(text: str) -> Outline:
 
     # Not splitlines(), which also breaks at form feeds and the like.
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
-    tokens = MarkdownIt("commonmark").disable("inline").parse(text.removeprefix("\ufeff"))
+    parser = MarkdownIt("commonmark").disable(["inline", "reference"])
+    tokens = parser.parse(text.removeprefix("\ufeff"))
+    passages = [
+        Passage(token.map[0], token.content, token.type == "fence")
+        for index, token in enumerate(tokens)
+        if token.map and (token.type == "fence" or tokens[index - 1].type == "paragraph_open")
+    ]
     found: list[tuple[int, str, list[int]]] = []
     literal: set[int] = set()
     items: dict[int, int] = {}
@@ -39,8 +59,8 @@ def of(text: str) -> Outline:
         elif token.map and token.type == "list_item_open":
             texts = (n + 1 for n in reversed(range(*token.map)) if lines[n].strip())
             items.setdefault(token.map[0], next(texts, token.map[1]))
-    headings = []
-    for index, (level, title, (start, end)) in enumerate(found):
-        later = (span[0] for depth, _, span in found[index + 1 :] if depth <= level)
-        headings.append(Heading(level, title, start, range(end, next(later, len(lines)))))
-    return Outline(lines, headings, literal, items)
+    headings, ends = [], [len(lines)] * 7
+    for level, title, (start, end) in reversed(found):
+        headings.append(Heading(level, title, start, range(end, ends[level])))
+        ends[level:] = [start] * (7 - level)
+    return Outline(lines, headings[::-1], literal, items, passages)

@@ -92,12 +92,12 @@ def test_a_rule_deleted_by_hand_or_rejected_does_not_come_back(world):
     assert PNPM in world.api.requests[-1].text and RULES[0] in world.api.requests[-1].text
 
 
-def test_a_rule_that_is_only_on_another_branch_is_proposed(world):
+def test_a_rule_that_is_only_on_another_branch_holds_here_too(world):
     world.git("switch", "-qc", "side")
     rule = world.json("rule", "add", PNPM)["id"]
     world.git("add", "."), world.git("commit", "-qm", "A rule"), world.git("switch", "-q", "-")
     extract(world, corrected(world), found("Use pnpm to install.", verdict="same", existing=rule))
-    assert texts(world) == [] and [seed["title"] for seed in world.seeds()] == [PNPM]
+    assert texts(world) == [PNPM] and world.seeds() == []
 
 
 def test_a_removed_worktrees_rules_are_proposed_and_its_folder_stays_gone(world):

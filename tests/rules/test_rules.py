@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from reflectd.config.loading import load_config
-from reflectd.rules import book, gate, section
+from reflectd.rules import changes, gate, section, undo
 from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
 from tests.harness.replies import PNPM
@@ -46,8 +46,8 @@ def test_one_line_is_added_and_every_other_byte_stays(page):
     line_end = "\r\n" if "\r" in page else "\n"
     before = after.replace(line_end + NEW, "")
     assert section.add(before, "code review", "2026-03-04", PNPM) == after
-    [added] = [rule for rule in section.rules(after) if rule.text == PNPM]
-    assert section.remove(after, {added.id}) == before
+    [added] = [rule for rule in section.items(after) if rule.text == PNPM]
+    assert section.remove(after, {added.spelling}) == before
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -86,7 +86,7 @@ def test_no_edit_touches_a_byte_outside_its_own_lines(world, file, seed):
         ).encode()
         file.write_bytes(before)
         try:
-            with book.editing(here, settings) as rules:
+            with changes.editing(here, settings) as rules:
                 rule, _ = rules.add(
                     PNPM, dice.choice(["Git", "two words", "Fresh"]), date(2026, 3, 4)
                 )
@@ -102,13 +102,13 @@ def test_no_edit_touches_a_byte_outside_its_own_lines(world, file, seed):
         ]
         own = {"", "## Skill Memories", f"### {rule.category}", NEW}
         assert any(set(piece.decode(errors="replace").splitlines()) <= own for piece in inserted)
-        with book.editing(here, settings) as rules:
+        with changes.editing(here, settings) as rules:
             rules.remove([rule])
         assert file.read_bytes().splitlines() == [
             x for x in after.splitlines() if x != NEW.encode()
         ]
         for expected in (after, before):
-            book.undo(here, settings)
+            undo.last(here, settings)
             assert file.read_bytes() == expected
     assert added > 25
 
@@ -265,9 +265,9 @@ def test_a_recurrence_counts_once_a_session_and_the_second_plants_one_seed(world
 )
 def test_forgetting_takes_the_whole_rule_and_no_prose(rest, is_part):
     page = f"## Skill Memories\n{OLD}\n{rest}\nThe end.\n"
-    [rule] = section.rules(page)
+    [rule] = section.items(page)
     assert (
-        section.remove(page, {rule.id})
+        section.remove(page, {rule.spelling})
         == f"## Skill Memories\n{'' if is_part else rest}\nThe end.\n"
     )
 

@@ -4,9 +4,9 @@ from datetime import date
 from functools import partial
 
 from reflectd.actions.context import Context
-from reflectd.rules import book, section
-from reflectd.rules.book import Book
-from reflectd.rules.section import Rule
+from reflectd.rules import changes, section
+from reflectd.rules.changes import Editor
+from reflectd.rules.section import Item
 from reflectd.setup.importers.progress import Move
 from reflectd.system import files
 from reflectd.text import markdown
@@ -17,17 +17,17 @@ def bring(context: Context, move: Move) -> None:
     paths = sorted((project.root / ".specweave" / "skill-memories").glob("*.md"))
     if not paths:
         return
-    with book.editing(project, context.config) as rules:
+    with changes.editing(project, context.config) as rules:
         for path in paths:
             if not project.inside(path):
                 move.leave(path, "it links to a file outside the project")
                 continue
             with move.reading(path):
                 page = markdown.of(files.read(path))
-                found = section.rules_in(page, range(len(page.lines)))
+                found = section.items_in(page, range(len(page.lines)))
                 category = path.stem.replace("-", " ").title()
                 for rule in found:
-                    key = f"rule {project.id} {rule.id}"
+                    key = f"rule {project.id} {rule.spelling}"
                     move.once(key, f"rule “{rule.text}”", partial(_add, rules, rule, category))
                 taken = page.literal.union(*(rule.lines for rule in found))
                 for number, line in enumerate(page.lines):
@@ -35,8 +35,8 @@ def bring(context: Context, move: Move) -> None:
                         move.leave(f"{path.name}, line {number + 1}", "it is not a dated rule")
 
 
-def _add(rules: Book, rule: Rule, category: str) -> str | None:
-    if rules.was_removed(rule.id):
+def _add(rules: Editor, rule: Item, category: str) -> str | None:
+    if rules.was_removed(rule.spelling):
         return "you removed that rule"
     try:
         day = date.fromisoformat(rule.date)

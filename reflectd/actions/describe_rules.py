@@ -1,0 +1,137 @@
+"""What the user is told of a rule, in the same words by the commands, the menu and the skills."""
+
+import shlex
+from collections.abc import Sequence
+
+from reflectd.actions.remember import Remembered
+from reflectd.rules import hazards, reach
+from reflectd.rules.rule import Rule
+from reflectd.rules.ruleset import RuleSet
+from reflectd.text import display, named_paths
+
+_HOLDS = {
+    "project": "",
+    "private": "It is yours alone, in every worktree of this project.",
+    "user": "It holds in all your projects.",
+}
+
+
+def remembered(done: Remembered) -> list[str]:
+    rules, rule = done.rules, done.rule
+    if done.is_new:
+        lines = [f"Added {rule.id} to {rules.shown(rule.file)}, under {rule.category}."]
+        lines += _passed_over(rules, rule)
+    else:
+        again = f", corrected again in {display.count(done.recurrences, 'session')}"
+        lines = [
+            f"Already a rule ({rule.id}) in {place(rules, rule)}{again * bool(done.recurrences)}."
+        ]
+    lines += delivery(rules, rule)
+    if done.replaced and done.replaced.by_hand:
+        lines.append(f"Your own line in {place(rules, done.replaced)} still says otherwise:")
+        lines.append(f"  {done.replaced.text}")
+        lines.append("reflectd never edits such a line, so change or remove it yourself.")
+    elif done.replaced:
+        lines.append(f"It replaces: {done.replaced.text}")
+    if done.asked and not rule.by_hand:
+        paths = "".join(f" --path {shlex.quote(glob)}" for glob in done.asked.paths)
+        lines.append(f"To move it: reflectd rule move {rule.id} --scope {done.asked.scope}{paths}")
+    for near in done.near:
+        if near.by_hand:
+            lines.append(f"Similar to your own line {near.id} ({place(rules, near)}): {near.text}")
+        else:
+            lines.append(f"Similar to {near.id}: {near.text}")
+            lines.append(f"  To keep only the new one, run this again with --replace {near.id}")
+    if done.also_in and rule.scope != "user":
+        lines.append(f"You have the same rule in {', '.join(done.also_in)}.")
+        lines.append(f"  To have it in all projects: reflectd rule move {rule.id} --scope user")
+    if done.check:
+        lines.append(f"Seed {done.check.id} proposes a check for it: /reflectd:enforce {rule.id}")
+    return lines
+
+
+def moved(rules: RuleSet, rule: Rule) -> list[str]:
+    return [f"{rule.id} is now in {rules.shown(rule.file)}.", *delivery(rules, rule)]
+
+
+def forgotten(rules: RuleSet, rule: Rule) -> list[str]:
+    lines = [f"Removed from {rules.shown(rule.file)}: {rule.text}"]
+    if left := rules.find(rule.id):
+        lines.append(f"It also stands in {place(rules, left)}.")
+    return [*lines, "`reflectd rule undo` brings it back."]
+
+
+def place(rules: RuleSet, rule: Rule) -> str:
+    return rules.shown(rule.file) + (f", line {rule.line}" if rule.by_hand else "")
+
+
+def delivery(rules: RuleSet, rule: Rule) -> list[str]:
+    """Nothing for a project's rule that every host loads from its file."""
+    lines = [] if rule.by_hand else [_HOLDS[rule.scope]]
+    if rule.paths:
+        lines.append(f"It applies to {', '.join(rule.paths)}.")
+    for way in reach.of(rules, rule):
+        if way.way == "none":
+            lines.append(f"⚠ {way.host.title} does not get it: {way.why}.")
+        elif way.way == "note" and way.cause != "private":
+            lines.append(f"{way.host.title} gets it in the start note, because {way.why}.")
+    return [line for line in lines if line]
+
+
+def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
+    """For each rule, the short remarks that follow it in a list."""
+    missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
+    found = []
+    for rule, gone in zip(listed, missing, strict=True):
+        remarks = [f"⚠ missing: {', '.join(gone)}"] if gone else []
+        for way in reach.of(rules, rule):
+            if way.way == "none":
+                remarks.append(f"⚠ not sent to {way.host.title}: {way.why}")
+            elif way.cause == "cut":
+                remarks.append(f"⚠ {way.host.title} cuts its file off before it; sent by note")
+        found.append(remarks)
+    return found
+
+
+def fields(rules: RuleSet, listed: Sequence[Rule]) -> list[dict[str, object]]:
+    """For `--json` and for export."""
+    missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
+    found: list[dict[str, object]] = []
+    for rule, gone in zip(listed, missing, strict=True):
+        history, ways = rules.history(rule), reach.of(rules, rule)
+        shown = {"date", "session", "evidence"}
+        found.append(
+            {
+                "id": rule.id,
+                "category": rule.category,
+                "text": rule.text,
+                "date": rule.date,
+                "recurrences": len(history.recurrences),
+                "evidence": [r.model_dump(mode="json", include=shown) for r in history.recurrences],
+                "missing_files": gone,
+                "scope": rule.scope,
+                "file": str(rule.file),
+                "paths": list(rule.paths),
+                "loads": reach.loads(rules, rule),
+                "hosts": {way.host.name: {"by": way.way, "why": way.why} for way in ways},
+                "by_hand": rule.by_hand,
+                "said": history.said,
+            }
+        )
+    return found
+
+
+def _passed_over(rules: RuleSet, rule: Rule) -> list[str]:
+    """The generated file that a rule was kept out of, or was put into by the settings."""
+    if rule.scope != "project" or rule.paths:
+        return []
+    lines = []
+    for source in rules.files:
+        is_usual = source.path.parent == rules.project.root or source.path == rule.file
+        if is_usual and hazards.says_it_is_generated(source.text):
+            name = rules.shown(source.path)
+            if source.path == rule.file:
+                lines.append(f"⚠ {name} says that it is generated, so the rule may be overwritten.")
+            else:
+                lines.append(f"{name} says that it is generated, so it was left alone.")
+    return lines

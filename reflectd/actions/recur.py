@@ -1,0 +1,62 @@
+"""Noticing that a rule is there and does not work."""
+
+from contextlib import suppress
+from datetime import date
+
+from reflectd.rules import commits
+from reflectd.rules.changes import Editor
+from reflectd.rules.ledger import History, Recurrence
+from reflectd.rules.rule import Rule
+from reflectd.seeds import inbox
+from reflectd.seeds.record import Origin, Seed, identity
+from reflectd.store.projects import Project
+from reflectd.text import display, prompts
+
+RECURRENCES_FOR_A_CHECK = 2
+
+
+def recur(project: Project, rules: Editor, rule: Rule, recurrence: Recurrence) -> Seed | None:
+    """Counts at most one a session. At the second, plants the one seed that leads to a check."""
+    history = rules.history(rule)
+    counted = (history.session, *(each.session for each in history.recurrences))
+    if recurrence.session in counted or _came_before(recurrence, rule, history):
+        return None
+    rules.ledger_of(rule.scope).history[rule.id] = history
+    history.recurrences.append(recurrence)
+    if history.check_proposed or len(history.recurrences) < RECURRENCES_FOR_A_CHECK:
+        return None
+    told = prompts.render(
+        "prompts/check-seed", id=rule.id, rule=rule.text, evidence=evidence(history.recurrences)
+    )
+    title, artifact, rationale = told.split("\n", 2) if told.count("\n") > 1 else (told, "", "")
+    seed = Seed(
+        id=identity("check", rule.id),
+        title=display.line(title, 300),
+        rationale=rationale,
+        lens="process",
+        artifact=artifact,
+        rule=rule.id,
+        lasting=True,
+        origin=Origin(source="recurrence", session=recurrence.session),
+    )
+    history.check_proposed = True
+    return inbox.plant(project, seed)[0]
+
+
+def evidence(recurrences: list[Recurrence]) -> str:
+    return "\n".join(
+        f"- {each.date}, session {each.session}" + (f": “{each.evidence}”" if each.evidence else "")
+        for each in recurrences
+    )
+
+
+def _came_before(correction: Recurrence, rule: Rule, history: History) -> bool:
+    """An agent cannot have broken a rule that was not yet written."""
+    born = commits.written_at(rule.file, rule.line) if rule.by_hand else history.added
+    if born and correction.at:
+        return correction.at < born
+    with suppress(ValueError):  # a date that was mistyped by hand
+        return correction.date < (
+            born.astimezone().date() if born else date.fromisoformat(rule.date)
+        )
+    return False

@@ -1,0 +1,197 @@
+"""Changing rules. All that happens in one `editing` is saved together, and is one step to undo."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+
+from reflectd.config.model import Config
+from reflectd.rules import gate, hazards, ledger, placing, sameness, section, tracking
+from reflectd.rules.ledger import Change, History, Ledgers, Splice
+from reflectd.rules.rule import Rule, Scope
+from reflectd.rules.ruleset import RuleSet
+from reflectd.rules.sources import OWN_NAME, Source
+from reflectd.store import records
+from reflectd.store.projects import Project
+from reflectd.system import files, limits
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, front_matter
+from reflectd.text.redact import redact
+
+_UNDO_DEPTH = 50
+
+
+class Editor(RuleSet):
+    def __init__(
+        self, project: Project, config: Config, ledgers: Ledgers, folder: Path | None
+    ) -> None:
+        super().__init__(project, config, ledgers, folder)
+        self._change = Change(summary="", scopes=[], project=project.id, root=str(project.root))
+        self._done = Counter[str]()
+
+    def add(
+        self,
+        text: str,
+        category: str,
+        day: date,
+        session: str = "",
+        *,
+        scope: Scope = "project",
+        paths: Sequence[str] = (),
+        said: str = "",
+        force: bool = False,
+    ) -> tuple[Rule, bool]:
+        """Returns the rule and whether it is new."""
+        text = self.admitted(text, force)
+        if known := self.same(text):
+            return known, False
+        known_ids, spelling = self.ledger_of(scope), sameness.identity(text)
+        rule_id = known_ids.by_spelling().get(spelling)
+        if not rule_id or any(rule.id == rule_id for rule in self.rules):
+            rule_id = tracking.new_id(known_ids, spelling)
+        new = Rule(rule_id, text, scope, Path(), gate.globs(paths), day.isoformat(), category)
+        rule = self._put(new)
+        history = self.history(rule)
+        history.session, history.said = session, display.line(redact(said), 1000)
+        history.added = records.now() if day == date.today() else None
+        self._done["added"] += 1
+        return rule, True
+
+    def admitted(self, text: str, force: bool = False) -> str:
+        return gate.without_imports(gate.admit(text, force), self.project.root)
+
+    def remove(self, rules: list[Rule]) -> None:
+        self._take_out(rules)
+        self._done["removed"] += len(rules)
+
+    def move(self, rule: Rule, to: Rule) -> Rule:
+        """`to` is the same rule with another scope, paths or category."""
+        history = self.history(rule).model_copy(deep=True)
+        self._take_out([rule])
+        self._touch(to)
+        twin = next((r for r in self.rules if (r.id, r.scope) == (to.id, to.scope)), None)
+        if twin:
+            known = self.history(twin).recurrences
+            known += [each for each in history.recurrences if each not in known]
+        else:
+            history.worktrees = []
+            self.ledger_of(to.scope).history[to.id] = history
+        self._done["moved"] += 1
+        return twin or self._put(to)
+
+    def reword(self, rule: Rule, text: str) -> Rule:
+        if rule.is_orphan:
+            self._touch(rule)
+        else:
+            source = self._source_of(rule)
+            source.text = section.reword(source.text, sameness.identity(rule.text), text)
+        new, history = rule._replace(text=text), self.history(rule)
+        history.spell(rule.id, text)
+        self.rules[self.rules.index(rule)] = new
+        self._done["reworded"] += 1
+        return new
+
+    def save(self) -> None:
+        change = self._change
+        for source in self.sources.opened.values():
+            if source.text != source.saved:
+                change.splices.append(_write(source))
+        if change.splices or (self._done.total() and change.scopes):
+            done = (f"{verb} {display.count(n, 'rule')}" for verb, n in self._done.items() if n)
+            change.summary, change.at = ", ".join(done), time.time()
+            change.worktree = self.worktree.key if "project" in change.scopes else ""
+            left = (rule for rule in self.rules if rule.id in change.user_before)
+            change.spellings = [sameness.identity(rule.text) for rule in left]
+            known = self.users if "user" in change.scopes else self.ledger
+            known.changes = [*known.changes, change][-_UNDO_DEPTH:]
+            self.sources.forget_loaded()
+            self.rules = self.follow()
+
+    def _put(self, rule: Rule) -> Rule:
+        source = _writable(placing.choose(self.sources, rule.scope, rule.paths, rule.text))
+        name = display.line(redact(rule.category), 60).strip("# ") or section.GENERAL
+        category = section.known_category(source.text, name) or self.category(name) or name
+        text = source.text if source.text.strip() else front_matter.for_paths(rule.paths)
+        try:
+            source.text = section.add(text or source.text, category, rule.date, rule.text)
+        except ReflectdError as error:
+            raise ReflectdError(f"{source.path}: {error}") from None
+        if all(source is not known for known in self.files):
+            self.files.append(source)
+        rule = rule._replace(file=source.path, category=category, is_away=False, line=1)
+        self._touch(rule)
+        known = self.ledger_of(rule.scope)
+        tracking.note_seen(known, rule, self.name_of(source), self.worktree).accepted = True
+        self.rules.append(rule)
+        return rule
+
+    def _take_out(self, rules: list[Rule]) -> None:
+        by_file: dict[Path, tuple[Source, set[str]]] = {}
+        for rule in rules:
+            if rule.is_orphan:
+                self._touch(rule)
+            else:
+                entry = by_file.setdefault(rule.file, (self._source_of(rule), set()))
+                entry[1].add(sameness.identity(rule.text))
+            history = self.history(rule)
+            history.gone, history.accepted = True, False
+        for source, spellings in by_file.values():
+            source.text = section.remove(source.text, spellings)
+        doomed = {(rule.id, rule.file) for rule in rules}
+        self.rules = [rule for rule in self.rules if (rule.id, rule.file) not in doomed]
+
+    def _source_of(self, rule: Rule) -> Source:
+        if rule.by_hand:
+            raise ReflectdError(
+                f"{rule.id} is your own line, which reflectd never edits; "
+                f"it is in {self.shown(rule.file)}, line {rule.line}"
+            )
+        self._touch(rule)
+        return _writable(next(s for s in self.sources.opened.values() if s.path == rule.file))
+
+    def _touch(self, rule: Rule) -> None:
+        change, history = self._change, self.ledger_of(rule.scope).history.get(rule.id)
+        before = change.user_before if rule.scope == "user" else change.before
+        if rule.id not in before:
+            was = history or History(text=redact(rule.text), gone=True, accepted=False)
+            before[rule.id] = was.model_copy(update={"recurrences": []}, deep=True)
+        change.scopes = sorted({*change.scopes, rule.scope})
+
+
+@contextmanager
+def editing(project: Project, config: Config, folder: Path | None = None) -> Iterator[Editor]:
+    with ledger.locked(project) as ledgers:
+        rules = Editor(project, config, ledgers, folder)
+        yield rules
+        rules.save()
+
+
+def _writable(source: Source) -> Source:
+    if source.error:
+        raise ReflectdError(source.error)
+    if line := hazards.conflict_line(source.text):
+        raise ReflectdError(
+            f"{source.path}, line {line}: a merge conflict is not resolved yet, and a rule "
+            "written now could be dropped with one side; resolve it first"
+        )
+    return source
+
+
+def _write(source: Source) -> Splice:
+    if files.read_exact(source.path) != source.saved:
+        raise ReflectdError(f"{source.path} was saved by someone else just now; try again")
+    if len(source.text.encode()) > limits.FILE_BYTES:
+        raise ReflectdError(f"{source.path} would pass the limit of {limits.FILE_BYTES:,} bytes")
+    body = source.text[len(front_matter.of(source.text)) :]
+    is_bare = all(line.startswith("##") for line in body.splitlines() if line.strip())
+    if is_bare and source.path.name.startswith(OWN_NAME) and not os.path.islink(source.path):
+        source.text = ""
+    splice = Splice.between(source.saved, source.text, source.path)
+    if source.text or os.path.islink(source.path):
+        files.write(source.path, source.text, 0o666 if source.scope == "project" else 0o600)
+    else:
+        files.delete(source.path)
+    return splice

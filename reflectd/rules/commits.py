@@ -1,0 +1,83 @@
+"""What git knows of a rule that its file lacks, and of a hand-written line's age."""
+
+import subprocess
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+from pathlib import Path
+
+from reflectd.rules import sameness, section
+from reflectd.rules.ledger import History
+
+_SECONDS = 5
+_PATCHES = ("log", "--full-history", "--format=", "-U0", "--no-color", "--no-show-signature")
+_RUN_NOTHING = ("--no-ext-diff", "--no-textconv")
+
+Edits = dict[str, list[tuple[str, str]]]
+"""By a rule's date: "+" or "-", and its first line. The newest first."""
+
+
+class Commits:
+    """Asks git at most twice, however many rules are missing."""
+
+    def __init__(self, root: Path, missing: Iterable[History], usual_files: list[str]) -> None:
+        self._root, histories = root, list(missing)
+        self._files = sorted({*usual_files, *(h.file for h in histories if _is_relative(h.file))})
+        self._earliest = min((h.date for h in histories if h.date), default="")
+
+    def had_here(self, history: History) -> bool:
+        return bool(_signs(self._here, history))
+
+    def has_elsewhere(self, history: History) -> bool:
+        """On a branch that is not merged into this one."""
+        return _signs(self._elsewhere, history)[:1] == ["+"]
+
+    @cached_property
+    def _here(self) -> Edits:
+        return self._edits("HEAD")
+
+    @cached_property
+    def _elsewhere(self) -> Edits:
+        return self._edits("--branches", "--not", "HEAD")
+
+    def _edits(self, *revisions: str) -> Edits:
+        try:
+            since = [f"--since={date.fromisoformat(self._earliest) - timedelta(2)}"]
+        except (ValueError, OverflowError):
+            since = []
+        edits: Edits = {}
+        patches = _git(self._root, *_PATCHES, *_RUN_NOTHING, *since, *revisions, "--", *self._files)
+        for line in patches.splitlines():
+            if line.startswith(("+", "-")) and (match := section.DATED.match(line[1:])):
+                edits.setdefault(match[1], []).append((line[0], sameness.normalise(match[2])))
+        return edits
+
+
+def written_at(file: Path, line: int) -> datetime:
+    """The latest moment at which a line can have been written."""
+    saved = file.stat().st_mtime
+    blame = _git(file.parent, "blame", "--no-textconv", "-p", f"-L{line},{line}", "--", file.name)
+    times = [int(row.split()[1]) for row in blame.splitlines() if row.startswith("author-time ")]
+    return datetime.fromtimestamp(min([saved, *times]), UTC)
+
+
+def _signs(edits: Edits, history: History) -> list[str]:
+    text = sameness.normalise(history.text)
+    days = [edits.get(history.date, [])] if history.date else edits.values()
+    return [sign for day in days for sign, first_line in day if text.startswith(first_line)]
+
+
+def _is_relative(file: str) -> bool:
+    return bool(file) and not file.startswith("/")
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    """Empty outside a repository."""
+    command = ["git", "--literal-pathspecs", "-C", str(folder), *arguments]
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode(errors="replace")

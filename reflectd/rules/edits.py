@@ -1,0 +1,65 @@
+"""Which new line is an edit of which missing rule: the one that had its date and its place.
+
+Nothing marks a line in the user's file, and likeness is no guide, because a reversal looks more
+alike than a paraphrase does.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from reflectd.rules.ledger import Ledger
+from reflectd.rules.section import Item
+
+
+class _Spot(NamedTuple):
+    file: str
+    date: str
+    category: str
+    above: str
+    below: str
+    """The nearest rules that have not changed."""
+
+
+def match(ledger: Ledger, lost: list[str], lines: list[tuple[str, Item]], ids: list[str]) -> None:
+    """Fills the gaps in `ids`, which has one entry for each of `lines`."""
+    if not lost or all(ids):
+        return
+    kept = set(ids) - {""}
+    known = sorted([*lost, *kept], key=lambda rule_id: ledger.history[rule_id].position)
+    then = [
+        (ledger.history[i].file, ledger.history[i].date, ledger.history[i].category) for i in known
+    ]
+    old = {known[n]: spot for n, spot in _spots(then, [i * (i in kept) for i in known]).items()}
+    new = _spots([(name, item.date, item.category) for name, item in lines], ids)
+    headings = {(name, item.category) for name, item in lines}
+    keys: tuple[Callable[[_Spot], object], ...] = (
+        lambda spot: spot[:4],
+        lambda spot: (*spot[:3], spot.below),
+        lambda spot: (spot.file, spot.date, spot.above, spot.below),  # under a renamed heading
+    )
+    for key in keys:
+        groups = defaultdict[object, tuple[list[str], list[int]]](lambda: ([], []))
+        for rule_id, spot in old.items():
+            if key is not keys[-1] or (spot.file, spot.category) not in headings:
+                groups[key(spot)][0].append(rule_id)
+        for position, spot in new.items():
+            groups[key(spot)][1].append(position)
+        for were, are in groups.values():
+            for rule_id, position in zip(were, are, strict=True) if len(were) == len(are) else ():
+                ids[position] = rule_id
+                del old[rule_id], new[position]
+
+
+def _spots(rows: list[tuple[str, str, str]], ids: list[str]) -> dict[int, _Spot]:
+    """For each row without an id. A row is a file, a date and a category."""
+    above: dict[int, str] = {}
+    last: dict[str, str] = {}
+    for position, (file, *_) in enumerate(rows):
+        above[position] = last[file] = ids[position] or last.get(file, "")
+    spots, last = {}, {}
+    for position, row in reversed(list(enumerate(rows))):
+        last[row[0]] = ids[position] or last.get(row[0], "")
+        if not ids[position]:
+            spots[position] = _Spot(*row, above[position], last[row[0]])
+    return dict(reversed(spots.items()))

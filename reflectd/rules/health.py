@@ -1,0 +1,74 @@
+"""What `status` and `doctor` should say about the rules."""
+
+from collections import Counter
+from pathlib import Path
+
+from reflectd.config.model import Config
+from reflectd.rules import hazards, reach, ruleset
+from reflectd.rules.reach import Reach
+from reflectd.rules.rule import Rule
+from reflectd.rules.ruleset import RuleSet
+from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+
+
+def problems(project: Project, config: Config, folder: Path | None = None) -> list[str]:
+    try:
+        rules = ruleset.read(project, config, folder, strict=False)
+    except (ReflectdError, OSError) as error:
+        return [str(error)]
+    found = []
+    try:
+        rules.require_readable()
+    except ReflectdError as error:
+        found.append(str(error))
+    for source in rules.files:
+        name = rules.shown(source.path)
+        if line := hazards.conflict_line(source.text):
+            found.append(f"{name}, line {line}: a merge conflict; resolve it")
+        elif fragile := _fragile(rules, source.path, source.text):
+            found.append(
+                f"{_named(fragile)} in a generated part of {name}, and may be overwritten; "
+                f"run `reflectd rule move {fragile[0].id} --scope {fragile[0].scope}`"
+            )
+    missed: dict[Reach, list[Rule]] = {}
+    for rule in rules.rules:
+        for way in reach.of(rules, rule):
+            if way.obstacle in ("full", "not installed"):
+                missed.setdefault(way, []).append(rule)
+    for way, each in missed.items():
+        remedy = "; forget or shorten some, or move them to a file that loads"
+        told = f"{_named(each)} not sent to {way.host.title}: {way.why}"
+        found.append(told + remedy * (way.obstacle == "full"))
+    return found
+
+
+def _fragile(rules: RuleSet, path: Path, text: str) -> list[Rule]:
+    mine = [r for r in rules.rules if r.file == path and not r.is_away]
+    mine = [rule for rule in mine if rules.history(rule).is_accepted]
+    if not mine or (path != rules.sources.named and hazards.says_it_is_generated(text)):
+        return mine
+    managed = hazards.managed_lines(text)
+    return [rule for rule in mine if rule.line - 1 in managed]
+
+
+def _named(rules: list[Rule]) -> str:
+    more = f" and {len(rules) - 1} more are" if rules[1:] else " is"
+    return f"rule {rules[0].id}{more}"
+
+
+def summary(rules: RuleSet) -> list[str]:
+    """One line for each host: how the rules get there, and how full its note is."""
+    lines = []
+    for number, host in enumerate(rules.sources.hosts):
+        ways = [reach.of(rules, rule)[number] for rule in rules.rules]
+        counts = Counter(way.way for way in ways)
+        told = f"{host.title} gets {display.count(counts['file'], 'rule')} from files"
+        if counts["note"]:
+            used = f"{reach.used(rules, host):,} of {reach.NOTE_CHARACTERS:,} characters"
+            told += f" and {counts['note']} in the start note ({used})"
+        if cut := sum(way.cause == "cut" for way in ways):
+            told += f"; it cuts its instructions off before {display.count(cut, 'rule')}"
+        lines.append(told + (f"; {counts['none']} not sent" if counts["none"] else ""))
+    return lines

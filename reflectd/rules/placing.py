@@ -1,0 +1,74 @@
+"""Which file a new rule goes into: one that loads, hides nothing and is not regenerated."""
+
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import Literal
+
+from reflectd import hosts
+from reflectd.hosts.instructions import Place
+from reflectd.rules import hazards, section
+from reflectd.rules.rule import Scope
+from reflectd.rules.sources import OWN_NAME, Source, Sources, real
+from reflectd.text import front_matter
+
+# A rule brings its date, and perhaps two headings.
+_FRAME_BYTES = 120
+
+
+def choose(sources: Sources, scope: Scope, globs: tuple[str, ...] = (), text: str = "") -> Source:
+    name = _file_name(globs)
+    if scope == "project" and sources.named and not globs:
+        return sources.open(sources.named, scope)
+    # Whatever stands in the home folder would load in every project under it.
+    is_home = scope == "project" and sources.project.root == real(Path.home())
+    if scope != "private" and not is_home:
+        for path in _for_paths(sources, scope, name) if globs else _ranked(sources, scope, text):
+            source = sources.open(path, scope)
+            if source.scope == scope and _is_for(source, globs):
+                return source
+    return sources.open(sources.own_folder(scope) / name, scope)
+
+
+def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> list[Path]:
+    site, size = sources.site, len(text.encode()) + _FRAME_BYTES
+    offered: list[Place] = []
+    for host in sources.hosts:
+        for start in dict.fromkeys((site.root, site.folder)):
+            offered += host.instructions.places(site._replace(folder=start), scope)
+
+    def rank(path: Path) -> tuple[bool, bool, bool, int]:
+        source = sources.open(path, scope)
+        loads = sum(place.loads for place in offered if real(place.path) == real(path))
+        has_rules = bool(section.items(source.text))
+        return not loads, not has_rules, not os.path.lexists(path), -loads
+
+    full = {real(place.path) for place in offered if place.loads and place.room < size}
+    ranked = []
+    for path in sorted(dict.fromkeys(place.path for place in offered), key=rank):
+        is_new = not sources.open(path, scope).text.strip()
+        # A teammate may use a host that this user does not.
+        hides = is_new and any(host.instructions.would_hide(site, path) for host in hosts.ALL)
+        if not hides and real(path) not in full:
+            ranked.append(path)
+    return [*ranked, *_for_paths(sources, scope, _file_name(()))]
+
+
+def _for_paths(sources: Sources, scope: Literal["project", "user"], name: str) -> list[Path]:
+    able = sources.hosts if scope == "user" else hosts.ALL
+    folders = (host.instructions.folder_for_path_rules(sources.site, scope) for host in able)
+    return [folder / name for folder in folders if folder]
+
+
+def _is_for(source: Source, globs: tuple[str, ...]) -> bool:
+    if hazards.says_it_is_generated(source.text):
+        return False
+    return not source.text.strip() or set(front_matter.paths(source.text)) == set(globs)
+
+
+def _file_name(globs: tuple[str, ...]) -> str:
+    if not globs:
+        return f"{OWN_NAME}.md"
+    words = "-".join(re.findall(r"[a-z0-9]+", globs[0].lower()))[:30].rstrip("-") or "paths"
+    return f"{OWN_NAME}-{words}-{zlib.crc32(repr(sorted(globs)).encode()):08x}.md"

@@ -1,0 +1,189 @@
+"""Every rule that holds in a folder, in every scope, and the hand-written instructions."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from reflectd.config.model import Config
+from reflectd.rules import handwritten, ledger, placing, sameness, section, tracking
+from reflectd.rules.ledger import History, Ledger, Ledgers
+from reflectd.rules.rule import Rule, Scope
+from reflectd.rules.sources import Source, Sources, real
+from reflectd.store import records, worktrees
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+
+_MOST_NEAR = 3
+
+
+class RuleSet:
+    def __init__(
+        self,
+        project: Project,
+        config: Config,
+        ledgers: Ledgers,
+        folder: Path | None = None,
+        env: Mapping[str, str] = os.environ,
+    ) -> None:
+        self.project, self.config, (self.ledger, self.users) = project, config, ledgers
+        links = self.ledger.followed_links
+        self.sources = Sources(project, config, folder or project.root, env, links)
+        self.sources.find_all(self.ledger, self.users)
+        self.worktree, *self._others = worktrees.of(project.root)
+        self.files = list(self.sources.opened.values())
+        """This worktree's own, and those outside any."""
+        self.rules = self.follow()
+
+    @cached_property
+    def instructions(self) -> list[Rule]:
+        dated = {item.spelling for source in self.files for item in section.items(source.text)}
+        found: dict[str, Rule] = {}
+        for host in self.sources.hosts:
+            for file in self.sources.loaded(host):
+                if self.sources.is_trusted(file.path):
+                    for rule in handwritten.of(file, dated):
+                        found.setdefault(rule.id, rule)
+        return list(found.values())
+
+    @property
+    def everything(self) -> list[Rule]:
+        return [*self.rules, *self.instructions]
+
+    @property
+    def categories(self) -> list[str]:
+        return section.categories(*(each.text for each in self.files if "###" in each.text))
+
+    @property
+    def path(self) -> Path:
+        """Where a new project rule would go."""
+        return placing.choose(self.sources, "project").path
+
+    @property
+    def text(self) -> str:
+        return placing.choose(self.sources, "project").text
+
+    def on_another_branch(self, rule_id: str) -> History | None:
+        return None
+
+    def category(self, name: str) -> str | None:
+        return next((c for c in self.categories if section.key(c) == section.key(name)), None)
+
+    def get(self, prefix: str) -> Rule:
+        by_id = self._by_id(self.rules)
+        if prefix not in by_id:
+            by_id = self._by_id(self.everything)
+        return by_id[records.match_id("rule", prefix, by_id)]
+
+    def find(self, rule_id: str) -> Rule | None:
+        return self._by_id(self.rules).get(rule_id) or self._by_id(self.instructions).get(rule_id)
+
+    def same(self, text: str) -> Rule | None:
+        """A hand-written instruction counts if any one of its sentences says this."""
+        plain = sameness.normalise(text)
+        for rule in self.rules:
+            if sameness.normalise(rule.text) == plain:
+                return rule
+        said = f". {plain.replace('**', '')}. "
+        for rule in self.instructions:
+            if said in f". {sameness.normalise(rule.text.replace('**', ''))}. ":
+                return rule
+        return None
+
+    def near(self, text: str) -> list[Rule]:
+        plain = sameness.normalise(text)
+        scored = [(sameness.likeness(text, rule.text), rule) for rule in self.everything]
+        best = sorted((p for p in scored if p[0] >= sameness.NEAR), key=lambda pair: -pair[0])
+        return [rule for _, rule in best if sameness.normalise(rule.text) != plain][:_MOST_NEAR]
+
+    def history(self, rule: Rule) -> History:
+        known = self.ledger_of(rule.scope).history
+        return known.get(rule.id) or History(text=rule.text, by_hand=True)
+
+    def was_removed(self, rule_id: str) -> bool:
+        each = (k.history.get(k.by_spelling().get(rule_id, "")) for k in (self.ledger, self.users))
+        return any(history and history.gone for history in each) and not self.find(rule_id)
+
+    def ledger_of(self, scope: Scope) -> Ledger:
+        return self.users if scope == "user" else self.ledger
+
+    def name_of(self, source: Source) -> str:
+        return tracking.name_of(source, self.worktree, self.project.data)
+
+    def shown(self, path: Path) -> str:
+        root, home = self.project.root, Path.home()
+        if path.is_relative_to(root) and root != real(home):
+            return str(path.relative_to(root))
+        return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
+
+    def require_readable(self) -> None:
+        """A rules file that cannot be read must not pass for one without rules."""
+        if any(source.error for source in self.files):
+            for source in (placing.choose(self.sources, "project"), *self._with_history()):
+                if source.error:
+                    raise ReflectdError(source.error)
+
+    def _with_history(self) -> list[Source]:
+        known = (h for each in (self.ledger, self.users) for h in each.history.values())
+        names = {history.file for history in known if not history.gone}
+        return [source for source in self.files if self.name_of(source) in names]
+
+    def _by_id(self, rules: list[Rule]) -> dict[str, Rule]:
+        by_id = {rule.id: rule for rule in reversed(rules)}
+        return {s: rule for rule in by_id.values() for s in self.history(rule).spellings} | by_id
+
+    def follow(self) -> list[Rule]:
+        # A private copy is followed last, so that it is the one whose place is remembered.
+        ordered = sorted(self.files, key=lambda source: source.scope == "private")
+        ours = {self.name_of(source): source for source in ordered if source.scope != "user"}
+        theirs = {self.name_of(source): source for source in ordered if source.scope == "user"}
+        here = tracking.follow(self.ledger, self.users, self.worktree, ours, self.ledger.history)
+        users = tracking.follow(self.users, self.ledger, self.worktree, theirs, self.users.history)
+        return [*here, *self._away({rule.id for rule in here}), *users]
+
+    def _away(self, present: set[str]) -> Iterator[Rule]:
+        """Those accepted elsewhere. While their worktree stands, its file is the truth."""
+        wanted = {
+            rule_id: history
+            for rule_id, history in self.ledger.history.items()
+            if history.is_accepted and not history.gone and rule_id not in present
+        }
+        found: dict[str, Rule] = {}
+        for other in self._others:
+            held = [rule_id for rule_id, h in wanted.items() if other.key in h.worktrees]
+            names = {wanted[rule_id].file for rule_id in held}
+            there = {
+                name: self.sources.open(other.root / name, "project", other.root)
+                for name in names
+                if name and not name.startswith("/")
+            }
+            found |= {r.id: r for r in tracking.follow(self.ledger, self.users, other, there, held)}
+        broken = {self.name_of(source) for source in self.files if source.error}
+        for rule_id, h in wanted.items():
+            if not h.gone and h.file not in broken:
+                where = (self.project.root / h.file, tuple(h.paths), h.date, h.category)
+                rule = found.get(rule_id) or Rule(rule_id, h.text, "project", *where)
+                yield rule._replace(is_away=True)
+
+
+def peek(
+    project: Project, config: Config, folder: Path | None, env: Mapping[str, str] = os.environ
+) -> RuleSet:
+    """Takes no lock and writes nothing."""
+    return RuleSet(project, config, ledger.both(project), folder, env)
+
+
+def read(
+    project: Project, config: Config, folder: Path | None = None, *, strict: bool = True
+) -> RuleSet:
+    """Also notes where each rule stands now, by which a later edit is recognised."""
+    rules = peek(project, config, folder)
+    if strict:
+        rules.require_readable()
+    is_news = (rules.ledger, rules.users) != ledger.both(project)
+    if is_news and not files.is_locked(ledger.users_path().with_suffix(".lock")):
+        with suppress(OSError), ledger.locked(project) as ledgers:
+            RuleSet(project, config, ledgers, folder)
+    return rules
