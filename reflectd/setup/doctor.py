@@ -16,6 +16,7 @@ from reflectd.config.loading import load_config
 from reflectd.hosts import Host, hook_script, setup
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
+from reflectd.rules import health, ruleset
 from reflectd.seeds import adoption
 from reflectd.setup import install, service
 from reflectd.store import disk
@@ -36,7 +37,7 @@ def examine() -> list[Finding]:
     findings, examinations = [], _of_the_install()
     try:
         project = Context.here().project
-        examinations += [("config", _config), ("records", _records), ("learnings", _learnings)]
+        examinations += _OF_THE_PROJECT.items()
     except errors.ReflectdError as error:
         project = Project("", Path.cwd())
         is_as_wished = isinstance(error, opting_out.Excluded)
@@ -135,10 +136,15 @@ def _hook(host: Host, folder: Path, _: Project) -> Verdicts:
     if word not in answer:
         yield "fail", f"no answer came back; {REINSTALL}, and see `reflectd daemon logs`"
         return
-    yield "ok", f"a round trip as {host.title} makes it came back"
+    yield "ok", f"{host.title}'s hook reaches the daemon"
     if paths.hook_failure().exists():
         paths.hook_failure().unlink()
         yield "warn", "an earlier hook could not reach the daemon; see `reflectd daemon logs`"
+
+
+def _rules(project: Project) -> Verdicts:
+    rules = ruleset.read(project, load_config(project), Path.cwd(), strict=False)
+    yield from (("ok", line) for line in health.summary(rules) if rules.rules)
 
 
 def _records(project: Project) -> Verdicts:
@@ -156,3 +162,6 @@ def _learnings(project: Project) -> Verdicts:
             not name.lower().endswith(("readme.md", ".gitignore")) for name in listed.splitlines()
         ):
             yield "warn", f"git would commit the files in {adoption.FOLDER}/; add it to .gitignore"
+
+
+_OF_THE_PROJECT = {"config": _config, "rules": _rules, "records": _records, "learnings": _learnings}
