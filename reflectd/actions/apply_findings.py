@@ -4,19 +4,20 @@ from collections import Counter
 from datetime import datetime
 from enum import StrEnum
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import learn, remember
+from reflectd.actions import learn, propose, recur
 from reflectd.config.loading import load_config
 from reflectd.jobs.record import Excerpt, Job
-from reflectd.rules import book, findings, gate, sameness, section
-from reflectd.rules.book import Book
+from reflectd.rules import changes, findings, gate, sameness, section
+from reflectd.rules.changes import Editor
 from reflectd.rules.findings import FoundRule
 from reflectd.rules.ledger import Extracted, Recurrence
-from reflectd.seeds import inbox
 from reflectd.seeds.record import Origin, Seed
-from reflectd.store import notices
-from reflectd.text import display
+from reflectd.store import activity, notices
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, likeness, prompts
 from reflectd.text.redact import redact
 
 _MOST_LEARNINGS = 5
@@ -46,86 +47,89 @@ def record(job: Job, effects: list[Effect]) -> None:
 
 def sighting(found: FoundRule, excerpt: Excerpt) -> Recurrence:
     """The evidence is the line that the model cites, never words of its own. It may cite none."""
-    said = excerpt.said[found.said - 1] if 1 <= found.said <= len(excerpt.said) else ""
-    return Recurrence(date=excerpt.day, session=excerpt.session, evidence=said)
+    said = dict(enumerate(excerpt.said, 1)).get(found.said, "")
+    at = dict(enumerate(excerpt.said_at, 1)).get(found.said)
+    day = at.astimezone().date() if at else excerpt.day
+    return Recurrence(date=day, at=at, session=excerpt.session, evidence=said)
 
 
 def count_if_known(
-    job: Job, rules: Book, found: FoundRule, seen: Recurrence
+    job: Job, rules: Editor, found: FoundRule, seen: Recurrence
 ) -> list[Effect] | None:
-    """None unless the file has this rule already."""
+    """None unless a rule or a hand-written instruction says this already."""
     same = rules.find(found.existing.strip()) if found.verdict == "same" else None
-    rule = same or rules.find(sameness.identity(found.text))
-    if rule is None:
+    if (rule := same or rules.same(found.text)) is None:
         return None
     before = len(rules.history(rule).recurrences)
     is_correction = found.signal == "correction" and seen.evidence
-    check = remember.recur(job.project, rules, rule, seen) if is_correction else None
+    check = recur.recur(job.project, rules, rule, seen) if is_correction else None
     effects = [Effect(Did.RECURRED, rule.text)] * (len(rules.history(rule).recurrences) > before)
     return [*effects, Effect(Did.PLANTED, check.title)] if check else effects
 
 
 def apply(job: Job, excerpt: Excerpt, output: str) -> None:
     answer, settings = findings.parse(output), load_config(job.project)
-    origin = Origin(source="extraction", session=excerpt.session)
+    origin = Origin(source="extraction", host=job.host, session=excerpt.session)
     effects: list[Effect] = []
-    with book.editing(job.project, settings) as rules:
+    with changes.editing(job.project, settings, Path(job.cwd)) as rules:
         quota = rules.ledger.sessions.setdefault(excerpt.session, Extracted())
         # Corrections are the stronger signal, so they have the first claim on the quota.
         for found in sorted(answer.rules, key=lambda found: found.signal != "correction"):
-            seen = sighting(found, excerpt)
+            seen, has_room = sighting(found, excerpt), quota.rules < settings.rules.max_per_session
             if (counted := count_if_known(job, rules, found, seen)) is not None:
                 effects += counted
-            elif quota.rules < settings.rules.max_per_session:
-                try:
-                    taken = _take(job, excerpt, rules, found, seen)
-                except gate.Refused as refusal:
-                    text = display.line(redact(found.text), 80)
-                    effects.append(Effect(Did.REFUSED, f"{text} ({refusal})"))
-                else:
-                    quota.rules += bool(taken)
-                    effects += taken
-    for item in answer.learnings[:_MOST_LEARNINGS]:
-        if item.title.strip():
-            learning = learn.learning(item.title, item.detail).model_copy(update={"origin": origin})
-            seed, is_new = inbox.plant(job.project, learning)
-            effects += [Effect(Did.LEARNED, seed.title)] * is_new
-    record(job, effects)
+            elif found.verdict != "same" and (has_room or found.signal == "correction"):
+                taken = _take(rules, found, seen, origin, has_room and excerpt.use == "write")
+                quota.rules += any(effect.did != Did.REFUSED for effect in taken)
+                effects += taken
+    told = [rule.text for rule in rules.everything]
+    learnings = [
+        learn.learning(item.title, item.detail)
+        for item in answer.learnings[:_MOST_LEARNINGS]
+        if item.title.strip() and not any(likeness.restates(item.title, text) for text in told)
+    ]
+    kept = learn.keep(job.project, learnings, origin)
+    record(job, [*effects, *(Effect(Did.LEARNED, seed.title) for seed in kept)])
     job.result = job.result or "Nothing worth keeping."
     if job.background:
         notices.add_up(job.project, Counter(job.counts), partial(_news, file=rules.path.name))
 
 
 def _take(
-    job: Job, excerpt: Excerpt, rules: Book, found: FoundRule, seen: Recurrence
+    rules: Editor, found: FoundRule, seen: Recurrence, origin: Origin, may_write: bool
 ) -> list[Effect]:
-    is_same = found.verdict == "same"
-    elsewhere = rules.on_another_branch(
-        found.existing.strip() if is_same else sameness.identity(found.text)
-    )
-    if is_same and not elsewhere:
-        return []
-    text = gate.admit(elsewhere.text if elsewhere else found.text)
+    try:
+        text = gate.admit_from_model(found.text, seen.evidence)
+    except gate.Refused as refusal:
+        return [Effect(Did.REFUSED, f"{display.line(redact(found.text), 80)} ({refusal})")]
+    old = rules.find(found.existing.strip()) if found.verdict == "replaces" else None
     proposal = Seed(
         kind="proposal",
         title=text,
-        rationale=remember.evidence([seen]),
-        category=section.known_category(rules.text, found.category) or section.GENERAL,
-        origin=Origin(source="extraction", session=excerpt.session),
+        rationale=prompts.join(recur.evidence([seen]), f"Replaces: {old.text}" if old else ""),
+        said=seen.evidence,
+        category=rules.category(found.category) or section.GENERAL,
+        rule=old.id if old else "",
+        origin=origin,
     )
-    was_offered = inbox.path_of(job.project, inbox.cleaned(proposal).id).exists()
-    if was_offered or (rules.was_removed(sameness.identity(text)) and not elsewhere):
+    if propose.was_offered(rules.project, proposal) or rules.was_removed(sameness.identity(text)):
         return []
-    old = rules.find(found.existing.strip()) if found.verdict == "replaces" else None
-    # A rule that cites none of the user's words is never written unasked. Nor is one that a merge
-    # may bring, or one whose worktree has been removed.
-    if excerpt.use == "write" and seen.evidence and not elsewhere and job.project.root.is_dir():
-        rules.add(text, proposal.category, datetime.now().date(), excerpt.session)
-        rules.remove([old] if old else [])
-        return [Effect(Did.WROTE, text), *([Effect(Did.REPLACED, old.text)] if old else [])]
-    if old:
-        proposal.rule, proposal.rationale = old.id, f"{proposal.rationale}\n\nReplaces: {old.text}"
-    inbox.plant(job.project, proposal)
+    # Never written unasked: what cites none of the user's words, what goes against their own line
+    # or a rule that is not the project's, and what comes from a worktree that has been removed.
+    is_plain = not old or (old.scope == "project" and not old.by_hand and not old.paths)
+    if may_write and seen.evidence and is_plain and rules.project.root.is_dir():
+        try:
+            today = datetime.now().date()
+            rule, _ = rules.add(text, proposal.category, today, seen.session, said=seen.evidence)
+        except ReflectdError:
+            pass  # its file is in a merge conflict, so it waits in the inbox
+        else:
+            rules.remove([old] if old else [])
+            activity.note(rules.project, "correction", seen.session, rule.id)
+            return [Effect(Did.WROTE, text), *([Effect(Did.REPLACED, old.text)] if old else [])]
+    if (seed := propose.offer(rules.project, proposal)) is None:
+        return []
+    activity.note(rules.project, "correction", seen.session, seed.id)
     return [Effect(Did.PROPOSED, text)]
 
 

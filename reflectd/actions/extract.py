@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from reflectd.actions import apply_findings, run_job
+from reflectd.actions import apply_findings, remember, run_job
 from reflectd.actions.context import Context
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
@@ -14,10 +14,10 @@ from reflectd.hosts import transcripts
 from reflectd.jobs import bookmarks
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Excerpt, Input, Job
-from reflectd.rules import book, digest, sameness, section
-from reflectd.rules.book import Book
+from reflectd.rules import digest, sameness
 from reflectd.rules.findings import Findings
-from reflectd.seeds import cards
+from reflectd.rules.ruleset import RuleSet
+from reflectd.seeds import cards, proposals
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, prompts
@@ -64,17 +64,18 @@ def prepare(
         last=told.last,
         day=day,
         said=told.said,
+        said_at=told.said_at,
         use=use,
     )
     title = f"Session {display.line(session)[:8]}"
     job = run_job.new(
         context, kind, settings.model, title=title, backend=settings.backend, excerpt=excerpt
     )
-    rules = book.read(context.project, context.config)
+    rules = remember.rules_of(context)
     message = prompts.join(
         prompts.render(
             "prompts/extract",
-            categories=redact(", ".join(section.categories(rules.text))),
+            categories=redact(", ".join(rules.categories)),
             known=_known(context, rules, also_known),
             digest=told.text,
         ),
@@ -84,14 +85,16 @@ def prepare(
     return job, Input(brief=brief, message=message, output_schema=Findings.model_json_schema())
 
 
-def _known(context: Context, rules: Book, also: Sequence[tuple[str, str]]) -> str:
+def _known(context: Context, rules: RuleSet, also: Sequence[tuple[str, str]]) -> str:
     """The rules, and whatever else the model should not bring up as new."""
     known = {rule.id: rule.text for rule in rules.rules}
     inbox = cards.read(context.project)
     others = [
         *also,
+        *((rule.id, rule.text) for rule in rules.instructions),
         *((rule_id, history.text) for rule_id, history in reversed(rules.ledger.history.items())),
         *((sameness.identity(c.title), c.title) for c in inbox if c.kind == "proposal"),
+        *((key, each.text) for key, each in proposals.load(context.project).offered.items()),
         *((c.id, c.title) for c in inbox if c.kind == "learning" and not c.archived),
     ]
     for other_id, text in others:

@@ -10,7 +10,7 @@ LIMIT = 2000
 PILE = 10
 
 
-def note(project: Project, learnings: list[Card]) -> str:
+def note(project: Project, learnings: list[Card], limit: int = LIMIT) -> str:
     """For the model at a session's start. Empty where there is nothing to say."""
     reminder = ""
     if task := tasks.open_task(project):
@@ -28,8 +28,8 @@ def note(project: Project, learnings: list[Card]) -> str:
             reminder, prompts.render("prompts/carry-forward", notes="\n".join(lines), **counts)
         )
 
-    room = LIMIT - len(written([])) - 4
-    return written(display.bullets([card.gist for card in learnings], room))[:LIMIT]
+    room = limit - len(written([])) - 4
+    return written(display.bullets([card.gist for card in learnings], room))[:limit]
 
 
 def remind_of_a_pile(project: Project, waiting: int) -> None:

@@ -40,7 +40,7 @@ class Remembered(NamedTuple):
 
 
 def rules_of(context: Context) -> RuleSet:
-    return ruleset.read(context.project, context.config, Path(context.cwd))
+    return ruleset.read(context.project, context.config, Path(context.cwd), env=context.env)
 
 
 def add(
@@ -145,7 +145,7 @@ def follow_link(context: Context, target: Path) -> None:
 
 
 def _editing(context: Context) -> AbstractContextManager[Editor]:
-    return changes.editing(context.project, context.config, Path(context.cwd))
+    return changes.editing(context.project, context.config, Path(context.cwd), context.env)
 
 
 def _session(context: Context) -> str:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from reflectd.actions import apply_findings, extract, remember, run_job
+from reflectd.actions import apply_findings, extract, propose, recur, remember, run_job
 from reflectd.actions.context import Context
 from reflectd.config.loading import load_config
 from reflectd.hosts import transcripts
 from reflectd.jobs import bookmarks, prices
 from reflectd.jobs.bookmarks import Bookmark
 from reflectd.jobs.record import Excerpt, Input, Job
-from reflectd.rules import book, findings, gate, sameness, section
+from reflectd.rules import changes, findings, gate, sameness, section
 from reflectd.rules.ledger import Recurrence
 from reflectd.seeds import inbox
 from reflectd.seeds.record import Origin, Seed
@@ -30,6 +30,8 @@ class Theme(Model):
     text: str
     category: str
     replaces: str = ""
+    is_correction: bool = False
+    """That is strong enough from one session. Praise has to come twice."""
     sightings: list[Recurrence] = Field(default_factory=list)
 
 
@@ -60,7 +62,7 @@ class Reading(NamedTuple):
     is_complete: bool
 
 
-Offer = tuple[Theme, Seed | None]
+Offer = tuple[Theme, Seed]
 
 
 def _path(project: Project) -> Path:
@@ -73,7 +75,7 @@ def survey(context: Context) -> list[Surveyed]:
     for path in transcripts.of_project(context.project):
         copied = transcripts.copied_bytes(path)
         entries = list(transcripts.reader(path, copied))
-        opening = next((entry.text for entry in entries if entry.kind == "prompt"), None)
+        opening = next((entry.words for entry in entries if entry.kind == "prompt"), None)
         if opening is not None:
             prepared = prepare(context, path, copied)
             cost = estimate(*prepared) if prepared else None
@@ -131,7 +133,7 @@ def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
     answer, effects = findings.parse(output), []
     with (
         Progress.editing(_path(job.project)) as progress,
-        book.editing(job.project, load_config(job.project)) as rules,
+        changes.editing(job.project, load_config(job.project), Path(job.cwd)) as rules,
     ):
         for found in answer.rules:
             seen = apply_findings.sighting(found, excerpt)
@@ -143,45 +145,44 @@ def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
             if theme is None and not (found.verdict == "same" and rules.was_removed(named)):
                 with suppress(gate.Refused):
                     new = Theme(
-                        text=gate.admit(found.text),
-                        category=section.known_category(rules.text, found.category)
-                        or section.GENERAL,
+                        text=gate.admit_from_model(found.text, seen.evidence),
+                        category=rules.category(found.category) or section.GENERAL,
                         replaces=named if found.verdict == "replaces" and rules.find(named) else "",
                     )
                     theme = progress.themes.setdefault(sameness.identity(new.text), new)
             if theme and seen.evidence and all(s.session != seen.session for s in theme.sightings):
                 theme.sightings.append(seen)
+                theme.is_correction |= found.signal == "correction"
     apply_findings.record(job, effects)
 
 
 def offer(context: Context) -> list[Offer]:
-    """The most frequent themes. Those from two sessions or more wait in the inbox as proposals."""
-    known = book.read(context.project, context.config)
-    settled = {*known.ledger.history, *(rule.id for rule in known.rules)}
+    """The most frequent themes, which then wait in the inbox as proposals."""
+    rules = remember.rules_of(context)
     offers: list[Offer] = []
     for theme_id, theme in Progress.load_or_new(_path(context.project)).by_frequency():
-        is_repeated = len(theme.sightings) > 1
-        has_repeats = bool(offers and offers[0][1])
-        if len(offers) == MOST_OFFERS or not theme.sightings or (has_repeats and not is_repeated):
-            break
-        if theme_id not in settled:
-            seed = _propose(context.project, theme) if is_repeated else None
-            if not (seed and seed.archived):
-                offers.append((theme, seed))
+        is_strong = len(theme.sightings) > 1 or theme.is_correction
+        is_open = len(offers) < MOST_OFFERS and not rules.was_removed(theme_id)
+        is_wanted = is_strong and is_open and not rules.same(theme.text)
+        if is_wanted and (seed := _propose(context.project, theme)):
+            offers.append((theme, seed))
     return offers
 
 
-def _propose(project: Project, theme: Theme) -> Seed:
-    origin = Origin(source="scan", session=theme.sightings[0].session)
+def _propose(project: Project, theme: Theme) -> Seed | None:
+    first = theme.sightings[0]
     proposal = Seed(
         kind="proposal",
         title=theme.text,
+        said=first.evidence,
         category=theme.category,
         rule=theme.replaces,
-        origin=origin,
+        origin=Origin(source="scan", session=first.session),
     )
-    with inbox.editing(project, inbox.plant(project, proposal)[0].id) as seed:
-        seed.rationale = remember.evidence(theme.sightings)
+    if (offered := propose.offer(project, proposal)) is None:
+        return None
+    with inbox.editing(project, offered.id) as seed:
+        seed.rationale = recur.evidence(theme.sightings)
     return seed
 
 

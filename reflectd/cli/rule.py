@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import describe_rules, remember
+from reflectd.actions import describe_rules, keep, remember
 from reflectd.actions.context import Context
 from reflectd.actions.remember import Remembered
-from reflectd.cli import common, rule_extract
+from reflectd.cli import common, rule_extract, rule_propose
 from reflectd.rules import ruleset
 from reflectd.rules import undo as undoing
 from reflectd.rules.rule import SCOPES, Rule, Scope
@@ -24,19 +24,23 @@ path_option = click.option(
 _force_option = click.option("--force", is_flag=True, help="Take any text but a secret.")
 
 
-@click.group(commands=[rule_extract.extract, rule_extract.scan])
+@click.group(commands=[rule_extract.extract, rule_extract.scan, rule_propose.propose])
 def rule() -> None:
     """Keep the rules that every session is told."""
 
 
 def _tell(done: Remembered, as_json: bool) -> None:
+    common.report(as_json, _fields(done), *describe_rules.remembered(done))
+
+
+def _fields(done: Remembered) -> dict[str, object]:
     extra = {
         "new": done.is_new,
         "similar": [near.id for near in done.near],
         "also_in": done.also_in,
     }
     [fields] = describe_rules.fields(done.rules, [done.rule])
-    common.report(as_json, fields | extra, *describe_rules.remembered(done))
+    return fields | extra
 
 
 @rule.command()
@@ -71,13 +75,21 @@ def add(
 
 
 @rule.command()
-@click.argument("seed_id", metavar="SEED")
+@click.argument("seed_id", metavar="[SEED]", required=False)
 @click.option("--scope", type=SCOPE, help=f"{_SCOPES_HELP}  [default: as proposed]")
 @common.json_option
-def accept(seed_id: str, scope: Scope | None, as_json: bool) -> None:
-    """Write the rule that a seed in the inbox proposes."""
+def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
+    """Write the rule that a seed in the inbox proposes.
+
+    With no SEED, in a session, it writes those that the session showed last.
+    """
     context = Context.here()
-    _tell(remember.accept(context, inbox.get(context.project, seed_id), scope=scope), as_json)
+    if seed_id is not None:
+        done = remember.accept(context, inbox.get(context.project, seed_id), scope=scope)
+        return _tell(done, as_json)
+    kept = keep.keep(context, [], scope)
+    lines = (line for done in kept for line in describe_rules.remembered(done))
+    return common.report(as_json, [_fields(done) for done in kept], *lines)
 
 
 @rule.command("list")

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import click
 
+from reflectd import hosts
+from reflectd.actions import describe_rules, offer_memories, recur, remember
 from reflectd.actions import extract as extracting
-from reflectd.actions import remember
 from reflectd.actions import scan as scanning
 from reflectd.actions.apply_findings import Did
 from reflectd.actions.context import Context
 from reflectd.actions.scan import Surveyed
 from reflectd.cli import common, waiting
-from reflectd.rules import book
+from reflectd.hosts import transcripts
+from reflectd.seeds.record import Seed
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 from reflectd.text.redact import redact
@@ -64,6 +66,7 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
         if agreed := yes or _agrees():
             spent = _read(context, unread, stated)
     offers = scanning.offer(context)
+    memories = [found.proposal for found in offer_memories.offer(context) if found.proposal]
     if as_json:
         return common.emit(
             {
@@ -74,15 +77,19 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
                 "estimate_usd": stated,
                 "spent_usd": spent,
                 "offers": [
-                    {"text": t.text, "sessions": len(t.sightings), "seed": s and s.id}
-                    for t, s in offers
+                    {"text": t.text, "sessions": len(t.sightings), "seed": s.id} for t, s in offers
                 ],
+                "memories": [{"text": seed.title, "seed": seed.id} for seed in memories],
             }
         )
+    ask = common.is_attended() and not yes
     if agreed:
         common.say(f"Spent {display.dollars(spent)}.")
     if agreed or (sessions and not unread):
-        _show_offers(context, offers, ask=common.is_attended() and not yes)
+        _show_offers(context, offers, ask=ask)
+    for seed in memories:
+        common.say(f"\n{seed.title} (from {hosts.named(seed.origin.host).title}'s memory)")
+        _settle(context, seed, ask=ask)
     return None
 
 
@@ -102,7 +109,7 @@ def _show_friction(sessions: list[Surveyed]) -> None:
     common.say(f"{past}; {friction if rough else 'no interrupts or rejected calls'}.")
     rows = [
         (
-            s.path.stem[:8],
+            transcripts.session_of(s.path)[:8],
             date.fromtimestamp(s.path.stat().st_mtime),
             s.tally.turns,
             s.tally.steers,
@@ -131,18 +138,21 @@ def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
 
 
 def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -> None:
-    rules = book.read(context.project, context.config)
-    for one in rules.rules:
+    rules = remember.rules_of(context)
+    for one in rules.everything:
         if recurrences := rules.history(one).recurrences:
             sessions = display.count(len(recurrences), "session")
             common.say(f"Already a rule, corrected in {sessions}: {one.text}")
-    if not any(seed for _, seed in offers):
-        common.say("Nothing new came up in more than one session.")
+    if not offers:
+        common.say("Nothing new came up.")
     for theme, seed in offers:
         common.say(f"\n{theme.text} ({display.count(len(theme.sightings), 'session')})")
-        common.say(remember.evidence(theme.sightings[:3]))
-        if seed and ask and click.confirm("Make it a rule?", err=True):
-            added = remember.accept(context, seed).rule
-            common.say(f"Added {added.id} to {rules.path.name}, under {added.category}.")
-        elif seed:
-            common.say(f"It waits in Ctrl-G, or: reflectd rule accept {seed.id}")
+        common.say(recur.evidence(theme.sightings[:3]))
+        _settle(context, seed, ask=ask)
+
+
+def _settle(context: Context, proposal: Seed, *, ask: bool) -> None:
+    if ask and click.confirm("Make it a rule?", err=True):
+        common.say("\n".join(describe_rules.remembered(remember.accept(context, proposal))))
+    else:
+        common.say(f"It waits in Ctrl-G, or: reflectd rule accept {proposal.id}")

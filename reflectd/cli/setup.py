@@ -9,7 +9,7 @@ from reflectd.cli import common
 from reflectd.cli.install import install as install
 from reflectd.cli.install import uninstall as uninstall
 from reflectd.setup import doctor as checks
-from reflectd.setup.importers import cc_reflection, progress, specweave
+from reflectd.setup.importers import cc_reflection, memories, progress, specweave
 from reflectd.text import display
 
 _MARKS = {"ok": ("✓", "green"), "warn": ("!", "yellow"), "fail": ("✗", "red")}
@@ -33,11 +33,12 @@ def doctor(as_json: bool) -> None:
 @common.needless_yes_option
 @common.json_option
 def import_(all_projects: bool, as_json: bool) -> None:
-    """Move in from cc-reflection, cc-dice and SpecWeave. None of their files is changed."""
+    """Move in from cc-reflection, cc-dice, SpecWeave and auto memory. Their files stay."""
     context = Context.here()
     with progress.moving() as move:
         cc_reflection.bring(context, move, all_projects=all_projects)
         specweave.bring(context, move)
+        memories.bring(context, move)
     left = [{"what": what, "why": why} for what, why in move.left]
     common.report(
         as_json,
@@ -46,5 +47,5 @@ def import_(all_projects: bool, as_json: bool) -> None:
         *(f"Left {what}: {why}" for what, why in move.left),
         f"{len(move.brought)} brought now, {move.already} before, {len(left)} left."
         if move.brought or move.already or left
-        else "Found nothing to bring from cc-reflection, cc-dice or SpecWeave.",
+        else "Found nothing to bring from cc-reflection, cc-dice, SpecWeave or auto memory.",
     )

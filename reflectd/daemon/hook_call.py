@@ -29,9 +29,13 @@ class Call:
     send: Send
 
     @property
+    def host(self) -> hosts.Host:
+        return hosts.named(self.event.host)
+
+    @property
     def context(self) -> Context:
         caller = Caller(self.session.id, self.event.client_pid, self.event.host)
-        return Context(self.project, self.session.cwd, caller)
+        return Context(self.project, self.session.cwd, caller, self.env)
 
     def reply(
         self, to_model: str = "", to_user: Sequence[str] = (), watch: tuple[str, ...] = ()
@@ -40,7 +44,7 @@ class Call:
         return self.answer(Reply(to_model, lines, watch=watch))
 
     def answer(self, reply: Reply) -> bool:
-        return self.send(hosts.named(self.event.host).events.render(self.event, reply))
+        return self.send(self.host.events.render(self.event, reply))
 
     def disk_notice(self) -> list[str]:
         """Once a session, for as long as the trouble lasts."""

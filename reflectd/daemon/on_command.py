@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
-from reflectd.actions import plant
+from reflectd.actions import describe_rules, keep, plant
 from reflectd.actions.context import Context
 from reflectd.daemon.hook_call import Call
 from reflectd.hosts.events import Reply
+from reflectd.rules.rule import SCOPES
 from reflectd.seeds import cards
-from reflectd.seeds.record import Seed
 from reflectd.text import display, failures
-
-_TITLE_CHARACTERS = 200
 
 
 def handle(call: Call) -> None:
@@ -26,10 +24,15 @@ def handle(call: Call) -> None:
 def _seed(context: Context, thought: str) -> list[str]:
     if not thought:
         return ["type the thought after the command, as in: the cart rounds twice"]
-    title = display.line(thought.partition("\n")[0], _TITLE_CHARACTERS)
-    seed = Seed(title=title, rationale="" if title == thought else thought)
-    seed, is_new = plant.plant(context, seed, "hand")
+    seed, is_new = plant.jot(context, thought, "hand")
     return [f"{'🌱 planted' if is_new else 'already planted as'} {seed.id}; Ctrl-G has it"]
 
 
-_COMMANDS: dict[str, Callable[[Context, str], list[str]]] = {"seed": _seed}
+def _keep(context: Context, typed: str) -> list[str]:
+    words = typed.lower().replace(",", " ").replace("--scope", " ").split()
+    scope = next((scope for scope in SCOPES if scope in words), None)
+    kept = keep.keep(context, [word for word in words if word != scope], scope)
+    return [line for done in kept for line in describe_rules.remembered(done)]
+
+
+_COMMANDS: dict[str, Callable[[Context, str], list[str]]] = {"seed": _seed, "keep": _keep}

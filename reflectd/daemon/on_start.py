@@ -1,17 +1,26 @@
 """The start of a session or a subagent: the note for the model, and the news for the user."""
 
+from pathlib import Path
+
 from reflectd.actions import greet
 from reflectd.daemon import log, news
 from reflectd.daemon.hook_call import Call
+from reflectd.hosts import setup
+from reflectd.rules import reach, ruleset
 from reflectd.seeds import adoption, cards
 from reflectd.store import activity, notices, records
+from reflectd.system import files, paths
 from reflectd.text import prompts
+
+_RUN_INSTALL = "to have your corrections proposed as rules, run `reflectd install` once more"
 
 
 def handle(call: Call) -> None:
     project, attended = call.project, call.event.attended
-    learnings, waiting = [], []
+    learnings, lines, waiting, capture = [], call.disk_notice(), [], ""
     watch: tuple[str, ...] = ()
+    with log.guard("preparing the session"):
+        lines += call.host.events.prepare(call.event)
     with log.guard("reading the learnings"):
         learnings = adoption.learnings(project)
     if attended:
@@ -20,16 +29,42 @@ def handle(call: Call) -> None:
             waiting = notices.waiting(project)
         with log.guard("making a file to watch"):
             watch = news.listen(call.event.client_pid)
-    note = greet.note(project, learnings)
-    if call.reply(note, [*call.disk_notice(), *waiting], watch) and attended:
+        with log.guard("looking for the allow rule"):
+            capture = _capture_note(call, lines)
+    carried = greet.note(project, learnings, max(greet.LIMIT - len(capture) - 2, greet.LIMIT // 2))
+    note = prompts.join(_rules_note(call), capture, carried)
+    if call.reply(note, [*lines, *waiting], watch) and attended:
         activity.note(project, "session", call.session.id, amount=len(note))
         with log.guard("marking notices as shown"):
             notices.shown(project, waiting)
+            if _RUN_INSTALL in lines:
+                files.write(_told_to_install(call), "")
     with log.guard("adopting learnings"):
         adoption.sync(project)
         cards.read(project)  # brings the index up to date for the next reply
+    with log.guard("noting where the rules stand"):
+        ruleset.read(project, call.config, Path(call.session.cwd), strict=False, env=call.env)
 
 
 def handle_subagent(call: Call) -> None:
-    call.reply(prompts.render("prompts/subagent"))
+    call.reply(prompts.join(_rules_note(call), prompts.render("prompts/subagent")))
     call.session.open_subagent(call.event.subagent, call.event.subagent_type, records.now())
+
+
+def _rules_note(call: Call) -> str:
+    return reach.note(call.project, call.config, call.host, Path(call.session.cwd), call.env)
+
+
+def _capture_note(call: Call, to_user: list[str]) -> str:
+    """An upgrade adds no allow rule, and without it each correction would bring a dialog."""
+    if not call.config.rules.capture:
+        return ""
+    if setup.agent_may_run(call.host, "rule propose", call.env):
+        return prompts.render("prompts/capture")
+    if not _told_to_install(call).exists():
+        to_user.append(_RUN_INSTALL)
+    return ""
+
+
+def _told_to_install(call: Call) -> Path:
+    return paths.receipt(call.host.setup.folder(call.env)).with_suffix(".told")

@@ -2,9 +2,10 @@
 
 from random import Random
 
-from reflectd.actions import mention
+from reflectd.actions import keep, mention
 from reflectd.daemon import log
 from reflectd.daemon.hook_call import Call
+from reflectd.seeds import proposals
 from reflectd.sessions import dice, following
 from reflectd.sessions import record as sessions
 from reflectd.store import activity, records
@@ -18,6 +19,10 @@ def handle(call: Call) -> None:
     edits, touched = following.catch_up(session, call.event.turn), []
     with log.guard("looking for anchored seeds"):
         touched = mention.touched_by(call.project, edits)
+    proposed, offers = [], []
+    with log.guard("looking for proposals"):
+        proposed = proposals.unseen(call.project, session.id)
+        offers = keep.lines(call.context, proposed)
     nudged, tally = False, session.tally
     if not call.event.continued:
         nudged, tally = dice.roll(session.tally, call.config, Random())
@@ -26,13 +31,17 @@ def handle(call: Call) -> None:
         rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
         sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
     nudge = _nudge(call) if nudged else ""
-    news = [*call.disk_notice(), *map(mention.mention, touched)]
+    news = [*call.disk_notice(), *offers, *map(mention.mention, touched)]
     if call.reply(nudge, news):  # a nudge that nobody heard resets nothing
         call.session = rolled
         if nudged:
             activity.note(call.project, "nudge", session.id, amount=len(nudge))
         with log.guard("marking seeds as mentioned"):
             mention.mark_mentioned(call.project, touched)
+        if offers:
+            with log.guard("marking proposals as shown"):
+                same_turn = call.event.continued
+                proposals.mark_shown(call.project, session.id, proposed, same_turn=same_turn)
 
 
 def _nudge(call: Call) -> str:

@@ -62,6 +62,9 @@ class Events(Protocol):
     def parse(self, payload: Row, env: Mapping[str, str]) -> Event | None:
         """None for an event that is not hooked. A wrong shape may raise."""
 
+    def prepare(self, event: Event) -> list[str]:
+        """At a start: mends what this session needs, and returns any lines for the user."""
+
     def render(self, event: Event, reply: Reply) -> str:
         """What the hook prints. Whatever the host cannot take is left out."""
 

@@ -1,7 +1,7 @@
 """The instruction files that a host sends to the model, and where a new rule can join them."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
@@ -40,7 +40,18 @@ class Place(NamedTuple):
     """The bytes that it can grow by before the host cuts off anything."""
 
 
+class Memory(NamedTuple):
+    """A correction that a host has kept by itself, for one user on one machine."""
+
+    path: Path
+    summary: str
+    text: str
+
+
 class Instructions(Protocol):
+    def memories(self, folder: Path) -> Iterable[Memory]:
+        """Of the sessions in a worktree with this top."""
+
     def loaded(self, site: Site) -> list[Loaded]:
         """In the order sent, imports included. A file that cannot be read is left out."""
 

@@ -32,6 +32,7 @@ class Excerpt(Model):
     last: AwareDatetime | None = None
     day: date
     said: list[str]
+    said_at: list[AwareDatetime | None] = Field(default_factory=list)
     use: Literal["propose", "write", "scan"]
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -26,9 +26,14 @@ _UNDO_DEPTH = 50
 
 class Editor(RuleSet):
     def __init__(
-        self, project: Project, config: Config, ledgers: Ledgers, folder: Path | None
+        self,
+        project: Project,
+        config: Config,
+        ledgers: Ledgers,
+        folder: Path | None,
+        env: Mapping[str, str],
     ) -> None:
-        super().__init__(project, config, ledgers, folder)
+        super().__init__(project, config, ledgers, folder, env)
         self._change = Change(summary="", scopes=[], project=project.id, root=str(project.root))
         self._done = Counter[str]()
 
@@ -162,9 +167,14 @@ class Editor(RuleSet):
 
 
 @contextmanager
-def editing(project: Project, config: Config, folder: Path | None = None) -> Iterator[Editor]:
+def editing(
+    project: Project,
+    config: Config,
+    folder: Path | None = None,
+    env: Mapping[str, str] = os.environ,
+) -> Iterator[Editor]:
     with ledger.locked(project) as ledgers:
-        rules = Editor(project, config, ledgers, folder)
+        rules = Editor(project, config, ledgers, folder, env)
         yield rules
         rules.save()
 

@@ -27,6 +27,7 @@ class Digest(NamedTuple):
     text: str
     said: list[str]
     """What the user typed. The digest numbers these from 1, and the model cites the numbers."""
+    said_at: list[datetime | None]
     last: datetime | None
 
 
@@ -39,7 +40,7 @@ class _Line(NamedTuple):
 def of(entries: Iterable[Entry]) -> Digest:
     said: list[str] = []
     lines: list[_Line] = []
-    last = None
+    said_at, last = [], None
     calls: dict[str, int] = {}
     for entry in not_rewound(entries):
         last = entry.at or last
@@ -51,6 +52,7 @@ def of(entries: Iterable[Entry]) -> Digest:
             lines.append(call._replace(text=_ends(call.text, 200), role=0))
         if entry.words and text:
             said.append(_ends(text, 300))
+            said_at.append(entry.at)
             lines.append(_Line(f"[{len(said)}] {_LABELS[entry.kind]}", text, 0))
         elif entry.kind in ("rejection", "interrupt"):
             lines.append(_Line("INTERRUPTED", "", 1))
@@ -61,7 +63,7 @@ def of(entries: Iterable[Entry]) -> Digest:
             lines.append(_Line(f"CALL {display.line(entry.tool, 60)}", text, 2))
         elif entry.failed:
             lines.append(_Line("FAILED", "", 2))
-    return Digest(_fit([line for line in lines if line.label]), said, last)
+    return Digest(_fit([line for line in lines if line.label]), said, said_at, last)
 
 
 def _fit(lines: list[_Line]) -> str:

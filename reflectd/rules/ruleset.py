@@ -176,14 +176,19 @@ def peek(
 
 
 def read(
-    project: Project, config: Config, folder: Path | None = None, *, strict: bool = True
+    project: Project,
+    config: Config,
+    folder: Path | None = None,
+    *,
+    strict: bool = True,
+    env: Mapping[str, str] = os.environ,
 ) -> RuleSet:
     """Also notes where each rule stands now, by which a later edit is recognised."""
-    rules = peek(project, config, folder)
+    rules = peek(project, config, folder, env)
     if strict:
         rules.require_readable()
     is_news = (rules.ledger, rules.users) != ledger.both(project)
     if is_news and not files.is_locked(ledger.users_path().with_suffix(".lock")):
         with suppress(OSError), ledger.locked(project) as ledgers:
-            RuleSet(project, config, ledgers, folder)
+            RuleSet(project, config, ledgers, folder, env)
     return rules

@@ -52,7 +52,7 @@ def test_its_config_can_only_switch_things_off_and_name_its_own_logs(world, outs
 def test_a_link_among_its_learnings_is_not_followed(world, outside, link):
     (world.project / link).parent.mkdir(parents=True)
     (world.project / link).symlink_to(outside if link.endswith(".md") else outside.parent)
-    world.install()
+    world.install(rules__capture=False)
     assert Session(world).start() == {} and world.seeds() == []
 
 

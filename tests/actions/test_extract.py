@@ -79,6 +79,7 @@ def test_verdicts_the_gate_and_the_quota_over_a_sessions_whole_life(world):
     assert rules == [("General", RULES[0]), ("Tooling", PNPM)]
     extract(world, session, found(PNPM), *map(found, RULES[1:]))
     assert sorted(texts(world)) == [PNPM, *RULES[:2]]
+    assert sorted(seed["title"] for seed in world.seeds()) == RULES[2:]
     assert {rule["recurrences"] for rule in world.json("rule", "list")} == {0}
 
 
@@ -227,3 +228,32 @@ def test_a_background_call_that_cannot_be_priced_is_refused_until_it_has_a_price
     world.run("config", "set", "models.mine", '{id = "claude-mine-1", input = 2, output = 10}')
     assert [job["cost_usd"] for job in world.jobs_over()] == [pytest.approx(0.003)]
     assert [request.body["model"] for request in world.api.requests] == ["claude-mine-1"]
+
+
+def test_hand_written_lines_are_known_counted_and_never_replaced_unasked(world):
+    mine = "- Run the linter before each commit.\n- Install packages with npm.\n"
+    (world.project / "CLAUDE.md").write_text(mine)
+    lint, npm = (rule["id"] for rule in world.json("rule", "list", "--all"))
+    same = found("Lint first, for CI's sake.", verdict="same", existing=lint)
+    extract(world, corrected(world), same, found(PNPM, verdict="replaces", existing=npm))
+    assert f"{lint}: Run the linter" in world.api.requests[0].text
+    assert "Answer in JSON" in world.api.requests[0].text
+    assert [rule["recurrences"] for rule in world.json("rule", "list", "--all")] == [1, 0]
+    assert (world.project / "CLAUDE.md").read_text() == mine
+    assert [seed["title"] for seed in world.seeds()] == [PNPM]
+
+
+def test_a_correction_from_earlier_the_same_day_is_no_recurrence(world):
+    earlier = corrected(world)
+    rule = world.json("rule", "add", PNPM)["id"]
+    earlier.prompt("and go on")
+    extract(world, earlier, found(PNPM, verdict="same", existing=rule))
+    assert world.json("rule", "list")[0]["recurrences"] == 0
+
+
+def test_one_fact_is_not_both_a_rule_and_a_learning_and_a_fragment_is_neither(world):
+    learnings = ["Packages install with pnpm, as the lockfile is pnpm's", "Tests need a broker"]
+    answer = findings(found(PNPM), found("always module not found"), learnings=learnings)
+    world.api.on("<digest>", answer)
+    assert "Refused: always" in world.run("rule", "extract", corrected(world).path)
+    assert texts(world) == [PNPM] and [seed["title"] for seed in world.seeds()] == learnings[1:]

@@ -57,12 +57,13 @@ def test_it_resumes_groups_repeats_and_counts_recurrences(world, history):
     assert [(offer["text"], offer["sessions"]) for offer in result["offers"]] == [
         (PNPM, 3),
         (TABS, 2),
+        ("Keep commits small, for review.", 1),
     ]
     assert [(rule["text"], rule["recurrences"]) for rule in world.json("rule", "list")] == [
         (LINT, 2)
     ]
     assert "“no: pnpm tabs”" in world.run("rule", "scan")
-    assert len(world.api.requests) == 2 and len(world.seeds()) == 3
+    assert len(world.api.requests) == 2 and len(world.seeds()) == 4
 
 
 def test_it_stops_within_the_stated_cost(world, history):
@@ -79,6 +80,8 @@ def test_in_a_terminal_it_shows_progress_and_asks_about_each_offer(world, histor
     terminal.see(f"{PNPM} (3 sessions)")
     terminal.press("y", "Enter")
     terminal.see(f"{TABS} (2 sessions)")
+    terminal.press("n", "Enter")
+    terminal.see("for review. (1 session)")
     terminal.press("n", "Enter")
     terminal.see("[exit 0]")
     assert [rule["text"] for rule in world.json("rule", "list")] == [LINT, PNPM]

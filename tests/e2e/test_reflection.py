@@ -114,14 +114,12 @@ def test_a_nudge_that_finds_nothing_is_one_request_and_a_compaction_few_rows(wor
     claude.submit("hello")
     claude.see("● Nothing to reflect on.")
     claude.idle()
-    print(claude.screen)
     assert len(world.api.requests) == 2 and not world.api.seen("three lenses")
     world.api.on("detailed summary", "<summary>Said hello.</summary><learnings></learnings>")
     claude.submit("/compact")
     claude.see("Compacted")
     claude.idle()
     shown = claude.screen.rpartition("❯ /compact")[2].partition("─" * 20)[0]
-    print(shown)
     assert len([row for row in shown.splitlines() if row.strip()]) <= 8, shown
 
 
@@ -131,7 +129,7 @@ def test_a_thought_is_planted_with_its_turns_and_no_request(world):
     claude.say("why is the total wrong")
     counted(world, 1)
     claude.submit("/reflectd:seed the cart's `total` rounds twice")
-    print(claude.see("🌱 planted"))
+    claude.see("🌱 planted")
     seed = world.json("seed", "show", world.seeds()[0]["id"])
     assert seed["title"] == "the cart's `total` rounds twice"
     assert [turn["user"] for turn in seed["turns"]] == ["why is the total wrong"]

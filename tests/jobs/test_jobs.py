@@ -121,7 +121,7 @@ def test_a_failure_keeps_the_draft_and_is_told_once(world, draft, reply, env, ca
     assert draft.read_text() == "fix the cart" and len(world.api.requests) <= 3
     assert cause in world.json("status")["problems"][0]
     assert cause in Session(world).start()["user"]
-    assert Session(world).start() == {}
+    assert "user" not in Session(world).start()
 
 
 def test_an_empty_or_huge_draft_and_a_missing_client_are_refused(world, draft):

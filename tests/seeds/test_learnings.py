@@ -33,7 +33,7 @@ def test_what_a_compaction_yields(summary, expected):
 
 
 def test_repeats_over_compactions_are_stored_once_and_stay_archived(world):
-    world.install()
+    world.install(rules__capture=False)
     session = Session(world)
     assert session.start() == {}
     for bullets in (
@@ -58,7 +58,7 @@ def test_five_hundred_learnings_fit_the_cap_and_the_pile_is_mentioned_once_a_day
     assert len(first["model"]) <= 2000
     assert "- Fact 499" in first["model"] and first["model"].endswith("gives one in full.")
     assert "500 learnings are waiting" in first["user"] and "user" not in second
-    assert Session(world, cwd=world.repository("other")).start() == {}
+    assert "of 500" not in Session(world, cwd=world.repository("other")).start()["model"]
 
 
 def test_a_file_is_adopted_as_it_appears_and_followed(world):

@@ -63,6 +63,10 @@ def _is_attended(env: Mapping[str, str]) -> bool:
     return env.get("CLAUDE_CODE_SESSION_ATTENDED") != "0" or is_background
 
 
+def prepare(event: Event) -> list[str]:
+    return []
+
+
 def render(event: Event, reply: Reply) -> str:
     if event.kind == "before-compaction":
         return reply.to_model  # plain text joins the summariser's instructions; JSON is shown

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from reflectd.hosts.claude import excludes, home, imports
-from reflectd.hosts.instructions import Loaded, Place, Scope, Site, text_of
+from reflectd.hosts.claude import excludes, home, imports, memory
+from reflectd.hosts.instructions import Loaded, Memory, Place, Scope, Site, text_of
 from reflectd.store import worktrees
 from reflectd.text import front_matter
 
@@ -121,3 +121,7 @@ def _may_import_from_outside(site: Site) -> bool:
     known = home.read_json(state).get("projects") or {}
     mine = known.get(str(worktrees.main_root(site.root))) or {}
     return bool(mine.get("hasClaudeMdExternalIncludesApproved"))
+
+
+def memories(folder: Path) -> list[Memory]:
+    return list(memory.corrections(folder))
