@@ -80,6 +80,13 @@ def test_an_unattended_run_is_never_nudged(world):
     assert world.json("status")["sessions"] == []
 
 
+def test_a_person_in_a_background_session_is_nudged(world):
+    world.install(nudge__policy="every-turn")
+    world.exec("claude", "--bg", "--permission-mode", "manual", "hello")
+    eventually(lambda: world.api.seen(NUDGE), lambda: world.log)
+    eventually(lambda: [s["nudges"] for s in world.json("status")["sessions"]] == [1])
+
+
 def test_a_seed_is_saved_in_the_clients_default_permission_mode(world):
     world.install()
     Claude(world, mode=None).say("save it", bash(SAVE))
