@@ -56,7 +56,7 @@ class Host(NamedTuple):
         return import_module(f"{__name__}.{self.name}.{name}")
 
 
-ALL = (Host("claude", "Claude Code"),)
+ALL = (Host("claude", "Claude Code"), Host("codex", "Codex"))
 DEFAULT = ALL[0]
 
 

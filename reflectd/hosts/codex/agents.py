@@ -1,0 +1,91 @@
+"""Codex as one of reflectd's agents."""
+
+import re
+import shutil
+from pathlib import Path
+
+from reflectd.config.model import Price
+from reflectd.hosts.agents import Ending, Env, Order, Step
+from reflectd.hosts.codex import command, home, sandbox, settings
+from reflectd.hosts.codex.agent_transcripts import AgentTranscripts
+from reflectd.hosts.codex.stream import Stream
+from reflectd.hosts.instructions import text_of
+from reflectd.system import files
+from reflectd.text.jsonedit import lookup
+
+HOW_TO_GET = "get it from https://developers.openai.com/codex/cli"
+MOST_REQUESTS = 1  # it takes the first answer, whatever its form
+OVERHEAD_TOKENS = 5000
+HOOKS_HAVE_OWN_LOGIN = False
+# Codex reports no prices, so a high one is assumed until the user gives theirs under [models].
+_HIGH_PRICE = {"input": 5.0, "output": 30.0}
+_OTHER_HOSTS_MODEL = re.compile(r"(?i)opus|sonnet|haiku|claude")
+_OF_THE_CALLER = ("CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI")
+
+
+def program(env: Env, client_pid: int | None) -> str | None:
+    running = Path(f"/proc/{client_pid}/exe").resolve()
+    if running.name.startswith("codex") and running.exists():
+        return str(running)
+    return shutil.which("codex", path=env.get("PATH"))
+
+
+def environment(env: Env, cwd: Path) -> dict[str, str]:
+    return dict(env)
+
+
+def model(setting: str, env: Env) -> str:
+    if not _OTHER_HOSTS_MODEL.search(setting):
+        return setting
+    return str(settings.own(home.folder(env)).get("model") or command.OWN_MODEL)
+
+
+def price(model: str, env: Env, cwd: Path) -> Price | None:
+    return Price(id=model, **_HIGH_PRICE)
+
+
+def background_problem(env: Env, cwd: Path) -> str:
+    return ""
+
+
+def caveat(order: Order) -> str:
+    """Only `codex exec` can be told to ignore the user's allow rules."""
+    if not order.result or order.permissions != "read-only":
+        return ""
+    folder = home.folder(order.env)
+    for layer in settings.layers(folder, order.root, order.cwd):
+        for rules in sorted((layer / "rules").glob("*.rules")):
+            if rules != sandbox.path(folder) and "prefix_rule" in text_of(rules):
+                return (
+                    "This agent cannot be promised read-only: Codex lets it run, outside the "
+                    f"sandbox, any command that is allowed in {rules}. An auto agent cannot."
+                )
+    return ""
+
+
+class Run(AgentTranscripts):
+    def __init__(self, order: Order) -> None:
+        super().__init__(order)
+        self.arguments = command.arguments(order)
+        self.env = {key: value for key, value in order.env.items() if key not in _OF_THE_CALLER}
+        if _has_another_login(home.folder(order.env)):
+            self.env.pop("CODEX_API_KEY", None)
+        self.stdin = order.message
+        self._stream = Stream()
+
+    def read(self, line: bytes) -> Ending | list[Step]:
+        return self._stream.read(line)
+
+
+def _has_another_login(folder: Path) -> bool:
+    """A session ignores CODEX_API_KEY, but `codex exec` would bill it in place of the login."""
+    known = settings.own(folder)
+    named = lookup(known, ["model_providers", str(known.get("model_provider")), "env_key"])
+    is_stored = (folder / "auth.json").exists() or "cli_auth_credentials_store" in known
+    return is_stored and named != "CODEX_API_KEY"
+
+
+def start(order: Order) -> Run:
+    if order.result:
+        files.write(order.result, "")  # the sandbox can only open a file that exists for writing
+    return Run(order)

@@ -1,0 +1,73 @@
+"""Which session a terminal shows. Codex does not tell its editor, so it is found by elimination."""
+
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from reflectd.hosts.codex import home
+from reflectd.hosts.editor import Asker
+from reflectd.system import files
+
+_ID_IN_A_TITLE = 29
+
+
+def of_terminal(client_pid: int, env: Mapping[str, str]) -> Asker:
+    folder, here = home.folder(env), _start_folder(client_pid)
+    candidates = _open(folder)
+    if len(candidates) > 1 and _is_alone_here(client_pid):
+        candidates = [each for each in candidates if each.folder in ("", here)]
+    if len(candidates) > 1 and "TMUX_PANE" in env:
+        candidates = _in_the_title(candidates, folder, env["TMUX_PANE"])
+    found = candidates[0] if len(candidates) == 1 else Asker()
+    return found._replace(folder=found.folder or here)
+
+
+def _open(folder: Path) -> list[Asker]:
+    """Each holds a lock. One that has had no prompt yet has no transcript, and so no folder."""
+    found = []
+    for lock in filter(files.is_locked, (folder / "thread-writer-locks").glob("[!.]*.lock")):
+        opening = next(map(home.opening, reversed(home.transcripts_of(folder, lock.stem))), {})
+        if not opening or home.is_a_persons(opening):
+            found.append(Asker(lock.stem, str(opening.get("cwd", ""))))
+    return found
+
+
+def _start_folder(client_pid: int) -> str:
+    """The client does not move to the folder that `-C` names, and so neither does its editor."""
+    with suppress(OSError):
+        words = os.fsdecode(Path(f"/proc/{client_pid}/cmdline").read_bytes()).split("\0")
+        for word, following in zip(words, [*words[1:], ""], strict=True):
+            if word in ("-C", "--cd") or word.startswith("--cd="):
+                return os.path.realpath(word.partition("=")[2] or following)
+    return os.getcwd()
+
+
+def _is_alone_here(client_pid: int) -> bool:
+    """Whether no other terminal runs Codex in this folder. Without /proc that cannot be told."""
+    clients = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if os.readlink(process / "cwd") == os.getcwd():
+                name, _, status = (
+                    (process / "stat").read_bytes().partition(b"(")[2].rpartition(b")")
+                )
+                if name.startswith(b"codex") and status.split()[4] != b"0":  # it has a terminal
+                    clients.append(int(process.name))
+    return clients == [client_pid]
+
+
+def _in_the_title(candidates: list[Asker], folder: Path, pane: str) -> list[Asker]:
+    """The client shows its session's name there, or with `tui.terminal_title` its id."""
+    import subprocess
+
+    with suppress(OSError, ValueError, LookupError, subprocess.TimeoutExpired):
+        asking = ["tmux", "-u", "display-message", "-p", "-t", pane, "#{pane_title}"]
+        title = subprocess.run(asking, capture_output=True, timeout=1).stdout.decode().strip()
+        if by_id := [each for each in candidates if each.session[:_ID_IN_A_TITLE] in title]:
+            return by_id
+        rows = map(json.loads, (folder / "session_index.jsonl").read_bytes().splitlines())
+        names = {row["id"]: row["thread_name"] for row in rows}
+        return [each for each in candidates if names.get(each.session) in title.split(" | ")[:-1]]
+    return candidates

@@ -1,0 +1,87 @@
+"""What the rows of a transcript mean. Most things stand twice, and are read where they finish."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+
+from reflectd.conversation.entries import Entry
+from reflectd.conversation.reader import Row
+from reflectd.hosts.codex import items, raw_calls
+
+_NEVER = 2**63
+
+
+class Parser:
+    """With `subagents` off, a subagent's transcript means nothing."""
+
+    def __init__(self, undone_from: Callable[[Row], int | None], *, subagents: bool) -> None:
+        self._find_undone = undone_from
+        self._subagents = subagents
+        self._subagent = ""
+        self._own_from = 0
+        self._undone_from: int | None = None
+        self._cwd = ""
+        self._tokens = 0
+        self._prompted_turn = ""
+        self._sent: dict[str, Row] = {}
+
+    def identity(self, row: Row) -> object:
+        return None
+
+    def parse(self, row: Row) -> list[Entry]:
+        ordinal = row.get("ordinal", _NEVER)
+        if ordinal < self._own_from:  # a subagent's file opens with a copy of its parent's
+            return []
+        found = list(self._entries(row, row["payload"]))
+        if self._subagent:
+            calls = [entry for entry in found if entry.call_id and self._subagents]
+            return [entry._replace(subagent=self._subagent) for entry in calls]
+        if self._undone_from is not None and ordinal >= self._undone_from:
+            # The turns took their time and ran, but the user has taken their words back.
+            return [entry._replace(text="") if entry.words else entry for entry in found]
+        return found
+
+    def _entries(self, row: Row, payload: Row) -> Iterable[Entry]:
+        match row["type"], payload.get("type"):
+            case "event_msg", "item_completed":
+                return map(self._placed, items.entries(payload, self._base(row), self._cwd))
+            case "event_msg", "turn_aborted" if payload["reason"] == "interrupted":
+                return [self._base(row)._replace(kind="interrupt")]
+            case "response_item", "custom_tool_call" | "function_call":
+                self._sent[payload["call_id"]] = payload
+            case "response_item", "custom_tool_call_output" | "function_call_output":
+                sent = self._sent.pop(payload["call_id"], {})
+                return raw_calls.entries(sent, payload, self._base(row), self._cwd)
+            case "retained_context", "verified_answer":
+                said = "\n".join(each["answer"] for each in payload["questions"])
+                return [
+                    self._base(row)._replace(kind="choice", text=said.replace("user_note: ", ""))
+                ]
+            case "compacted", _:
+                return [self._base(row)._replace(kind="compaction")]
+            case "token_usage_record", _:
+                self._tokens = int(payload["usage"]["input_tokens"])
+            case "turn_context", _:
+                self._cwd = items.text_of(payload["cwd"])
+                self._sent.clear()
+            case "session_meta", _:
+                self._open(payload)
+        return ()
+
+    def _open(self, opening: Row) -> None:
+        self._cwd = items.text_of(opening["cwd"])
+        if isinstance(opening.get("source"), dict):
+            self._subagent = items.text_of(opening["id"])
+            self._own_from = int(opening.get("subagent_history_start_ordinal") or 0)
+        else:
+            self._undone_from = self._find_undone(opening)
+
+    def _base(self, row: Row) -> Entry:
+        at = datetime.fromisoformat(row["timestamp"]).astimezone(UTC)
+        turn = items.text_of(row["payload"].get("turn_id"))
+        return Entry("aside", at, turn=turn, context_tokens=self._tokens)
+
+    def _placed(self, entry: Entry) -> Entry:
+        if entry.kind != "prompt":
+            return entry
+        is_second, self._prompted_turn = self._prompted_turn == entry.turn != "", entry.turn
+        return entry._replace(mid_turn=is_second)
