@@ -44,7 +44,9 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
     changes = [line for host, folder in wanted for line in host.setup.changes(folder)]
     if as_service:
         service.refuse_if_unsupported()
-        changes.append(f"It also writes and enables two systemd units in {service.folder()}")
+        changes.append(
+            f"It also writes and enables two systemd units in {paths.shown(service.folder())}"
+        )
     tell("\n".join(changes))
     common.confirm("Go ahead?", yes, default=True)
     wanted += [each for each in offered if not yes and _takes_offer(each, tell)]
@@ -145,8 +147,8 @@ def uninstall(named: list[Host], yes: bool, as_json: bool) -> None:
     common.report(
         as_json,
         {"data": str(paths.data()), "remaining": [str(folder) for _, folder in removal.staying]},
-        f"Uninstalled. Your data stays in {paths.data()}",
-        *(f"It stays in {host.title} at {folder}" for host, folder in removal.staying),
+        f"Uninstalled. Your data stays in {paths.shown(paths.data())}",
+        *(f"It stays in {host.title} at {paths.shown(folder)}" for host, folder in removal.staying),
         "The daemon goes on, for your other install." if removal.hosts_left else "",
         f"Restart any open {titles} session: it still has the old hooks and Ctrl-G.",
     )

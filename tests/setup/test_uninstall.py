@@ -27,7 +27,7 @@ def test_uninstalling_from_one_config_folder_leaves_the_other_at_work(world):
 
     done = world.exec("reflectd", "uninstall", "--yes", env=work)
     assert [job in done.stderr for job in jobs] == [False, True]
-    assert f"It stays in Claude Code at {world.home}/.claude" in done.stdout
+    assert "It stays in Claude Code at ~/.claude" in done.stdout
     assert [job["state"] for job in world.jobs()] == ["running", "cancelled"]
     assert world.daemon_pid == daemon and "model" in Session(world).turn()
     assert not (world.home / "work").exists()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from reflectd.hosts.claude import doctor, home, managed, plugin, settings, settings_edit
 from reflectd.hosts.claude.events import ECHO
+from reflectd.system import paths
 from reflectd.text.jsonedit import list_at, read_json
 
 AFTER_INSTALL = ""
@@ -27,10 +28,14 @@ def changes(folder: Path) -> list[str]:
     plugin.refuse_if_foreign(folder)
     half = (len(missing) + 1) // 2
     columns = zip_longest(missing[:half], missing[half:], fillvalue="")
-    heading = ["  These rules let the agent keep notes without a dialog:"] if missing else []
+    heading = (
+        ["  These rules let the agent keep notes, propose rules and try checks unasked:"]
+        if missing
+        else []
+    )
     return [
-        f"This writes the plugin to {plugin.path(folder)}",
-        f"and changes {settings.path(folder)}:",
+        f"This writes the plugin to {paths.shown(plugin.path(folder))}",
+        f"and changes {paths.shown(settings.path(folder))}:",
         "  VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
         *heading,
         *(f"    {left:<34}{right}".rstrip() for left, right in columns),
@@ -39,7 +44,9 @@ def changes(folder: Path) -> list[str]:
 
 def removals(folder: Path) -> list[str]:
     settings.load(folder)
-    return [f"This removes the plugin, and reflectd's entries in {settings.path(folder)}"]
+    return [
+        f"This removes the plugin, and reflectd's entries in {paths.shown(settings.path(folder))}"
+    ]
 
 
 def allows(folder: Path, command: str) -> bool:
