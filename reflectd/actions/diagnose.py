@@ -1,20 +1,20 @@
 """What is broken, for `status` and `doctor`."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from functools import partial
+from pathlib import Path
 
 from reflectd.config.loading import load_config
-from reflectd.jobs import budget
+from reflectd.jobs import backlog, budget
 from reflectd.jobs import record as jobs
-from reflectd.rules import book
+from reflectd.rules import health
 from reflectd.seeds import adoption, cards
-from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
-from reflectd.store import disk, notices, records
+from reflectd.store import disk, notices, places, records
 from reflectd.store.projects import Project
 from reflectd.system import errors, paths
 from reflectd.tasks import storage as tasks
@@ -23,12 +23,17 @@ from reflectd.text import display, failures
 _RECENT = timedelta(days=1)
 
 
-def problems(project: Project) -> list[str]:
+def problems(
+    project: Project, folder: Path | None = None, latest: Sequence[jobs.Job] = ()
+) -> list[str]:
+    """`latest` holds what the daemon knows of jobs, which a full disk keeps from their records."""
     found = [unwritable] if (unwritable := disk.problem()) else []
     readers: list[Callable[[], object]] = [
-        lambda: book.read(project, load_config(project)),
+        lambda: found.extend(health.problems(project, load_config(project), folder)),
         lambda: found.extend(adoption.sync(project)),
-        partial(Seed.load_all, cards.folder(project), found),
+        partial(cards.read, project, found),
+        partial(backlog.listed, found),
+        partial(places.verify, project.data),
         partial(Snapshot.load_all, project.data / "snapshots", found),
         partial(Session.load_all, sessions.folder(), found),
         partial(tasks.listed, project, found),
@@ -40,7 +45,8 @@ def problems(project: Project) -> list[str]:
             read()
         except (errors.ReflectdError, OSError) as error:
             found.append(failures.explain(error))
-    failed = [job for job in jobs.listed(project, found) if job.state == "failed"]
+    known = {job.id: job for job in (*jobs.listed(project, found), *latest)}
+    failed = [job for job in known.values() if job.state == "failed"]
     for job in [job for job in failed if records.now() - job.created < _RECENT][:3]:
         found.append(f"job {job.id} failed: {job.error}; see `reflectd job show {job.id}`")
     if paths.hook_failure().exists():
@@ -49,4 +55,4 @@ def problems(project: Project) -> list[str]:
             found.append(
                 f"a hook could not reach the daemon {display.age(ago)}; run `reflectd doctor`"
             )
-    return found
+    return list(dict.fromkeys(found))

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import click
 
+from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.config import editing, raw
 from reflectd.config.loading import load_config
+from reflectd.config.opting_out import Excluded
 from reflectd.menu import editors
-from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
 
 
@@ -22,7 +23,11 @@ def config() -> None:
 @common.json_option
 def show(as_json: bool) -> None:
     """Show the settings in force here."""
-    values = load_config(projects.find()).model_dump()
+    try:
+        values = Context.here().config.model_dump()
+    except Excluded as error:
+        common.note(f"reflectd: {error}")
+        values = load_config().model_dump()
     lines = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in raw.flatten(values).items()]
     common.report(as_json, values, f"# {raw.path()}", *lines)
 

@@ -1,21 +1,24 @@
 """`reflectd statusline`."""
 
 import json
+import re
 import sys
+import time
 from collections import Counter
 from contextlib import suppress
 
 import click
 
+from reflectd import hosts
 from reflectd.cli import common
+from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Caller
 from reflectd.seeds import cards
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
-from reflectd.sessions.record import Session
-from reflectd.store import projects
+from reflectd.store import disk, projects
 from reflectd.system.errors import ReflectdError
 
 
@@ -32,21 +35,23 @@ def statusline(as_json: bool) -> None:
         session_id, cwd = str(given.get("session_id", "")), str(given.get("cwd", "."))
     try:
         line = "  ".join(_parts(session_id, cwd))
-    except (ReflectdError, OSError):
+    except (ReflectdError, OSError, ValueError):
         line = "⚠ reflectd doctor"
     common.report(as_json, {"line": line}, line)
 
 
 def _parts(session_id: str, cwd: str) -> list[str]:
-    path = sessions.path_of(session_id)
-    session = Session.load(path) if path.is_file() else None
-    here = projects.find(cwd, session.cwd if session else "")
+    session = sessions.load(session_id) if re.fullmatch(r"[\w.-]+", session_id) else None
+    began = session.cwd if session else sessions.started_in(hosts.DEFAULT, session_id)
+    if opting_out.is_excluded(began or cwd):
+        return []
+    here = projects.find(cwd, began)
     settings = load_config(here)
     if not settings.enabled:
         return []
     tally = session.tally if session else dice.Tally()
-    seeds = cards.count(here, settings.seeds.fresh_hours, settings.seeds.stale_hours)
-    active = sum(seeds[state] for state in cards.FILTERS["active"])
+    now, hours = time.time(), (settings.seeds.fresh_hours, settings.seeds.stale_hours)
+    active = sum(card.freshness(now, *hours) != "stale" for card in cards.unarchived(here))
     caller = Caller(session_id, session.client_pid if session else None)
     jobs = Counter(offer.kind for offer in offers.for_caller(here, caller))
     parts = [
@@ -55,5 +60,6 @@ def _parts(session_id: str, cwd: str) -> list[str]:
         (jobs["running"], f"⏳ {jobs['running']}"),
         (jobs["result"], f"📬 {jobs['result']} ready (Ctrl-G)"),
         (jobs["failed"], "⚠ a job failed (Ctrl-G)"),
+        (disk.problem(), "⚠ not saving (reflectd status)"),
     ]
     return [text for shown, text in parts if shown]

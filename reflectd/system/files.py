@@ -2,12 +2,10 @@
 
 import fcntl
 import io
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from reflectd.system import limits, rollback
 from reflectd.system.errors import NotWritten, ReflectdError
@@ -51,19 +49,6 @@ def read(path: Path) -> str:
 
 def plain(text: str) -> str:
     return io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
-
-
-def peek_all(folder: Path) -> Iterator[dict[str, Any]]:
-    """A folder's records, unvalidated, for paths that cannot wait for pydantic to load."""
-    for name in os.listdir(folder) if folder.is_dir() else ():
-        if name.endswith(".json"):
-            try:
-                with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                    record = json.loads(file.readall().decode())
-            except (OSError, ValueError, RecursionError):
-                continue
-            if isinstance(record, dict):
-                yield record
 
 
 def write(path: Path, text: str, mode: int = 0o600) -> None:

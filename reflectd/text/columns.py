@@ -25,12 +25,12 @@ def lay_out(rows: list[list[str]], wraps: int, room: int | None) -> list[str]:
     return lines
 
 
-def wrap(text: str, room: int) -> list[str]:
-    """Between words where it can."""
+def wrap(text: str, room: int, *, chops: bool = True) -> list[str]:
+    """Between words. Without `chops` a longer word stays whole, so that a path can be copied."""
     lines: list[str] = []
     used = room
     for word in text.split():
-        for part in chop_cells(word, room) if width(word) > room else (word,):
+        for part in chop_cells(word, room) if chops and width(word) > room else (word,):
             if used + 1 + width(part) > room:
                 lines.append(part)
                 used = width(part)
