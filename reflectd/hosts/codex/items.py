@@ -41,10 +41,10 @@ def entries(event: Row, base: Entry, cwd: str) -> Iterator[Entry]:
             yield from _with_result(_command(item), event, base)
         case "FileChange":
             edits = patches.recorded(item["changes"])
-            yield from _with_result(patches.entry(edits, cwd, item["id"]), event, base)
+            yield from _with_result(patches.entry(edits, cwd, text_of(item["id"])), event, base)
         case name if name in _OTHER_CALLS:
             tool, action = str(item.get("tool") or name), _OTHER_CALLS[name]
-            call = Entry("call", action=action, tool=tool, call_id=item["id"], cwd=cwd)
+            call = Entry("call", action=action, tool=tool, call_id=text_of(item["id"]), cwd=cwd)
             yield from _with_result(call, event, base)
 
 
@@ -62,7 +62,7 @@ def _command(item: Row) -> Entry:
     text = words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
     cwd = unquote(item["cwd"].removeprefix("file://"))
     skill = _READ_SKILL.search(text)
-    return patches.call(text, cwd, item["id"])._replace(
+    return patches.call(text, cwd, text_of(item["id"]))._replace(
         skill=f"reflectd:{skill[1]}" if skill else ""
     )
 

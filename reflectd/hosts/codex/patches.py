@@ -37,11 +37,11 @@ def entry(edits: Iterable[Edit], cwd: str, call_id: str) -> Entry:
 def recorded(changes: Row) -> Iterator[Edit]:
     for path, change in sorted(changes.items()):
         if change["type"] == "add":
-            yield Edit(path, new=change["content"], whole=True)
+            yield Edit(path, new=str(change["content"]), whole=True)
         elif change["type"] == "delete":
             yield Edit(path, whole=True)
         else:
-            yield from _update(path, change.get("move_path") or path, change["unified_diff"])
+            yield from _update(path, str(change.get("move_path") or path), change["unified_diff"])
 
 
 def _written(patch: str, cwd: str) -> Iterator[Edit]:

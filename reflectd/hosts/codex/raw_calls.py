@@ -19,7 +19,7 @@ _ABORTED = re.compile(r"(?:Wall time: .*\n)?aborted by user.*")
 
 def entries(sent: Row, told: Row, base: Entry, cwd: str) -> Iterator[Entry]:
     source = text_of(sent.get("input") or sent.get("arguments"))
-    output, call_id = told["output"], told["call_id"]
+    output, call_id = told["output"], text_of(told["call_id"])
     result = base._replace(kind="result", call_id=call_id)
     if isinstance(output, list):  # of a script, whose error comes last
         is_error = text_of(output[:1]).startswith("Script failed")
