@@ -9,7 +9,8 @@ from reflectd.cli import common
 from reflectd.cli.install import install as install
 from reflectd.cli.install import uninstall as uninstall
 from reflectd.setup import doctor as checks
-from reflectd.setup.importers import cc_reflection, memories, progress, specweave
+from reflectd.setup.importers import cc_reflection, memories, specweave
+from reflectd.setup.importers.importer import importing
 from reflectd.text import display
 
 _MARKS = {"ok": ("✓", "green"), "warn": ("!", "yellow"), "fail": ("✗", "red")}
@@ -35,17 +36,17 @@ def doctor(as_json: bool) -> None:
 def import_(all_projects: bool, as_json: bool) -> None:
     """Move in from cc-reflection, cc-dice, SpecWeave and auto memory. Their files stay."""
     context = Context.here()
-    with progress.moving() as move:
-        cc_reflection.bring(context, move, all_projects=all_projects)
-        specweave.bring(context, move)
-        memories.bring(context, move)
-    left = [{"what": what, "why": why} for what, why in move.left]
+    with importing() as importer:
+        cc_reflection.bring(context, importer, all_projects=all_projects)
+        specweave.bring(context, importer)
+        memories.bring(context, importer)
+    left = [{"what": what, "why": why} for what, why in importer.left]
     common.report(
         as_json,
-        {"brought": move.brought, "left": left, "already": move.already},
-        *(f"Brought {what}" for what in move.brought),
-        *(f"Left {what}: {why}" for what, why in move.left),
-        f"{len(move.brought)} brought now, {move.already} before, {len(left)} left."
-        if move.brought or move.already or left
+        {"brought": importer.brought, "left": left, "already": importer.already},
+        *(f"Brought {what}" for what in importer.brought),
+        *(f"Left {what}: {why}" for what, why in importer.left),
+        f"{len(importer.brought)} brought now, {importer.already} before, {len(left)} left."
+        if importer.brought or importer.already or left
         else "Found nothing to bring from cc-reflection, cc-dice, SpecWeave or auto memory.",
     )

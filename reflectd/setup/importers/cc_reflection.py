@@ -14,7 +14,7 @@ from reflectd import hosts
 from reflectd.actions.context import Context
 from reflectd.seeds import anchors, inbox
 from reflectd.seeds.record import Anchor, Expansion, Origin, Seed
-from reflectd.setup.importers.progress import Move
+from reflectd.setup.importers.importer import Importer
 from reflectd.store import projects
 from reflectd.store.records import Model
 from reflectd.system import files
@@ -62,14 +62,14 @@ class _Slot(Model):
     rate: int | None = Field(None, alias="accumulationRate")
 
 
-def bring(context: Context, move: Move, *, all_projects: bool) -> None:
+def bring(context: Context, importer: Importer, *, all_projects: bool) -> None:
     config = _HOST.setup.folder(os.environ)
     base = config / "reflections"
-    _settings(base / "config.json", move)
-    _dice(config / "dice" / "slots.json", move)
+    _settings(base / "config.json", importer)
+    _dice(config / "dice" / "slots.json", importer)
     seeds: list[tuple[Path, _Seed]] = []
     for path in sorted(base.glob("seeds/*/seed-*.json")):
-        with move.reading(path):
+        with importer.reading(path):
             seeds.append((path, _Seed.model_validate_json(files.read(path))))
     # It stores only a hash of the working folder, so we try every folder that we know of.
     known = {
@@ -85,7 +85,7 @@ def bring(context: Context, move: Move, *, all_projects: bool) -> None:
         digest = seed.project_hash or by_session.get(path.parent) or path.parent.name
         folder = folders.get(digest) or sessions().get(path.parent.name)
         plant = partial(_plant, context, base, seed, folder, all_projects)
-        move.once(f"seed {seed.id}", f"seed “{seed.title}”", plant)
+        importer.once(f"seed {seed.id}", f"seed “{seed.title}”", plant)
 
 
 def _hash(folder: str) -> str:
@@ -145,28 +145,32 @@ def _expansion(base: Path, seed: _Seed, number: int, old: _Expansion) -> Expansi
     )
 
 
-def _settings(path: Path, move: Move) -> None:
-    with move.reading(path):
+def _settings(path: Path, importer: Importer) -> None:
+    with importer.reading(path):
         old = _Config.model_validate_json(files.read(path) or "{}")
-        move.setting("seeds.stale_hours", old.ttl_hours)
-        move.setting("agents.mode", old.expansion_mode)
-        move.setting("agents.model", old.model)
-        move.setting("agents.context", old.context_turns)
-        move.setting("menu.filter", "stale" if old.menu_filter == "outdated" else old.menu_filter)
+        importer.setting("seeds.stale_hours", old.ttl_hours)
+        importer.setting("agents.mode", old.expansion_mode)
+        importer.setting("agents.model", old.model)
+        importer.setting("agents.context", old.context_turns)
+        importer.setting(
+            "menu.filter", "stale" if old.menu_filter == "outdated" else old.menu_filter
+        )
         if old.skip_permissions:
-            move.leave(
+            importer.leave(
                 "setting skip_permissions", "it is on by default there; agents here only read"
             )
         if not old.enabled:
-            move.leave("setting enabled = false", "that switched off cc-reflection, not reflectd")
+            importer.leave(
+                "setting enabled = false", "that switched off cc-reflection, not reflectd"
+            )
 
 
-def _dice(path: Path, move: Move) -> None:
-    with move.reading(path):
+def _dice(path: Path, importer: Importer) -> None:
+    with importer.reading(path):
         slots = TypeAdapter(dict[str, _Slot]).validate_json(files.read(path) or "{}")
         for name, slot in slots.items():
             if name == "reflection":
-                move.setting("dice.sides", slot.die)
-                move.setting("dice.turns_per_die", slot.rate)
+                importer.setting("dice.sides", slot.die)
+                importer.setting("dice.turns_per_die", slot.rate)
             else:
-                move.leave(f"cc-dice slot {name}", "reflectd rolls only for reflection")
+                importer.leave(f"cc-dice slot {name}", "reflectd rolls only for reflection")
