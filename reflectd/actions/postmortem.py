@@ -14,7 +14,7 @@ from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import clock, inference, report, storage, summary
 from reflectd.tasks.measure import Measure
-from reflectd.tasks.record import Mark, Task
+from reflectd.tasks.record import Task
 from reflectd.tasks.vocabulary import POSTMORTEM_SKILL
 from reflectd.text import display
 from reflectd.text.redact import redact
@@ -122,9 +122,7 @@ def _rebuild(context: Context, session_id: str, path: Path, session: list[clock.
     task = Task(
         title=display.line(redact(next(prompts, "")), 80) or f"Session {session_id[:8]}",
         worktree=context.project.worktree,
-        marks=inference.marks(
-            work or session, Mark(phase="planning", at=session[0][0], inferred=True)
-        ),
+        marks=inference.marks(work or session),
         rebuilt=True,
         transcripts={session_id: str(path.absolute())},
     )

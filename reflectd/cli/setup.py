@@ -23,9 +23,11 @@ def doctor(as_json: bool) -> None:
     findings = checks.examine()
     if as_json:
         common.emit([finding._asdict() for finding in findings])
-    for level, check, detail in () if as_json else findings:
+    has_several = len({finding.host for finding in findings if finding.host}) > 1
+    for level, check, detail, host in () if as_json else findings:
         mark, colour = _MARKS[level]
-        click.echo(f"{click.style(mark, colour)} {check:<11} {display.line(detail)}")
+        name = f"{host or '':<7}{check:<11}" if has_several else f"{check:<11}"
+        click.echo(f"{click.style(mark, colour)} {name} {display.line(detail)}")
     sys.exit(any(finding.level == "fail" for finding in findings))
 
 

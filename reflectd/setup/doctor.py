@@ -4,21 +4,18 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import diagnose
 from reflectd.actions.context import Context
-from reflectd.config import opting_out, raw
-from reflectd.config.loading import load_config
+from reflectd.config import opting_out
 from reflectd.hosts import Host, hook_script, setup
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
-from reflectd.rules import health, ruleset
-from reflectd.seeds import adoption
-from reflectd.setup import install, service
+from reflectd.setup import install, project_doctor, service
 from reflectd.store import disk
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client, errors, paths
@@ -31,39 +28,47 @@ class Finding(NamedTuple):
     level: Level
     check: str
     detail: str
+    host: str | None = None
 
 
 def examine() -> list[Finding]:
-    findings, examinations = [], _of_the_install()
+    used = [Install.here(host) for host in setup.installed()] or install.choose([]).wanted
+    findings, project = [], Project("", Path.cwd())
     try:
         project = Context.here().project
-        examinations += _OF_THE_PROJECT.items()
     except errors.ReflectdError as error:
-        project = Project("", Path.cwd())
         is_as_wished = isinstance(error, opting_out.Excluded)
         findings.append(Finding("ok" if is_as_wished else "fail", "config", str(error)))
-    for name, examination in examinations:
+    # A host's files come before the daemon, which mends them as it starts.
+    for each in used:
+        findings += _findings(_of_files(*each), project, each.host.name)
+    findings += _findings({"programs": _programs, "data": _data, "daemon": _daemon}, project)
+    for each in used:
+        findings += _findings({"hook": partial(_hook, *each)}, project, each.host.name)
+    if project.id:
+        findings += _findings(project_doctor.EXAMINATIONS, project)
+    # One cause can fail several examinations.
+    details = [finding.detail for finding in findings]
+    return [f for n, f in enumerate(findings) if f.level == "ok" or f.detail not in details[:n]]
+
+
+def _findings(
+    examinations: Mapping[str, Examination], project: Project, host: str | None = None
+) -> Iterator[Finding]:
+    for name, examination in examinations.items():
         try:
             for level, detail in examination(project):
-                if detail not in (earlier.detail for earlier in findings):
-                    findings.append(Finding(level, name, detail))
+                yield Finding(level, name, detail, host)
         except (errors.ReflectdError, OSError, subprocess.SubprocessError) as error:
-            findings.append(Finding("fail", name, failures.explain(error)))
-    return findings
+            yield Finding("fail", name, failures.explain(error), host)
 
 
-def _of_the_install() -> list[tuple[str, Examination]]:
-    """A host's files come before the daemon, which mends them as it starts."""
-    used = [Install.here(host) for host in setup.installed()] or install.choose([]).wanted
-    return [
-        *(("programs", partial(_client, host)) for host, _ in used),
-        ("programs", _programs),
-        ("data", _data),
-        *(("python", partial(_interpreter, *each)) for each in used),
-        *(named for host, folder in used for named in host.setup.examinations(folder).items()),
-        ("daemon", _daemon),
-        *(("hook", partial(_hook, *each)) for each in used),
-    ]
+def _of_files(host: Host, folder: Path) -> dict[str, Examination]:
+    return {
+        "programs": partial(_client, host),
+        "python": partial(_interpreter, host, folder),
+        **host.setup.examinations(folder),
+    }
 
 
 def _data(_: Project) -> Verdicts:
@@ -89,22 +94,6 @@ def _programs(_: Project) -> Verdicts:
             yield "fail", f"{name} is older than {oldest[0]}.{oldest[1]}; upgrade it"
         else:
             yield "ok", f"{name} {'.'.join(map(str, version))}"
-
-
-def _config(project: Project) -> Verdicts:
-    ignored: list[str] = []
-    if load_config(project, ignored).enabled:
-        yield "ok", "valid"
-    else:
-        yield (
-            "warn",
-            f"switched off here; see `enabled` in {raw.PROJECT_FILE} or the config",
-        )
-    if ignored:
-        yield (
-            "warn",
-            f"{raw.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`",
-        )
 
 
 def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
@@ -140,28 +129,3 @@ def _hook(host: Host, folder: Path, _: Project) -> Verdicts:
     if paths.hook_failure().exists():
         paths.hook_failure().unlink()
         yield "warn", "an earlier hook could not reach the daemon; see `reflectd daemon logs`"
-
-
-def _rules(project: Project) -> Verdicts:
-    rules = ruleset.read(project, load_config(project), Path.cwd(), strict=False)
-    yield from (("ok", line) for line in health.summary(rules) if rules.rules)
-
-
-def _records(project: Project) -> Verdicts:
-    problems = diagnose.problems(project)
-    yield from (("warn", problem) for problem in problems)
-    if not problems:
-        yield "ok", str(paths.data())
-
-
-def _learnings(project: Project) -> Verdicts:
-    if adoption.found(project) and shutil.which("git"):
-        listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", adoption.FOLDER]
-        listed = subprocess.run(listing, cwd=project.root, capture_output=True, text=True).stdout
-        if any(
-            not name.lower().endswith(("readme.md", ".gitignore")) for name in listed.splitlines()
-        ):
-            yield "warn", f"git would commit the files in {adoption.FOLDER}/; add it to .gitignore"
-
-
-_OF_THE_PROJECT = {"config": _config, "rules": _rules, "records": _records, "learnings": _learnings}

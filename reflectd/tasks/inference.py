@@ -14,11 +14,14 @@ from reflectd.tasks.record import Mark
 from reflectd.tasks.vocabulary import POSTMORTEM_SKILL, Phase
 
 
-def marks(session: list[Timed], first: Mark, planned: datetime | None = None) -> list[Mark]:
+def marks(
+    session: list[Timed], first: Mark | None = None, planned: datetime | None = None
+) -> list[Mark]:
     """`first` and those that follow it. It holds until an edit or a check shows another phase.
 
     Reading between `planned` and the first such step is design.
     """
+    first = first or Mark(phase="planning", at=session[0][0], inferred=True)
     found, plans = [first], _plan_files(session)
     checks = {e.call_id: phase for _, e in session if (phase := _phase_of_check(e))}
     mending, has_read = first.phase in ("compile", "test"), False

@@ -1,0 +1,55 @@
+"""What `doctor` looks at in the current project."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from reflectd.actions import diagnose
+from reflectd.config import raw
+from reflectd.config.loading import load_config
+from reflectd.hosts.setup import Verdicts
+from reflectd.rules import health, ruleset
+from reflectd.seeds import adoption
+from reflectd.store.projects import Project
+from reflectd.system import paths
+
+
+def _config(project: Project) -> Verdicts:
+    ignored: list[str] = []
+    if load_config(project, ignored).enabled:
+        yield "ok", "valid"
+    else:
+        yield (
+            "warn",
+            f"switched off here; see `enabled` in {raw.PROJECT_FILE} or the config",
+        )
+    if ignored:
+        yield (
+            "warn",
+            f"{raw.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`",
+        )
+
+
+def _rules(project: Project) -> Verdicts:
+    rules = ruleset.read(project, load_config(project), Path.cwd(), strict=False)
+    yield from (("ok", line) for line in health.summary(rules) if rules.rules)
+
+
+def _records(project: Project) -> Verdicts:
+    problems = diagnose.problems(project)
+    yield from (("warn", problem) for problem in problems)
+    if not problems:
+        yield "ok", str(paths.data())
+
+
+def _learnings(project: Project) -> Verdicts:
+    if adoption.found(project) and shutil.which("git"):
+        listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", adoption.FOLDER]
+        listed = subprocess.run(listing, cwd=project.root, capture_output=True, text=True).stdout
+        if any(
+            not name.lower().endswith(("readme.md", ".gitignore")) for name in listed.splitlines()
+        ):
+            yield "warn", f"git would commit the files in {adoption.FOLDER}/; add it to .gitignore"
+
+
+EXAMINATIONS = {"config": _config, "rules": _rules, "records": _records, "learnings": _learnings}
