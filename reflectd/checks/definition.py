@@ -1,0 +1,100 @@
+"""What a check says. `compiled` finds what is wrong with the patterns."""
+
+import difflib
+import re
+import shlex
+import tomllib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+
+EXAMPLES = {
+    "says": 'says = "Lint before committing, because CI is slow."',
+    "rule": 'rule = "3fa9c1d2"',
+    "run": 'run = ["npm install", "npm ci"]',
+    "needs": 'run = ["git commit"]\nneeds = ["make lint"]',
+    "since": 'run = ["git commit"]\nneeds = ["make lint"]\nsince = ["*.go"]',
+    "edit": 'edit = ["src/generated/", "*.lock"]',
+    "text": r"text = 'console\.log\('",
+    "unless": 'run = ["git push --force"]\nunless = ["git push * wip/*"]',
+}
+KEYS = ("run", "needs", "since", "edit", "text", "unless")
+_MOST_ITEMS, _LONGEST_ITEM = 100, 2000
+
+
+class Definition(NamedTuple):
+    says: str = ""
+    """The check's own copy of its rule's sentence."""
+    rule: str = ""
+    run: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    since: tuple[str, ...] = ()
+    edit: tuple[str, ...] = ()
+    text: str = ""
+    unless: tuple[str, ...] = ()
+
+    def given(self) -> dict[str, Any]:
+        values = self._asdict().items()
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in values if v}
+
+
+class Refused(ReflectdError):
+    def __init__(self, cause: str, key: str) -> None:
+        self.cause, self._example = cause, EXAMPLES[key]
+        super().__init__(f"{cause}. Example: " + " and ".join(self._example.splitlines()))
+
+    @property
+    def flags(self) -> str:
+        """The same example for the command line."""
+        settings = tomllib.loads(self._example).items()
+        pairs = ((k, v) for k, given in settings for v in (given if k != "text" else [given]))
+        return " ".join(f"--{key} {shlex.quote(value)}" for key, value in pairs)
+
+
+def of(content: Mapping[str, Any]) -> Definition:
+    values: dict[str, Any] = {}
+    for written, value in content.items():
+        if (key := written.lower()) not in EXAMPLES:
+            near = difflib.get_close_matches(key, EXAMPLES, 1)
+            hint = f"did you mean {near[0]}?" if near else f"the keys are {', '.join(EXAMPLES)}"
+            raise Refused(f"there is no key {written[:40]!r} ({hint})", (*near, "run")[0])
+        if key in values:
+            raise Refused(f"{key} stands twice", key)
+        values[key] = _value(key, value)
+    found = Definition(**values)
+    if not (found.run or found.edit or found.text or found.needs):
+        raise Refused("a check needs run, edit or text, or it would stop nothing", "run")
+    if found.needs and not found.run:
+        raise Refused("needs goes with run, the command that has to wait", "needs")
+    if found.run and (found.edit or found.text):
+        raise Refused("run is for commands, and edit and text for files: make two checks", "run")
+    if found.since and not found.needs:
+        raise Refused("since goes with needs", "since")
+    if not found.says.strip():
+        raise Refused("says is missing: the sentence that a stopped agent is told", "says")
+    return found
+
+
+def _value(key: str, value: Any) -> str | tuple[str, ...]:
+    is_list = isinstance(Definition._field_defaults[key], tuple)
+    items = value if is_list and isinstance(value, list | tuple) else [value]
+    if not all(isinstance(item, str) for item in items):
+        raise Refused(f"{key} should be {'a list of strings' if is_list else 'one string'}", key)
+    if not items or not all(item.strip() or (item and key == "text") for item in items):
+        raise Refused(f"{key} is empty, or holds an empty string", key)
+    if len(items) > _MOST_ITEMS or max(map(len, items)) > _LONGEST_ITEM:
+        raise Refused(f"{key} is over {_MOST_ITEMS} items or {_LONGEST_ITEM:,} characters", key)
+    if re.search("[\ud800-\udfff]", "".join(items)):
+        raise Refused(f"{key} is not UTF-8", key)
+    return tuple(dict.fromkeys(item.strip() for item in items)) if is_list else str(value)
+
+
+def suggested_id(definition: Definition) -> str:
+    """Such as `no-npm-install` or `before-git-commit`."""
+    subject = re.sub(r"\\[A-Za-z]", " ", definition.text) or (*definition.run, *definition.edit)[0]
+    opening = "before" if definition.needs else "no-edit" if not definition.text else "no"
+    opening = "no" if definition.run and not definition.needs else opening
+    words = re.findall("[a-z0-9]+", subject.lower())[:3] or ["check"]
+    return display.clip("-".join([opening, *words]), 28).rstrip("…-")

@@ -1,0 +1,120 @@
+"""The verdict on one call. The hook and the backtest both come here."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from reflectd.checks import added_text, compiled
+from reflectd.checks.budget import Budget
+from reflectd.checks.definition import Definition
+from reflectd.checks.patterns import Command
+from reflectd.checks.roots import Roots
+from reflectd.conversation.entries import Edit, Entry
+
+IsOwed = Callable[[str, str], bool]
+"""Takes a set of files and a step. It is asked only where the answer matters."""
+Before = Callable[[str], str | None]
+"""What a file holds as the call begins, if that can be known."""
+
+
+class Hit(NamedTuple):
+    check: str
+    subject: str
+    """The command or the file."""
+    owed: tuple[str, ...] = ()
+    line: str = ""
+    """One that adds a match of `text`."""
+
+
+@dataclass
+class Verdict:
+    hits: dict[str, Hit] = field(default_factory=dict)
+    covered: set[str] = field(default_factory=set)
+    """The checks that had a say, whether they stopped the call or not."""
+    tried: set[str] = field(default_factory=set)
+    refused: set[str] = field(default_factory=set)
+    """The steps that were themselves stopped. They are paid, or two checks could make a trap."""
+    edited: set[str] = field(default_factory=set)
+
+
+class Judge:
+    def __init__(self, definitions: Mapping[str, Definition]) -> None:
+        self.definitions = definitions
+        checks = {name: compiled.of(each) for name, each in definitions.items()}
+        self._on_commands = {name: check for name, check in checks.items() if check.run}
+        self._on_files = {name: check for name, check in checks.items() if not check.run}
+        self.steps = {text: step for c in checks.values() for text, step in c.steps.items()}
+        self.watched = {check.since: check.files for check in checks.values() if check.steps}
+        every = [*self.steps.values(), *(each for c in checks.values() for each in c.run)]
+        self._needles = {tuple(_unquoted("*".join(each.plain)).split("*")) for each in every}
+
+    def verdict(self, call: Entry, roots: Roots, is_owed: IsOwed, before: Before) -> Verdict:
+        """Raises `TooHard` for a call that cannot be judged in time."""
+        if call.action == "shell":
+            return self._shell(call.text, is_owed)
+        return self._edit(call, roots, before)
+
+    @cached_property
+    def of_debts(self) -> "Judge":
+        """One that tells only what a call pays and what it makes owed."""
+        return Judge({name: each for name, each in self.definitions.items() if each.needs})
+
+    def _shell(self, script: str, is_owed: IsOwed) -> Verdict:
+        verdict = Verdict()
+        for words, names, tried in self._matches(script):
+            verdict.covered.update(names)
+            for name in names:
+                check = self._on_commands[name]
+                owed = tuple(step for step in check.steps if is_owed(check.since, step))
+                if not check.steps or not verdict.tried.issuperset(owed):
+                    verdict.hits.setdefault(name, Hit(name, " ".join(words), owed))
+                    verdict.refused |= tried
+            verdict.tried |= tried
+        return verdict
+
+    def _matches(self, script: str) -> list[tuple[list[str], list[str], set[str]]]:
+        """Each command, with the checks that cover it and the steps that it is."""
+        if not self._may_match(script):
+            return []
+
+        from reflectd.checks.shell import commands
+
+        budget, found = Budget(), []
+        for words in commands.of(script, budget):
+            budget.check()
+            command = Command.of(words)
+            names = [name for name, check in self._on_commands.items() if check.covers(command)]
+            found.append((words, names, {t for t, s in self.steps.items() if s.matches(command)}))
+        return found
+
+    def _edit(self, call: Entry, roots: Roots, before: Before) -> Verdict:
+        verdict, budget, by_file = Verdict(), Budget(), dict[str, list[Edit]]()
+        for edit in call.edits if self._on_files or self.watched else ():
+            by_file.setdefault(os.path.join(call.cwd, edit.path), []).append(edit)
+        for path, edits in by_file.items():
+            names, change = roots.names(path), None
+            verdict.edited |= {key for key, has in self.watched.items() if any(map(has, names))}
+            for name, check in self._on_files.items():
+                if name in verdict.hits or not any(map(check.files, names)):
+                    continue
+                verdict.covered.add(name)
+                line: str | None = ""
+                if check.text:
+                    change = change or added_text.change(edits, before(path))
+                    line = added_text.added(check.text, change, budget)
+                if line is not None:
+                    verdict.hits[name] = Hit(name, names[-1], line=line)
+        return verdict
+
+    def _may_match(self, script: str) -> bool:
+        """Most calls hold no pattern's words at all, and need no parsing."""
+        if "$'" in script:
+            return bool(self._needles)
+        bare = _unquoted(script)
+        return any(all(map(bare.__contains__, words)) for words in self._needles)
+
+
+def _unquoted(text: str) -> str:
+    return text.replace("\\", "").replace("'", "").replace('"', "").replace("\n", "")

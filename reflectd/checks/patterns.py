@@ -1,0 +1,88 @@
+"""Command patterns: plain words in order at the start, and options anywhere."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+from reflectd.checks.definition import Refused
+from reflectd.checks.shell.wrappers import ASSIGNMENT, program
+
+_GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
+_BUNDLE = re.compile(r"-([A-Za-z0-9]+)\S*")
+_LONGEST_BUNDLE = 4
+_REGEX = re.compile(r"^\^|\$$|\\[sbwdS]|\w\.[*+]$|\s\.\*\s")
+
+
+class Command(NamedTuple):
+    plain: list[str]
+    options: list[str]
+    gits_own: list[str]
+    """The options before a git subcommand. Only a pattern that has them there looks at them."""
+
+    @classmethod
+    def of(cls, words: list[str]) -> "Command":
+        name, start, gits_own = program(words[0]), 1, []
+        while name == "git" and start < len(words) and words[start].startswith("-"):
+            gits_own.append(words[start])
+            start += 1 + (words[start] in _GIT_OPTIONS_WITH_A_VALUE)
+        plain, options = [name], list[str]()
+        for word in words[start:]:
+            (options if len(word) > 1 and word[0] == "-" else plain).append(word)
+        return cls(plain, options, gits_own)
+
+    def matches(self, command: "Command") -> bool:
+        """With this one as the pattern."""
+        if len(self.plain) > len(command.plain) or not all(map(fits, self.plain, command.plain)):
+            return False
+        # `git --force` names no subcommand, so its option may be either's.
+        gits = command.gits_own if self.plain[1:] else command.gits_own + command.options
+        return all(_stands_in(option, command.options) for option in self.options) and all(
+            _stands_in(option, gits) for option in self.gits_own
+        )
+
+
+def parse(key: str, text: str) -> Command:
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    try:
+        words = list(lexer)
+    except ValueError:
+        raise Refused(f"{key} has {text!r}, with an open quote or a last backslash", key) from None
+    bare = re.sub(r"""'[^']*'|"[^"]*\"""", "q", text)
+    causes = (
+        (_REGEX.search(bare), "is a regular expression: write words, with * as the only wildcard"),
+        (re.search(r"[;&|<>()`\n]", bare), "is more than one simple command: list each by itself"),
+        (not program(words[0]) or words[0][0] == "-", "does not begin with a program"),
+        (ASSIGNMENT.match(words[0]), "begins with an assignment, and those are skipped"),
+    )
+    if cause := next((cause for applies, cause in causes if applies), None):
+        raise Refused(f"{key} has {text!r}, which {cause}", key)
+    return Command.of(words)
+
+
+def fits(pattern: str, word: str) -> bool:
+    if "*" not in pattern:
+        return pattern == word
+    first, *middle, last = pattern.split("*")
+    position, end = len(first), len(word) - len(last)
+    if end < position or not (word.startswith(first) and word.endswith(last)):
+        return False
+    for part in middle:
+        if (position := word.find(part, position, end)) < 0:
+            return False
+        position += len(part)
+    return True
+
+
+def _stands_in(option: str, given: list[str]) -> bool:
+    if any(fits(option, each) or fits(option, each.partition("=")[0]) for each in given):
+        return True
+    letters = option[1:]
+    if not letters.isalnum() or len(set(letters)) < len(letters):
+        return False
+    bundles = [found[1] for each in given if (found := _BUNDLE.fullmatch(each))]
+    if len(letters) == 1:
+        return any(letters in bundle for bundle in bundles)
+    # `-rf` is also `-fr` and `-r -f`. But `-run` is not in `-race -count`, which are words.
+    short = "".join(bundle for bundle in bundles if len(bundle) <= _LONGEST_BUNDLE)
+    return set(letters) <= set(short)

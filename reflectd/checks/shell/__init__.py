@@ -1,0 +1,1 @@
+"""The simple commands that a shell would run for a piece of text."""

@@ -1,0 +1,151 @@
+"""Reading a syntax tree into commands, each a list of words with the quotes taken off.
+
+The grammar hangs the words after a redirection on the redirection, and sometimes runs one line
+into the next. So its tokens are read in order, and a command ends where the shell would end it.
+"""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from reflectd.checks.budget import Budget, TooHard
+from reflectd.checks.shell import syntax, wrappers
+
+Words = list[str]
+
+_DEEPEST = 40
+_MOST_COMMANDS = 20_000
+_ENDS = {";", "&", "&&", "||", "|", "|&", "(", ")", "((", "))", ";;", ";&", ";;&", "do", "$(", "`"}
+_REDIRECTS = {"<", ">", ">>", "&>", "&>>", "<&", ">&", ">|"}
+_SKIPPED = {"comment", "file_descriptor", "<&-", ">&-"}
+_SUBSTITUTIONS = {"command_substitution", "process_substitution"}
+_WHOLE_WORDS = {
+    *_SUBSTITUTIONS,
+    *("string", "translated_string", "simple_expansion", "expansion", "brace_expression"),
+    *("arithmetic_expansion", "variable_assignment"),
+}
+_ONLY_EXPANDED = {"test_command", "binary_expression", "unary_expression", "postfix_expression"}
+_KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "coproc"}
+_KEYWORDS |= {"!", "{", "}"}
+_MAY_RUN = re.compile(rb"\$\(|`|[<>]\(")
+_BACKTICKS = re.compile(rb"(?s)`((?:[^`\\]++|\\.)*+)`")
+
+
+def of(text: str, budget: Budget) -> list[Words]:
+    """In the order in which they would run. A wrapper comes before the command behind it."""
+    script = _Script(budget)
+    script.read(text.encode(errors="replace"), 0)
+    return script.commands
+
+
+class _Script:
+    def __init__(self, budget: Budget) -> None:
+        self.commands: list[Words] = []
+        self._functions: dict[str, list[Words]] = {}
+        self._budget = budget
+
+    def read(self, text: bytes, depth: int) -> None:
+        tree = syntax.parse(text, self._budget)
+        self._walk(tree, [tree.root], depth)
+
+    def _walk(self, tree: syntax.Tree, nodes: list[Node], depth: int) -> None:
+        if depth > _DEEPEST:
+            raise TooHard
+        words: Words = []
+        word: Words | None = None  # the list that the next piece continues the last word of
+        is_target, end, waiting = False, nodes[0].start_byte if nodes else 0, nodes[::-1]
+        while waiting:
+            self._budget.check()
+            node = waiting.pop()
+            kind = node.type
+            if kind not in _WHOLE_WORDS and node.child_count:
+                waiting += reversed(self._inside(tree, node, words, depth))
+                continue
+            piece = tree.source[node.start_byte : node.end_byte]
+            gap = tree.source[end : node.end_byte - len(piece.lstrip())].replace(b"\\\n", b"")
+            end = node.end_byte
+            if b"\n" in gap or kind in _ENDS:
+                self._finish(words, depth)
+                is_target = False
+            if kind in _ENDS or kind in _SKIPPED or not piece.strip():
+                word = None
+            elif kind in _REDIRECTS:
+                word, is_target = None, True
+                if _MAY_RUN.search(body := tree.heredocs.get(node.start_byte, b"")):
+                    self.read(b'x="%s"' % body.replace(b'"', b"'"), depth + 1)
+            else:
+                if _MAY_RUN.search(piece):
+                    self._expand(tree, [node], depth)
+                if gap or word is None:
+                    word, is_target = [] if is_target else words, False
+                    word.append("")
+                word[-1] += _unquoted(kind, piece.lstrip())
+        self._finish(words, depth)
+
+    def _inside(self, tree: syntax.Tree, node: Node, words: Words, depth: int) -> list[Node]:
+        """The children that hold commands and their words."""
+        kind, children = node.type, node.children
+        if kind in _ONLY_EXPANDED or children[0].type == "((":
+            self._finish(words, depth)
+            self._expand(tree, children, depth)
+            return []
+        if kind == "case_item":
+            patterns = next((n for n, child in enumerate(children) if child.type == ")"), 0)
+            return children[patterns:]
+        if kind == "function_definition" and (name := node.child_by_field_name("name")):
+            self._finish(words, depth)
+            start = len(self.commands)
+            self._walk(tree, children[children.index(name) + 1 :], depth + 1)
+            called = _unquoted("word", tree.source[name.start_byte : name.end_byte])
+            self._functions[called], self.commands[start:] = self.commands[start:], []
+            return []
+        return children
+
+    def _expand(self, tree: syntax.Tree, nodes: Iterable[Node], depth: int) -> None:
+        """Runs the substitutions in text that is otherwise no command."""
+        waiting = list(nodes)[::-1]
+        while waiting:
+            self._budget.check()
+            node = waiting.pop()
+            if node.type not in _SUBSTITUTIONS:
+                waiting += reversed(node.children)
+            elif (text := tree.source[node.start_byte : node.end_byte]).lstrip()[:1] == b"`":
+                for script in _BACKTICKS.findall(text):
+                    self.read(re.sub(rb"\\([`$\\])", rb"\1", script), depth + 1)
+            else:
+                self._walk(tree, node.children[1:], depth + 1)
+
+    def _finish(self, words: Words, depth: int) -> None:
+        rest: Words | str = words.copy()
+        words.clear()
+        while rest := _from_the_program(rest) if isinstance(rest, list) else rest:
+            self._budget.check()
+            if isinstance(rest, str):
+                return self.read(rest.encode(), depth + 1)
+            self.commands += [rest, *self._functions.get(rest[0], ())]
+            if len(self.commands) > _MOST_COMMANDS:
+                raise TooHard
+            rest = wrappers.inner(rest)
+        return None
+
+
+def _from_the_program(words: Words) -> Words:
+    for position, word in enumerate(words):
+        if word not in _KEYWORDS and not wrappers.ASSIGNMENT.match(word):
+            return [] if word in ("for", "select", "case") else words[position:]
+    return []
+
+
+def _unquoted(kind: str, piece: bytes) -> str:
+    if kind == "raw_string":
+        piece = piece[1:-1]
+    elif kind == "ansi_c_string":
+        escape = rb"""\\(?:[abfnrtv\\'"]|x[0-9a-fA-F]{2}|[0-3][0-7]{2})"""
+        piece = re.sub(escape, lambda found: codecs.escape_decode(found[0])[0], piece[2:-1])
+    elif kind in ("string", "translated_string"):
+        piece = re.sub(rb'\\\n|\\([$`"\\])', rb"\1", piece.removeprefix(b"$")[1:-1])
+    elif b"\\" in piece:
+        piece = re.sub(rb"\\\n|\\(.)", rb"\1", piece)
+    return piece.decode(errors="replace")
