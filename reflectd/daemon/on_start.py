@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reflectd.actions import greet
+from reflectd.checks import changes
 from reflectd.daemon import log, news
 from reflectd.daemon.hook_call import Call
 from reflectd.hosts import setup
@@ -24,6 +25,8 @@ def handle(call: Call) -> None:
     with log.guard("reading the learnings"):
         learnings = adoption.learnings(project)
     if attended:
+        with log.guard("looking for changed checks"):
+            changes.announce(project)
         with log.guard("reading notices"):
             greet.remind_of_a_pile(project, len(learnings))
             waiting = notices.waiting(project)

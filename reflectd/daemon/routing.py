@@ -5,7 +5,7 @@ import re
 
 from reflectd import hosts
 from reflectd.config import opting_out
-from reflectd.daemon import hook_call
+from reflectd.daemon import hook_call, on_call
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.hook_call import Send
 from reflectd.daemon.hooks import HANDLERS
@@ -37,6 +37,8 @@ class Router:
         name = event.kind
         if name == "echo":
             send(json.dumps({"systemMessage": event.session}))
+        if name == "call" and MARK not in env:
+            return on_call.handle(event, send)
         if name not in HANDLERS or MARK in env:
             return None
         with sessions.lock_of(event.session):
@@ -56,6 +58,8 @@ class Router:
             extracts = call.config.rules.auto != "off" and name in ("stop", "end")
             call.session.awaits_extraction |= extracts
             sessions.save(call.session)
+        if name == "start":
+            on_call.after_start(call)
         self._watcher.follow(call.project)
         self._supervisor.offer(call.project, env, event.host)
         self._extraction.offer(call.project, env, event.host)

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from reflectd.hosts import Host, hook_script
 from reflectd.hosts.hook_file import HookFile
+from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.store.records import Record
 from reflectd.system import paths
@@ -33,7 +34,7 @@ class CallHook(Protocol):
         """Why the hook, though in place, would not run in this project, with the remedy."""
 
 
-class _Placed(Record):
+class CallHooks(Record):
     files: list[HookFile] = Field(default_factory=list)
 
 
@@ -51,7 +52,7 @@ def put_in(host: Host, project: Project | None) -> bool:
     """Returns whether the hook is new in its file."""
     path, owner = file(host, project), _owner(project)
     is_the_projects = path != file(host, None)
-    with _Placed.editing(_receipt(host)) as placed:
+    with CallHooks.editing(_receipt(host)) as placed:
         _follow_move(placed, owner, path)
         known = next((each for each in placed.files if each.is_at(path)), None)
         if known is None:
@@ -62,31 +63,34 @@ def put_in(host: Host, project: Project | None) -> bool:
         return known.add(host.call_hook.entry(hook_script.write(host)), hook_script.path(host))
 
 
-def take_out(host: Host, project: Project | None) -> None:
+def take_out(host: Host, project: Project | None) -> list[Path]:
+    """Returns the folders to remove, if they are empty once the whole change stands."""
     if not _receipt(host).exists():
-        return
-    with _Placed.editing(_receipt(host)) as placed:
+        return []
+    with CallHooks.editing(_receipt(host)) as placed:
         _follow_move(placed, _owner(project), file(host, project))
         for each in placed.files:
             each.owners = [owner for owner in each.owners if owner != _owner(project)]
-        _remove(host, placed, [each for each in placed.files if not each.owners])
+        return _remove(host, placed, [each for each in placed.files if not each.owners])
 
 
-def take_out_all(host: Host, folder: Path | None = None) -> None:
+def take_out_all(host: Host, folder: Path | None = None) -> list[Path]:
     """With `folder`, only the hook in that config folder."""
-    if _receipt(host).exists():
-        only = folder and host.call_hook.file(folder, None)
-        with _Placed.editing(_receipt(host)) as placed:
-            _remove(host, placed, [each for each in placed.files if not only or each.is_at(only)])
+    if not _receipt(host).exists():
+        return []
+    only = folder and host.call_hook.file(folder, None)
+    with CallHooks.editing(_receipt(host)) as placed:
+        for project in filter(projects.is_in_place, projects.known()):
+            _follow_move(placed, project.id, file(host, project))
+        return _remove(host, placed, [e for e in placed.files if not only or e.is_at(only)])
 
 
-def _remove(host: Host, placed: _Placed, leaving: list[HookFile]) -> None:
-    for each in leaving:
-        each.remove(hook_script.path(host))
-        placed.files.remove(each)
+def _remove(host: Host, placed: CallHooks, leaving: list[HookFile]) -> list[Path]:
+    placed.files = [each for each in placed.files if each not in leaving]
+    return [folder for each in leaving for folder in each.remove(hook_script.path(host))]
 
 
-def _follow_move(placed: _Placed, owner: str, path: Path) -> None:
+def _follow_move(placed: CallHooks, owner: str, path: Path) -> None:
     """A project that was moved took its file along."""
     for each in placed.files:
         if owner and each.owners == [owner] and not os.path.exists(each.path):

@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +54,8 @@ class HookFile(Model):
         files.write(path, text)
         return True
 
-    def remove(self, script: Path) -> None:
+    def remove(self, script: Path) -> list[Path]:
+        """Returns the folder that was made for it, if that may now be empty."""
         path = Path(self.path)
         before = files.read_exact(path)
         if records.digest(before) == self.written:
@@ -71,11 +71,9 @@ class HookFile(Model):
             self._show_to_git()
         if goes:
             files.delete(path)
-            with suppress(OSError):  # something else is in it by now
-                if "folder" in self.created:
-                    path.parent.rmdir()
         elif text != before:
             files.write(path, text)
+        return [path.parent] if goes and "folder" in self.created else []
 
     def hide_from_git(self) -> None:
         """For a file in a folder at the top of a checkout."""

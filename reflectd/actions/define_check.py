@@ -1,0 +1,63 @@
+"""Making a check from a rule, and noticing when that rule has moved on."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from reflectd.actions import remember
+from reflectd.actions.context import Context
+from reflectd.checks import definition, drafts
+from reflectd.checks.catalog import Check
+from reflectd.checks.definition import Refused
+from reflectd.checks.drafts import Drafted
+from reflectd.rules.rule import Rule
+from reflectd.rules.ruleset import RuleSet
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+from reflectd.text.redact import redact
+
+
+class Standing(NamedTuple):
+    """How a check stands to its rule."""
+
+    rule: Rule | None = None
+    flag: Literal["", "changed", "gone", "moved"] = ""
+    is_accepted: bool = False
+    """The user has switched the check on since."""
+
+
+def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
+    rule = remember.rules_of(context).get(rule_id)
+    try:
+        wanted = definition.of({"says": sentence(rule), "rule": rule.id, **keys})
+        return drafts.add(context.project, rule.scope, wanted)
+    except Refused as error:
+        raise ReflectdError(f"no check was added: {error.cause}. Example: {error.flags}") from None
+
+
+def sentence(rule: Rule) -> str:
+    return display.line(redact(rule.text), 2000)
+
+
+def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
+    """A rules file that cannot be read flags nothing: `status` names it."""
+    try:
+        rules = remember.rules_of(context) if any(check.rule for check in checks) else None
+    except (ReflectdError, OSError):
+        rules = None
+    return {c.id: _standing(rules, c) if rules and c.rule else Standing() for c in checks}
+
+
+def standing(context: Context, check: Check) -> Standing:
+    return standings(context, [check])[check.id]
+
+
+def _standing(rules: RuleSet, check: Check) -> Standing:
+    # On another machine a rule that was reworded has another id, and its sentence still finds it.
+    rule = rules.find(check.rule) or rules.same(check.says)
+    accepted = check.approval.rule_text if check.approval else None
+    if rule is None:
+        return Standing(None, "gone", accepted == "")
+    if check.says != sentence(rule):
+        return Standing(rule, "changed", accepted == sentence(rule))
+    is_committed = check.scope == "project" and (check.on or not check.is_draft)
+    return Standing(rule, "moved" if rule.scope != check.scope and not is_committed else "")

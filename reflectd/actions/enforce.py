@@ -1,0 +1,194 @@
+"""Trying a check on history, and switching it on and off."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reflectd import hosts
+from reflectd.actions import define_check
+from reflectd.actions.context import Context
+from reflectd.checks import approvals, catalog, changes, compiled, drafts, toml
+from reflectd.checks import backtest as backtesting
+from reflectd.checks.approvals import Approval, Scope
+from reflectd.checks.backtest import Backtest, Progress
+from reflectd.checks.catalog import Check
+from reflectd.checks.definition import Definition
+from reflectd.conversation.reader import rows
+from reflectd.hosts import Host, call_hook, setup
+from reflectd.hosts import transcripts as past
+from reflectd.store import projects
+from reflectd.store.projects import Project
+from reflectd.system import files, rollback
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, failures
+
+
+class Plan(NamedTuple):
+    """What switching a check on would do."""
+
+    definition: Definition
+    scope: Scope
+    file: Path
+    text: str
+    writes_file: bool
+    rule_text: str
+    hooks: list[tuple[Host, Path]]
+    """Those that are not in place yet."""
+
+
+class Switched(NamedTuple):
+    check: Check
+    to: Literal["on", "off", "removed", "discarded"]
+    hooked: tuple[Host, ...] = ()
+    wrote: Path | None = None
+
+
+def backtest(
+    context: Context,
+    check: Check,
+    transcripts: Iterable[Path] = (),
+    progress: Progress | None = None,
+    most_hits: int | None = backtesting.EXAMPLES,
+) -> Backtest:
+    named, definition = list(dict.fromkeys(transcripts)), _sound(check)
+    for path in named:
+        if path.stat().st_size and not any("type" in (row or ()) for row, _ in rows(path)):
+            past.read(path)  # which says that it is no transcript
+    paths = named or past.of_project(context.project)
+    return backtesting.run(definition, paths, context.project.folders(), progress, most_hits)
+
+
+def plan(context: Context, check: Check) -> Plan:
+    definition, text = _sound(check), check.text
+    rule, flag, _ = define_check.standing(context, check)
+    rule_text = define_check.sentence(rule) if rule else ""
+    if flag == "changed" and check.approval and check.approval.rule_text == definition.says:
+        definition = definition._replace(says=rule_text)  # unless someone has reworded the copy
+        text = text and toml.revised(text, definition)
+    text = text or toml.written(check.id, definition)
+    scope = rule.scope if rule and flag == "moved" else check.scope
+    stays = scope == check.scope and not check.is_draft
+    file = check.file if stays else catalog.own_file(context.project, scope, check.id)
+    if not stays and scope != check.scope and os.path.lexists(file):
+        raise ReflectdError(f"{file} is another check of the same name; rename it")
+    whose = catalog.owner(context.project, scope)
+    missing = (host for host in served() if not call_hook.is_in_place(host, whose))
+    hooks = [(host, call_hook.file(host, whose)) for host in missing]
+    return Plan(definition, scope, file, text, not stays or text != check.text, rule_text, hooks)
+
+
+def switch_on(context: Context, check: Check) -> Switched:
+    """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
+    project, planned = context.project, plan(context, check)
+    whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
+    root = planned.file.parents[2]
+    if is_shared and not planned.file.resolve().is_relative_to(root.resolve() / ".reflectd"):
+        raise ReflectdError(f"{planned.file.parent} is reached by a link; make it a plain folder")
+    with _changing() as emptied:
+        hooked = tuple(host for host in served() if call_hook.put_in(host, whose))
+        if planned.writes_file:
+            for folder in (planned.file.parents[1], planned.file.parent) if is_shared else ():
+                if not folder.is_dir():  # as the user's umask has it, and not private
+                    folder.mkdir()
+                    rollback.made(folder)
+            files.write(planned.file, planned.text, 0o666 if is_shared else 0o600)
+        if planned.file != check.file:
+            files.delete(check.file)
+        Approval(
+            scope=planned.scope,
+            keys=planned.definition.given(),
+            rule_text=planned.rule_text,
+            worktree=str(root) if is_shared else "",
+        ).save(approvals.path_of(whose, check.id))
+        if whose != catalog.owner(project, check.scope):
+            emptied += _withdraw(project, check)
+        changes.decided(project, now := catalog.get(project, check.id))
+    return Switched(now, "on", hooked, planned.file if planned.writes_file and is_shared else None)
+
+
+def switch_off(context: Context, check: Check) -> Switched:
+    project = context.project
+    with _changing() as emptied:
+        if check.approved and not (check.is_draft or check.definition):
+            draft = catalog.draft_file(project, check.scope, check.id)
+            if not os.path.lexists(draft) and not os.path.lexists(check.file):
+                files.write(draft, toml.written(check.id, check.approved))  # its last copy
+        emptied += _withdraw(project, check)
+        changes.decided(project, check := check._replace(on=False))
+    return Switched(check, "off")
+
+
+def remove(context: Context, check: Check) -> Switched:
+    project = context.project
+    with _changing() as emptied:
+        emptied += _withdraw(project, check)
+        for path in files_of(project, check):
+            files.delete(path)
+        if check.scope == "project":
+            emptied += [folder := project.root / catalog.FOLDER, folder.parent]
+    return Switched(check, "removed")
+
+
+def discard_draft(check: Check) -> Switched:
+    """It touches neither the repository nor what is enforced."""
+    if check.is_in_repository or (check.on and not (check.is_draft or check.change)):
+        raise ReflectdError(f"{check.id} has no draft; see `reflectd check show {check.id}`")
+    if check.approved and not check.is_draft:
+        files.write(check.file, toml.written(check.id, check.approved))
+    else:
+        files.delete(check.file)
+    return Switched(check, "discarded")
+
+
+def files_of(project: Project, check: Check) -> list[Path]:
+    both = dict.fromkeys((check.file, catalog.own_file(project, check.scope, check.id)))
+    return list(filter(os.path.lexists, both))
+
+
+def restore_hooks(host: Host) -> list[str]:
+    """After an install: the hook goes wherever a check is on. Returns lines for the user."""
+    lines = []
+    for whose in (None, *filter(projects.is_in_place, projects.known())):
+        try:
+            with drafts.lock():
+                if approvals.ids(whose) and call_hook.put_in(host, whose):
+                    lines.append(f"Put the checks' hook into {call_hook.file(host, whose)}.")
+        except (ReflectdError, OSError) as error:
+            lines.append(f"Some checks are on but not enforced: {failures.explain(error)}")
+    return list(map(display.line, lines))
+
+
+def served() -> list[Host]:
+    return setup.installed() or [hosts.DEFAULT]
+
+
+@contextmanager
+def _changing() -> Iterator[list[Path]]:
+    """All or nothing. Yields a list for the folders that go afterwards, if they are empty."""
+    emptied: list[Path] = []
+    with drafts.lock(), files.all_or_nothing():
+        yield emptied
+    for folder in emptied:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _withdraw(project: Project, check: Check) -> list[Path]:
+    whose, emptied = catalog.owner(project, check.scope), []
+    files.delete(approvals.path_of(whose, check.id))
+    for host in () if approvals.ids(whose) else hosts.ALL:
+        # Off must always work. A hook that is left in a broken file judges nothing.
+        with suppress(ReflectdError):
+            emptied += call_hook.take_out(host, whose)
+    return emptied
+
+
+def _sound(check: Check) -> Definition:
+    """One whose file was deleted lives on in its approved copy."""
+    definition = check.definition or (check.approved if check.change == "deleted" else None)
+    if definition is None:
+        raise ReflectdError(check.problem)
+    compiled.of(definition)
+    return definition

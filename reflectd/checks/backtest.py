@@ -1,0 +1,96 @@
+"""Trying a check on past sessions, with the judge that would enforce it."""
+
+from array import array
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from reflectd.checks import history
+from reflectd.checks.definition import Definition
+from reflectd.checks.judge import Hit, Judge
+from reflectd.text import display
+from reflectd.text.redact import redact
+
+Progress = Callable[[int, int], object]
+"""Takes the bytes that are done, and all of them."""
+
+EXAMPLES = 8
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+class Example(NamedTuple):
+    at: datetime | None
+    transcript: Path
+    call_id: str
+    hit: Hit
+
+    @property
+    def summary(self) -> str:
+        subject = f"{self.hit.subject}: {self.hit.line}" if self.hit.line else self.hit.subject
+        return display.line(redact(subject), 200)
+
+
+@dataclass
+class Backtest:
+    sessions: int = 0
+    calls: int = 0
+    """The shell calls and edits that were judged."""
+    covered: int = 0
+    """Those that the check had a say in: for a check on commits, the commits."""
+    stopped: int = 0
+    sessions_stopped: int = 0
+    unjudged: int = 0
+    hits: list[Example] = field(default_factory=list)
+    """The latest first."""
+
+
+def run(
+    check: Definition,
+    paths: list[Path],
+    tops: Iterable[Path],
+    progress: Progress | None = None,
+    most_hits: int | None = EXAMPLES,
+) -> Backtest:
+    """`tops` are the folders that are, or have been, the top of one of the project's worktrees."""
+    judge, result, tops = Judge({"": check}), Backtest(), list(tops)
+    sizes = {path: history.size(path) for path in paths}
+    done, total = 0, sum(sizes.values())
+    # A fork opens with a copy of its parent. Eight bytes a call are enough to count each once.
+    families: dict[int, array[int]] = {}
+    for path, size in sizes.items():
+
+        def report(position: int, before: int = done) -> None:
+            if progress:
+                progress(min(before + position, total), total)
+
+        stopped, family, copied = result.stopped, None, set[int]()
+        for call, found in history.verdicts(judge, path, tops, report):
+            key = hash((call.call_id, call.at, call.text, call.path))
+            if family is None:
+                copied = set(family := families.setdefault(key, array("q")))
+            if call.at and key in copied:
+                continue
+            family.append(key)
+            if found is None:
+                result.unjudged += 1
+                continue
+            result.calls += 1
+            result.covered += bool(found.covered)
+            if hit := found.hits.get(""):
+                result.stopped += 1
+                hit = hit._replace(subject=hit.subject[:1000])
+                result.hits.append(Example(call.at, path, call.call_id, hit))
+                if most_hits and len(result.hits) > 100 * most_hits:
+                    result.hits = _latest(result.hits)[:most_hits]
+        result.sessions += 1
+        result.sessions_stopped += result.stopped > stopped
+        report(size)
+        done += size
+    result.hits = _latest(result.hits)[:most_hits]
+    return result
+
+
+def _latest(hits: list[Example]) -> list[Example]:
+    return sorted(hits, key=lambda example: example.at or _NEVER)[::-1]

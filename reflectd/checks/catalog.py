@@ -1,0 +1,161 @@
+"""Every check that a project has: its files, its drafts, the user's own, and what is approved."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from reflectd.checks import approvals, compiled, toml
+from reflectd.checks.approvals import Approval, Scope
+from reflectd.checks.definition import Definition, Refused
+from reflectd.store import projects, records
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+from reflectd.text import failures
+
+FOLDER = ".reflectd/checks"
+ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+_MOST_BYTES = 2**16
+
+
+class Check(NamedTuple):
+    id: str
+    scope: Scope
+    file: Path
+    """What `check on` would approve: a draft if there is one, and else the check's own file."""
+    text: str = ""
+    definition: Definition | None = None
+    """None if the file is broken or gone."""
+    on: bool = False
+    approval: Approval | None = None
+    approved: Definition | None = None
+    problem: str = ""
+    is_draft: bool = False
+    """A project's check, or a new version of one, that is not in the repository yet."""
+
+    @property
+    def latest(self) -> Definition:
+        return self.definition or self.approved or Definition()
+
+    @property
+    def says(self) -> str:
+        return self.latest.says
+
+    @property
+    def rule(self) -> str:
+        return self.latest.rule
+
+    @property
+    def change(self) -> str:
+        """How its file differs from what is enforced: "changed", "deleted", or not at all."""
+        if not self.approved or self.definition == self.approved:
+            return ""
+        return "changed" if os.path.lexists(self.file) else "deleted"
+
+    @property
+    def is_in_repository(self) -> bool:
+        return self.scope == "project" and not self.is_draft
+
+
+def owner(project: Project, scope: Scope) -> Project | None:
+    return None if scope == "user" else project
+
+
+def own_file(project: Project, scope: Scope, check_id: str) -> Path:
+    if scope == "project":
+        return project.root / FOLDER / f"{check_id}.toml"
+    return draft_file(project, scope, check_id)
+
+
+def draft_file(project: Project, scope: Scope, check_id: str) -> Path:
+    """A check that stays out of the repository is its own draft."""
+    name = "drafts" if scope == "project" else scope
+    return approvals.home(owner(project, scope)) / name / f"{check_id}.toml"
+
+
+def listed(project: Project, *, verify: bool = False) -> list[Check]:
+    """With `verify` the patterns are compiled too, which loads their libraries."""
+    found = {check.id: check for check in _of_owner(project, None)}
+    for check in _of_owner(project, project):
+        if check.id in found:
+            problem = f"{check.file} has the name of one of your own checks; rename it"
+            check = check._replace(id=f"{check.id}.toml", definition=None, problem=problem)
+        found[check.id] = check
+    checks = sorted(found.values(), key=lambda check: (not check.on, check.id))
+    return list(map(_verified, checks)) if verify else checks
+
+
+def get(project: Project, prefix: str) -> Check:
+    known = {check.id.lower(): check for check in listed(project)}
+    exact = known.get(prefix.strip().lower())
+    of_rule = [check for check in known.values() if prefix and check.rule == prefix]
+    exact = exact or (of_rule[0] if len(of_rule) == 1 else None)
+    return _verified(exact or known[records.match_id("check", prefix, known)])
+
+
+def _of_owner(project: Project, whose: Project | None) -> Iterator[Check]:
+    scopes: tuple[Scope, ...] = ("project", "private") if whose else ("user",)
+    found: dict[str, Check] = {}
+    for scope in scopes:
+        for place in (own_file, draft_file):
+            for path in _files(place(project, scope, "any").parent):
+                if path.stem in found and found[path.stem].scope != scope:
+                    problem = f"{found[path.stem].file} has the name of one of your own checks"
+                    yield Check(path.name, "project", found[path.stem].file, problem=problem)
+                is_draft = scope == "project" and place is draft_file
+                found[path.stem] = Check(path.stem, scope, path, is_draft=is_draft)
+    for check_id in approvals.ids(whose):
+        found[check_id] = _approved(project, whose, check_id, found.get(check_id))
+    yield from map(read, found.values())
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.toml") if not path.name.startswith("."))
+
+
+def _approved(project: Project, whose: Project | None, check_id: str, check: Check | None) -> Check:
+    try:
+        approval, approved = approvals.load(whose, check_id)
+    except (ReflectdError, OSError) as error:
+        scope: Scope = "project" if whose else "user"
+        check = check or Check(check_id, scope, own_file(project, scope, check_id))
+        return check._replace(on=True, problem=f"it is not enforced: {failures.explain(error)}")
+    if check is None:
+        path = own_file(project, approval.scope, check_id)
+        if approval.scope == "project":
+            others = (approval.worktree, projects.main_checkout(project.root))
+            places = (Path(root, FOLDER, path.name) for root in others if root)
+            path = next(filter(os.path.lexists, places), path)
+        check = Check(check_id, approval.scope, path)
+    return check._replace(on=True, approval=approval, approved=approved)
+
+
+def read(check: Check) -> Check:
+    path = check.file
+    if not os.path.lexists(path):
+        return check
+    try:
+        if not ID.fullmatch(check.id):
+            raise ReflectdError(f"{path}: name it with a-z, 0-9 and dashes, as in no-npm.toml")
+        # A clone could bring a link to a secret or to a device.
+        if check.is_in_repository and not path.resolve().is_relative_to(path.parents[2].resolve()):
+            raise ReflectdError(f"{path} links out of the project; replace it with a copy")
+        if not path.is_file() or path.stat().st_size > _MOST_BYTES:
+            raise ReflectdError(f"{path} should be a file of at most {_MOST_BYTES:,} bytes")
+        text = files.read(path)
+        return check._replace(text=text, definition=toml.parse(text))
+    except Refused as error:
+        return check._replace(problem=f"{path}: {error}")
+    except (ReflectdError, OSError, RuntimeError) as error:
+        return check._replace(problem=str(error))
+
+
+def _verified(check: Check) -> Check:
+    try:
+        if check.definition:
+            compiled.of(check.definition)
+    except Refused as error:
+        return check._replace(definition=None, problem=f"{check.file}: {error}")
+    return check

@@ -1,0 +1,59 @@
+"""Telling the user, once, of checks that a pull or an edit has added, changed or deleted."""
+
+from pydantic import Field
+
+from reflectd.checks import approvals, catalog
+from reflectd.checks.catalog import Check
+from reflectd.store import notices, records
+from reflectd.store.projects import Project
+from reflectd.store.records import Record
+from reflectd.text import display
+
+_REMEMBERED = 1000
+_NAMED = 3
+
+
+class ToldChecks(Record):
+    versions: list[tuple[str, str]] = Field(default_factory=list)
+    """Each check's id with a digest of its file. A branch's version is told of only once."""
+
+
+def announce(project: Project) -> None:
+    waiting = [check for check in catalog.listed(project) if _what(check)]
+    if not waiting:
+        return
+    with ToldChecks.editing(approvals.home(project) / "told.json") as told:
+        if new := [check for check in waiting if _version(check) not in told.versions]:
+            told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
+            notices.post(project, _line(new))
+
+
+def decided(project: Project, check: Check) -> None:
+    """The user has seen this version, and any other is news again."""
+    with ToldChecks.editing(approvals.home(project) / "told.json") as told:
+        others = [version for version in told.versions if version[0] != check.id]
+        told.versions = others if check.on else [*others, _version(check)]
+
+
+def _what(check: Check) -> str:
+    if check.problem and (check.on or check.is_in_repository):
+        return "broken"
+    return check.change or ("new" if check.is_in_repository and not check.on else "")
+
+
+def _version(check: Check) -> tuple[str, str]:
+    return display.line(check.id), records.digest(ascii((check.definition, check.problem)))[:16]
+
+
+def _line(checks: list[Check]) -> str:
+    if len(checks) > 1:
+        named = ", ".join(f"{check.id} ({_what(check)})" for check in checks[:_NAMED])
+        more = f" and {len(checks) - _NAMED} more" if len(checks) > _NAMED else ""
+        return display.line(f"checks await your approval: {named}{more}; `reflectd check list`")
+    name = display.line(checks[0].id, 80)
+    return {
+        "new": f"the project has a new check, off until you run `reflectd check on {name}`",
+        "changed": f"a check has changed; the old one holds until `reflectd check on {name}`",
+        "deleted": f"a check's file was deleted; it holds until `reflectd check remove {name}`",
+        "broken": f"a check's file is broken; see `reflectd check show {name}`",
+    }[_what(checks[0])]

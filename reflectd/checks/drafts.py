@@ -1,0 +1,78 @@
+"""Writing a check down. A draft is off, and lies outside the repository."""
+
+from contextlib import AbstractContextManager
+from itertools import count
+from typing import NamedTuple
+
+from reflectd.checks import approvals, catalog, compiled, definition, toml
+from reflectd.checks.approvals import Scope
+from reflectd.checks.catalog import Check
+from reflectd.checks.definition import Definition
+from reflectd.store import projects
+from reflectd.store.projects import Project
+from reflectd.system import files
+
+
+class Drafted(NamedTuple):
+    check: Check
+    was: Definition | None
+    """The version that this one takes the place of."""
+    siblings: list[str]
+    """The rule's other checks."""
+
+
+def add(project: Project, scope: Scope, wanted: Definition) -> Drafted:
+    """Revises the rule's check on the same commands or files. On others it is one more check."""
+    compiled.of(wanted)
+    with lock():
+        known = catalog.listed(project)
+        same_rule = [c for c in known if c.rule == wanted.rule and catalog.ID.fullmatch(c.id)]
+        same_rule.sort(key=lambda check: check.definition != wanted)
+        old = next((check for check in same_rule if _overlap(check.latest, wanted)), None)
+        if old is None:
+            check_id = write(project, scope, wanted, known)
+        elif old.definition != wanted:
+            check_id = old.id
+            text = toml.revised(old.text, wanted) if old.text else toml.written(old.id, wanted)
+            files.write(catalog.draft_file(project, old.scope, old.id), text)
+            if old.is_draft and _is_in_repository(project, old.id, wanted):
+                files.delete(old.file)
+        else:
+            check_id = old.id
+    siblings = [check.id for check in same_rule if check.id != check_id]
+    return Drafted(catalog.get(project, check_id), old and old.latest, siblings)
+
+
+def write(
+    project: Project, scope: Scope, wanted: Definition, known: list[Check], name: str = ""
+) -> str:
+    """Returns the new check's id: `name` if that is free."""
+    name = name or ("" if scope == "project" else "my-") + definition.suggested_id(wanted)
+    taken = {check.id for check in known}
+    for other in projects.known() if scope == "user" else ():
+        taken |= {path.stem for path in approvals.home(other).glob("*/*.toml")}
+    names = (name if number == 1 else f"{name[:58]}-{number}" for number in count(1))
+    check_id = next(each for each in names if each not in taken)
+    files.write(catalog.draft_file(project, scope, check_id), toml.written(check_id, wanted))
+    return check_id
+
+
+def lock() -> AbstractContextManager[None]:
+    """One for all projects, because they share the user's checks and a host's files."""
+    return files.lock(approvals.home(None) / "checks.lock")
+
+
+def _is_in_repository(project: Project, check_id: str, wanted: Definition) -> bool:
+    path = catalog.own_file(project, "project", check_id)
+    return catalog.read(Check(check_id, "project", path)).definition == wanted
+
+
+def _overlap(one: Definition, other: Definition) -> bool:
+    if one.run and other.run:
+        pairs = ((a.split(), b.split()) for a in one.run for b in other.run)
+        return any(a[: len(b)] == b[: len(a)] for a, b in pairs)
+    if one.run or other.run:
+        return False
+    if one.text and other.text:
+        return one.text == other.text or one.edit == other.edit
+    return not set(one.edit).isdisjoint(other.edit)

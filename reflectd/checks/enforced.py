@@ -1,0 +1,65 @@
+"""The checks that are on, as the daemon holds them from one call to the next."""
+
+import os
+import time
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from reflectd.checks import approvals
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+
+if TYPE_CHECKING:
+    from reflectd.checks.judge import Judge
+
+_Listing = tuple[int, frozenset[tuple[str, int]]]
+RECENT_SECONDS = 86400
+
+
+def judge(project: Project) -> "Judge | None":
+    """None where no check is on, and then nothing more is imported."""
+    listings = _listing(None), _listing(project)
+    if not any(names for _, names in listings):
+        return None
+    return _load(Project(project.id, project.data), listings)
+
+
+def _listing(whose: Project | None) -> _Listing:
+    """An approval is replaced in one step, which changes its inode and the folder's time."""
+    folder = approvals.folder(whose)
+    try:
+        with os.scandir(folder) as entries:
+            names = frozenset((e.name, e.inode()) for e in entries if e.name.endswith(".json"))
+        return folder.stat().st_mtime_ns, names
+    except FileNotFoundError:
+        return 0, frozenset()
+
+
+@lru_cache(maxsize=8)
+def _load(project: Project, _: tuple[_Listing, _Listing]) -> "Judge":
+    from reflectd.checks import compiled
+    from reflectd.checks.judge import Judge
+
+    found = {}
+    for whose in (project, None):
+        for check_id in approvals.ids(whose):
+            with suppress(ReflectdError, OSError):  # `status` names it, and the others hold
+                compiled.of(approved := approvals.load(whose, check_id)[1])
+                found[check_id] = approved
+    return Judge(found)
+
+
+def note_failure(project: Project, cause: str) -> None:
+    with suppress(OSError):
+        files.write(approvals.home(project) / "failed", cause)
+
+
+def last_failure(project: Project) -> tuple[float, str] | None:
+    """How many seconds ago a call went through unjudged, and why, if that was within a day."""
+    with suppress(FileNotFoundError):
+        path = approvals.home(project) / "failed"
+        if (age := time.time() - path.stat().st_mtime) < RECENT_SECONDS:
+            return age, path.read_text("utf-8", "replace")
+    return None

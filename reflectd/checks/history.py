@@ -1,0 +1,93 @@
+"""A past session's calls, each with the verdict that it would have had."""
+
+import heapq
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from reflectd.checks.budget import TooHard
+from reflectd.checks.debts import Debts
+from reflectd.checks.judge import Judge, Verdict
+from reflectd.checks.roots import Roots
+from reflectd.conversation.entries import Entry
+from reflectd.conversation.reader import Reader
+from reflectd.hosts import transcripts
+
+_MOST_WAITING = 100
+_CALLS_A_REPORT = 200
+_WORKTREE = re.compile(r".*/\.?worktrees/[^/]+")
+_NEVER = datetime.min.replace(tzinfo=UTC)
+_NO_RESULT = Entry("result")
+
+
+def size(path: Path) -> int:
+    return sum(each.stat().st_size for each in _files(path))
+
+
+def verdicts(
+    judge: Judge, path: Path, tops: list[Path], progress: Callable[[int], object]
+) -> Iterator[tuple[Entry, Verdict | None]]:
+    """None for a call that could not be judged. `progress` takes the bytes that have been read."""
+    kept = transcripts.host_of(path).transcripts
+    readers = [Reader(each, kept.parser(subagents=True)) for each in _files(path)]
+    entries = heapq.merge(*readers, key=lambda entry: entry.at or _NEVER)
+    tops = [*tops, *_own_top(kept.started_in(path), tops)]
+    debts, roots, cwd = Debts(), Roots(tops), ""
+    for number, (call, result) in enumerate(_with_results(entries)):
+        if number % _CALLS_A_REPORT == 0:
+            progress(sum(reader.offset for reader in readers))
+        if call.cwd != cwd and (top := _removed_worktree(cwd := call.cwd, tops)):
+            roots = Roots(tops := [*tops, top])
+        try:
+            found = judge.verdict(call, roots, debts.is_owed, lambda _: result.before)  # noqa: B023
+        except TooHard:
+            yield call, None
+            continue
+        # A call that a check would have stopped did run, unless the check was on at the time.
+        tried = found.refused if found.hits and result.blocked else found.tried
+        succeeded = result.kind == "result" and not result.failed
+        debts.note((0, number), tried, found.edited if succeeded else ())
+        yield call, found
+
+
+def _files(path: Path) -> list[Path]:
+    return [path, *transcripts.host_of(path).transcripts.subagents_of(path)]
+
+
+def _with_results(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """The shell calls and the edits, in the order in which they were made."""
+    waiting, results = deque[Entry](), dict[str, Entry | None]()
+    for entry in entries:
+        if entry.action in ("shell", "edit"):
+            waiting.append(entry)
+            results[entry.call_id] = None
+        elif entry.kind in ("result", "rejection") and entry.call_id in results:
+            results[entry.call_id] = entry
+        while waiting and (results.get(waiting[0].call_id) or len(waiting) > _MOST_WAITING):
+            call = waiting.popleft()
+            yield call, results.pop(call.call_id, None) or _NO_RESULT
+    yield from ((call, results.get(call.call_id) or _NO_RESULT) for call in waiting)
+
+
+def _own_top(started_in: str, tops: list[Path]) -> list[Path]:
+    """The session's own folder, unless that is part of a checkout that is known or still there."""
+    if not os.path.isabs(started_in) or "\0" in started_in:
+        return []
+    folder = Path(started_in)
+    around = (folder, *folder.parents)
+    if not os.path.isdir(folder):
+        return [] if any(top in around and not os.path.isdir(top) for top in tops) else [folder]
+    if any(folder.resolve().is_relative_to(top) for top in tops):
+        return []
+    return [next((each for each in around if os.path.exists(each / ".git")), folder)]
+
+
+def _removed_worktree(cwd: str, tops: list[Path]) -> Path | None:
+    """A session or a subagent may have moved into one, and there is no trace of it but its name."""
+    if not (found := _WORKTREE.match(cwd)) or (top := Path(found[0])) in tops:
+        return None
+    is_inside = any(top.is_relative_to(each) for each in tops)
+    return top if is_inside and not os.path.isdir(top) else None

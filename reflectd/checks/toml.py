@@ -1,0 +1,65 @@
+"""A check as a file that people read, edit and commit."""
+
+import json
+import tomllib
+
+from reflectd.checks.definition import Definition, Refused, of
+
+_COMMENTS = {
+    "says": "The rule. The agent is told this when a call is stopped.",
+    "rule": "Its id in `reflectd rule list --all`.",
+    "run": "Stop these commands. Options may stand anywhere; * matches within a word.",
+    "needs": "But only until all of these have been tried since the last edit.",
+    "since": "Only edits to these files count. Globs are as in .gitignore.",
+    "edit": "Stop edits to these files. Globs are as in .gitignore.",
+    "text": "Stop an edit only if it adds a match of this regular expression (RE2).",
+    "unless": "The exceptions.",
+}
+
+
+def parse(text: str) -> Definition:
+    try:
+        return of(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        key = "text" if "\\" in str(error) or "scape" in str(error) else "run"
+        raise Refused(f"not valid TOML: {error}", key) from None
+
+
+def written(check_id: str, definition: Definition) -> str:
+    opening = (
+        "# A reflectd check: it stops the agent's tool calls that break a rule.\n"
+        "# This file, and any change to it, does nothing for you until you run\n"
+        f"#     reflectd check on {check_id}\n"
+    )
+    return "\n".join((opening, *(_setting(*each) for each in definition.given().items())))
+
+
+def revised(text: str, definition: Definition) -> str:
+    """A check's file with other values. What its authors wrote around them stays."""
+    import tomlkit
+
+    document, was, now = tomlkit.parse(text), parse(text).given(), definition.given()
+    for name in list(document):
+        if (key := name.lower()) not in now:
+            del document[name]
+        elif now[key] != was.get(key):
+            document[name] = tomlkit.value(literal(now[key]))
+    kept = tomlkit.dumps(document)
+    for key in was.keys() - now.keys():
+        kept = kept.replace(f"\n# {_COMMENTS[key]}\n", "")
+    added = (_setting(key, value) for key, value in now.items() if key not in was)
+    return "\n".join((kept.rstrip("\n") + "\n", *added))
+
+
+def _setting(key: str, value: str | list[str]) -> str:
+    return f"# {_COMMENTS[key]}\n{key} = {literal(value)}\n"
+
+
+def literal(value: str | list[str]) -> str:
+    """As TOML, with nothing in it that a terminal would obey or hide."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"
+    quoted = json.dumps(value, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)

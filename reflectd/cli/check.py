@@ -1,0 +1,208 @@
+"""`reflectd check`."""
+
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from reflectd.actions import define_check, describe_checks, diagnose_checks, enforce
+from reflectd.actions.context import Context
+from reflectd.actions.define_check import Standing
+from reflectd.checks import catalog, transfer
+from reflectd.checks.backtest import EXAMPLES, Backtest, Progress
+from reflectd.checks.catalog import Check
+from reflectd.cli import common
+from reflectd.text import columns
+
+_id_argument = click.argument("check_id", metavar="ID")
+
+
+@click.group()
+def check() -> None:
+    """Hold the agent to a rule, by stopping the calls that break it."""
+
+
+@check.command()
+@click.argument("rule_id")
+@click.option("--run", multiple=True, metavar="PATTERN", help="Stop this command.")
+@click.option("--needs", multiple=True, metavar="PATTERN", help="But not once this has been tried.")
+@click.option("--since", multiple=True, metavar="GLOB", help="The edits that make it needed again.")
+@click.option("--edit", multiple=True, metavar="GLOB", help="Stop edits to these files.")
+@click.option("--text", multiple=True, metavar="REGEX", help="Stop an edit that adds a match.")
+@click.option("--unless", multiple=True, metavar="X", help="An exception: a pattern, or a glob.")
+@common.json_option
+def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, ...]) -> None:
+    """Draft a check for any rule in `rule list --all`. It starts off.
+
+    Adding one for the same rule and the same commands or files revises it.
+    """
+    if len(text) > 1:
+        raise click.UsageError("a check has one --text; join the alternatives with |")
+    keys = {key: value for key, value in lists.items() if value} | (
+        {"text": text[0]} if text else {}
+    )
+    context = Context.here()
+    one, was, siblings = define_check.add(context, rule_id, keys)
+    lines = [f"{'Revised' if was and was != one.latest else 'Drafted'} {one.id}:"]
+    lines += describe_checks.keys(one.latest)
+    if was and was != one.latest:
+        lines += ["It had:", *describe_checks.difference(was, one.latest)]
+    if siblings:
+        lines.append(f"The same rule also has: {', '.join(siblings)}")
+    if not one.on or one.change:
+        lines.append(f"Try it on history:  reflectd check test {one.id}")
+        lines.append(f"Switch it on:       reflectd check on {one.id}")
+    _report(as_json, _fields(one, Standing()), lines)
+
+
+@check.command()
+@_id_argument
+@click.argument("transcripts", metavar="[TRANSCRIPT]...", nargs=-1, type=Path)
+@common.json_option
+def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
+    """Show what a check would have stopped in past sessions. It calls no model."""
+    context = Context.here()
+    one = catalog.get(context.project, check_id)
+    with _progress() as progress:
+        result = enforce.backtest(
+            context, one, transcripts, progress, None if as_json else EXAMPLES
+        )
+    lines = [] if as_json else describe_checks.backtest(one, result, _width())
+    _report(as_json, {"id": one.id} | _tested(result), lines)
+
+
+@check.command("list")
+@common.json_option
+def list_(as_json: bool) -> None:
+    """List this project's checks, and your own."""
+    context = Context.here()
+    checks = catalog.listed(context.project, verify=True)
+    standings = define_check.standings(context, checks)
+    if as_json:
+        return common.emit([_fields(one, standings[one.id]) for one in checks])
+    if not checks:
+        return common.say("No checks yet. /reflectd:enforce makes some from your instructions.")
+    rows = [(one.id, "on" if one.on else "off", one.scope, one.says) for one in checks]
+    common.table(("id", "state", "scope", "rule"), rows)
+    notes = [line for one in checks for line in describe_checks.warnings(one)]
+    notes += [line for one in checks for line in describe_checks.flags(one, standings[one.id])]
+    if on := [one for one in checks if one.on]:
+        notes += diagnose_checks.unhooked(context.project, on)
+    return _say(f"⚠ {line}" for line in notes)
+
+
+@check.command()
+@_id_argument
+@common.json_option
+def show(check_id: str, as_json: bool) -> None:
+    """Show a check, its file, and how that differs from what is enforced."""
+    context = Context.here()
+    one = catalog.get(context.project, check_id)
+    fields = _fields(one, define_check.standing(context, one))
+    _report(as_json, fields, [] if as_json else describe_checks.details(context, one))
+
+
+@check.command()
+@_id_argument
+@common.yes_option
+@common.json_option
+def on(check_id: str, yes: bool, as_json: bool) -> None:
+    """Show the backtest, ask, and enforce the check as it now reads."""
+    context = Context.here()
+    one = catalog.get(context.project, check_id)
+    changes = describe_checks.review(context, one)
+    with _progress() as progress:
+        result = enforce.backtest(context, one, (), progress)
+    tested = describe_checks.backtest(one, result, _width())
+    if not (as_json and yes):
+        _say([*describe_checks.details(context, one), "", *tested, "", *changes], aside=as_json)
+    common.confirm(f"Switch {one.id} on?", yes)
+    switched = enforce.switch_on(context, one)
+    fields = _fields(switched.check, Standing()) | {"backtest": _tested(result)}
+    _report(as_json, fields, describe_checks.outcome(switched))
+
+
+@check.command()
+@_id_argument
+@common.needless_yes_option
+@common.json_option
+def off(check_id: str, as_json: bool) -> None:
+    """Stop enforcing a check. Its file stays."""
+    context = Context.here()
+    switched = enforce.switch_off(context, catalog.get(context.project, check_id))
+    _report(as_json, transfer.fields(switched.check), describe_checks.outcome(switched))
+
+
+@check.command()
+@_id_argument
+@click.option("--draft", is_flag=True, help="Only its draft. What is enforced stays.")
+@common.needless_yes_option
+@common.json_option
+def remove(check_id: str, draft: bool, as_json: bool) -> None:
+    """Switch a check off, and delete its file."""
+    context = Context.here()
+    one = catalog.get(context.project, check_id)
+    switched = enforce.discard_draft(one) if draft else enforce.remove(context, one)
+    _report(as_json, {"id": one.id}, describe_checks.outcome(switched))
+
+
+def _fields(one: Check, standing: Standing) -> dict[str, object]:
+    enforced = {"enforced": one.approved.given()} if one.approved and one.change else {}
+    state = {"change": one.change, "rule_state": standing.flag, "problem": one.problem}
+    known = {key: value or None for key, value in state.items()}
+    return transfer.fields(one) | {"file": str(one.file)} | known | enforced
+
+
+def _tested(result: Backtest) -> dict[str, object]:
+    hits = [
+        {
+            "transcript": str(each.transcript),
+            "call_id": each.call_id,
+            "at": each.at and each.at.isoformat(),
+            "summary": each.summary,
+            "owed": each.hit.owed,
+        }
+        for each in result.hits
+    ]
+    return vars(result) | {"hits": hits}
+
+
+@contextmanager
+def _progress() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    parts = ("Reading past sessions", progress.BarColumn(), progress.DownloadColumn())
+    with progress.Progress(*parts, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 220
+
+
+def _report(as_json: bool, value: object, lines: list[str]) -> None:
+    if as_json:
+        common.emit(value)
+    else:
+        _say(lines)
+
+
+def _say(lines: Iterable[str], *, aside: bool = False) -> None:
+    """On a screen a sentence wraps between words. A pattern is left as it is."""
+    for line in lines:
+        opening = line[:10] if line.startswith("  says") else line[:2] if line[:1] == "⚠" else ""
+        wraps = (
+            sys.stdout.isatty() and columns.width(line) > _width() and (opening or line[0] != " ")
+        )
+        parts = columns.wrap(line[len(opening) :], _width() - len(opening)) if wraps else None
+        text = opening + ("\n" + " " * len(opening)).join(parts) if parts else line
+        (common.note if aside else common.say)(text)

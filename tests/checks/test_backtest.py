@@ -1,0 +1,124 @@
+"""Trying a check on past sessions."""
+
+import json
+import shutil
+import time
+import tracemalloc
+from datetime import UTC, datetime
+
+from reflectd.checks import backtest
+from reflectd.checks.definition import Definition
+from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, draft, long_history
+from tests.harness.session import Session
+from tests.harness.terminal import Terminal
+
+MARCH = datetime(2026, 3, 1, 9, tzinfo=UTC)
+
+
+def edit(session, path, **options):
+    session.call("Edit", file_path=str(path), old_string="a", new_string="b", after=60, **options)
+
+
+def test_it_counts_the_stops_and_shows_the_latest_with_their_dates(world):
+    check, session = draft(world, BEFORE_COMMIT, LINT), Session(world, start=MARCH)
+    subagent = Session(world, start=MARCH)
+    subagent.path = session.path.with_suffix("") / "subagents/agent-a1.jsonl"
+    subagent.path.parent.mkdir(parents=True)
+    session.call("Bash", command="git commit -m first", after=30)
+    edit(subagent, world.project / "a.py")
+    session.call("Bash", command="git add . && git commit -m second", after=60)
+    session.reject(command="make lint")
+    subagent.call("Bash", command="git commit -m third", after=60)
+    edit(session, world.project / "a.py", failed=True)
+    session.call("Bash", command="git commit -m fourth", after=60)
+    edit(session, world.project / "a.py")
+    session.call("Bash", command="git commit -m 'TOKEN=abc123secret456 \x1b[2J'", after=86400)
+    shutil.copy(session.path, fork := session.path.with_stem("fork"))
+    shutil.copytree(session.path.with_suffix(""), fork.with_suffix(""))
+    Session(world, world.repository("other")).call("Bash", command="git commit")
+
+    result = world.json("check", "test", check)
+    assert (result["calls"], result["covered"], result["stopped"]) == (9, 5, 2)
+    latest, earlier = result["hits"]
+    assert (earlier["summary"], earlier["at"]) == (
+        "git commit -m second",
+        "2026-03-01T09:01:30+00:00",
+    )
+    assert earlier["call_id"] in session.path.read_text() and "secret" not in latest["summary"]
+    screen = Terminal(world, "reflectd", "check", "test", check, size=(80, 24)).see("[exit 0]")
+    assert "It would have stopped 2 of 5 matching commands, in 1 of 2 sessions." in screen
+    assert "2026-03-01 09:01  git commit -m second\n" in screen and "without make lint" in screen
+    assert world.api.requests == []
+
+
+def test_no_hits_says_what_it_means(world):
+    check = draft(world, BEFORE_COMMIT, LINT)
+    assert "It is untested" in world.run("check", "test", check)
+    (session := Session(world)).call("Bash", command="ls")
+    assert "the pattern has a mistake" in world.run("check", "test", check)
+    session.call("Bash", command="git commit")
+    assert "The agent kept the rule" in world.run("check", "test", check)
+
+
+def test_the_root_is_the_checkout_that_the_session_was_in(world):
+    check = draft(world, {"edit": ["/src/generated/"]})
+    removed, inner = world.project / ".claude/worktrees/gone", world.project / ".claude/worktrees/a"
+    for cwd, root in ((world.project / "src", world.project), (removed, removed)):
+        edit(Session(world, cwd), root / "src/generated/a.py")
+    edit(Session(world, world.project / "src"), world.project / "src/src/generated/a.py")
+    session = Session(world)
+    session.prompt()
+    session.cwd = inner / "src"
+    edit(session, inner / "src/generated/a.py")
+    assert [hit["summary"] for hit in world.json("check", "test", check)["hits"]] == [
+        "src/generated/a.py"
+    ] * 3
+
+
+def test_a_write_is_compared_with_what_the_file_held_then(world):
+    check, session = draft(world, {"text": "TODO"}), Session(world)
+    (path := world.project / "a.py").write_text("TODO TODO TODO")
+    for before in ("# TODO: old\n", "x = 1\n"):
+        marks = {"toolUseResult": {"type": "update", "originalFile": before}}
+        session.call("Write", file_path=str(path), content="y\n  # TODO: new\n", marks=marks)
+    assert [h["summary"] for h in world.json("check", "test", check)["hits"]] == [
+        "a.py: # TODO: new"
+    ]
+
+
+def test_a_file_that_is_no_transcript_is_refused_and_a_bad_line_is_not(world):
+    check, session = draft(world, NO_NPM), Session(world)
+    assert "is not a" in world.refusal("check", "test", check, "src/cart.py")
+    assert "No such file" in world.refusal("check", "test", check, "nothing.jsonl")
+    session.path.write_text("{cut\n")
+    session.call("Bash", command="npm install")
+    session.call("Edit", file_path="a\0b", old_string=None)
+    assert world.json("check", "test", check, session.path)["stopped"] == 1
+
+
+def test_its_time_is_that_of_reading_and_its_memory_is_flat(world):
+    check = Definition(LINT, run=("git commit",), needs=("make lint",), since=("*.py",))
+    peaks = []
+    for megabytes in (1, 6):
+        long_history(session := Session(world), megabytes)
+        backtest.run(check, [session.path], [world.project])
+        tracemalloc.start()
+        backtest.run(check, [session.path], [world.project])
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] - peaks[0] < 2 * 2**20
+
+    def cpu(work):
+        began = time.thread_time()
+        work()
+        return time.thread_time() - began
+
+    def parse():
+        for line in session.path.read_bytes().splitlines():
+            json.loads(line)
+
+    pairs = [
+        (cpu(lambda: backtest.run(check, [session.path], [world.project])), cpu(parse))
+        for _ in range(3)
+    ]
+    assert min(took / base for took, base in pairs) < 8, "scripts/bench holds it to 5"
