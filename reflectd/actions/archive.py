@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 
 from reflectd.actions.context import Context
-from reflectd.rules import book
-from reflectd.rules.section import Rule
+from reflectd.rules import ruleset
+from reflectd.rules.rule import Rule
 from reflectd.seeds import adoption, cards, inbox, learning_files
 from reflectd.seeds.card import GROUPS
 from reflectd.seeds.record import Seed
@@ -52,4 +52,5 @@ def rule_to_retire(context: Context, seed: Seed) -> Rule | None:
     """The rule whose check this seed proposed, while it is still in the file."""
     if seed.kind != "observation" or not seed.rule:
         return None
-    return book.read(context.project, context.config).find(seed.rule)
+    rule = ruleset.read(context.project, context.config, strict=False).find(seed.rule)
+    return None if rule and rule.by_hand else rule

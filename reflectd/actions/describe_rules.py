@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from reflectd.actions.remember import Remembered
-from reflectd.rules import hazards, reach
+from reflectd.rules import commits, hazards, reach
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.text import display, named_paths
@@ -20,7 +20,7 @@ def remembered(done: Remembered) -> list[str]:
     rules, rule = done.rules, done.rule
     if done.is_new:
         lines = [f"Added {rule.id} to {rules.shown(rule.file)}, under {rule.category}."]
-        lines += _passed_over(rules, rule)
+        lines += _about_the_file(rules, rule)
     else:
         again = f", corrected again in {display.count(done.recurrences, 'session')}"
         lines = [
@@ -78,13 +78,28 @@ def delivery(rules: RuleSet, rule: Rule) -> list[str]:
     return [line for line in lines if line]
 
 
+def heading(rules: RuleSet, rule: Rule) -> str:
+    """What it shares with its neighbours in a list."""
+    about, ways = [str(rule.scope)], reach.of(rules, rule)
+    if rule.paths:
+        about.append(f"for {', '.join(rule.paths)}")
+    if rule.by_hand:
+        about.append("written by hand")
+        about += [f"not sent to {way.host.title}" for way in ways if way.way == "none"]
+    if rule.is_away:
+        about.append("not merged here yet")
+    if rule.scope != "private":
+        about += [f"{way.host.title} gets it by note" for way in ways if way.way == "note"]
+    return f"{rules.shown(rule.file)} ({'; '.join(about)})"
+
+
 def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
     """For each rule, the short remarks that follow it in a list."""
     missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
     found = []
     for rule, gone in zip(listed, missing, strict=True):
         remarks = [f"⚠ missing: {', '.join(gone)}"] if gone else []
-        for way in reach.of(rules, rule):
+        for way in () if rule.by_hand else reach.of(rules, rule):
             if way.way == "none":
                 remarks.append(f"⚠ not sent to {way.host.title}: {way.why}")
             elif way.cause == "cut":
@@ -121,17 +136,18 @@ def fields(rules: RuleSet, listed: Sequence[Rule]) -> list[dict[str, object]]:
     return found
 
 
-def _passed_over(rules: RuleSet, rule: Rule) -> list[str]:
-    """The generated file that a rule was kept out of, or was put into by the settings."""
-    if rule.scope != "project" or rule.paths:
+def _about_the_file(rules: RuleSet, rule: Rule) -> list[str]:
+    if rule.scope != "project" or rule.file.is_relative_to(rules.project.data):
         return []
     lines = []
     for source in rules.files:
-        is_usual = source.path.parent == rules.project.root or source.path == rule.file
-        if is_usual and hazards.says_it_is_generated(source.text):
+        is_usual = source.path.parent == rules.project.root and not rule.paths
+        if (is_usual or source.path == rule.file) and hazards.says_it_is_generated(source.text):
             name = rules.shown(source.path)
             if source.path == rule.file:
                 lines.append(f"⚠ {name} says that it is generated, so the rule may be overwritten.")
             else:
                 lines.append(f"{name} says that it is generated, so it was left alone.")
+    if rule.file.is_relative_to(rules.project.root) and commits.is_ignored(rule.file):
+        lines.append(f"git ignores {rules.shown(rule.file)}, so your team will not get this rule.")
     return lines

@@ -9,14 +9,13 @@ from datetime import date
 from pathlib import Path
 
 from reflectd.config.model import Config
-from reflectd.rules import gate, hazards, ledger, placing, sameness, section, tracking
-from reflectd.rules.ledger import Change, History, Ledgers, Splice
+from reflectd.rules import gate, ledger, placing, sameness, section, tracking, writing
+from reflectd.rules.ledger import Change, History, Ledgers
 from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.ruleset import RuleSet
-from reflectd.rules.sources import OWN_NAME, Source
+from reflectd.rules.sources import Source
 from reflectd.store import records
 from reflectd.store.projects import Project
-from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, front_matter
 from reflectd.text.redact import redact
@@ -103,7 +102,7 @@ class Editor(RuleSet):
         change = self._change
         for source in self.sources.opened.values():
             if source.text != source.saved:
-                change.splices.append(_write(source))
+                change.splices.append(writing.save(source))
         if change.splices or (self._done.total() and change.scopes):
             done = (f"{verb} {display.count(n, 'rule')}" for verb, n in self._done.items() if n)
             change.summary, change.at = ", ".join(done), time.time()
@@ -116,7 +115,7 @@ class Editor(RuleSet):
             self.rules = self.follow()
 
     def _put(self, rule: Rule) -> Rule:
-        source = _writable(placing.choose(self.sources, rule.scope, rule.paths, rule.text))
+        source = writing.checked(placing.choose(self.sources, rule.scope, rule.paths, rule.text))
         name = display.line(redact(rule.category), 60).strip("# ") or section.GENERAL
         category = section.known_category(source.text, name) or self.category(name) or name
         text = source.text if source.text.strip() else front_matter.for_paths(rule.paths)
@@ -155,7 +154,7 @@ class Editor(RuleSet):
                 f"it is in {self.shown(rule.file)}, line {rule.line}"
             )
         self._touch(rule)
-        return _writable(next(s for s in self.sources.opened.values() if s.path == rule.file))
+        return writing.checked(next(s for s in self.sources.opened.values() if s.path == rule.file))
 
     def _touch(self, rule: Rule) -> None:
         change, history = self._change, self.ledger_of(rule.scope).history.get(rule.id)
@@ -177,31 +176,3 @@ def editing(
         rules = Editor(project, config, ledgers, folder, env)
         yield rules
         rules.save()
-
-
-def _writable(source: Source) -> Source:
-    if source.error:
-        raise ReflectdError(source.error)
-    if line := hazards.conflict_line(source.text):
-        raise ReflectdError(
-            f"{source.path}, line {line}: a merge conflict is not resolved yet, and a rule "
-            "written now could be dropped with one side; resolve it first"
-        )
-    return source
-
-
-def _write(source: Source) -> Splice:
-    if files.read_exact(source.path) != source.saved:
-        raise ReflectdError(f"{source.path} was saved by someone else just now; try again")
-    if len(source.text.encode()) > limits.FILE_BYTES:
-        raise ReflectdError(f"{source.path} would pass the limit of {limits.FILE_BYTES:,} bytes")
-    body = source.text[len(front_matter.of(source.text)) :]
-    is_bare = all(line.startswith("##") for line in body.splitlines() if line.strip())
-    if is_bare and source.path.name.startswith(OWN_NAME) and not os.path.islink(source.path):
-        source.text = ""
-    splice = Splice.between(source.saved, source.text, source.path)
-    if source.text or os.path.islink(source.path):
-        files.write(source.path, source.text, 0o666 if source.scope == "project" else 0o600)
-    else:
-        files.delete(source.path)
-    return splice

@@ -1,4 +1,4 @@
-"""What git knows of a rule that its file lacks, and of a hand-written line's age."""
+"""What git knows of a rules file and its lines."""
 
 import subprocess
 from collections.abc import Iterable
@@ -59,6 +59,12 @@ def written_at(file: Path, line: int) -> datetime:
     blame = _git(file.parent, "blame", "--no-textconv", "-p", f"-L{line},{line}", "--", file.name)
     times = [int(row.split()[1]) for row in blame.splitlines() if row.startswith("author-time ")]
     return datetime.fromtimestamp(min([saved, *times]), UTC)
+
+
+def is_ignored(file: Path) -> bool:
+    return bool(
+        _git(file.parent, "ls-files", "--others", "--ignored", "--exclude-standard", file.name)
+    )
 
 
 def _signs(edits: Edits, history: History) -> list[str]:

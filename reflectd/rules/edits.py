@@ -6,10 +6,15 @@ alike than a paraphrase does.
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import islice, product
 from typing import NamedTuple
 
+from reflectd.rules import section
 from reflectd.rules.ledger import Ledger
 from reflectd.rules.section import Item
+from reflectd.store import records
+
+_MOST_TRIES = 200
 
 
 class _Spot(NamedTuple):
@@ -21,10 +26,18 @@ class _Spot(NamedTuple):
     """The nearest rules that have not changed."""
 
 
-def match(ledger: Ledger, lost: list[str], lines: list[tuple[str, Item]], ids: list[str]) -> None:
-    """Fills the gaps in `ids`, which has one entry for each of `lines`."""
+def match(
+    ledger: Ledger,
+    lost: list[str],
+    texts: dict[str, str],
+    lines: list[tuple[str, Item]],
+    ids: list[str],
+) -> None:
+    """Fills the gaps in `ids`, which has one entry for each of `lines`. Both go by file name."""
     if not lost or all(ids):
         return
+    _match_undated(ledger, lost, texts, lines, ids)
+    lost = [rule_id for rule_id in lost if ledger.history[rule_id].date]
     kept = set(ids) - {""}
     known = sorted([*lost, *kept], key=lambda rule_id: ledger.history[rule_id].position)
     then = [
@@ -32,7 +45,7 @@ def match(ledger: Ledger, lost: list[str], lines: list[tuple[str, Item]], ids: l
     ]
     old = {known[n]: spot for n, spot in _spots(then, [i * (i in kept) for i in known]).items()}
     new = _spots([(name, item.date, item.category) for name, item in lines], ids)
-    headings = {(name, item.category) for name, item in lines}
+    headings = {(name, title) for name, text in texts.items() for title in section.headings(text)}
     keys: tuple[Callable[[_Spot], object], ...] = (
         lambda spot: spot[:4],
         lambda spot: (*spot[:3], spot.below),
@@ -49,6 +62,23 @@ def match(ledger: Ledger, lost: list[str], lines: list[tuple[str, Item]], ids: l
             for rule_id, position in zip(were, are, strict=True) if len(were) == len(are) else ():
                 ids[position] = rule_id
                 del old[rule_id], new[position]
+
+
+def _match_undated(
+    ledger: Ledger,
+    lost: list[str],
+    texts: dict[str, str],
+    lines: list[tuple[str, Item]],
+    ids: list[str],
+) -> None:
+    """Format 1 kept no date or place, but the old words give back the file as it was written."""
+    written = {change.digest for change in ledger.changes}
+    undated = [rule_id for rule_id in lost if not ledger.history[rule_id].date]
+    new = [position for position, known in enumerate(ids) if not known]
+    for rule_id, position in islice(product(undated, new), _MOST_TRIES):
+        name, item = lines[position]
+        if records.digest(texts[name].replace(item.text, ledger.history[rule_id].text)) in written:
+            ids[position] = rule_id
 
 
 def _spots(rows: list[tuple[str, str, str]], ids: list[str]) -> dict[int, _Spot]:

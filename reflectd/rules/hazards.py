@@ -11,7 +11,8 @@ _CLOSES = re.compile(r"(?i)^\s*+/|(?<![a-z])ends?(?![a-z])")
 _GENERATED = re.compile(
     r"""(?ix) \bthis\ (?:file|document)\ (?:is|was|has\ been)\ (?:auto-?|automatically\ )?generated
     | ^\W*+(?:code\ )?(?:auto-?|automatically\ )?generated
-      (?:\ (?:by|from|with|file|automatically)\b|\W)(?<!generated\ )
+      (?:\ (?:by|from|with|file|automatically)\b|\ ?[^\w\s]|\s*+$)
+    | ^\W?<!--[\W_]*+(?:warning\W*+)?do\ not\ (?:edit|modify)
     | @generated | ^\W*+do\ not\ (?:edit|modify)(?:\ this\ file)?(?:\ manually|\ by\ hand)?\W*+$"""
 )
 _HEADER_LINES = 8

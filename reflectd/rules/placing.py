@@ -42,7 +42,7 @@ def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> l
         source = sources.open(path, scope)
         loads = sum(place.loads for place in offered if real(place.path) == real(path))
         has_rules = bool(section.items(source.text))
-        return not loads, not has_rules, not os.path.lexists(path), -loads
+        return not loads, not has_rules, scope == "project" and not os.path.lexists(path), -loads
 
     full = {real(place.path) for place in offered if place.loads and place.room < size}
     ranked = []

@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 from reflectd import hosts
 from reflectd.config.model import Config
 from reflectd.hosts import Host
-from reflectd.rules import ruleset, sameness, section
+from reflectd.rules import ledger, sameness, section
+from reflectd.rules.ledger import Ledger, Ledgers
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.rules.sources import real
@@ -96,13 +97,21 @@ def note(
 ) -> str:
     """The rules that no file brings to this session. `health` tells of any failure."""
     try:
-        plan = _plan(ruleset.peek(project, config, Path(folder), env), host)
+        plan = _plan(RuleSet(project, config, _ledgers(project), Path(folder), env), host)
         left = sum(reach.obstacle == "full" for reach in plan.reach.values())
         told = prompts.render("prompts/rules-note", rules="\n".join(plan.lines))
         more = prompts.render("prompts/rules-note-more", count=left) if left else ""
     except (ReflectdError, OSError):
         return ""
     return prompts.join(told, more) if plan.lines or left else ""
+
+
+def _ledgers(project: Project) -> Ledgers:
+    """The files hold the rules, so a ledger that does not parse must not silence them."""
+    try:
+        return ledger.both(project)
+    except ReflectdError:
+        return Ledger(), Ledger()
 
 
 def _plan(rules: RuleSet, host: Host) -> _Plan:

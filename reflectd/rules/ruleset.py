@@ -1,13 +1,13 @@
 """Every rule that holds in a folder, in every scope, and the hand-written instructions."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from reflectd.config.model import Config
-from reflectd.rules import handwritten, ledger, placing, sameness, section, tracking
+from reflectd.rules import away, handwritten, ledger, placing, sameness, section, tracking
 from reflectd.rules.ledger import History, Ledger, Ledgers
 from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.sources import Source, Sources, real
@@ -54,19 +54,12 @@ class RuleSet:
 
     @property
     def categories(self) -> list[str]:
-        return section.categories(*(each.text for each in self.files if "###" in each.text))
+        return section.categories(*(each.text for each in self.files))
 
     @property
     def path(self) -> Path:
         """Where a new project rule would go."""
         return placing.choose(self.sources, "project").path
-
-    @property
-    def text(self) -> str:
-        return placing.choose(self.sources, "project").text
-
-    def on_another_branch(self, rule_id: str) -> History | None:
-        return None
 
     def category(self, name: str) -> str | None:
         return next((c for c in self.categories if section.key(c) == section.key(name)), None)
@@ -141,31 +134,10 @@ class RuleSet:
         theirs = {self.name_of(source): source for source in ordered if source.scope == "user"}
         here = tracking.follow(self.ledger, self.users, self.worktree, ours, self.ledger.history)
         users = tracking.follow(self.users, self.ledger, self.worktree, theirs, self.users.history)
-        return [*here, *self._away({rule.id for rule in here}), *users]
-
-    def _away(self, present: set[str]) -> Iterator[Rule]:
-        """Those accepted elsewhere. While their worktree stands, its file is the truth."""
-        wanted = {
-            rule_id: history
-            for rule_id, history in self.ledger.history.items()
-            if history.is_accepted and not history.gone and rule_id not in present
-        }
-        found: dict[str, Rule] = {}
-        for other in self._others:
-            held = [rule_id for rule_id, h in wanted.items() if other.key in h.worktrees]
-            names = {wanted[rule_id].file for rule_id in held}
-            there = {
-                name: self.sources.open(other.root / name, "project", other.root)
-                for name in names
-                if name and not name.startswith("/")
-            }
-            found |= {r.id: r for r in tracking.follow(self.ledger, self.users, other, there, held)}
-        broken = {self.name_of(source) for source in self.files if source.error}
-        for rule_id, h in wanted.items():
-            if not h.gone and h.file not in broken:
-                where = (self.project.root / h.file, tuple(h.paths), h.date, h.category)
-                rule = found.get(rule_id) or Rule(rule_id, h.text, "project", *where)
-                yield rule._replace(is_away=True)
+        present = {rule.id for rule in here}
+        broken = {name for name, source in ours.items() if source.error}
+        others = away.of((self.ledger, self.users), self.sources, self._others, present, broken)
+        return [*here, *others, *users]
 
 
 def peek(

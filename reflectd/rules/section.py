@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from reflectd.rules import hazards, sameness
-from reflectd.rules.rule import Rule as Rule
 from reflectd.system.errors import ReflectdError
 from reflectd.text import markdown
 from reflectd.text.markdown import Heading, Outline
@@ -40,7 +39,7 @@ class Item(NamedTuple):
 
 @lru_cache(maxsize=16)
 def items(text: str) -> tuple[Item, ...]:
-    if "memories" not in text.casefold():  # spares most sessions' starts the parser
+    if not re.search(r"(?i)skill[\s-]++memories", text):  # spares most sessions' starts the parser
         return ()
     page = markdown.of(text)
     return tuple(item for section in _sections(page) for item in items_in(page, section.body))
@@ -73,11 +72,15 @@ def _end_of_rule(page: Outline, start: int) -> int:
     return end
 
 
+def headings(text: str) -> list[str]:
+    return [heading.title for heading in _categories(markdown.of(text))] if "###" in text else []
+
+
 def categories(*texts: str) -> list[str]:
     """The files' own, then the defaults."""
     spellings: dict[str, str] = {}
     for name in (
-        *(heading.title for text in texts for heading in _categories(markdown.of(text))),
+        *(title for text in texts for title in headings(text)),
         *DEFAULT_CATEGORIES,
     ):
         spellings.setdefault(key(name), name)
@@ -111,7 +114,7 @@ def add(text: str, category: str, date: str, rule: str) -> str:
 
 def reword(text: str, spelling: str, rule: str) -> str:
     """The bullet and the date stay as they are."""
-    lines = markdown.of(text).lines
+    lines = list(markdown.of(text).lines)
     for item in reversed(items(text)):
         first, last = lines[item.lines.start], lines[item.lines.stop - 1]
         if item.spelling == spelling and (match := DATED.match(first)):

@@ -37,7 +37,7 @@ def follow(
     ]
     ids = _by_text(ledger, other, [item for _, item in lines])
     lost = _lost(ledger, worktree, sources, set(judged) - set(ids), lines, ids)
-    edits.match(ledger, lost, lines, ids)
+    edits.match(ledger, lost, {name: each.text for name, each in sources.items()}, lines, ids)
     for rule_id in lost:
         ledger.history[rule_id].gone = True
     rules, globs = [], {name: front_matter.paths(source.text) for name, source in sources.items()}

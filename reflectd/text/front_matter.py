@@ -9,6 +9,7 @@ _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n(?=[\w-]++:|#)")
 _CLOSING = re.compile(r"(?m)^---[ \t]*\r?$")
 _PATHS = re.compile(r"(?m)^paths:(.*)((?:\n(?:[ \t#-].*|\r?(?=\n)))*)")
 _VALUE = re.compile(r""""(?:\\.|[^"\\])*+"|'[^']*+'|#.*|[^\s,](?:\{[^{}]*+\}|[^,#])*+""")
+_GLOB = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
 
 
 def of(text: str) -> str:
@@ -27,7 +28,8 @@ def paths(text: str) -> tuple[str, ...]:
     rows = [inline[1:].rpartition("]")[0] if inline.startswith("[") else inline]
     rows += [row.strip().removeprefix("-") for row in found[2].split("\n")]
     values = (value.strip() for row in rows for value in _VALUE.findall(row))
-    globs = tuple(_unquoted(value) for value in values if not value.startswith("#"))
+    lists = (_unquoted(value) for value in values if not value.startswith("#"))
+    globs = tuple(glob.strip() for each in lists for glob in _GLOB.findall(each))
     return () if set(globs) == {"**"} else globs
 
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -36,6 +37,7 @@ class Outline(NamedTuple):
         return self.headings[above - 1].title if above else ""
 
 
+@lru_cache(maxsize=4)  # one command asks several things of the same file
 def of(text: str) -> Outline:
     from markdown_it import MarkdownIt  # slow to import, and most commands read no Markdown
 

@@ -60,7 +60,7 @@ def _paths(text: str, root: Path) -> Iterator[tuple[str, bool]]:
     for match in _WORD.finditer(text):
         word, start, end = match[0].rstrip("."), match.start(), match.end()
         is_glob = word.startswith("*") and word.lstrip("*")[:1] in (".", "/", "_", "-")
-        is_emphasised = word.startswith("*") and word.endswith("*")
+        is_emphasised = len(word.lstrip("*")) == len(word.rstrip("*"))
         word = word if is_glob and not is_emphasised else word.strip("*").lstrip("@").rstrip(".")
         before, after = text[max(0, start - 40) : start], text[end : end + 40]
         if not after.startswith("(") and _is_path(word, root, quoted=before.endswith("`")):

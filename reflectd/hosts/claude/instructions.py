@@ -58,14 +58,15 @@ def places(site: Site, scope: Literal["project", "user"]) -> list[Place]:
     return [
         Place(path, path not in hidden and not excludes.cover(globs, path))
         for path in (*(site.root / name for name in _OWN), *shared, ours)
+        if path.parent.name != ".claude" or os.path.lexists(path)
     ]
 
 
 def would_hide(site: Site, path: Path) -> bool:
-    top = site._replace(folder=site.root)
-    if path.name not in ("CLAUDE.md", _LOCAL) or _own_files(top):
+    # What hides them already may be in this checkout alone, as CLAUDE.local.md is.
+    if path.name not in ("CLAUDE.md", _LOCAL):
         return False
-    if any(os.path.isfile(folder / name) for folder in _folders(top) for name in _SHARED):
+    if any(os.path.isfile(folder / name) for folder in _folders(site) for name in _SHARED):
         return True
     walk = os.walk(site.root)
     for _, subfolders, names in islice(walk, _MOST_FOLDERS):

@@ -1,0 +1,45 @@
+"""`reflectd rule list`."""
+
+from itertools import groupby
+
+import click
+
+from reflectd.actions import describe_rules, remember
+from reflectd.actions.context import Context
+from reflectd.cli import common
+from reflectd.cli.rule_options import SCOPE
+from reflectd.rules.rule import SCOPES, Scope
+from reflectd.text import display
+
+
+@click.command("list")
+@click.option("--all", "everything", is_flag=True, help="Also the hand-written instructions.")
+@click.option("--scope", type=SCOPE, help="Only this scope.")
+@common.json_option
+def list_(everything: bool, scope: Scope | None, as_json: bool) -> None:
+    """List the rules, with how often each had to be corrected again."""
+    rules = remember.rules_of(Context.here())
+    listed = rules.everything if everything else rules.rules
+    listed = [one for one in listed if scope in (None, one.scope)]
+    if as_json:
+        return common.emit(describe_rules.fields(rules, listed))
+    if not listed:
+        return common.say("No rules yet. /reflectd:remember proposes some.")
+    remarks = dict(zip(listed, describe_rules.warnings(rules, listed), strict=True))
+    listed.sort(key=lambda one: (one.by_hand, SCOPES.index(one.scope), one.is_away))
+    for number, (title, group) in enumerate(
+        groupby(listed, lambda one: describe_rules.heading(rules, one))
+    ):
+        common.say("\n" * bool(number) + title)
+        rows = [
+            (
+                one.id,
+                display.clip(one.category, 16),
+                one.date or f"line {one.line}",
+                len(rules.history(one).recurrences),
+                "  ".join([one.text, *remarks[one]]),
+            )
+            for one in group
+        ]
+        common.table(("id", "category", "date", "recurred", "rule"), rows)
+    return None
