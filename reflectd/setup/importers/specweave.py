@@ -7,12 +7,12 @@ from reflectd.actions.context import Context
 from reflectd.rules import changes, section
 from reflectd.rules.changes import Editor
 from reflectd.rules.section import Item
-from reflectd.setup.importers.progress import Move
+from reflectd.setup.importers.importer import Importer
 from reflectd.system import files
 from reflectd.text import markdown
 
 
-def bring(context: Context, move: Move) -> None:
+def bring(context: Context, importer: Importer) -> None:
     project = context.project
     paths = sorted((project.root / ".specweave" / "skill-memories").glob("*.md"))
     if not paths:
@@ -20,19 +20,19 @@ def bring(context: Context, move: Move) -> None:
     with changes.editing(project, context.config) as rules:
         for path in paths:
             if not project.inside(path):
-                move.leave(path, "it links to a file outside the project")
+                importer.leave(path, "it links to a file outside the project")
                 continue
-            with move.reading(path):
+            with importer.reading(path):
                 page = markdown.of(files.read(path))
                 found = section.items_in(page, range(len(page.lines)))
                 category = path.stem.replace("-", " ").title()
                 for rule in found:
                     key = f"rule {project.id} {rule.spelling}"
-                    move.once(key, f"rule “{rule.text}”", partial(_add, rules, rule, category))
+                    importer.once(key, f"rule “{rule.text}”", partial(_add, rules, rule, category))
                 taken = page.literal.union(*(rule.lines for rule in found))
                 for number, line in enumerate(page.lines):
                     if number not in taken and line.lstrip().startswith(("- ", "* ")):
-                        move.leave(f"{path.name}, line {number + 1}", "it is not a dated rule")
+                        importer.leave(f"{path.name}, line {number + 1}", "it is not a dated rule")
 
 
 def _add(rules: Editor, rule: Item, category: str) -> str | None:
