@@ -7,6 +7,7 @@ from collections.abc import Callable
 import click
 
 from reflectd import hosts
+from reflectd.actions import enforce
 from reflectd.cli import common
 from reflectd.config import editing
 from reflectd.config.loading import load_config
@@ -42,6 +43,8 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
     tell = common.note if as_json else common.say
     settings, (wanted, offered) = load_config(), installing.choose(named)
     changes = [line for host, folder in wanted for line in host.setup.changes(folder)]
+    if installing.is_any_check_on():
+        changes.append("Where a check is on, the hook that enforces it is put in place too.")
     if as_service:
         service.refuse_if_unsupported()
         changes.append(
@@ -52,6 +55,8 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
     wanted += [each for each in offered if not yes and _takes_offer(each, tell)]
 
     installing.install(wanted, as_service=as_service)
+    for line in (line for host, _ in wanted for line in enforce.restore_hooks(host)):
+        tell(line)
     pid = _restart_daemon(as_service)
     if not yes and settings.rules.auto == "off":
         _offer_extraction(settings)
@@ -139,6 +144,8 @@ def uninstall(named: list[Host], yes: bool, as_json: bool) -> None:
     """Undo what install did. Seeds, rules, checks, tasks and settings are kept."""
     removal = uninstalling.plan(named)
     common.note("\n".join(line for h, folder in removal.going for line in h.setup.removals(folder)))
+    if installing.is_any_check_on():
+        common.note("Your checks will no longer be enforced there; their hooks go too.")
     for job in removal.jobs:
         common.note(f"This cancels job {job.id}, the {job.noun} of “{job.title}”.")
     common.confirm("Go ahead?", yes)

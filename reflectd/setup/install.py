@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from reflectd import hosts
+from reflectd.checks import approvals
 from reflectd.config import raw
 from reflectd.hosts import Host, hook_script, setup
 from reflectd.hosts.receipt import Install, installs
 from reflectd.setup import service
+from reflectd.store import projects
 from reflectd.system import files, paths
 
 
@@ -29,6 +31,10 @@ def choose(named: list[Host]) -> Choice:
         [Install.here(host) for host in hosts.ALL if host in wanted],
         [Install.here(host) for host in present if host not in wanted],
     )
+
+
+def is_any_check_on() -> bool:
+    return any(approvals.ids(whose) for whose in (None, *projects.known()))
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def uninstall(removal: Removal) -> None:
     with install.changing():
         for host, folder in removal.going:
             is_hosts_last = host.name not in removal.hosts_left
-            call_hook.take_out_all(host, None if is_hosts_last else folder)
+            emptied += call_hook.take_out_all(host, None if is_hosts_last else folder)
             emptied += host.setup.uninstall(folder)
             if is_hosts_last:
                 files.delete(hook_script.path(host))

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.harness.checks import NO_NPM, Checked, switch_on
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
@@ -53,6 +54,18 @@ def test_a_folder_that_was_deleted_by_hand_keeps_nothing_alive(world):
     world.exec("rm", "-r", world.home / "work")
     world.run("uninstall", "--yes")
     assert world.daemon_pid is None
+
+
+def test_the_checks_hook_goes_with_the_last_install_and_comes_back_with_the_next(world):
+    work = {"CLAUDE_CONFIG_DIR": str(world.home / "work")}
+    world.install(), world.run("install", "--yes", env=work)
+    switch_on(world, NO_NPM, env=work)
+    world.run("uninstall", "--yes", env=work)
+    assert Checked(world).runs("npm install") == "deny"
+    world.run("uninstall", "--yes")
+    assert not (world.project / ".claude").exists()
+    assert "Where a check is on" in world.run("install", "--yes")
+    assert Checked(world).runs("npm install") == "deny"
 
 
 def test_a_prompt_override_reaches_every_config_folder(world):
