@@ -7,7 +7,7 @@ from pathlib import Path
 from reflectd.config import opting_out
 from reflectd.hosts import Host
 from reflectd.jobs.offers import Caller
-from reflectd.menu import editors, first_page, keys
+from reflectd.menu import editors, first_page, keys, terminal
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
 from reflectd.menu.server import Server
@@ -61,6 +61,8 @@ def _show(menu: MenuState) -> int:
                 menu.page, messages = "", [f"⚠ {error}"]
                 continue
             position = menu.shown.position_of(menu.cursor, position)
+            if menu.caller.client_pid:
+                terminal.clear(menu.tty)
             choice = picker.pick(menu.shown, messages, position)
             if choice is None and not menu.page:
                 return 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 CTRL_C, ESCAPE = "\x03", "\x1b"
-_INPUT_FLAGS, _LOCAL_FLAGS = 0, 3
+_INPUT, _OUTPUT, _LOCAL = 0, 1, 3
 
 
 def open_tty() -> int | None:
@@ -18,10 +18,13 @@ def open_tty() -> int | None:
 
 @contextmanager
 def without(tty: int, flags: int) -> Iterator[None]:
+    """An ordinary terminal but for these flags. A host may have left it in raw mode."""
     saved = termios.tcgetattr(tty)
     changed = list(saved)
-    changed[_LOCAL_FLAGS] &= ~flags
-    changed[_INPUT_FLAGS] &= ~termios.IXON  # or an early ctrl-s would freeze the screen
+    # With IXON, an early ctrl-s would freeze the screen.
+    changed[_INPUT] = (saved[_INPUT] | termios.ICRNL) & ~termios.IXON
+    changed[_OUTPUT] |= termios.OPOST | termios.ONLCR
+    changed[_LOCAL] = (saved[_LOCAL] | termios.ICANON | termios.ECHO | termios.IEXTEN) & ~flags
     termios.tcsetattr(tty, termios.TCSANOW, changed)
     try:
         yield
@@ -43,6 +46,11 @@ def read_key(tty: int, timeout: float | None) -> str:
     if not select.select([tty], [], [], timeout)[0]:
         return ""
     return os.read(tty, 64).decode(errors="replace") or CTRL_C
+
+
+def clear(tty: int) -> None:
+    """The alternate screen, which fzf takes to be empty, and on which a host may have drawn."""
+    os.write(tty, b"\x1b[?1049h\x1b[H\x1b[2J")
 
 
 def say(tty: int | None, text: str) -> None:

@@ -173,6 +173,19 @@ def test_when_the_menu_cannot_open_the_user_still_edits(world, prompt, fault, sa
     assert prompt.read_text().startswith("draft +mine")
 
 
+def test_a_terminal_left_raw_and_drawn_on_is_made_usable_and_given_back(world, prompt):
+    world.script("mine", 'stty -a > "$1"')
+    host = (
+        r"""stty raw -echo; printf '\\033[?1049h\\033[99BA footer'; reflectd menu "$0"; stty -a"""
+    )
+    terminal = Terminal(world, "sh", "-c", f"{host} > after", prompt, size=(80, 50))
+    assert "A footer" not in terminal.see("Clean up…")
+    terminal.press("Enter")
+    terminal.see("[exit 0]")
+    assert {"opost", "onlcr", "icrnl", "icanon", "echo", "-isig"} <= set(prompt.read_text().split())
+    assert {"-opost", "-icanon", "-echo"} <= set((world.project / "after").read_text().split())
+
+
 def test_with_no_terminal_or_no_tmux_one_line_says_so(world, prompt):
     assert "no terminal" in world.exec("reflectd", "menu", prompt).stderr
     terminal = menu(world, prompt, env=world.without("tmux"))
