@@ -1,6 +1,7 @@
 """Uninstalling from some hosts or config folders, and leaving the others at work."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from reflectd import hosts
@@ -34,9 +35,16 @@ def plan(named: list[Host]) -> Removal:
     touched = [each.host for each in here if each in every or paths.receipt(each.folder).exists()]
     chosen = named or sorted(with_several) or touched or [hosts.DEFAULT]
     going = [Install.here(host) for host in chosen]
+    # Config folders that share one plugin through a link cannot be told apart.
+    going += [e for e in every if e not in going and _location(e) in map(_location, going)]
+    going.sort(key=lambda each: not paths.receipt(each.folder).exists())
     staying = [each for each in every if each not in going]
     left = {each.host.name for each in staying} | receipt.hosts_in_unknown_folders()
     return Removal(going, staying, left)
+
+
+def _location(each: Install) -> Path:
+    return each.host.setup.location(each.folder).resolve()
 
 
 def uninstall(removal: Removal) -> None:

@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from reflectd import hosts
+from reflectd.hosts import setup
 from tests.harness.session import Session
 from tests.harness.terminal import Terminal
 
@@ -107,6 +109,21 @@ def test_an_interactive_install_says_what_it_changes_and_offers_extraction(world
     terminal.press("y", "Enter")
     assert "To try first" in terminal.see("[exit 0]")
     assert world.json("config", "show")["rules"]["auto"] == "propose"
+
+
+@pytest.mark.parametrize(
+    ("permissions", "may"),
+    [
+        ({"allow": ["Bash(reflectd rule propose:*)"]}, True),
+        ({"allow": ["Bash(reflectd *)"]}, True),
+        ({"allow": ["Bash(reflectd rule list:*)", {}]}, False),
+        ({"allow": ["Bash"], "ask": ["Bash(reflectd rule:*)"]}, False),
+        ({"allow": ["Bash(reflectd:*)"], "deny": ["Bash"]}, False),
+    ],
+)
+def test_whether_the_agent_may_propose_a_rule_follows_the_users_rules(world, permissions, may):
+    world.settings_file.write_text(json.dumps({"permissions": permissions}))
+    assert setup.agent_may_run(hosts.DEFAULT, "rule propose", world.env) == may
 
 
 def test_claude_config_dir_is_honoured(world):

@@ -56,6 +56,14 @@ def test_a_folder_that_was_deleted_by_hand_keeps_nothing_alive(world):
     assert world.daemon_pid is None
 
 
+def test_a_second_name_for_the_same_folder_is_no_other_install(world):
+    (world.home / "work").symlink_to(".claude")
+    world.settings_file.write_text(theirs := '{"env": {"VISUAL": "nano"}}')
+    world.install()
+    world.run("uninstall", "--yes", env={"CLAUDE_CONFIG_DIR": "../work"})
+    assert world.settings_file.read_text() == theirs and world.daemon_pid is None
+
+
 def test_the_checks_hook_goes_with_the_last_install_and_comes_back_with_the_next(world):
     work = {"CLAUDE_CONFIG_DIR": str(world.home / "work")}
     world.install(), world.run("install", "--yes", env=work)

@@ -15,7 +15,7 @@ AGENT_SESSION_PREFIX = "5eed5eed"
 
 
 def folder(env: Mapping[str, str] = os.environ) -> Path:
-    return Path(env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    return Path(env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
 
 
 def state(config: Path) -> dict[str, Any]:

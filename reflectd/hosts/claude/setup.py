@@ -9,7 +9,7 @@ from pathlib import Path
 from reflectd.hosts.claude import doctor, home, managed, plugin, settings, settings_edit
 from reflectd.hosts.claude.events import ECHO
 from reflectd.system import paths
-from reflectd.text.jsonedit import list_at, read_json
+from reflectd.text.jsonedit import list_at, object_at, read_json
 
 AFTER_INSTALL = ""
 
@@ -50,11 +50,15 @@ def removals(folder: Path) -> list[str]:
 
 
 def allows(folder: Path, command: str) -> bool:
-    rules = list_at(read_json(settings.path(folder)), settings.ALLOW)
+    permissions = object_at(read_json(settings.path(folder)), ["permissions"])
     words = ["reflectd", *command.split()]
     openings = (" ".join(words[: count + 1]) for count in range(len(words)))
     wanted = ["Bash", *(f"Bash({opening}{end})" for opening in openings for end in (":*", " *"))]
-    return any(rule in rules for rule in wanted) and not managed.forbid_allow_rules()
+    allow, ask, deny = (
+        any(rule in wanted for rule in list_at(permissions, [kind]))
+        for kind in ("allow", "ask", "deny")
+    )
+    return allow and not (ask or deny or managed.forbid_allow_rules())
 
 
 def echo(folder: Path, word: str) -> tuple[list[str], str] | None:
