@@ -21,6 +21,11 @@ class Failure:
     message: str = "scripted failure"
 
 
+def broken_off(reason, text=""):
+    """An answer that the model did not finish: "max_tokens" or "refusal"."""
+    return {"type": "text", "text": text, "stop_reason": reason}
+
+
 @dataclass
 class Request:
     body: dict
@@ -91,6 +96,8 @@ class Api:
         scripts = [*self._follow_ups.items(), *self._scripts]
         step, *rest = next((steps for cue, steps in scripts if cue in latest and steps), ["ok"])
         step = step(request) if callable(step) else step
+        if isinstance(step, dict) and step["type"] == "text":
+            return dict(step)
         if isinstance(step, dict):
             step = {**step, "id": f"toolu_{uuid.uuid4().hex}"}
             self._follow_ups[step["id"]] = rest
@@ -110,13 +117,15 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(block, Failure):
             error = {"type": "error", "error": {"type": "api_error", "message": block.message}}
             return self._send(block.status, json.dumps(error))
+        usual = "end_turn" if block["type"] == "text" else "tool_use"
+        stop_reason = block.pop("stop_reason", usual)
         message = {
             "id": f"msg_{uuid.uuid4().hex}",
             "type": "message",
             "role": "assistant",
             "model": body["model"],
             "content": [block],
-            "stop_reason": "end_turn" if block["type"] == "text" else "tool_use",
+            "stop_reason": stop_reason,
             "usage": api.usage,
         }
         if not body.get("stream"):
