@@ -18,7 +18,6 @@ from reflectd.store.projects import Project
 
 if TYPE_CHECKING:
     from reflectd.config.model import Config
-    from reflectd.jobs.record import Job
 
 
 class Context:
@@ -55,9 +54,3 @@ class Context:
         if (known := sessions.peek(self.caller.session)) and known.transcript:
             return Path(known.transcript)
         return hosts.named(self.caller.host).transcripts.of_session(self.caller.session)
-
-
-def ask_about(operation: str, job_id: str, **arguments: object) -> "Job":
-    from reflectd.actions import run_job
-
-    return run_job.ask_about(operation, job_id, **arguments)

@@ -30,6 +30,12 @@ def waiting_for(session: Session, project: Project, env: Mapping[str, str] | Non
     )
 
 
+def is_wanted(waiting: Waiting) -> bool:
+    setup, folder = hosts.named(waiting.host).setup, waiting.host_folder
+    is_uninstalled = folder and not setup.is_installed(Path(folder))
+    return not is_uninstalled and extract.is_on(waiting.project, waiting.cwd)
+
+
 def prepare(waiting: Waiting, env: Mapping[str, str]) -> tuple[Job, Input] | None:
     """None where there is nothing to read, or nobody would ever open the project's inbox."""
     project, path = waiting.project, Path(waiting.transcript)

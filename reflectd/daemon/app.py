@@ -42,6 +42,7 @@ class Daemon:
         self.extraction = Extraction(self.supervisor, self.timers)
         self.router = Router(self.supervisor, self.extraction, self.watcher)
         self._slots = threading.Semaphore(_MOST_CONNECTIONS)
+        self._attending: set[threading.Thread] = set()
         self._alarm, self._ring = socket.socketpair()
         self._restart = False
 
@@ -59,7 +60,9 @@ class Daemon:
             while all(key.fileobj is not self._alarm for key, _ in selector.select()):
                 self._slots.acquire()
                 peer, _ = self.held.listener.accept()
-                threading.Thread(target=self._attend, args=(peer,), daemon=True).start()
+                thread = threading.Thread(target=self._attend, args=(peer,), daemon=True)
+                self._attending.add(thread)
+                thread.start()
         self._leave()
 
     def _settle_in(self) -> None:
@@ -74,8 +77,9 @@ class Daemon:
     def _leave(self) -> None:
         self.held.give_up_socket()
         give_up = time.monotonic() + _LAST_CALL_SECONDS
-        for _ in range(_MOST_CONNECTIONS):
-            self._slots.acquire(timeout=max(0, give_up - time.monotonic()))
+        self.supervisor.answer_waiters()
+        for thread in list(self._attending):
+            thread.join(max(0, give_up - time.monotonic()))
         for runner in self.supervisor.runners():
             runner.lock.acquire(timeout=max(0, give_up - time.monotonic()))
         if self._restart:
@@ -119,6 +123,7 @@ class Daemon:
         finally:
             connection.close()
             self._slots.release()
+            self._attending.discard(threading.current_thread())
         self._leave_if_due()
 
     def _answer(self, request: Request) -> dict[str, object]:

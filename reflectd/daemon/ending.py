@@ -72,12 +72,13 @@ class Ending:
 
     def _finish(self, output: str) -> None:
         job = self._job
+        is_retry = self._unstored is not None
         job.state, job.error, self._unstored = "done", "", None
         try:
             kind_of(job).finish(job, output)
         except Exception as error:
             job.error = redact(failures.explain(error))
-            if _is_full(error) or _has_a_typo(job):
+            if _is_full(error) or (is_retry and isinstance(error, OSError)) or _has_a_typo(job):
                 job.error, self._unstored = f"the result is not stored yet: {job.error}", output
             else:
                 job.state = "failed"

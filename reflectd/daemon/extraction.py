@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import partial
 
 from reflectd import hosts
-from reflectd.actions import extract, extract_unasked
+from reflectd.actions import extract_unasked
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
@@ -117,9 +117,7 @@ class Extraction:
     def _attempt(self, turn: _Turn, env: Env) -> bool:
         """Whether the session is dealt with, for better or worse."""
         waiting, settings = turn.waiting, load_config()
-        if waiting.attempts >= backlog.MOST_ATTEMPTS or not extract.is_on(
-            waiting.project, waiting.cwd
-        ):
+        if waiting.attempts >= backlog.MOST_ATTEMPTS or not extract_unasked.is_wanted(waiting):
             return True
         if turn.estimate:
             budget.check(turn.estimate, settings.budget.daily_usd)
@@ -130,9 +128,9 @@ class Extraction:
         budget.check(job.estimate_usd, settings.budget.daily_usd)
         waiting.attempts += 1  # before the call, so that a crash cannot repeat it for ever
         self._store(turn)
-        job = self._supervisor.submit(job, given, env)
-        while not job.is_over:
-            job = self._supervisor.wait(job.id, env, job.state, None)
+        self._supervisor.submit(job, given, env)
+        self._supervisor.until_no_background_job()
+        job = self._supervisor.look(job.id)
         if job.state != "failed" or waiting.attempts >= backlog.MOST_ATTEMPTS:
             return True
         pause = timedelta(minutes=settings.rules.idle_minutes) * waiting.attempts**2

@@ -30,6 +30,7 @@ class Supervisor:
         self._most_running: int = raw.defaults()["jobs"]["max_running"]
         self._disk = threading.Lock()  # for the jobs that have no runner
         self._has_picked_up = False
+        self._is_leaving = False
 
     def reconcile(self) -> None:
         """Looks at every job again. Settings that do not load leave the limit as it was."""
@@ -77,14 +78,20 @@ class Supervisor:
         self.reconcile()
         return self._get(job_id)
 
-    def wait(self, job_id: str, env: Env, seen: str, seconds: float | None) -> Job:
+    def wait(self, job_id: str, env: Env, seen: str, seconds: float) -> Job:
         """Returns when the job's state is no longer `seen`."""
         self._pick_up()
         if runner := self._runners.get(job_id):
             runner.env = runner.env or env
             self.reconcile()
-            self._until(lambda: runner.shown.state != seen, seconds)
+            self._until(lambda: runner.shown.state != seen or self._is_leaving, seconds)
         return self._get(job_id)
+
+    def answer_waiters(self) -> None:
+        """As the daemon leaves. A waiter that lost its answer would start another for nothing."""
+        with self._changed:
+            self._is_leaving = True
+            self._changed.notify_all()
 
     def until_no_background_job(self) -> None:
         """But for those that cannot start for want of an environment."""
@@ -173,7 +180,7 @@ class Supervisor:
         job = runner.shown
         if job.state != "queued":
             return True
-        if runner.env is None or runner in self._held:
+        if runner.env is None or runner in self._held or self._is_leaving:
             return False
         going = [r.shown for r in self._taken if r.shown.mode == "auto" and not r.shown.is_over]
         # Background jobs go one at a time, so each is checked against what the last really cost.
