@@ -35,7 +35,11 @@ class Order(NamedTuple):
     schema: dict[str, Any] | None = None
     """Makes it an extractor: no tools, no project instructions, and one answer in JSON."""
     max_tokens: int = 0
-    """Of an extractor's answer."""
+    """Of an extractor's answer, its thinking included."""
+    retry_usd: float = 0
+    """An extractor that has spent this much makes no further request."""
+    client_pid: int | None = None
+    """Of the user's own client, whose command line may forbid things too."""
 
 
 class Step(NamedTuple):
@@ -104,6 +108,9 @@ class Agents(Protocol):
 
     def price(self, model: str, env: Env, cwd: Path) -> Price | None:
         """The list price. Where it is unsure which model will answer, the highest likely."""
+
+    def background_problem(self, env: Env, cwd: Path) -> str:
+        """For `doctor`: why a job that a hook starts could not log in as this shell does."""
 
     def caveat(self, order: Order) -> str:
         """Where the host cannot hold the agent to its permissions: what the user must know."""

@@ -2,13 +2,22 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 import anthropic
+from anthropic.types import OutputConfigParam
 
 from reflectd import hosts
+from reflectd.config import list_prices
 from reflectd.hosts.agents import Ending, Usage
 from reflectd.jobs import prices
 from reflectd.jobs.record import Input, Job
+
+_STOPS: dict[str, Literal["length", "refusal"]] = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "refusal",
+}
 
 
 def ask(job: Job, given: Input) -> Ending:
@@ -17,13 +26,17 @@ def ask(job: Job, given: Input) -> Ending:
         remedy = "set it, or run `reflectd config set rules.backend claude`"
         return Ending(error=f"the api backend needs ANTHROPIC_API_KEY; {remedy}", usage=Usage(0))
     schema = anthropic.transform_schema(given.output_schema or {})
+    model = job.price.id if job.price else job.model
+    output: OutputConfigParam = {"format": {"type": "json_schema", "schema": schema}}
+    if model in list_prices.THINK_BY_DEFAULT:  # and thinking shares the answer's tokens
+        output["effort"] = "low"
     try:
         reply = anthropic.Anthropic(timeout=120).messages.create(
-            model=job.price.id if job.price else job.model,
+            model=model,
             max_tokens=prices.MAX_OUTPUT_TOKENS,
             system=given.brief,
             messages=[{"role": "user", "content": given.message}],
-            output_config={"format": {"type": "json_schema", "schema": schema}},
+            output_config=output,
         )
     except anthropic.APIError as error:
         # An error status costs nothing. After a lost connection, nobody knows.
@@ -31,5 +44,6 @@ def ask(job: Job, given: Input) -> Ending:
         return Ending(error=error.message, usage=usage)
     return Ending(
         "".join(block.text for block in reply.content if block.type == "text"),
+        stop=_STOPS.get(reply.stop_reason or ""),
         usage=Usage(None, reply.usage.input_tokens, reply.usage.output_tokens),
     )

@@ -9,7 +9,8 @@ from reflectd.hosts.agents import Env, Usage
 from reflectd.jobs.record import Job
 from reflectd.system.errors import ReflectdError
 
-MAX_OUTPUT_TOKENS = 4000
+MAX_OUTPUT_TOKENS = 8000  # an answer takes under 1,000, and the rest is room for thinking
+_SHORT_ANSWER_TOKENS = 1500
 _API_OVERHEAD_TOKENS = 1500
 
 
@@ -38,11 +39,21 @@ def estimate(job: Job, request: str) -> float:
             f"the model {job.model!r} has no price; "
             "add one under [models] with `reflectd config edit`"
         )
-    requests, overhead = 1, _API_OVERHEAD_TOKENS
-    if job.backend != "api":
-        agents = hosts.named(job.host).agents
-        requests, overhead = agents.MOST_REQUESTS, agents.OVERHEAD_TOKENS
-    return requests * _dollars(job.price, len(request.encode()) / 3 + overhead, MAX_OUTPUT_TOKENS)
+    longest = _dollars(job.price, _input_tokens(job, request), MAX_OUTPUT_TOKENS)
+    return retries(job, request) + longest
+
+
+def retries(job: Job, request: str) -> float:
+    """What a client may spend on failed requests, and still make another."""
+    if job.backend == "api" or job.price is None:
+        return 0
+    short = _dollars(job.price, _input_tokens(job, request), _SHORT_ANSWER_TOKENS)
+    return (hosts.named(job.host).agents.MOST_REQUESTS - 1) * short
+
+
+def _input_tokens(job: Job, request: str) -> float:
+    overhead = hosts.named(job.host).agents.OVERHEAD_TOKENS
+    return len(request.encode()) / 3 + (_API_OVERHEAD_TOKENS if job.backend == "api" else overhead)
 
 
 def _dollars(price: Price, input_tokens: float, output_tokens: float) -> float:

@@ -11,6 +11,10 @@ from reflectd.text import display, failures
 from reflectd.text.redact import redact
 
 _OF_THE_WINDOW = ("TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE")
+_STOPS = {
+    "length": "the model's answer was cut off at its limit of tokens (max_tokens)",
+    "refusal": "the model refused to answer",
+}
 
 
 def run(job_id: str) -> None:
@@ -50,6 +54,8 @@ def _ask(job: Job, given: Input) -> Outcome:
         ending = api.ask(job, given)
     else:
         ending = agent.ask(job, given)
+    if ending.stop:
+        ending = ending._replace(output="", error=_STOPS[ending.stop])
     return Outcome(
         output=ending.output.encode(errors="replace").decode(),
         error=display.line(redact(ending.error), 300),

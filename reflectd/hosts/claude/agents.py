@@ -6,24 +6,32 @@ from pathlib import Path
 from reflectd.config import list_prices
 from reflectd.config.model import Price
 from reflectd.hosts.agents import Ending, Env, Order, Step
-from reflectd.hosts.claude import command, settings, stream
+from reflectd.hosts.claude import command, home, login, settings
 from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
+from reflectd.hosts.claude.login import background_problem as background_problem
+from reflectd.hosts.claude.login import environment as environment
+from reflectd.hosts.claude.stream import Stream
+from reflectd.system import processes
+from reflectd.text import jsonedit
 
-HOW_TO_GET = command.HOW_TO_GET
+HOW_TO_GET = "get it from https://claude.com/claude-code"
 MOST_REQUESTS = 2  # the client asks once more after an answer in prose
 OVERHEAD_TOKENS = 1500
 HOOKS_HAVE_OWN_LOGIN = True
 
 
 def program(env: Env, client_pid: int | None) -> str | None:
-    return shutil.which("claude", path=env.get("PATH"))
-
-
-def environment(env: Env, cwd: Path) -> dict[str, str]:
-    merged = dict(env)
-    for _, layer in settings.in_force(cwd):
-        merged |= settings.environment(layer)
-    return merged
+    running = processes.program_of(client_pid) if client_pid else None
+    # Under npm the running program is node. The installer names its files by their version.
+    own = [
+        path
+        for path in (running, Path(env.get("CLAUDE_CODE_EXECPATH", "")))
+        if path and (path.stem == "claude" or path.match("claude/versions/*"))
+    ]
+    # These two are often known to the shell alone, through an alias or its own PATH.
+    usual = (home.folder(env) / "local/claude", Path.home() / ".local/bin/claude")
+    found = (shutil.which(str(name), path=env.get("PATH")) for name in (*own, "claude", *usual))
+    return next(filter(None, found), None)
 
 
 def model(setting: str, env: Env) -> str:
@@ -31,7 +39,16 @@ def model(setting: str, env: Env) -> str:
 
 
 def price(model: str, env: Env, cwd: Path) -> Price | None:
-    return list_prices.of(model)
+    """An alias means another model through a cloud, or where the user has mapped it to one."""
+    env = environment(env, cwd)
+    meant = asked = env.get(f"ANTHROPIC_DEFAULT_{model.upper()}_MODEL") or model
+    listed = list_prices.of(asked)
+    for _, layer in settings.in_force(cwd, env):
+        overrides = jsonedit.object_at(layer, ["modelOverrides"])
+        meant = str(overrides.get(listed.id if listed else asked, meant))
+    if (sure := list_prices.of(meant)) and not login.is_through_a_cloud(env):
+        return sure
+    return list_prices.highest(meant) or (list_prices.DEAREST if meant != model else None)
 
 
 def caveat(order: Order) -> str:
@@ -44,10 +61,10 @@ class Run(AgentTranscripts):
         launch = command.extractor(order) if order.schema else command.thinker(order, self.first)
         self.arguments, self.env = launch
         self.stdin = order.message
-        self._is_structured = bool(order.schema)
+        self._stream = Stream(structured=bool(order.schema))
 
     def read(self, line: bytes) -> Ending | list[Step]:
-        return stream.parse(line, structured=self._is_structured)
+        return self._stream.read(line)
 
 
 def start(order: Order) -> Run:

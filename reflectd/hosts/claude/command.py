@@ -1,33 +1,42 @@
 """Command lines and environments for the agents that reflectd starts."""
 
 import json
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from reflectd.conversation import reader
 from reflectd.hosts.agents import Order
-from reflectd.hosts.claude import home, settings
+from reflectd.hosts.claude import denials, fork, home, instructions, login, settings
+from reflectd.hosts.instructions import Site
 from reflectd.system import files
+from reflectd.text import prompts
 
-HOW_TO_GET = "get it from https://claude.com/claude-code"
-# These tell a client that it runs inside another session.
+# With these a client takes itself for a part of the caller's session, or takes that session over.
 _OF_THE_CALLER = (
     "CLAUDECODE",
-    "CLAUDE_CODE_CHILD_SESSION",
+    "CLAUDE_BG_",
+    "CLAUDE_CODE_CHILD_",
     "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_MESSAGING_",
     "CLAUDE_CODE_SESSION_ATTENDED",
     "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_SESSION_KIND",
+    "CLAUDE_CODE_SESSION_NAME",
     "CLAUDE_CODE_SSE_PORT",
     "CLAUDE_ENV_FILE",
+    "CLAUDE_JOB_DIR",
     "CLAUDE_PID",
     "CLAUDE_PLUGIN_DATA",
     "CLAUDE_PLUGIN_ROOT",
     "CLAUDE_PROJECT_DIR",
 )
-_LOGIN_COMMANDS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
-_CARRIED = ("forceLoginMethod", "forceLoginOrgUUID", "modelOverrides", "theme", "language")
+_CARRIED = (
+    "forceLoginMethod",
+    "forceLoginOrgUUID",
+    "modelOverrides",
+    "theme",
+    "language",
+    "alwaysThinkingEnabled",
+)
 _HEADLESS = ["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"]
-MAX_RETRIES = 2
 
 
 class Launch(NamedTuple):
@@ -37,26 +46,25 @@ class Launch(NamedTuple):
 
 def thinker(order: Order, session: str) -> Launch:
     """With a result file it is interactive. Without, it reads standard input."""
-    result = order.result
-    own: dict[str, Any] = {"permissions": {"allow": [_may_write(result)] if result else []}}
+    result, brief, resume = order.result, order.brief, list[str]()
+    if order.fork:
+        model, resume = fork.copy(order, order.fork)
+        order = order._replace(model=model)
     if order.permissions == "skip":
-        launch = _base(order, own, isolated=False)
+        launch = _base(order, isolated=False)
         launch.arguments.append("--dangerously-skip-permissions")
     elif order.permissions == "ask" and result:
-        launch = _base(order, own, isolated=False)
+        launch = _base(order, isolated=False)
         launch.arguments.extend(["--permission-mode", "manual"])
     else:
-        launch = _base(order, own, isolated=True)
-        tools = "Read,Grep,Glob,Write" if result else "Read,Grep,Glob"
-        launch.arguments.extend(["--tools", tools, "--permission-mode", "dontAsk"])
-        launch.env["CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"] = "1"
-    launch.arguments.extend(["--add-dir", str(order.root)])
-    if order.brief:
-        launch.arguments.extend(["--append-system-prompt-file", _brief(order)])
-    if order.fork:
-        copy = order.scratch / "fork.jsonl"
-        reader.copy_until(order.fork, order.fork_offset, copy)
-        launch.arguments.extend(["--resume", str(copy), "--fork-session"])
+        launch = _base(order, isolated=True)
+        # A fork is sent the original's tools, and with ToolSearch its headers too.
+        tools = ["Read,Grep,Glob", *["Write"] * bool(result), *["ToolSearch"] * bool(order.fork)]
+        launch.arguments.extend(["--tools", ",".join(tools), "--permission-mode", "dontAsk"])
+        brief = prompts.join(brief, _instructions(order))
+    launch.arguments.extend(["--add-dir", str(order.root), *resume])
+    if not order.fork:
+        launch.arguments.extend(["--append-system-prompt-file", _file(order, "brief.md", brief)])
     if result:
         launch.arguments.extend(["--session-id", session, "--", order.message.replace("\0", "")])
     else:
@@ -66,65 +74,61 @@ def thinker(order: Order, session: str) -> Launch:
 
 def extractor(order: Order) -> Launch:
     """One structured answer, with no tools and none of the client's own long system prompt."""
-    launch = _base(order, {"permissions": {}}, isolated=True)
+    launch = _base(order, isolated=True)
     launch.arguments.extend(["--tools", "", "--permission-mode", "dontAsk", "--max-turns", "2"])
-    launch.arguments.extend(
-        ["--system-prompt-file", _brief(order), "--json-schema", json.dumps(order.schema)]
-    )
+    launch.arguments.extend(["--system-prompt-file", _file(order, "brief.md", order.brief)])
+    launch.arguments.extend(["--json-schema", json.dumps(order.schema)])
+    # Thinking shares the answer's tokens. The newer models think all the same, but only briefly.
+    launch.env.update(MAX_THINKING_TOKENS="0", CLAUDE_CODE_EFFORT_LEVEL="low")
     launch.env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(order.max_tokens)
+    if order.retry_usd:  # or it would continue a broken-off answer three times
+        launch.arguments.extend(["--max-budget-usd", f"{order.retry_usd:.6f}"])
     launch.env["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1"
     _go_headless(launch)
     return launch
 
 
-def _brief(order: Order) -> str:
-    files.write(order.scratch / "brief.md", order.brief)
-    return str(order.scratch / "brief.md")
+def _instructions(order: Order) -> str:
+    """The client loads no instruction files when it loads no settings."""
+    loaded = instructions.loaded(Site(order.cwd, order.root, order.env))
+    texts = "\n\n".join(
+        f'<file path="{file.path}">\n{file.text.strip()}\n</file>' for file in loaded
+    )
+    return prompts.render("prompts/agent-instructions", files=texts) if texts else ""
+
+
+def _file(order: Order, name: str, text: str) -> str:
+    files.write(order.scratch / name, text)
+    return str(order.scratch / name)
 
 
 def _go_headless(launch: Launch) -> None:
     launch.arguments.extend(_HEADLESS)
     # By default the client retries a 401 or a 429 for three minutes.
-    launch.env.setdefault("CLAUDE_CODE_MAX_RETRIES", str(MAX_RETRIES))
+    launch.env.setdefault("CLAUDE_CODE_MAX_RETRIES", "2")
 
 
-def _base(order: Order, own: dict[str, Any], *, isolated: bool) -> Launch:
-    env = {key: value for key, value in order.env.items() if key not in _OF_THE_CALLER}
-    arguments = [order.program, "--model", order.model]
+def _base(order: Order, *, isolated: bool) -> Launch:
+    env = {key: value for key, value in order.env.items() if not key.startswith(_OF_THE_CALLER)}
+    arguments, layers = [order.program, "--model", order.model], denials.layers(order)
+    # The rule has to be Edit, for Write grants nothing.
+    allow = [f"Edit({denials.pattern(order.result)})"] if order.result else []
+    own: dict[str, Any] = {
+        "permissions": {"allow": allow, "deny": denials.rules(order, layers, read_only=isolated)},
+        "disableAllHooks": True,
+        "disableAgentView": True,  # or the left arrow would leave the agent
+    }
     if isolated:
-        # The user's allow rules apply even under dontAsk, so their settings stay unloaded, and
-        # what logs the client in or keeps it out of files is passed on.
+        # The user's allow rules apply even under dontAsk, so their settings stay unloaded.
         arguments += ["--setting-sources", "", "--strict-mcp-config"]
-        _carry_over(settings.in_force(order.cwd), own, env)
+        own |= {key: layer[key] for _, layer in layers for key in _CARRIED if key in layer}
     elif not home.is_trusted(order.cwd):
         arguments += ["--setting-sources", "user"]
-    own["disableAllHooks"] = True
-    return Launch([*arguments, "--settings", json.dumps(own)], env)
-
-
-def _carry_over(
-    layers: list[tuple[Path, dict[str, Any]]], own: dict[str, Any], env: dict[str, str]
-) -> None:
-    for base, layer in layers:
-        env.update(settings.environment(layer))
-        own.update({key: layer[key] for key in _CARRIED if key in layer})
-        for key in _LOGIN_COMMANDS:
-            if key in layer:  # it may hold a key, so it stays off the command line
-                env[f"REFLECTD_{key}"] = layer[key]
-                own[key] = f'eval "$REFLECTD_{key}"'
-        permissions = layer.get("permissions") or {}
-        # Nobody is there to answer an `ask` rule.
-        for rule in [*permissions.get("deny", []), *permissions.get("ask", [])]:
-            if rule.startswith(("Read", "Grep", "Glob")):
-                own["permissions"].setdefault("deny", []).append(_rooted(rule, base))
-
-
-def _rooted(rule: str, base: Path) -> str:
-    """A path with one leading slash is relative to its settings file's home."""
-    tool, _, path = rule.partition("(")
-    return f"{tool}(/{base}{path}" if path.startswith("/") and path[:2] != "//" else rule
-
-
-def _may_write(path: Path) -> str:
-    # The rule has to be Edit, for Write grants nothing. Its path is a gitignore pattern.
-    return "Edit(/" + "".join(f"\\{c}" if c in "[]*?" else c for c in str(path)) + ")"
+    for _, layer in layers:
+        env |= settings.environment(layer)
+        for key in layer.keys() & login.COMMANDS:  # it may hold a key, so it stays out of files
+            env[f"REFLECTD_{key}"], own[key] = str(layer[key]), f'eval "$REFLECTD_{key}"'
+    if login.has_declined_key(env):
+        del env[login.KEY]
+        own["env"] = {login.KEY: ""}  # the user's settings may set it again
+    return Launch([*arguments, "--settings", _file(order, "settings.json", json.dumps(own))], env)

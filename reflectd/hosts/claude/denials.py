@@ -1,0 +1,78 @@
+"""The deny rules of the user's session, in a form that binds an agent."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from reflectd.hosts.agents import Order
+from reflectd.hosts.claude import settings
+from reflectd.store import worktrees
+from reflectd.system import processes
+from reflectd.text import jsonedit
+
+Layer = tuple[Path, dict[str, Any]]
+_WRITING = ("Edit", "Write")
+
+
+def layers(order: Order) -> list[Layer]:
+    """The session's settings, with those on its client's command line."""
+    found = settings.in_force(order.cwd, order.env)
+    words = processes.arguments_of(order.client_pid) if order.client_pid else []
+    for value in (values[0] for values in _option(words, "--settings") if values):
+        if value.lstrip().startswith("{"):
+            found.append((order.cwd, jsonedit.parse(value, Path("--settings"))))
+        else:
+            file = order.cwd / Path(value).expanduser()
+            found.append((file.parent, jsonedit.read_json(file, may_skip=False)))
+    for values in _option(words, "--disallowedTools", "--disallowed-tools"):
+        rules = re.findall(r"[^\s,()]+(?:\((?:[^()]|\([^()]*\))*\))?", " ".join(values))
+        found.append((order.cwd, {"permissions": {"deny": rules}}))
+    return found
+
+
+def _option(words: list[str], *names: str) -> Iterator[list[str]]:
+    """The values of each use of an option."""
+    for place, word in enumerate(words):
+        name, equals, value = word.partition("=")
+        if name in names:
+            following = takewhile(lambda later: not later.startswith("-"), words[place + 1 :])
+            yield [value] if equals else list(following)
+
+
+def rules(order: Order, of_session: list[Layer], *, read_only: bool) -> list[str]:
+    """An agent may look at the whole project, so a rule holds from each of the project's tops.
+
+    A rule can only forbid, so it counts even in a folder that the user has not trusted.
+    """
+    tops = list(dict.fromkeys((order.cwd, order.root, worktrees.main_root(order.root))))
+    names = (".claude/settings.json", ".claude/settings.local.json")
+    of_tops = [(top, jsonedit.read_json(top / name)) for top in tops for name in names]
+    denied: list[str] = []
+    for base, layer in (*of_session, *of_tops):
+        # A read-only agent has no dialogs, so nobody could answer an `ask` rule.
+        for kind in ("deny", "ask") if read_only else ("deny",):
+            for rule in map(str, jsonedit.list_at(layer, ["permissions", kind])):
+                # Such an agent can write its result and nothing else, and must go on doing that.
+                if not (read_only and rule.partition("(")[0] in _WRITING):
+                    denied += _rooted(rule, base, tops)
+    return list(dict.fromkeys(denied))
+
+
+def _rooted(rule: str, base: Path, tops: list[Path]) -> list[str]:
+    """`/x` starts at its settings file's home. `x` and `./x` start at the working folder."""
+    match = re.fullmatch(r"(Read|Grep|Glob|Edit|Write)\((?!//|~|!)(.+)\)", rule.strip(), re.DOTALL)
+    if match is None:
+        return [rule]
+    tool, path = match.groups()
+    if path.startswith("/"):
+        return [f"{tool}({pattern(top)}{path})" for top in (tops if base in tops else [base])]
+    path = path.removeprefix("./")
+    at_any_depth = "" if "/" in path.removesuffix("/**").rstrip("/") else "**/"
+    return [rule, *(f"{tool}({pattern(top)}/{at_any_depth}{path})" for top in tops)]
+
+
+def pattern(path: Path) -> str:
+    """An absolute path as a rule names it: a gitignore pattern with two leading slashes."""
+    return "/" + "".join(f"\\{c}" if c in "[]*?" else c for c in str(path))
