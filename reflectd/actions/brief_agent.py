@@ -1,8 +1,13 @@
 """Puts together what a thought agent is told, and reads what it answers."""
 
+import json
 from pathlib import Path
 
+from reflectd import hosts
+from reflectd.actions.context import Context
 from reflectd.jobs.record import Job
+from reflectd.rules import reach
+from reflectd.seeds.snapshot import Turn
 from reflectd.system import limits
 from reflectd.system.errors import ReflectdError
 from reflectd.text import named_paths, prompts
@@ -16,6 +21,21 @@ def closing(job: Job) -> str:
         prompts.render("prompts/agent-may-change" if may_change else "prompts/agent-read-only"),
         prompts.render(f"prompts/agent-{job.mode}", result=job.files.result),
     )
+
+
+def rules_note(context: Context, job: Job) -> str:
+    """The rules that a session hears from a hook at its start. An agent runs without hooks."""
+    host = hosts.named(job.host)
+    return reach.note(context.project, context.config, host, Path(job.cwd), context.env)
+
+
+def turns(prompt: str, told: list[Turn]) -> str:
+    """As JSON, so that nothing in a turn can pass for a part of the brief."""
+    return prompts.render(prompt, turns=as_json([t.model_dump() for t in told])) if told else ""
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=1)
 
 
 def cleaned(output: str) -> str:

@@ -9,13 +9,15 @@ from reflectd.hosts import editor
 from reflectd.jobs import record as jobs
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
-from reflectd.seeds import cards
+from reflectd.seeds import cards, snapshot
 from reflectd.store.projects import Project
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage as tasks
 from reflectd.text import display, prompts, redact
 
+LOST = "[⚠ secret lost in a restart: type it again]"
+_MOST_TURNS = 3
 _NOTES_CHARACTERS = 3000
 
 
@@ -40,10 +42,21 @@ def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -
     if secrets:
         files.write(job.files.secrets, text)
     role = prompts.render("agents/enhancer", root=job.root)
-    brief = prompts.join(role, _project_notes(context), brief_agent.closing(job))
+    known = brief_agent.rules_note(context, job), _project_notes(context), _last_turns(context)
+    brief = prompts.join(role, *known, brief_agent.closing(job))
     return run_job.submit(
         job, Input(brief=brief, message=prompts.render("prompts/enhance", draft=plain))
     )
+
+
+def _last_turns(context: Context) -> str:
+    """They tell what "it" and "the other one" are."""
+    depth = context.config.agents.context
+    depth = _MOST_TURNS if depth == "fork" else min(depth, _MOST_TURNS)
+    if not (depth and context.caller.session):
+        return ""
+    turns = snapshot.take("enhance", context.caller.session, context.transcript)[1].last(depth)
+    return brief_agent.turns("prompts/enhance-turns", turns)
 
 
 def _project_notes(context: Context) -> str:
@@ -74,11 +87,23 @@ def rewrites(project: Project) -> list[str]:
 
 
 def original(job: Job) -> str:
-    return files.read_exact(job.files.secrets) or job.draft
+    return files.read_exact(job.files.secrets) or redact.unmask(job.draft, _lost(job))
+
+
+def _lost(job: Job) -> dict[str, str]:
+    """A restart empties the runtime folder. A mark must not then pass for what the user wrote."""
+    is_gone = job.has_secrets and not job.files.secrets.exists()
+    return dict.fromkeys(redact.MARK.findall(job.draft), LOST) if is_gone else {}
+
+
+def loss(job: Job) -> str:
+    """What the user has to be told when the draft comes back."""
+    lost = display.count(len(_lost(job)), "secret")
+    return f"{lost} in the draft did not survive a restart; look for ⚠" if _lost(job) else ""
 
 
 def _with_secrets(job: Job) -> str:
-    return redact.unmask(job.result, redact.mask(original(job))[1])
+    return redact.unmask(job.result, _lost(job) or redact.mask(original(job))[1])
 
 
 KIND = Kind(__name__, "enhancer", "enhancement", "Enhancing", finish, land)

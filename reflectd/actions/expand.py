@@ -1,13 +1,13 @@
 """A thought agent thinks a seed through."""
 
-import json
 import re
 from pathlib import Path
 
-from reflectd.actions import brief_agent, run_job
+from reflectd.actions import brief_agent, paste, run_job
 from reflectd.actions.context import Context
 from reflectd.config.model import Mode
 from reflectd.jobs.kind import Kind
+from reflectd.jobs.offers import Caller
 from reflectd.jobs.record import Input, Job
 from reflectd.seeds import anchors, inbox, snapshot
 from reflectd.seeds.record import Expansion, Seed
@@ -17,6 +17,9 @@ from reflectd.text import display, markdown, prompts
 
 def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
     agents = context.config.agents
+    may_fork = agents.context == "fork" and seed.origin.can_fork
+    if may_fork and context.caller == Caller():  # a shell can start the host that has the session
+        context = Context(context.project, context.cwd, Caller(host=seed.origin.host))
     job = run_job.new(
         context,
         KIND,
@@ -31,15 +34,15 @@ def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
     facts, closing = _facts(context, seed), brief_agent.closing(job)
     rationale = display.clip(seed.rationale, 20_000)
     message = prompts.render("prompts/expand", title=seed.title, rationale=rationale)
-    if agents.context == "fork" and seed.origin.can_fork and seed.origin.host == job.host:
+    if may_fork and seed.origin.host == job.host:
         # A fork keeps the original's system prompt, so the brief has to be in the message.
         message = prompts.join(prompts.render("prompts/expand-fork"), role, facts, closing, message)
         given = Input(message=message, fork=seed.origin.transcript, fork_offset=seed.origin.offset)
         return run_job.submit(job, given)
-    if turns := snapshot.load(context.project, seed.id).last(agents.context):
-        told = _as_json([turn.model_dump() for turn in turns])
-        facts = prompts.join(facts, prompts.render("prompts/expand-turns", turns=told))
-    return run_job.submit(job, Input(brief=prompts.join(role, facts, closing), message=message))
+    told = snapshot.load(context.project, seed.id).last(agents.context)
+    turns = brief_agent.turns("prompts/expand-turns", told)
+    brief = prompts.join(role, brief_agent.rules_note(context, job), facts, turns, closing)
+    return run_job.submit(job, Input(brief=brief, message=message))
 
 
 def _facts(context: Context, seed: Seed) -> str:
@@ -51,11 +54,7 @@ def _facts(context: Context, seed: Seed) -> str:
         "earlier_conclusions": [expansion.conclusion for expansion in seed.expansions[-5:]],
     }
     known = {key: value for key, value in facts.items() if value}
-    return prompts.render("prompts/expand-facts", facts=_as_json(known)) if known else ""
-
-
-def _as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=1)
+    return prompts.render("prompts/expand-facts", facts=brief_agent.as_json(known)) if known else ""
 
 
 def finish(job: Job, output: str) -> None:
@@ -64,6 +63,7 @@ def finish(job: Job, output: str) -> None:
     expansion = Expansion(
         job=job.id, at=records.now(), conclusion=conclusion(result), result=job.result
     )
+    job.result = paste.with_its_id(job.result, job.seed)
     if inbox.path_of(job.project, job.seed).exists():
         with inbox.editing(job.project, job.seed) as seed:
             inbox.attach(seed, expansion)

@@ -37,11 +37,11 @@ def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
 
 
 def _host(context: Context) -> Host:
-    """A job runs on the host that asks for it. A shell gets the first that is there."""
+    """A job runs on the host that asks for it. A shell falls back on any that is there."""
     asking = hosts.named(context.caller.host)
     if context.caller.session or context.caller.client_pid:
         return asking
-    return next((host for host in hosts.ALL if host.agents.program(context.env, None)), asking)
+    return next((h for h in (asking, *hosts.ALL) if h.agents.program(context.env, None)), asking)
 
 
 def _folder(context: Context, host: Host) -> str:

@@ -66,7 +66,10 @@ def show(job_id: str, original: bool, as_json: bool) -> None:
     if original:
         if not one.draft:
             raise ReflectdError(f"job {one.id} is no enhancement, so it has no original")
-        sys.stdout.write(enhance.original(one))
+        text = enhance.original(one)
+        sys.stdout.write(display.printable(text) if sys.stdout.isatty() else text)
+        if loss := enhance.loss(one):
+            common.note(f"\nreflectd: {loss}")
     elif as_json:
         common.emit(common.job_fields(one) | {"log": one.files.log_lines(), "original": one.draft})
     else:

@@ -31,9 +31,7 @@ def start(job: Job, caller_env: Mapping[str, str], exited: Callable[[], None]) -
             f"XDG_DATA_HOME={paths.data().parent}",
             f"XDG_CONFIG_HOME={paths.config().parent}",
         ]
-        job.window, job.pid = window.open_for(
-            job.id, ["/usr/bin/env", *folders, *command], caller_env
-        )
+        job.window, job.pid = window.open_for(job, ["/usr/bin/env", *folders, *command], caller_env)
         return
     nothing = subprocess.DEVNULL
     child = subprocess.Popen(

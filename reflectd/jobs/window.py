@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from reflectd.jobs.record import Window
+from reflectd.jobs.record import Job, Window
 from reflectd.system import paths
 from reflectd.system.errors import ReflectdError
 
@@ -26,9 +26,11 @@ _PRIVATE_OPTIONS = {
     "focus-events": "on",
     "mouse": "on",
     "default-terminal": "screen-256color",
+    "extended-keys": "on",  # or Shift+Enter would submit
+    "terminal-features[9]": "*:extkeys",
     "status-style": "reverse",
-    "status-format[0]": " reflectd · the agreed result lands in your prompt · ctrl-q steps out",
 }
+_HOW_TO_END = "say yes to send the result back · /exit cancels"
 
 
 def program(env: Mapping[str, str]) -> str | None:
@@ -40,9 +42,10 @@ def own_socket(env: Mapping[str, str]) -> str:
     return env.get("TMUX", "").rsplit(",", 2)[0]
 
 
-def open_for(job_id: str, command: list[str], env: Mapping[str, str]) -> tuple[Window, int]:
+def open_for(job: Job, command: list[str], env: Mapping[str, str]) -> tuple[Window, int]:
     """Returns the window and the pid of `command`, which tmux runs with no shell."""
-    name = f"reflectd-{job_id}"
+    name = f"reflectd-{job.id}"
+    hint = f" reflectd · {_HOW_TO_END if job.mode == 'interactive' else 'the agent works alone'} "
     if socket := own_socket(env):
         server = _server(socket, env)
         asked = server.cmd("display-message", "-p", "-t", env.get("TMUX_PANE", ""), "#{session_id}")
@@ -50,11 +53,15 @@ def open_for(job_id: str, command: list[str], env: Mapping[str, str]) -> tuple[W
             made = server.cmd("new-window", *_PRINT, "-t", f"{session}:", "-n", name, *command)
             if made.stdout:
                 window_id, pid = made.stdout[0].split()
+                of_it = ("set", "-w", "-t", window_id, "--")
+                border = ("pane-border-status", "bottom", ";", *of_it, "pane-border-format", hint)
+                server.cmd(*of_it, *border)
                 return Window(socket=socket, id=window_id, private=False), int(pid)
     socket = str(paths.runtime() / "tmux.sock")
-    setup = [word for pair in _PRIVATE_OPTIONS.items() for word in ("set", "-g", *pair, ";")]
+    setup = [word for pair in _PRIVATE_OPTIONS.items() for word in ("set", "-gq", *pair, ";")]
     setup += ["bind", "-n", "C-q", "detach-client", ";"]
     create = ["new-session", *_PRINT, "-s", name, "-n", name, "-x", "100", "-y", "30", *command]
+    create += [";", "set", "-t", f"={name}:", "status-format[0]", f"{hint}· ctrl-q steps out"]
     # The server exits with its last window, and a client that meets it then has to try again.
     for _ in range(2):
         made = _server(socket, env).cmd("start-server", ";", *setup, *create)

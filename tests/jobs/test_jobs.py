@@ -101,7 +101,9 @@ def test_the_agent_gets_the_chosen_depth_of_turns(world, depth, told):
     world.run("seed", "expand", seed, "--auto", "--into", "notes.md")
     assert [n for n in range(5) if world.api.seen(f"<turn {n}>")] == told
     assert "haiku" in world.api.requests[0].body["model"]
-    assert (world.project / "notes.md").read_text() == "ok"
+    landed = (world.project / "notes.md").read_text()
+    assert landed.startswith("ok\n\n") and seed in landed
+    assert world.json("seed", "show", seed)["expansions"][0]["result"] == "ok"
 
 
 @pytest.mark.parametrize(

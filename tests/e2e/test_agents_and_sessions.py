@@ -1,0 +1,173 @@
+"""What an agent takes from the user's session, and what it leaves alone."""
+
+import json
+import re
+
+import pytest
+
+from tests.harness.api import bash, tool
+from tests.harness.replies import EXPANSION, PNPM, Held, write_result
+from tests.harness.terminal import Claude, Terminal
+from tests.harness.world import CLIENT
+
+NARROW = (80, 24)
+
+
+def enhance(claude, draft="fix the cart"):
+    claude.draft(draft)
+    claude.menu()
+    claude.choose("Enhance")
+
+
+@pytest.mark.parametrize("place", ["subfolder", "worktree"])
+def test_every_deny_rule_of_the_session_binds_the_agent(world, place):
+    top, cwd = world.project, world.project / "src"
+    if place == "worktree":
+        top = cwd = world.home / "side"
+        world.git("worktree", "add", "-q", top)
+    (world.project / ".claude").mkdir()
+    local = {"permissions": {"deny": ["Read(./secrets/**)", "Read(/rooted/**)"]}}
+    (world.project / ".claude/settings.local.json").write_text(json.dumps(local))
+    places = [top / "secrets", cwd / "secrets", top / "rooted", cwd / "flag", cwd / "inline"]
+    for folder in (*places, top / "public"):
+        folder.mkdir(exist_ok=True)
+        (folder / "file").write_text("needle, " + ("forbidden" if folder in places else "allowed"))
+    world.install(agents__mode="auto")
+    reads = [tool("Read", file_path=str(folder / "file")) for folder in places]
+    search = tool("Grep", pattern="needle", path=str(top), output_mode="content")
+    world.api.on("Enhance this draft", *reads, search, "Better.")
+    inline = json.dumps({"permissions": {"deny": ["Read(./inline/**)"]}})
+    claude = Claude(world, "--settings", inline, "--disallowedTools", "Read(./flag/**)", cwd=cwd)
+    enhance(claude)
+    claude.see_in_box("Better.")
+    assert world.api.seen("needle, allowed") and not world.api.seen("needle, forbidden")
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.local.md"])
+def test_a_read_only_agent_gets_the_instructions_that_the_session_gets(world, name):
+    (world.project / name).write_text("The project's habit.")
+    (world.home / ".claude/CLAUDE.md").write_text("The user's habit.")
+    world.install()
+    world.run("rule", "add", PNPM, "--scope", "private")
+    world.exec("claude", "-p", "the session")
+    world.run("seed", "expand", world.plant("A seed"), "--auto")
+    for request in world.api.seen("the session")[0], world.api.seen("Expand this seed")[0]:
+        told = ("The project's habit.", "The user's habit.", PNPM)
+        assert [request.text.count(text) for text in told] == [1, 1, 1]
+
+
+def test_an_agent_leaves_a_background_session_alone(world):
+    world.install()
+    world.api.on("Enhance this draft", "Shall I send it back?")
+    world.api.on("yes please", write_result("A better prompt."))
+    started = world.exec("claude", "--bg", "--permission-mode", "manual", "my own work").stdout
+    short_id = re.search(r"claude attach (\w+)", started)[1]
+    claude = Claude.__new__(Claude)
+    Terminal.__init__(claude, world, "claude", "attach", short_id)
+    claude.see("● ok")
+    state = world.home / ".claude/jobs" / short_id / "state.json"
+    before = json.loads(state.read_text())
+    enhance(claude)
+    claude.see("Shall I send it back?")
+    claude.submit("yes please")
+    claude.see_in_box("A better prompt.")
+    world.jobs_over()
+    after = json.loads(state.read_text())
+    assert "5eed5eed" not in json.dumps(after) and "Shall I" not in json.dumps(after)
+    assert after["sessionId"] == before["sessionId"]
+
+
+@pytest.mark.parametrize("in_tmux", [True, False], ids=["in-tmux", "outside-tmux"])
+def test_an_agents_window_says_how_to_end_it_and_keeps_the_users_keys(world, in_tmux):
+    world.install()
+    world.api.on("Enhance this draft", "Shall I send it back?")
+    claude = Claude(world, in_tmux=in_tmux, size=NARROW)
+    enhance(claude)
+    screen = claude.see("Shall I send it back?")
+    assert "say yes to send the result back · /exit cancels" in screen
+    assert in_tmux or "ctrl-q steps out" in screen
+    claude.press("Left", "Left")
+    claude.draft("one")
+    if not in_tmux:
+        claude.type("\x1b[27;2;13~")  # Shift+Enter, as a terminal with extended keys sends it
+    claude.draft("two")
+    assert "Shall I send it back?" in claude.screen and "one" in claude.box
+    assert claude.box == ("onetwo" if in_tmux else "one two") and len(world.api.requests) == 1
+
+
+def test_the_enhancer_gets_three_turns_and_an_idle_client_hears_of_its_end(world):
+    world.install(agents__mode="auto", agents__context=10)
+    claude = Claude(world, size=NARROW)
+    for text in ("turn one", "turn two", "turn three with TOKEN=swordfish1", "turn four"):
+        claude.say(text)
+    world.api.on("Enhance this draft", held := Held("Better."))
+    enhance(claude, "do the same for the other one")
+    claude.see("Asking opus")
+    claude.press("b")
+    claude.see_in_box("the other one")
+    assert held.reached.wait(60)
+    told = world.api.requests[-1].text
+    assert [word in told for word in ("turn one", "turn two", "turn four")] == [False, True, True]
+    assert "swordfish1" not in told
+
+    requests = len(world.api.requests)
+    held.released.set()
+    assert "press Ctrl-G" in claude.see("reflectd: the enhancement")
+    assert len(world.api.requests) == requests
+
+    world.configure(agents__mode="auto", agents__context=0)
+    world.api.on("Enhance this draft", "With no turns.")
+    claude.menu()
+    claude.choose("Enhance")
+    claude.see_in_box("With no turns.")
+    assert "turn four" not in world.api.requests[-1].text
+
+
+def test_a_job_runs_the_client_that_the_user_is_running(world):
+    world.install(agents__mode="auto")
+    (world.bin / "claude").unlink()
+    world.api.on("Enhance this draft", "Better.")
+    claude = Claude.__new__(Claude)
+    Terminal.__init__(claude, world, CLIENT, "--permission-mode", "manual")
+    claude.see("❯")
+    world.script("claude", "echo an older install >&2; exit 1")
+    enhance(claude)
+    claude.see_in_box("Better.")
+
+    (world.bin / "claude").unlink()
+    (world.home / ".claude/local").mkdir()
+    (world.home / ".claude/local/claude").symlink_to(CLIENT)
+    assert "ok" in world.run("seed", "expand", world.plant("A seed"), "--auto")
+
+
+def cached_part(request, messages):
+    """What the API's prompt cache goes by. A deferred tool stands in the messages, if anywhere."""
+    text = json.dumps(request.body).replace(', "cache_control": {"type": "ephemeral"}', "")
+    body = json.loads(text)
+    return {
+        "settings": [body.get(key) for key in ("model", "thinking", "output_config")],
+        "betas": sorted(request.headers["anthropic-beta"].split(",")),
+        "tools": [entry for entry in body["tools"] if not entry.get("defer_loading")],
+        "system": [part for part in body["system"] if "billing-header" not in part["text"]],
+        "messages": body["messages"][:messages],
+    }
+
+
+def test_a_fork_repeats_the_originals_request_and_still_cannot_write(world):
+    (world.home / ".claude/CLAUDE.md").write_text("The user's habit.")
+    world.install(agents__context="fork")
+    claude = Claude(world, "--effort", "high")
+    claude.say("the turn before")
+    claude.say("plant it", bash("reflectd seed add --title Totals"))
+    original = world.api.requests[-1]
+    before_the_seed = len(original.body["messages"]) - 1
+    [seed] = world.seeds()
+    for mode, result in (("auto", EXPANSION), ("interactive", write_result(EXPANSION))):
+        write = tool("Write", file_path=str(world.project / "written"), content="x")
+        world.api.on("Expand this seed", bash("touch touched"), write, result)
+        world.api.requests.clear()
+        world.run("seed", "expand", seed["id"], f"--{mode}")
+        fork = world.api.requests[0]
+        assert cached_part(fork, before_the_seed) == cached_part(original, before_the_seed)
+        assert fork.text.count("The user's habit.") == 1
+    assert world.git("status", "--porcelain") == ""
