@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
+from reflectd.actions import diagnose_checks
 from reflectd.config.loading import load_config
 from reflectd.jobs import backlog, budget
 from reflectd.jobs import record as jobs
@@ -30,6 +31,7 @@ def problems(
     found = [unwritable] if (unwritable := disk.problem()) else []
     readers: list[Callable[[], object]] = [
         lambda: found.extend(health.problems(project, load_config(project), folder)),
+        lambda: found.extend(diagnose_checks.problems(project)),
         lambda: found.extend(adoption.sync(project)),
         partial(cards.read, project, found),
         partial(backlog.listed, found),

@@ -8,6 +8,7 @@ from typing import Any
 
 from reflectd.actions import diagnose, run_job
 from reflectd.actions.context import Context
+from reflectd.checks import catalog
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
@@ -51,6 +52,8 @@ def of(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
     with suppress(ReflectdError):  # among the problems
         spend["today_usd"] = budget.spent(date.today())
         spend["asked_usd"] = budget.spent(date.today(), background=False)
+    checks = catalog.listed(project)
+    on = sum(check.on for check in checks)
     facts |= {
         "enabled": settings.enabled,
         "excluded": "",
@@ -58,6 +61,7 @@ def of(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         "sessions": [_session(s, settings) for s in sorted(live, key=lambda s: s.seen)[::-1]],
         "seeds": {state: seeds[state] for state in cards.ICONS},
         "rules": _rules(context),
+        "checks": {"on": on, "off": len(checks) - on},
         "spend": spend | {"cap_usd": settings.budget.daily_usd},
     }
     return facts, [job for job in known if not job.is_over or job.awaits_collection]

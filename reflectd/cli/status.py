@@ -66,6 +66,7 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
     seeds = [f"{cards.ICONS[state]} {n} {state}" for state, n in facts["seeds"].items() if n]
     categories = ", ".join(f"{name} {n}" for name, n in rules["categories"].items()) or "none"
     scopes = [f"{n} {scope}" for scope, n in rules["scopes"].items() if n and scope != "project"]
+    checks = [f"{n} {state}" for state, n in facts["checks"].items() if n]
     proposed = f"; {rules['proposals']} proposed (Ctrl-G)" if rules["proposals"] else ""
     waiting = f"; {display.count(rules['sessions_waiting'], 'session')} still to be read"
     today, asked, cap = (
@@ -77,6 +78,7 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
         ("Seeds", ", ".join(seeds) or "none"),
         ("Rules", categories + (f" ({', '.join(scopes)})" if scopes else "") + proposed),
         *(("", f"{rule['date']} {display.line(rule['text'], 58)}") for rule in rules["latest"]),
+        ("Checks", ", ".join(checks) or "none; /reflectd:enforce drafts some"),
         ("Extraction", rules["auto"] + (waiting if rules["sessions_waiting"] else "")),
         ("Today", f"{asked} spent by jobs you started; {today} of {cap} in the background"),
         *([] if facts["sessions"] else [("Sessions", "none live")]),

@@ -10,6 +10,7 @@ from contextlib import suppress
 import click
 
 from reflectd import hosts
+from reflectd.checks import approvals
 from reflectd.cli import common
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
@@ -52,11 +53,13 @@ def _parts(session_id: str, cwd: str) -> list[str]:
     tally = session.tally if session else dice.Tally()
     now, hours = time.time(), (settings.seeds.fresh_hours, settings.seeds.stale_hours)
     active = sum(card.freshness(now, *hours) != "stale" for card in cards.unarchived(here))
+    checks = len(approvals.ids(here) + approvals.ids(None))
     caller = Caller(session_id, session.client_pid if session else None)
     jobs = Counter(offer.kind for offer in offers.for_caller(here, caller))
     parts = [
         (settings.nudge.policy == "dice", f"🎲 {dice.next_roll(tally, settings)}"),
         (active, f"🌱 {active}"),
+        (checks, f"🚧 {checks}"),
         (jobs["running"], f"⏳ {jobs['running']}"),
         (jobs["result"], f"📬 {jobs['result']} ready (Ctrl-G)"),
         (jobs["failed"], "⚠ a job failed (Ctrl-G)"),
