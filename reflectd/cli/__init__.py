@@ -11,6 +11,7 @@ _COMMANDS = {
     "uninstall": "install",
     "doctor": "setup",
     "import": "setup",
+    "export": "export",
     "status": "status",
     "statusline": "statusline",
     "menu": "prompt",

@@ -32,11 +32,20 @@ def doctor(as_json: bool) -> None:
 
 
 @click.command("import")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
 @click.option("--all", "all_projects", is_flag=True, help="Bring other projects' seeds here too.")
 @common.needless_yes_option
 @common.json_option
-def import_(all_projects: bool, as_json: bool) -> None:
-    """Move in from cc-reflection, cc-dice, SpecWeave and auto memory. Their files stay."""
+def import_(file: str | None, all_projects: bool, as_json: bool) -> None:
+    """Move in from cc-reflection, cc-dice, SpecWeave and auto memory. Their files stay.
+
+    With FILE, take in what `reflectd export --json` wrote. Its checks arrive off.
+    """
+    if file is not None:
+        from reflectd.cli import export
+
+        export.import_file(file, all_projects, as_json)
+        return
     context = Context.here()
     with importing() as importer:
         cc_reflection.bring(context, importer, all_projects=all_projects)

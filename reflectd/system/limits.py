@@ -5,6 +5,7 @@ from reflectd.system.errors import ReflectdError
 PAYLOAD_BYTES = 8 * 2**20
 TRANSCRIPT_LINE_BYTES = 16 * 2**20
 FILE_BYTES = 2 * 2**20
+EXPORT_BYTES = 256 * 2**20
 # An interactive agent gets its message as one argument, which Linux caps at 128 KiB.
 DRAFT_BYTES = 100_000
 RATIONALE_BYTES = 100_000
