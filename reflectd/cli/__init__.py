@@ -13,6 +13,7 @@ _COMMANDS = {
     "import": "setup",
     "export": "export",
     "status": "status",
+    "report": "report",
     "statusline": "statusline",
     "menu": "prompt",
     "enhance": "prompt",

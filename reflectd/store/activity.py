@@ -28,7 +28,7 @@ class Activity(NamedTuple):
 
 def note(project: Project, what: What, session: str, subject: str = "", amount: float = 0) -> None:
     now = datetime.now(UTC)
-    line = json.dumps([now.isoformat(timespec="seconds"), what, session, subject, amount])
+    line = json.dumps([now.isoformat(), what, session, subject, amount])
     path = _folder(project) / f"{now:%Y-%m}.jsonl"
     with suppress(OSError):  # a full disk costs a count, and nothing else
         if not path.exists():

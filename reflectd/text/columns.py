@@ -40,5 +40,9 @@ def wrap(text: str, room: int, *, chops: bool = True) -> list[str]:
     return lines or [""]
 
 
+def cut(text: str, room: int) -> str:
+    return text if width(text) <= room else chop_cells(text, room - 1)[0].rstrip() + "…"
+
+
 def width(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)

@@ -1,0 +1,75 @@
+"""`reflectd report`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from reflectd.actions import report as counting
+from reflectd.actions import report_advice, survey
+from reflectd.actions.report_counts import Report
+from reflectd.cli import common, report_screen
+from reflectd.store import activity
+from reflectd.text import display
+
+
+@click.command()
+@click.option(
+    "--days",
+    type=click.IntRange(1, activity.KEPT_DAYS),
+    default=30,
+    show_default=True,
+    help="How far to look back.",
+)
+@click.option("--all", "everywhere", is_flag=True, help="Every project, not only this one.")
+@common.json_option
+def report(days: int, everywhere: bool, as_json: bool) -> None:
+    """Count what reflectd has caught and cost, and say what to do next."""
+    counted = counting.of(survey.wanted(everywhere), days)
+    facts = _facts(counted)
+    if as_json:
+        return common.emit(facts)
+    common.say("\n".join(report_screen.lines(facts)))
+    for problem in facts["problems"]:
+        common.note(f"⚠ Not counted: {display.line(problem)}")
+    return None
+
+
+def _facts(counted: Report) -> dict[str, Any]:
+    counts = counted.counts
+
+    def series(name: str, **more: object) -> dict[str, object]:
+        weeks = [int(week) for week in counted.series[name].weeks]
+        return {"count": sum(weeks), "weeks": weeks, **more}
+
+    rules = sorted(counted.rules.values(), key=lambda rule: -rule.recurrences)
+    checks = sorted(counted.checks.values(), key=lambda check: -check.stopped)
+    recurred = [
+        {"id": rule.id, "text": rule.text, "project": rule.project, "count": rule.recurrences}
+        for rule in rules
+        if rule.recurrences
+    ]
+    followed = {key: counts[f"then_{key}"] for key in ("seed", "proposal", "nothing")}
+    return {
+        "days": counted.days,
+        "since": counted.start.date(),
+        "projects": counted.projects,
+        "sessions": series("sessions"),
+        "corrections": series("corrections", by_extraction=counts["extracted"]),
+        "rules_kept": series("kept", in_force=counts["in_force"], waiting=counts["waiting"]),
+        "recurrences": series("recurrences", rules=recurred),
+        "stopped": series("stopped"),
+        "asked": series("asked"),
+        "checks": [asdict(check) for check in checks],
+        "nudges": series("nudges", followed_by=followed),
+        "seeds_planted": series("planted", open=counts["open"]),
+        "seeds_acted_on": series("acted_on"),
+        "tokens_per_session": {"total": sum((tokens := counted.tokens()).values()), **tokens},
+        "spend": {
+            "usd": round(counted.series["spend"].total, 6),
+            "weeks": [round(week, 6) for week in counted.series["spend"].weeks],
+            **{f"{who}_usd": round(counted.spend[who], 6) for who in ("asked", "background")},
+        },
+        "next": [step._asdict() for step in report_advice.steps(counted)],
+        "problems": list(dict.fromkeys(counted.problems)),
+    }
