@@ -67,7 +67,7 @@ def prepare(
         said_at=told.said_at,
         use=use,
     )
-    title = f"Session {display.line(session)[:8]}"
+    title = f"Session {display.session(session)}"
     job = run_job.new(
         context, kind, settings.model, title=title, backend=settings.backend, excerpt=excerpt
     )

@@ -120,7 +120,8 @@ def _rebuild(context: Context, session_id: str, path: Path, session: list[clock.
     asked = [at for at, entry in session if entry.skill == POSTMORTEM_SKILL]
     work = [timed for timed in session if not asked or timed[0] < asked[-1]]
     task = Task(
-        title=display.line(redact(next(prompts, "")), 80) or f"Session {session_id[:8]}",
+        title=display.line(redact(next(prompts, "")), 80)
+        or f"Session {display.session(session_id)}",
         worktree=context.project.worktree,
         marks=inference.marks(work or session),
         rebuilt=True,

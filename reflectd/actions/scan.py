@@ -55,6 +55,7 @@ class Surveyed(NamedTuple):
     opening: str
     estimate_usd: float | None
     """None where there is nothing left to read."""
+    model: str
 
 
 class Reading(NamedTuple):
@@ -79,7 +80,8 @@ def survey(context: Context) -> list[Surveyed]:
         if opening is not None:
             prepared = prepare(context, path, copied)
             cost = estimate(*prepared) if prepared else None
-            surveyed.append(Surveyed(path, copied, replay.totals(entries), opening, cost))
+            model = prepared[0].model if prepared else ""
+            surveyed.append(Surveyed(path, copied, replay.totals(entries), opening, cost, model))
     return sorted(surveyed, key=lambda session: -session.tally.steers)
 
 

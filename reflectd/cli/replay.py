@@ -29,7 +29,7 @@ def replay(names: tuple[str, ...], as_json: bool) -> None:
         return common.emit([_fields(name, result) for name, result in results])
     rows = [
         (
-            display.clip(Path(name).stem, 13),
+            display.session(transcripts.session_of(Path(name))),
             r.turns,
             r.steers,
             r.tools,

@@ -60,7 +60,7 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
         _show_friction(sessions)
     spent, agreed = 0.0, False
     if unread:
-        counted, model = display.count(len(unread), "session"), context.config.rules.model
+        counted, model = display.count(len(unread), "session"), unread[0].model
         tell = common.note if as_json else common.say
         tell(f"Having {model} read {counted} costs at most {display.dollars(stated)}.")
         if agreed := yes or _agrees():
@@ -109,7 +109,7 @@ def _show_friction(sessions: list[Surveyed]) -> None:
     common.say(f"{past}; {friction if rough else 'no interrupts or rejected calls'}.")
     rows = [
         (
-            transcripts.session_of(s.path)[:8],
+            display.session(transcripts.session_of(s.path)),
             date.fromtimestamp(s.path.stat().st_mtime),
             s.tally.turns,
             s.tally.steers,

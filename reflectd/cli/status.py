@@ -88,7 +88,14 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
 
 def _sessions(live: list[dict[str, Any]]) -> None:
     rows = [
-        (s["id"][:8], s["host"], s["turns"], s["steers"], s["next_roll"], paths.shown(s["folder"]))
+        (
+            display.session(s["id"]),
+            s["host"],
+            s["turns"],
+            s["steers"],
+            s["next_roll"],
+            paths.shown(s["folder"]),
+        )
         for s in live
     ]
     common.table(("session", "host", "turns", "steers", "next roll", "folder"), rows)

@@ -47,3 +47,9 @@ def bullets(items: list[str], room: int) -> list[str]:
             break
         lines.append(bullet)
     return lines
+
+
+def session(session_id: str) -> str:
+    """Eight characters of it. A UUID of version 7 opens with a clock, so its end tells more."""
+    is_timed = len(session_id) == 36 and session_id[14] == "7"
+    return line(session_id[-8:] if is_timed else session_id[:8])

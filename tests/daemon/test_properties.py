@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from reflectd import hook
+from reflectd import __version__, hook
 from reflectd.actions.expand import conclusion
 from reflectd.actions.learn import learnings_in
 from reflectd.hosts import transcripts
@@ -130,7 +130,7 @@ def test_the_daemon_survives_any_request_and_answers_only_in_form(world, seed):
             peer.sendall(request)
             peer.shutdown(socket.SHUT_WR)
             head, _, reply = peer.makefile("rb").read().partition(b"\n")
-            assert not head or head == b"reflectd/1 1.0.0 %d" % len(reply)
+            assert not head or head == b"reflectd/1 %s %d" % (__version__.encode(), len(reply))
     assert world.json("daemon", "start")["pid"] == pid
 
 
@@ -139,7 +139,9 @@ def test_a_models_output_is_parsed_or_refused_and_never_crashes(world, seed):
     random, accepted = Random(seed), 0
     ending = {"type": "result", "result": "x", "is_error": False, "total_cost_usd": 1}
     for row in rows(world, random) + [mutated(random, ending) for _ in range(300)]:
-        assert isinstance(stream.parse(json.dumps(row).encode()), list | stream.Ending)
+        assert isinstance(
+            stream.parse(json.dumps(row).encode(), structured=True), list | stream.Ending
+        )
     for _ in range(500):
         answer = {"rules": [found(PNPM)], "learnings": [{"title": "t", "detail": "d"}]}
         with suppress(ReflectdError):

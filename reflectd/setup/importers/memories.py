@@ -2,15 +2,15 @@
 
 from reflectd.actions import offer_memories
 from reflectd.actions.context import Context
-from reflectd.setup.importers.progress import Move
+from reflectd.setup.importers.importer import Importer
 
 
-def bring(context: Context, move: Move) -> None:
+def bring(context: Context, importer: Importer) -> None:
     for memory, proposal, refusal in offer_memories.offer(context):
         if proposal:
             key = f"memory {context.project.id} {proposal.id}"
-            move.once(key, f"proposal {proposal.id} “{proposal.title}”", lambda: None)
+            importer.once(key, f"proposal {proposal.id} “{proposal.title}”", lambda: None)
         elif refusal:
-            move.leave(memory.path, refusal)
+            importer.leave(memory.path, refusal)
         else:
-            move.already += 1
+            importer.already += 1
