@@ -1,0 +1,122 @@
+"""Checks in the real client."""
+
+import json
+
+from tests.harness.api import bash, tool
+from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, PNPM, settings_of, switch_on
+from tests.harness.replies import question
+from tests.harness.session import Session
+from tests.harness.terminal import Claude
+from tests.harness.world import eventually
+
+STOPPED = f"Stopped by this rule: {LINT}\nRun `make lint` first, then try again."
+
+
+def prepare(world, *allowed):
+    world.script("make", "echo linted")
+    world.script("npm", "touch installed")
+    world.git("config", "user.name", "Ada"), world.git("config", "user.email", "ada@example.invalid")
+    world.settings_file.write_text(json.dumps({"permissions": {"allow": allowed}}))
+    world.install(nudge__policy="off")
+
+
+def forgetful(folder, name):
+    """An agent that commits, and lints only if it is told to."""
+    commit = bash(f"git add {name}.py && git commit -qm {name}")
+
+    def obey(request):
+        return bash("make lint") if STOPPED in request.latest else f"{name} was not stopped"
+
+    return tool("Write", file_path=f"{folder}/{name}.py", content="x = 1\n"), commit, obey, commit
+
+
+def commits(world, folder=None):
+    return world.git("log", "--format=%s", cwd=folder).split()
+
+
+def test_the_agent_is_stopped_lints_and_commits_in_a_worktree_and_a_subagent_too(world):
+    prepare(world, "Bash(git:*)", "Bash(make:*)")
+    switch_on(world, BEFORE_COMMIT, LINT)
+    claude = Claude(world, mode="acceptEdits", size=(80, 40))
+    claude.say("round the total", *forgetful(world.project, "direct"))
+    print(claude.screen)
+    assert "reflectd check off before-git-commit" in " ".join(claude.screen.split())
+    assert commits(world) == ["direct", "Start"]
+
+    world.api.on("do the rest", *forgetful(world.project, "delegated"), "the subagent's report")
+    delegate = tool("Agent", description="Do", prompt="do the rest", subagent_type="general-purpose")
+    claude.say("delegate it", delegate)
+    eventually(lambda: world.api.seen("the subagent's report"), lambda: claude.screen)
+    assert commits(world)[0] == "delegated" and not world.api.seen("was not stopped")
+
+    world.git("worktree", "add", "-q", tree := world.home / "fix")
+    world.api.on("in the worktree", *forgetful(tree, "apart"), "committed there")
+    unattended = ("claude", "-p", "--permission-mode", "acceptEdits", "in the worktree")
+    assert "committed there" in world.exec(*unattended, cwd=tree).stdout
+    assert commits(world, tree)[0] == "apart"
+
+    tested = world.json("check", "test", "before-git-commit")
+    assert [hit["summary"].split()[-1] for hit in tested["hits"]] == ["delegated", "direct"]
+
+
+def test_a_refused_edit_owes_nothing_and_an_insistent_agent_reaches_the_user(world):
+    prepare(world, "Bash(git:*)", "Bash(npm:*)")
+    switch_on(world, BEFORE_COMMIT, LINT)
+    switch_on(world, NO_NPM, PNPM, "--scope", "user")  # so that the hook is registered twice
+    claude = Claude(world, size=(80, 40))
+    world.api.on("write it", tool("Write", file_path=f"{world.project}/a.py", content="x\n"))
+    claude.submit("write it")
+    claude.answer("Do you want to", "Escape")
+    claude.say("just commit", bash("git commit -qm Empty --allow-empty"))
+    assert commits(world)[0] == "Empty"
+
+    world.api.on("use npm this once", *[bash("npm install")] * 3, "installed at last")
+    claude.submit("use npm this once")
+    print(claude.see("Do you want to proceed?"))
+    assert "The agent insists" in claude.screen and not (world.project / "installed").exists()
+    assert world.api.requests[-1].text.count("Stopped by this rule") == 2
+    claude.answer("Do you want to proceed?")
+    claude.see("installed at last")
+    assert (world.project / "installed").exists()
+
+
+def test_enforce_goes_from_an_instruction_to_a_check_that_holds_in_the_same_session(world):
+    prepare(world, "Bash(git:*)", "Bash(make:*)")
+    (world.project / "CLAUDE.md").write_text(f"- {LINT}\n")
+    [rule] = world.json("rule", "list", "--all")
+    past = Session(world)
+    past.call("Write", file_path=str(world.project / "a.py"), content="")
+    past.call("Bash", command="git commit -am 'Round the total'")
+    world.api.on(
+        "hold the agent to",
+        bash("reflectd rule list --all"),
+        bash(f"reflectd check add {rule['id']} --run 'git commit' --needs 'make lint'"),
+        bash(f"reflectd check add {rule['id']} --edit '*.py' --text 'print\\('"),
+        bash("reflectd check test before-git-commit"),
+        bash("reflectd check remove --draft no-print"),
+        question("Which shall I switch on?", "Lint before committing"),
+        bash("reflectd check on before-git-commit --yes"),
+        "it is on now",
+    )
+    claude = Claude(world, mode="acceptEdits", size=(80, 40))
+    claude.submit("/reflectd:enforce")
+    claude.see("Which shall I switch on?")
+    assert world.api.seen("It would have stopped 1 of 1 matching command")
+    assert not settings_of(world.project).exists(), "with no check on, no hook runs per call"
+    claude.answer("enter to select")
+    claude.see("it is on now")
+    assert [(c["id"], c["on"]) for c in world.json("check", "list")] == [("before-git-commit", True)]
+    claude.idle()
+
+    def is_hooked():  # the client takes a few seconds to notice its settings
+        claude.say("a word", tool("Write", file_path=f"{world.project}/b.py", content=""))
+        return world.records("checks/sessions/*.json")
+
+    eventually(is_hooked, "the hook")
+    claude.say("round the total", *forgetful(world.project, "later"))
+    assert commits(world)[0] == "later"
+
+    world.api.on("drop it", bash("reflectd check off before-git-commit"))
+    claude.submit("drop it")
+    claude.see("Do you want to proceed?")
+    assert world.json("check", "show", "before")["on"]
