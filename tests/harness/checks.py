@@ -82,22 +82,6 @@ class Checked(Session):
         return self.tries("Write", {"file_path": str(self.cwd / path), "content": content})
 
 
-def fifty_checks(world):
-    """Of every kind. The commit's check is among them."""
-    switch_on(world, BEFORE_COMMIT, LINT)
-    folder = world.project / ".reflectd/checks"
-    kinds = (
-        'run = ["tool{n} deploy --force", "git tag v{n}.*"]',
-        'run = ["git commit"]\nneeds = ["make step{n}"]\nsince = ["part{n}/"]',
-        'edit = ["generated{n}/", "*.lock{n}"]',
-        "edit = ['*.py']\ntext = 'debug{n}\\('",
-    )
-    for n in range(49):
-        text = f'says = "Rule {n}."\n{kinds[n % 4].format(n=n)}\n'
-        (folder / f"check-{n}.toml").write_text(text)
-        world.run("check", "on", f"check-{n}", "--yes")
-
-
 def long_history(session, megabytes):
     """With the mix of real sessions: many small rows, and most of the bytes in files read."""
     for number in range(40):
