@@ -43,3 +43,7 @@ class Debts(Model):
     def settle(self, call_id: str, *, succeeded: bool) -> None:
         if (known := self.unsettled.pop(call_id, None)) and succeeded:
             self.note(known[0], edited=known[1])
+
+    def drop_unsettled(self, before: float) -> None:
+        """A host may record an edit that never ran under another id than its hook gave, or not."""
+        self.unsettled = {key: each for key, each in self.unsettled.items() if each[0][0] > before}

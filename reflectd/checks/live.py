@@ -107,23 +107,34 @@ class Live:
     def _learn(self, path: Path, start: int) -> int:
         """A call counts once it has a result, for the client writes it down before it runs."""
         reader = Reader(path, self._host.transcripts.parser(subagents=True), start)
-        debts, judge, calls = self._ledger.debts, self._judge.of_debts, dict[str, Entry]()
+        calls = dict[str, Entry]()
         for entry in reader:
             if entry.action in ("shell", "edit"):
                 calls[entry.call_id] = entry
                 if len(calls) > _MOST_OPEN_CALLS:
                     del calls[next(iter(calls))]
             elif entry.kind in ("result", "rejection"):
-                succeeded, found = entry.kind == "result" and not entry.failed, Verdict()
-                if (call := calls.pop(entry.call_id, None)) and not entry.blocked:
-                    with suppress(TooHard):
-                        found = judge.verdict(call, self._roots, lambda *_: False, lambda _: None)
+                self._note(calls.pop(entry.call_id, None), entry, reader.offset)
+            elif entry.kind == "interrupt" and entry.at:
                 with self._held.lock:
-                    debts.settle(entry.call_id, succeeded=succeeded)
-                    if call and all(entry.call_id != stop[0] for stop in self._ledger.stops):
-                        moment = call.at.timestamp() if call.at else 0, reader.offset
-                        debts.note(moment, found.tried, found.edited if succeeded else ())
+                    self._ledger.debts.drop_unsettled(entry.at.timestamp())
         return reader.offset
+
+    def _note(self, call: Entry | None, result: Entry, position: int) -> None:
+        debts, found = self._ledger.debts, Verdict()
+        succeeded = result.kind == "result" and not result.failed
+        if call and not result.blocked:
+            with suppress(TooHard):
+                judge = self._judge.of_debts
+                found = judge.verdict(call, self._roots, lambda *_: False, lambda _: None)
+        with self._held.lock:
+            is_unknown = result.call_id not in debts.unsettled and not result.blocked
+            if call and call.is_edit and not succeeded and is_unknown and result.at:
+                debts.drop_unsettled(result.at.timestamp())
+            debts.settle(result.call_id, succeeded=succeeded)
+            if call and all(result.call_id != stop[0] for stop in self._ledger.stops):
+                moment = call.at.timestamp() if call.at else 0, position
+                debts.note(moment, found.tried, found.edited if succeeded else ())
 
 
 def _on_disk(path: str) -> str | None:

@@ -10,7 +10,7 @@ from reflectd.checks.shell.wrappers import ASSIGNMENT, program
 _GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _BUNDLE = re.compile(r"-([A-Za-z0-9]+)\S*")
 _LONGEST_BUNDLE = 4
-_REGEX = re.compile(r"^\^|\$$|\\[sbwdS]|\w\.[*+]$|\s\.\*\s")
+_REGEX = re.compile(r"^\^|\$$|\\[sbwdS]|\.\*\s*--")
 
 
 class Command(NamedTuple):

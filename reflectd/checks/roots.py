@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from reflectd.store import worktrees
@@ -13,6 +13,7 @@ class Roots:
     def __init__(self, tops: Iterable[str | Path]) -> None:
         """`tops` is not read until a path is asked about."""
         self._given = tops
+        self.names = lru_cache(maxsize=1024)(self._names)
 
     @cached_property
     def _tops(self) -> list[str]:
@@ -20,7 +21,7 @@ class Roots:
         real = {os.path.realpath(top).rstrip("/") + "/" for top in self._given}
         return sorted(real, key=len, reverse=True)
 
-    def names(self, path: str) -> list[str]:
+    def _names(self, path: str) -> list[str]:
         """From the project's root: where `path` leads and, if that differs, how it was written."""
         if "\0" in path or not (real := self._relative(os.path.realpath(path))):
             return []

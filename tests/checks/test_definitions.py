@@ -58,6 +58,7 @@ BAD_KEYS = [
     ({"edit": ["*.ts"], "unless": ["*.ts"]}, "nothing would be stopped"),
     ({"run": ["make lint && git commit"]}, "more than one simple command"),
     ({"run": [r"^npm\s+install"]}, "is a regular expression"),
+    ({"run": ["git push.*--force"]}, "is a regular expression"),
     ({"run": ["--force"]}, "does not begin with a program"),
     ({"run": ["CI=1 npm test"]}, "assignment"),
     ({"run": ["echo 'a"]}, "open quote"),

@@ -115,6 +115,7 @@ def test_text_is_no_command(script):
         ("./gradlew test", "sub/gradlew test", True),
         ("pip* install", "pip3.11 install x", True),
         ("cat *.env", "cat config/.env", True),
+        ("cat .env.*", "cat .env.local", True),
         ("cat a*b*a", "cat aba", True),
         ("cat a*a", "cat a", False),
         ("cat a?c", "cat abc", False),

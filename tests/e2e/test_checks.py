@@ -15,7 +15,10 @@ STOPPED = f"Stopped by this rule: {LINT}\nRun `make lint` first, then try again.
 def prepare(world, *allowed):
     world.script("make", "echo linted")
     world.script("npm", "touch installed")
-    world.git("config", "user.name", "Ada"), world.git("config", "user.email", "ada@example.invalid")
+    (
+        world.git("config", "user.name", "Ada"),
+        world.git("config", "user.email", "ada@example.invalid"),
+    )
     world.settings_file.write_text(json.dumps({"permissions": {"allow": allowed}}))
     world.install(nudge__policy="off")
 
@@ -44,7 +47,9 @@ def test_the_agent_is_stopped_lints_and_commits_in_a_worktree_and_a_subagent_too
     assert commits(world) == ["direct", "Start"]
 
     world.api.on("do the rest", *forgetful(world.project, "delegated"), "the subagent's report")
-    delegate = tool("Agent", description="Do", prompt="do the rest", subagent_type="general-purpose")
+    delegate = tool(
+        "Agent", description="Do", prompt="do the rest", subagent_type="general-purpose"
+    )
     claude.say("delegate it", delegate)
     eventually(lambda: world.api.seen("the subagent's report"), lambda: claude.screen)
     assert commits(world)[0] == "delegated" and not world.api.seen("was not stopped")
@@ -105,7 +110,9 @@ def test_enforce_goes_from_an_instruction_to_a_check_that_holds_in_the_same_sess
     assert not settings_of(world.project).exists(), "with no check on, no hook runs per call"
     claude.answer("enter to select")
     claude.see("it is on now")
-    assert [(c["id"], c["on"]) for c in world.json("check", "list")] == [("before-git-commit", True)]
+    assert [(c["id"], c["on"]) for c in world.json("check", "list")] == [
+        ("before-git-commit", True)
+    ]
     claude.idle()
 
     def is_hooked():  # the client takes a few seconds to notice its settings
