@@ -32,16 +32,23 @@ def path(host: Host) -> Path:
 
 
 def write(host: Host) -> Path:
-    if files.read_exact(path(host)) != (wanted := text(host)):
+    if not is_written(path(host), wanted := text(host)):
         files.write(path(host), wanted, 0o700)
+        path(host).chmod(0o700)
     return path(host)
 
 
 def refresh(host: Host) -> None:
     """The script of another copy of reflectd is left alone."""
-    script = files.read_exact(path(host))
-    if not script or ascii(sys.executable) in script:
+    script = path(host).read_bytes() if path(host).exists() else b""
+    if ascii(sys.executable).encode() in script or not script.startswith(b"#!"):
         write(host)
+
+
+def is_written(file: Path, wanted: str) -> bool:
+    """By its bytes, for a crash can leave anything in it. A program must also be able to run."""
+    is_same = file.is_file() and file.read_bytes() == wanted.encode()
+    return is_same and (not wanted.startswith("#!") or os.access(file, os.X_OK))
 
 
 def interpreter() -> str:
@@ -58,7 +65,9 @@ def missing_interpreter(program: Path) -> str:
     """The Python that a hook's program opens with, or is, if that is gone."""
     python = str(program) if program.name.startswith("python") else ""
     if program.is_file() and not python:
-        opening = re.match(r"#!(?:/bin/sh\n'''exec' '?)?(.*?)'? -IS", files.read_exact(program))
+        opening = re.match(
+            r"#!(?:/bin/sh\n'''exec' '?)?(.*?)'? -IS", program.read_text("utf-8", "replace")
+        )
         python = opening[1].replace("'\"'\"'", "'") if opening else ""
     return "" if os.path.exists(python) else python
 

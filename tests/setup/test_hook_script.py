@@ -36,7 +36,7 @@ def test_the_hook_outlives_an_upgrade_of_a_homebrew_python(world, prefix):
     link.parent.mkdir(), link.symlink_to(cellar / "3.11.2")
     world.configure(nudge__policy="every-turn")
     world.exec(*environment_of(world, cellar / "3.11.2/bin/python3.11"), "install", "--yes")
-    Session(world).turn()
+    world.run("daemon", "stop"), world.run("daemon", "start")  # one that runs on another Python
     (cellar / "3.11.2").rename(cellar / "3.11.3")
     link.unlink(), link.symlink_to(cellar / "3.11.3")
     assert "model" in Session(world).turn()
@@ -50,6 +50,16 @@ def test_doctor_names_an_interpreter_that_is_gone(world, name):
     shutil.rmtree(world.base / "versions")
     said = world.run("doctor", status=1)
     assert f"the hooks' Python, {python}, is gone; run `reflectd install`" in said
+    world.install()
+    world.run("doctor")
+
+
+def test_install_mends_files_of_its_own_that_a_crash_has_garbled(world):
+    world.install()
+    world.run("daemon", "stop")
+    for path in (world.plugin / "hook.py", world.data / "hook-claude"):
+        path.write_bytes(b"\0\xff" * 100)
+    assert "hook.py missing or out of date" in world.run("doctor", status=1)
     world.install()
     world.run("doctor")
 

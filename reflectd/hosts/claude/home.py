@@ -18,15 +18,10 @@ def folder(env: Mapping[str, str] = os.environ) -> Path:
     return Path(env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").absolute()
 
 
-def state(config: Path) -> dict[str, Any]:
+def state(config: Path, env: Mapping[str, str] = os.environ) -> dict[str, Any]:
     """What the client remembers. By default that lies beside its config folder, and not in it."""
-    is_beside = config == folder({}) and os.environ.get("CLAUDE_CONFIG_DIR") != str(config)
+    is_beside = config == folder({}) and not env.get("CLAUDE_CONFIG_DIR")
     return read_json((config.parent if is_beside else config) / ".claude.json")
-
-
-def known_folders(folder: Path) -> dict[str, Any]:
-    """Each folder that the client has been started in, with what it remembers of it."""
-    return object_at(state(folder), ["projects"])
 
 
 def checkout_of(start: Path) -> Path:
@@ -36,7 +31,7 @@ def checkout_of(start: Path) -> Path:
 
 
 def is_trusted(start: Path, env: Mapping[str, str] = os.environ) -> bool:
-    known = known_folders(folder(env))
+    known = object_at(state(folder(env), env), ["projects"])
     places = (start, *start.parents, checkout_of(start))
     return any(lookup(known, [str(p), "hasTrustDialogAccepted"]) for p in places)
 
@@ -56,9 +51,3 @@ def slug(root: Path) -> str:
     """How a folder's name opens among the transcripts. The client adds a hash to a long one."""
     # The client counts in UTF-16, where an emoji is two units.
     return re.sub(r"[^A-Za-z0-9]", lambda m: "--" if m[0] > "\uffff" else "-", str(root))[:200]
-
-
-def instructions_file(root: Path) -> Path:
-    """The client loads AGENTS.md only where there is no CLAUDE.md, so a new one would hide it."""
-    candidates = (root / "CLAUDE.md", root / ".claude/CLAUDE.md", root / "AGENTS.md")
-    return next((path for path in candidates if os.path.lexists(path)), candidates[0])

@@ -1,7 +1,6 @@
 """The plugin folder that Claude Code loads in place."""
 
 import json
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -20,7 +19,6 @@ _HOOKED = {
 }
 _ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _MARK = ".written-by-reflectd"
-_PROGRAMS = ("hook.py", "bin/reflectd")
 
 
 def path(folder: Path) -> Path:
@@ -76,18 +74,15 @@ def refuse_if_foreign(folder: Path) -> None:
 
 def outdated(folder: Path) -> dict[str, str]:
     wanted = _contents().items()
-    return {name: text for name, text in wanted if not _holds(folder, name, text)}
-
-
-def _holds(folder: Path, name: str, text: str) -> bool:
-    file = path(folder) / name
-    return files.read_exact(file) == text and (name not in _PROGRAMS or os.access(file, os.X_OK))
+    return {
+        name: text for name, text in wanted if not hook_script.is_written(path(folder) / name, text)
+    }
 
 
 def write(folder: Path) -> None:
     for name, text in outdated(folder).items():
         files.write(path(folder) / name, text, 0o644)
-        if name in _PROGRAMS:
+        if text.startswith("#!"):
             (path(folder) / name).chmod(0o755)
 
 

@@ -14,7 +14,6 @@ from reflectd.text.jsonedit import list_at, object_at, read_json
 AFTER_INSTALL = ""
 
 folder = home.folder
-known_folders = home.known_folders
 location = plugin.path
 is_installed = plugin.is_installed
 install = settings_edit.install
@@ -76,3 +75,7 @@ def sandbox_remedy(error: BaseException) -> str:
 
 def invocation(skill: str) -> str:
     return f"/reflectd:{skill}"
+
+
+def known_folders(folder: Path) -> list[str]:
+    return list(object_at(home.state(folder), ["projects"]))
