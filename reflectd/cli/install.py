@@ -112,6 +112,8 @@ def _remarks(wanted: list[Install], offered: list[Install]) -> list[str]:
     for host, _ in wanted:
         if host.agents.program(os.environ, None) is None:
             lines.append(f"{host.title} is missing; {host.agents.HOW_TO_GET}")
+        if problem := installing.extraction_problem(host, load_config()):
+            lines.append(f"Background extraction cannot log in yet: {problem}")
         lines += host.setup.AFTER_INSTALL.splitlines()
     for host in (each.host for each in offered if each not in wanted):
         lines.append(f"To use it in {host.title} too, run `reflectd install --host {host.name}`")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from reflectd.actions.context import Context
 from reflectd.config import opting_out
+from reflectd.config.loading import load_config
 from reflectd.hosts import Host, hook_script, setup
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
@@ -68,6 +69,7 @@ def _of_files(host: Host, folder: Path) -> dict[str, Examination]:
         "programs": partial(_client, host),
         "python": partial(_interpreter, host, folder),
         **host.setup.examinations(folder),
+        "login": partial(_login, host),
     }
 
 
@@ -100,6 +102,11 @@ def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
     echo = host.setup.echo(folder, "")
     if echo and (gone := hook_script.missing_interpreter(Path(echo[0][0]))):
         yield "fail", f"the hooks' Python, {gone}, is gone; {REINSTALL}"
+
+
+def _login(host: Host, _: Project) -> Verdicts:
+    if problem := install.extraction_problem(host, load_config()):
+        yield "fail", f"background extraction cannot log in: {problem}"
 
 
 def _daemon(_: Project) -> Verdicts:

@@ -36,7 +36,7 @@ def _rules(project: Project) -> Verdicts:
 
 
 def _records(project: Project) -> Verdicts:
-    problems = diagnose.problems(project)
+    problems = diagnose.problems(project, Path.cwd())
     yield from (("warn", problem) for problem in problems)
     if not problems:
         yield "ok", str(paths.data())

@@ -101,6 +101,26 @@ def test_doctor_fails_while_nothing_can_be_saved(world, disk, harm, cause):
     world.run("doctor")
 
 
+def test_doctor_says_why_a_setup_token_cannot_extract_and_its_remedy_holds(world):
+    token = {"CLAUDE_CODE_OAUTH_TOKEN": "a-dummy-token"}
+    world.env |= token | {"ANTHROPIC_API_KEY": None}
+    world.install()
+    world.run("doctor")
+    world.configure(rules__auto="propose")
+    assert "`claude setup-token`" in world.run("install", "--yes")
+    [line] = failures(world.json("doctor", status=1))
+    assert "`claude setup-token`" in line and "under env in settings.json" in line
+    world.settings_file.write_text(json.dumps({"env": token}))
+    world.run("install", "--yes"), world.run("doctor")
+
+
+def test_a_client_behind_an_alias_is_found(world):
+    (local := world.home / ".claude/local").mkdir()
+    (world.bin / "claude").rename(local / "claude")
+    assert "is missing" not in world.run("install", "--yes")
+    assert str(local / "claude") in world.run("doctor")
+
+
 def test_in_an_excluded_folder_doctor_says_so_and_stores_nothing_of_it(world):
     world.install(projects__exclude=[str(world.project)])
     assert "because projects.exclude names" in world.run("doctor")
