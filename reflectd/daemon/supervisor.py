@@ -85,7 +85,10 @@ class Supervisor:
             runner.env = runner.env or env
             self.reconcile()
             self._until(lambda: runner.shown.state != seen or self._is_leaving, seconds)
-        return self._get(job_id)
+            return runner.shown
+        if not (job := record.get(job_id)).is_over:
+            raise ReflectdError(f"the daemon has lost job {job.id}; run `reflectd daemon stop`")
+        return job
 
     def answer_waiters(self) -> None:
         """As the daemon leaves. A waiter that lost its answer would start another for nothing."""

@@ -126,3 +126,18 @@ def test_sessions_that_end_at_once_wait_and_are_judged_by_what_was_spent(world):
     world.configure(**settings, budget__daily_usd=1)
     assert [job["state"] for job in world.jobs_over(8)] == ["done"] * 8
     assert world.json("status")["spend"]["today_usd"] == pytest.approx(0.08)
+
+
+def test_by_default_no_background_call_is_made(world):
+    """Sessions are read in the order of their ends, so the last shows that the first was not."""
+    world.install(rules__idle_minutes=0.001)
+    world.api.on("<digest>", findings())
+    session = Session(world)
+    session.start(), session.turn("by default"), session.hook("PreCompact")
+    session.hook("SessionEnd")
+    eventually(lambda: world.records("sessions/*.json")[0]["ended"])
+    assert world.json("status")["rules"]["auto"] == "off"
+    world.configure(rules__auto="propose")
+    ended(world, "once switched on")
+    eventually(lambda: world.api.seen("once switched on"))
+    assert len(world.jobs_over()) == len(world.api.requests) == 1

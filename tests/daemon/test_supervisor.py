@@ -1,0 +1,58 @@
+"""One job's slow work holds up nothing else, and a daemon with nothing to do does nothing."""
+
+import re
+import shutil
+import time
+from pathlib import Path
+
+from tests.harness.replies import answers
+from tests.harness.session import Session
+from tests.harness.world import eventually
+
+
+def test_a_job_that_is_stuck_in_tmux_holds_up_no_other_job_or_hook(world):
+    world.install(rules__auto="propose")
+    world.script("claude", answers("Better."))
+    stuck = f"touch {world.base}/stuck; until [ -e {world.base}/go ]; do sleep 0.05; done"
+    tmux = shutil.which("tmux", path="/usr/bin:/bin")
+    world.script("tmux", f'{stuck}; exec {tmux} "$@"')
+    for name in ("slow.md", "quick.md"):
+        (world.project / name).write_text("a draft")
+    slow = world.spawn("reflectd", "enhance", "slow.md", "--auto")
+    eventually((world.base / "stuck").exists)
+
+    world.run("enhance", "quick.md", "--auto", env=world.without("tmux"))
+    assert (world.project / "quick.md").read_text() == "Better."
+    for _ in range(3):
+        Session(world).start()
+    assert (world.project / "slow.md").read_text() == "a draft"
+    (world.base / "go").touch()
+    slow.communicate(timeout=60)
+    assert (world.project / "slow.md").read_text() == "Better."
+
+
+def test_a_waiter_sleeps_and_a_jobs_changes_leave_the_plugin_alone(world):
+    world.install()
+    skill = world.plugin / "skills/reflect/SKILL.md"
+    # Once an edited prompt is in the plugin, the daemon has done what it does at its start.
+    (world.config_file.parent / "reflect.md").write_text("Mine.")
+    eventually(lambda: "Mine." in skill.read_text())
+    world.script("claude", f"touch asked; until [ -e go ]; do sleep 0.05; done; {answers('Ok.')}")
+    (world.project / "draft.md").write_text("a draft")
+    waiter = world.spawn("reflectd", "enhance", "draft.md", "--auto")
+    eventually((world.project / "asked").exists)
+    skill.write_text("Not rendered again.")
+
+    def wake_ups():
+        status = Path(f"/proc/{waiter.pid}/status").read_text()
+        return int(re.search(r"(?m)^voluntary_ctxt_switches:\s+(\d+)", status)[1])
+
+    def sleeps_for_a_second():
+        before = wake_ups()
+        time.sleep(1)
+        return wake_ups() == before
+
+    eventually(sleeps_for_a_second, timeout=10)
+    (world.project / "go").touch()
+    waiter.communicate(timeout=60)
+    assert waiter.returncode == 0 and skill.read_text() == "Not rendered again."
