@@ -105,8 +105,9 @@ def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
 
 
 def _login(host: Host, _: Project) -> Verdicts:
-    if problem := install.extraction_problem(host, load_config()):
-        yield "fail", f"background extraction cannot log in: {problem}"
+    with suppress(errors.ReflectdError):  # a broken config has a finding of its own
+        if problem := install.extraction_problem(host, load_config()):
+            yield "fail", f"background extraction cannot log in: {problem}"
 
 
 def _daemon(_: Project) -> Verdicts:
