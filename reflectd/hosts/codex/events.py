@@ -1,4 +1,7 @@
-"""Hook payloads, and the replies that Codex understands."""
+"""Hook payloads, and the replies that Codex understands.
+
+Every command asks `session_of_shell`, on machines without Codex too, so the rest loads late.
+"""
 
 import json
 import re
@@ -7,8 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reflectd.conversation.reader import Row
-from reflectd.hosts.codex import home, own_files, patches, sandbox, transcripts, wording
-from reflectd.hosts.codex.items import text_of
+from reflectd.hosts.codex import home
 from reflectd.hosts.events import Event, Kind, Reply
 
 ECHO = "ReflectdEcho"
@@ -22,13 +24,14 @@ KINDS: dict[str, Kind] = {
     ECHO: "echo",
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
-_TRIGGER = re.compile(
-    rb'"type":"task_started"(?:,"turn_attribution":\{[^}]*"turn_trigger":"(\w+))?'
-)
+_TRIGGER = rb'"type":"task_started"(?:,"turn_attribution":\{[^}]*"turn_trigger":"(\w+))?'
 _STEP_BYTES = 2**18
 
 
 def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
+    from reflectd.hosts.codex import patches, transcripts
+    from reflectd.hosts.codex.items import text_of
+
     if (kind := KINDS.get(payload["hook_event_name"])) is None:
         return None
 
@@ -65,7 +68,7 @@ def _is_attended(transcript: Path) -> bool:
     with suppress(OSError), transcript.open("rb") as file:
         for end in range(transcript.stat().st_size, 0, -_STEP_BYTES):
             file.seek(max(0, end - _STEP_BYTES))
-            if triggers := _TRIGGER.findall(file.read(_STEP_BYTES + 1024)):
+            if triggers := re.findall(_TRIGGER, file.read(_STEP_BYTES + 1024)):
                 if triggers[-1] in (b"user", b"exec"):
                     return bool(triggers[-1] == b"user")
                 break
@@ -73,6 +76,8 @@ def _is_attended(transcript: Path) -> bool:
 
 
 def prepare(event: Event) -> list[str]:
+    from reflectd.hosts.codex import own_files, sandbox
+
     folder = home.folder_of(event.transcript)
     found = sandbox.withdraw_name_if_wrong(folder, event.session, Path(event.cwd))
     if found != "ours":
@@ -86,6 +91,8 @@ def prepare(event: Event) -> list[str]:
 
 
 def render(event: Event, reply: Reply) -> str:
+    from reflectd.hosts.codex import wording
+
     output: Row = {"systemMessage": wording.for_user(reply.to_user)} if reply.to_user else {}
     said = reply.to_model and wording.for_model(reply.to_model, home.folder_of(event.transcript))
     specific: Row = {}
