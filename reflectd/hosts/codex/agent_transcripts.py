@@ -22,9 +22,6 @@ class AgentTranscripts:
         self._first_day = time.strftime("%Y/%m/%d", time.gmtime(time.time() - 86_400))
         self._older = set(self._recent()) if order.result else set()
 
-    def follow(self, client_pid: int) -> None:
-        pass
-
     def usage(self) -> Usage:
         used = [
             row["payload"]["usage"]

@@ -1,7 +1,9 @@
 """Codex as one of reflectd's agents."""
 
+import os
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from reflectd.config.model import Price
@@ -10,7 +12,7 @@ from reflectd.hosts.codex import command, home, sandbox, settings
 from reflectd.hosts.codex.agent_transcripts import AgentTranscripts
 from reflectd.hosts.codex.stream import Stream
 from reflectd.hosts.instructions import text_of
-from reflectd.system import files
+from reflectd.system import files, limits
 from reflectd.text.jsonedit import lookup
 
 HOW_TO_GET = "get it from https://developers.openai.com/codex/cli"
@@ -65,6 +67,8 @@ def caveat(order: Order) -> str:
 
 class Run(AgentTranscripts):
     def __init__(self, order: Order) -> None:
+        self._result = order.result
+        order = _with_own_result_folder(order)
         super().__init__(order)
         self.arguments = command.arguments(order)
         self.env = {key: value for key, value in order.env.items() if key not in _OF_THE_CALLER}
@@ -76,6 +80,26 @@ class Run(AgentTranscripts):
     def read(self, line: bytes) -> Ending | list[Step]:
         return self._stream.read(line)
 
+    def follow(self, client_pid: int) -> None:
+        """Hands the result over. A link could lead to a file that the agent may not read."""
+        if self._result and (written := self._order.result):
+            with suppress(OSError):
+                flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+                with open(os.open(written, flags), "rb") as file:
+                    text = (file.read(limits.FILE_BYTES) or b"").decode(errors="replace")
+                if text.strip() and text != text_of(self._result):
+                    files.write(self._result, text)
+
+
+def _with_own_result_folder(order: Order) -> Order:
+    """A patch needs a whole folder to be writable, and the job's own holds its other files."""
+    if not order.result:
+        return order
+    own = order.scratch / "out" / order.result.name
+    files.make_folder(own.parent)
+    brief, message = (t.replace(str(order.result), str(own)) for t in (order.brief, order.message))
+    return order._replace(result=own, brief=brief, message=message)
+
 
 def _has_another_login(folder: Path) -> bool:
     """A session ignores CODEX_API_KEY, but `codex exec` would bill it in place of the login."""
@@ -86,6 +110,4 @@ def _has_another_login(folder: Path) -> bool:
 
 
 def start(order: Order) -> Run:
-    if order.result:
-        files.write(order.result, "")  # the sandbox can only open a file that exists for writing
     return Run(order)

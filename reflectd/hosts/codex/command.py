@@ -63,7 +63,7 @@ def _read_only(known: dict[str, Any], result: Path | None) -> dict[str, Any]:
     while name in unused:
         parent = unused.pop(name)
         profile, name = settings.merged(parent, profile), parent.get("extends")
-    granted = {str(result): "write"} if result else {}
+    granted = {str(result.parent): "write"} if result else {}
     return {
         **({"extends": ":read-only"} if name else {}),
         "workspace_roots": profile.get("workspace_roots", {}),

@@ -32,8 +32,8 @@ def changes(folder: Path) -> list[str]:
         *(f"    {', '.join(missing[start : start + 5])}" for start in range(0, len(missing), 5)),
     ]
     return [
-        f"This writes the skills to {home.ours(folder)}",
-        f"and changes these files in {folder}:",
+        f"This writes the skills to {paths.shown(home.ours(folder))}",
+        f"and changes these files in {paths.shown(folder)}:",
         f"  hooks.json gets {display.count(len(hooks_file.HOOKED), 'hook')}.",
         "  .env sets VISUAL, so that Ctrl-G opens the menu with your own editor as its",
         "  first row, and puts reflectd first on the PATH.",
@@ -73,7 +73,7 @@ def _edited(folder: Path, receipt: Receipt) -> dict[Path, str]:
 def removals(folder: Path) -> list[str]:
     _restored(folder, Receipt())
     return [
-        f"This removes reflectd's skills and allow rules from {folder},",
+        f"This removes reflectd's skills and allow rules from {paths.shown(folder)},",
         "and its entries in hooks.json and .env there.",
     ]
 

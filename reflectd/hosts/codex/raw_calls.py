@@ -27,7 +27,7 @@ def entries(sent: Row, told: Row, base: Entry, cwd: str) -> Iterator[Entry]:
     if output.startswith(_BLOCKED):
         reason, _, command = output.removeprefix(_BLOCKED).partition(". Command: ")
         result = result._replace(failed=True, blocked=True, text=reason)
-    elif output.startswith(_BAD_PATCH):
+    elif _BAD_PATCH in output[:200]:
         command = _patch_in(source) or "*** Begin Patch"
         result = result._replace(failed=True, text=output[:2000])
     elif _ABORTED.fullmatch(output) and ("require_escalated" in source or _patch_in(source)):
