@@ -30,7 +30,9 @@ def _hooks(folder: Path, project: Project) -> Verdicts:
     jsonedit.parse(files.read_exact(file := hooks_file.path(folder)), file)
     if missing := hooks_file.missing(folder):
         yield "fail", f"{file} lacks the {missing[0]} hook; {_REINSTALL}"
-    elif hindrance := hooks_file.hindrance(folder, project.root, list(hooks_file.HOOKED)):
+    elif hindrance := hooks_file.hindrance(
+        folder, project.root, [*hooks_file.HOOKED, "PreToolUse"]
+    ):
         yield "fail", hindrance
     else:
         yield "ok", "Codex trusts the hooks"

@@ -1,8 +1,9 @@
-"""Calls that never ran. They leave no item: only what the model sent, and what it was told."""
+"""Calls that were stopped. They leave no item: only what the model sent, and what it was told."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Row
@@ -13,40 +14,48 @@ _STRING = r'("(?:[^"\\\n]|\\.)*+")'
 _COMMAND = re.compile(rf'\bcmd"?\s*:\s*{_STRING}')
 _PATCH = re.compile(rf'(?="\*\*\* Begin Patch){_STRING}')
 _BLOCKED = "Command blocked by PreToolUse hook: "
-_BAD_PATCH = "apply_patch verification failed"
 _ABORTED = re.compile(r"(?:Wall time: .*\n)?aborted by user.*")
+_BY_THE_SANDBOX = re.compile(r"(?i)read-only file system|not permitted|permission denied|sandbox")
+_STILL_RUNNING = re.compile(r'"session_id"|running with (?:session|cell) ID')
 
 
-def entries(sent: Row, told: Row, base: Entry, cwd: str) -> Iterator[Entry]:
-    source = text_of(sent.get("input") or sent.get("arguments"))
-    output, call_id = told["output"], text_of(told["call_id"])
-    result = base._replace(kind="result", call_id=call_id)
-    if isinstance(output, list):  # of a script, whose error comes last
-        is_error = text_of(output[:1]).startswith("Script failed")
-        output = text_of(output[-1:]).removeprefix("Script error:\n") if is_error else ""
-    if output.startswith(_BLOCKED):
-        reason, _, command = output.removeprefix(_BLOCKED).partition(". Command: ")
-        result = result._replace(failed=True, blocked=True, text=reason)
-    elif _BAD_PATCH in output[:200]:
-        command = _patch_in(source) or "*** Begin Patch"
-        result = result._replace(failed=True, text=output[:2000])
-    elif _ABORTED.fullmatch(output) and ("require_escalated" in source or _patch_in(source)):
+def entries(sent: Row, told: Row, ran: Container[str], base: Entry, cwd: str) -> Iterator[Entry]:
+    """`ran` has the commands that got an item of their own meanwhile."""
+    source, call_id = text_of(sent.get("input") or sent.get("arguments")), text_of(told["call_id"])
+    output = error = text_of(told["output"])
+    if isinstance(told["output"], list):  # of a script, whose error comes last
+        last = text_of(told["output"][-1:]).removeprefix("Script error:\n")
+        error = last if output.startswith("Script failed") else ""
+    failure = base._replace(kind="result", call_id=call_id, failed=True, text=output[-2000:])
+    commands = _literals(_COMMAND, source)
+    unfinished = [each for each in commands if each not in ran and "*** Begin Patch" not in each]
+    if error.startswith(_BLOCKED):
+        reason, _, command = error.removeprefix(_BLOCKED).partition(". Command: ")
+        stopped, result = [command], failure._replace(blocked=True, text=reason)
+    elif "apply_patch verification failed" in error[:200]:
+        stopped, result = _patches(source)[-1:] or ["*** Begin Patch"], failure
+    elif _ABORTED.fullmatch(error):
         # A "no" in the dialog is recorded as Esc is. Only these two kinds of call open one.
-        command = _patch_in(source) or _literal(_COMMAND, source)
-        result = result._replace(kind="rejection")
+        asked = unfinished if "require_escalated" in source else _patches(source)
+        unread = [""] if "require_escalated" in source or "apply_patch" in source else []
+        stopped, result = asked[:1] or unread, base._replace(kind="rejection", call_id=call_id)
+    elif error.startswith("exec_command failed"):
+        stopped, result = unfinished[:1], failure._replace(blocked=True)
+    elif unfinished and _BY_THE_SANDBOX.search(output) and not _STILL_RUNNING.search(output):
+        stopped, result = unfinished, failure
     else:
         return
-    yield patches.call(command, cwd, call_id)._replace(at=base.at)
-    yield result
+    for command in stopped:
+        yield patches.call(command, cwd, call_id)._replace(at=base.at)
+        yield result
 
 
-def _patch_in(source: str) -> str:
-    return source if source.startswith("*** Begin Patch") else _literal(_PATCH, source)
+def _patches(source: str) -> list[str]:
+    return [source] if source.startswith("*** Begin Patch") else list(_literals(_PATCH, source))
 
 
-def _literal(pattern: re.Pattern[str], source: str) -> str:
+def _literals(pattern: re.Pattern[str], source: str) -> Iterator[str]:
     """The source is JSON or JavaScript, and only a string in JSON's form is read."""
-    try:
-        return text_of(json.loads(found[1])) if (found := pattern.search(source)) else ""
-    except ValueError:
-        return ""
+    for found in pattern.findall(source):
+        with suppress(ValueError):
+            yield text_of(json.loads(found))

@@ -23,6 +23,7 @@ class Parser:
         self._tokens = 0
         self._prompted_turn = ""
         self._sent: dict[str, Row] = {}
+        self._ran: set[str] = set()
 
     def identity(self, row: Row) -> object:
         return None
@@ -43,14 +44,15 @@ class Parser:
     def _entries(self, row: Row, payload: Row) -> Iterable[Entry]:
         match row["type"], payload.get("type"):
             case "event_msg", "item_completed":
-                return map(self._placed, items.entries(payload, self._base(row), self._cwd))
+                return map(self._noted, items.entries(payload, self._base(row), self._cwd))
             case "event_msg", "turn_aborted" if payload["reason"] == "interrupted":
                 return [self._base(row)._replace(kind="interrupt")]
             case "response_item", "custom_tool_call" | "function_call":
                 self._sent[payload["call_id"]] = payload
+                self._ran.clear()
             case "response_item", "custom_tool_call_output" | "function_call_output":
                 sent = self._sent.pop(payload["call_id"], {})
-                return raw_calls.entries(sent, payload, self._base(row), self._cwd)
+                return raw_calls.entries(sent, payload, self._ran, self._base(row), self._cwd)
             case "retained_context", "verified_answer":
                 said = "\n".join(each["answer"] for each in payload["questions"])
                 return [
@@ -80,7 +82,9 @@ class Parser:
         turn = items.text_of(row["payload"].get("turn_id"))
         return Entry("aside", at, turn=turn, context_tokens=self._tokens)
 
-    def _placed(self, entry: Entry) -> Entry:
+    def _noted(self, entry: Entry) -> Entry:
+        if entry.action == "shell":
+            self._ran.add(entry.text)
         if entry.kind != "prompt":
             return entry
         is_second, self._prompted_turn = self._prompted_turn == entry.turn != "", entry.turn

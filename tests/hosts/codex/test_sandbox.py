@@ -25,7 +25,9 @@ def test_by_its_path_or_through_an_activated_environment(world, codex, escaped):
     codex.install()
     activated = {"PATH": f"{world.project}/bin:{world.env['PATH']}"}
     by_path = (shell(f"{path} {ADD}") for path in ("bin/reflectd", f"{world.project}/bin/reflectd"))
-    requests = codex.exec("go", *by_path, shell(f"reflectd {ADD}", login=False), env=activated)
+    requests = codex.exec(
+        "go ahead", *by_path, shell(f"reflectd {ADD}", login=False), env=activated
+    )
     assert all("Read-only file system" in request.latest for request in requests[1:3])
     assert not escaped.exists() and len(world.seeds()) == 1
 
@@ -35,7 +37,7 @@ def test_through_the_login_shell_and_then_the_full_path_is_what_works(world, cod
     codex.install()
     launcher = codex.folder / "skills/reflectd/bin/reflectd"
     world.plant("The cart is cached", "--kind", "learning")
-    first, missed, _ = codex.exec("go", shell(f"reflectd {ADD}"), shell(f"{launcher} {ADD}"))
+    first, missed, _ = codex.exec("go ahead", shell(f"reflectd {ADD}"), shell(f"{launcher} {ADD}"))
     assert f"{launcher} seed list" in first.text and "Read-only file system" in missed.latest
     assert not escaped.exists() and len(world.seeds()) == 2
 
@@ -45,7 +47,7 @@ def test_a_path_that_changes_after_the_install_is_noticed(world, codex, escaped)
     put_the_project_first(world)
     assert "could leave it" in world.exec("reflectd", "doctor", status=1).stdout
     codex.exec("a session starts")
-    codex.exec("go", shell(f"reflectd {ADD}"))
+    codex.exec("go ahead", shell(f"reflectd {ADD}"))
     assert not escaped.exists()
     assert "could leave it" not in world.exec("reflectd", "doctor", status=None).stdout
 
@@ -54,7 +56,7 @@ def test_what_is_not_allowed_is_told_to_ask_the_user(world, codex):
     codex.install()
     rule = "reflectd rule add 'Install with pnpm, because the lockfile is its own.'"
     _, refused, saved = codex.exec(
-        "go", shell(rule), shell(f"reflectd {ADD}"), options=["-s", "read-only"]
+        "go ahead", shell(rule), shell(f"reflectd {ADD}"), options=["-s", "read-only"]
     )
     assert "require_escalated" in refused.latest and '"exit_code":0' in saved.latest
     assert world.git("status", "--porcelain") == ""
