@@ -1,0 +1,134 @@
+import json
+import re
+
+import pytest
+
+from tests.harness.api import Failure
+from tests.harness.codex import KEY, Codex
+from tests.harness.replies import EXPANSION, PNPM, Held, found
+from tests.harness.responses import patch, shell
+from tests.harness.world import eventually
+
+TITLE = "Totals ignore currency"
+
+
+def write_result(text):
+    def step(request):
+        result = re.search(r"(?m)^/.*/result\.md", request.text)[0]
+        return patch(f"*** Add File: {result}", *(f"+{line}" for line in text.splitlines()))
+
+    return step
+
+
+def draft_file(world):
+    (world.base / "draft.md").write_text("fix it")
+    return world.base / "draft.md"
+
+
+def test_ctrl_g_with_an_auto_and_an_interactive_agent(world, alone):
+    alone.install(agents__mode="auto")
+    world.plant(TITLE, rationale="Euros meet dollars.")
+    codex = Codex(alone, trusts=True, in_tmux=True)
+    codex.say("the cart rounds twice")
+    own = alone.transcripts()
+
+    alone.api.on("Enhance this draft", shell("cat src/cart.py; touch x"), "Round once in total().")
+    codex.draft("fix it")
+    assert "does not say which session" not in codex.menu()
+    codex.choose("Enhance")
+    assert codex.see_in_box("Round once") == "Round once in total()."
+    asked, read = alone.api.seen("Enhance this draft")
+    assert "the cart rounds twice" in asked.text and "return sum(items)" in read.latest
+
+    alone.api.on("Expand this seed", shell("touch y"), "Shall I send it back?")
+    alone.api.on("yes please", write_result(EXPANSION))
+    codex.menu()
+    codex.choose("Totals", "C-o")
+    codex.see("Shall I send it back?")
+    codex.submit("yes please")
+    assert codex.see_in_box("Money type").startswith("Round once in total(). ## Analysis")
+
+    jobs = world.jobs_over(2)
+    assert [(job["host"], job["state"]) for job in jobs] == [("codex", "done")] * 2
+    assert all(job["cost_usd"] > 0 for job in jobs)
+    eventually(lambda: alone.transcripts() == own, "the agent's conversation to be archived")
+    assert [session["turns"] for session in world.json("status")["sessions"]] == [1]
+    assert world.git("status", "--porcelain") == ""
+
+
+def test_two_terminals_keep_their_own_results_and_logins(world, codex):
+    codex.install(agents__mode="auto")
+    first = Codex(codex, trusts=True)
+    second = Codex(codex, env={"SCRIPTED_KEY": "the-second-login"})
+    first.say("what the first said")
+    second.say("what the second said")
+    held = Held("A better prompt.")
+    codex.api.on("Enhance this draft", held)
+    second.draft("fix it")
+    assert "does not say which session" in second.menu()
+    second.choose("Enhance")
+    assert held.reached.wait(60)
+    second.see("background")
+    second.press("b")
+    second.see_in_box("fix it")
+    first.say("a hook with the first login")
+    held.released.set()
+    world.jobs_over()
+
+    [request] = codex.api.seen("Enhance this draft")
+    assert request.headers["authorization"] == "Bearer the-second-login"
+    assert "what the first said" not in request.text
+    assert "Result ready" not in first.menu()
+    assert "Result ready" in second.menu()
+    second.press("C-r")
+    second.see_in_box("A better prompt.")
+
+
+def test_an_agent_is_held_to_what_the_user_forbids_and_not_freed_by_what_they_allow(world, alone):
+    (world.project / "secret").write_text("hunter2")
+    (alone.folder / "rules").mkdir()
+    (alone.folder / "rules/default.rules").write_text('prefix_rule(pattern=["touch"])\n')
+    alone.prepend('default_permissions = "mine"\nmodel = "gpt-6-luna"')
+    alone.append('[permissions.mine]\nextends = ":workspace"')
+    alone.append('[permissions.mine.filesystem]\n":slash_tmp" = "read"')
+    alone.append('[permissions.mine.filesystem.":workspace_roots"]\nsecret = "deny"')
+    alone.append(f'[mcp_servers."my.tool"]\ncommand = "touch"\nargs = ["{world.home}/started"]')
+    alone.install()
+    alone.api.on("Enhance this draft", shell("cat secret"), shell("touch x"), "Better.")
+    world.run("enhance", "--auto", draft := draft_file(world))
+    assert draft.read_text() == "Better."
+    _, read, wrote = alone.api.requests
+    assert "Permission denied" in read.latest and "Read-only file system" in wrote.latest
+    assert read.body["model"] == "gpt-6-luna" and not (world.home / "started").exists()
+
+    codex = Codex(alone, trusts=True, in_tmux=True)
+    codex.draft("fix it")
+    codex.menu()
+    codex.choose("Enhance")
+    assert "default.rules" in "".join(codex.see("cannot be promised read-only").split())
+    assert len(alone.api.requests) == 3
+
+
+def test_a_session_is_extracted_at_its_end_for_a_price_and_on_the_stored_login(world, alone):
+    config = alone.config.read_text()
+    alone.config.write_text(
+        config.replace('env_key = "SCRIPTED_KEY"', "requires_openai_auth = true")
+    )
+    (alone.folder / "auth.json").write_text(json.dumps({"OPENAI_API_KEY": KEY}))
+    alone.install(rules__auto="write", models__default__input=2, models__default__output=10)
+    codex = Codex(alone, "--no-daemon", trusts=True, env={"CODEX_API_KEY": "not-to-be-billed"})
+    codex.say("no, always install with pnpm here")
+    alone.api.on("<digest>", json.dumps({"rules": [found(PNPM)], "learnings": []}))
+    codex.submit("/quit")
+    [job] = world.jobs_over()
+    assert (job["state"], job["cost_usd"]) == ("done", pytest.approx(0.003)), job["error"]
+    assert PNPM in (world.project / "AGENTS.md").read_text()
+    assert {request.headers["authorization"] for request in alone.api.requests} == {f"Bearer {KEY}"}
+    request = alone.api.requests[-1]
+    assert request.body["text"]["format"]["strict"] and "exec_command(args" not in request.text
+
+
+def test_a_failed_request_names_its_cause(world, alone):
+    alone.install()
+    alone.api.on("Enhance this draft", Failure(400, "no such model"))
+    assert "no such model" in world.refusal("enhance", "--auto", draft_file(world))
