@@ -4,11 +4,9 @@ import gc
 import os
 import sys
 
-from reflectd.text import display, failures
-
 
 def main() -> None:
-    gc.set_threshold(20_000)  # a command mostly imports, which leaves little garbage to look for
+    gc.set_threshold(50_000)  # a command mostly imports, which leaves little garbage to look for
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
@@ -18,6 +16,7 @@ def main() -> None:
         sys.exit(130)
     except Exception as error:
         from reflectd.hosts import setup
+        from reflectd.text import display, failures
 
         line = failures.explain(error)
         if remedy := setup.sandbox_remedy(error):
@@ -31,6 +30,9 @@ def main() -> None:
 def _run(arguments: list[str]) -> int:
     # Ctrl-G has to paint before click could have loaded.
     if arguments[:1] == ["menu"] and not {"-h", "--help"} & set(arguments):
+        from reflectd.menu import code_cache
+
+        code_cache.use()
         from reflectd.menu import entry
 
         status = entry.run(arguments[1:])

@@ -4,11 +4,11 @@ The menu paints from this before pydantic has loaded. Everything else uses `conf
 """
 
 import re
-import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from reflectd.config import parsed
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -39,7 +39,7 @@ def write_defaults_if_missing() -> None:
 
 @cache
 def defaults() -> dict[str, Any]:
-    return tomllib.loads(DEFAULTS.read_text("utf-8"))
+    return parsed.loads(DEFAULTS.read_text("utf-8"))
 
 
 def descriptions() -> dict[str, str]:
@@ -55,7 +55,7 @@ def parse(text: str, name: Path) -> dict[str, Any]:
             line.partition("=")[0].partition("#")[0].count(".") > 200 for line in text.split("\n")
         ):
             raise RecursionError
-        return _fold_case(tomllib.loads(text))
+        return _fold_case(parsed.loads(text))
     except _SetTwice as error:
         raise ReflectdError(f"{name}: {error}; keep one") from None
     except ValueError as error:
@@ -64,6 +64,7 @@ def parse(text: str, name: Path) -> dict[str, Any]:
         raise ReflectdError(f"{name} is nested too deeply") from None
 
 
+@lru_cache(maxsize=1)
 def merged(text: str) -> dict[str, Any]:
     result = dict(defaults())
     for key, value in parse(text, path()).items():

@@ -12,7 +12,6 @@ from reflectd.hosts.editor import host_of
 from reflectd.menu import editors, terminal
 from reflectd.system.errors import ReflectdError
 from reflectd.system.processes import MARK
-from reflectd.text import failures
 
 _TIME_TO_READ = 1.5
 
@@ -32,6 +31,8 @@ def run(arguments: list[str]) -> int:
 
             status = loop.in_host(tty, host, Path(arguments[0])) if host else loop.in_shell(tty)
         except Exception as error:
+            from reflectd.text import failures
+
             return _do_without(tty, failures.explain(error), arguments)
         return _edit(arguments) if status is None else status
 

@@ -7,6 +7,7 @@ import _socket
 import os
 import sys
 
+from reflectd.menu import code_cache
 from reflectd.menu.state import MenuState
 from reflectd.system import paths
 
@@ -40,6 +41,7 @@ class Server:
     def serve(self) -> None:
         """Until this is called, requests wait."""
         if self._listener.fileno() >= 0:
+            code_cache.renew()
             from reflectd.menu import answers
 
             answers.serve(self._menu, self._listener.detach())

@@ -1,7 +1,6 @@
 """Asking after processes, and ending those that reflectd started."""
 
 import os
-import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,6 +23,8 @@ def signal_group(leader: int, number: int) -> None:
 
 def kill_marked(job_id: str) -> None:
     """Reaches even those that left their process group. It finds none where there is no /proc."""
+    import signal  # slow to import, and the menu has no use for it
+
     mark = f"{MARK}={job_id}".encode()
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):

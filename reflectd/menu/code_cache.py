@@ -1,0 +1,84 @@
+"""The modules that the first paint needs, compiled, in one file.
+
+Half of the time before the paint went on finding some eighty modules and reading their .pyc files
+one by one. As with a .pyc file, an entry counts only while its source is unchanged, and without
+the cache all is merely slower.
+"""
+
+import marshal
+import os
+import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import CodeType
+
+from reflectd import hook
+
+_OWNER = f"{sys.version} {sys.executable} {sys.flags.optimize} {__file__}"
+_entries: dict[str, tuple[str, int, CodeType]] = {}
+_at_start = set(sys.modules)
+
+
+class _Cached(SourceFileLoader):
+    @classmethod
+    def find_spec(cls, name: str, *_: object) -> ModuleSpec | None:
+        if name not in _entries or _signature(source := _entries[name][0]) != _entries[name][1]:
+            return None
+        spec = ModuleSpec(name, cls(name, source), origin=source)
+        spec.has_location = True
+        if source.endswith("/__init__.py"):
+            spec.submodule_search_locations = [source.rpartition("/")[0]]
+        return spec
+
+    def get_code(self, fullname: str) -> CodeType:
+        return _entries[fullname][2]
+
+
+def use() -> None:
+    try:
+        with open(_path(), "rb", buffering=0) as file:
+            owner, entries = marshal.loads(file.readall())
+    except (OSError, ValueError, EOFError, TypeError):
+        return
+    if owner == _OWNER:
+        _entries.update(entries)
+        sys.meta_path.insert(0, _Cached)
+
+
+def renew() -> None:
+    """Call it at the first paint, when all that it needs has been imported, and nothing more."""
+    from contextlib import suppress
+
+    loaders = {
+        name: loader
+        for name, module in list(sys.modules.items())
+        if name not in _at_start
+        and isinstance(loader := getattr(module, "__loader__", None), SourceFileLoader)
+        and loader.name == name
+    }
+    # After a file was edited by hand, pydantic is loaded too, which later openings would pay for.
+    if "pydantic" in sys.modules or all(type(loader) is _Cached for loader in loaders.values()):
+        return
+    with suppress(OSError, ImportError, SyntaxError):
+        fresh = {
+            name: (loader.path, _signature(loader.path), loader.get_code(name))
+            for name, loader in loaders.items()
+            if type(loader) is not _Cached
+        }
+        with open(spare := b"%s.%d" % (_path(), os.getpid()), "wb") as file:
+            file.write(marshal.dumps((_OWNER, _entries | fresh)))
+        os.replace(spare, _path())
+
+
+def _path() -> bytes:
+    folder = os.readlink(hook.data_folder() + b"/run")
+    if not hook.is_private(folder):
+        raise PermissionError(folder)
+    return folder + b"/menu-code"
+
+
+def _signature(source: str) -> int:
+    try:
+        status = os.stat(source)
+    except OSError:
+        return 0
+    return hash((status.st_ino, status.st_size, status.st_ctime_ns))
