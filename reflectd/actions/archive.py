@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 
 from reflectd.actions.context import Context
+from reflectd.checks import catalog
 from reflectd.rules import ruleset
 from reflectd.rules.rule import Rule
 from reflectd.seeds import adoption, cards, inbox, learning_files
@@ -49,8 +50,13 @@ def restore(context: Context, ids: Sequence[str]) -> list[Seed]:
 
 
 def rule_to_retire(context: Context, seed: Seed) -> Rule | None:
-    """The rule whose check this seed proposed, while it is still in the file."""
+    """The rule that this seed wanted enforced, if a test or a linter may have taken its place.
+
+    A check of reflectd's own needs its rule.
+    """
     if seed.kind != "observation" or not seed.rule:
         return None
     rule = ruleset.read(context.project, context.config, strict=False).find(seed.rule)
-    return None if rule and rule.by_hand else rule
+    if not rule or rule.by_hand:
+        return None
+    return None if any(c.rule == rule.id for c in catalog.listed(context.project)) else rule

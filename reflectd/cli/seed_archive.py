@@ -35,7 +35,8 @@ def archive(
     _tell(context, "📦 Archived", done, as_json)
     for rule in filter(None, (archiving.rule_to_retire(context, one) for one in done)):
         common.note(
-            f"If a check enforces “{rule.text}” now, retire it: reflectd rule forget {rule.id}"
+            f"If a test or a linter enforces “{rule.text}” now, retire it: "
+            f"reflectd rule forget {rule.id}"
         )
         if common.is_attended() and not yes and click.confirm("Retire it?", err=True):
             remember.forget(context, rule.id)

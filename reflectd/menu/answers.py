@@ -27,14 +27,16 @@ def _answer(menu: MenuState, peer: socket.socket) -> None:
         if what == "rows":
             peer.sendall(menu.shown.lines_to_search if subject.strip() else menu.shown.lines)
         else:
-            peer.sendall(_preview(menu, subject, int(columns)).encode(errors="replace"))
+            peer.sendall(_preview(menu, what, subject, int(columns)).encode(errors="replace"))
 
 
-def _preview(menu: MenuState, row: str, columns: int) -> str:
+def _preview(menu: MenuState, what: str, row: str, columns: int) -> str:
     try:
         with _one_preview:
             from reflectd.menu import preview
 
+            if what == "facts":
+                return preview.drawn(columns, menu.facts)
             return preview.render(menu, Choice("", row), columns)
     except Exception as error:
         return failures.explain(error)

@@ -26,6 +26,7 @@ _OFFERS = {
 }
 _KINDS = {"observation": "", "learning": "Learning: ", "proposal": "Proposed rule: "}
 _PAGES = [
+    ("page:rules", "📏 Rules and checks…"),
     ("page:seeds", "🌍 Seeds of all projects…"),
     ("page:settings", "🔧 Settings…"),
     ("page:clean_up", "🧹 Clean up…"),

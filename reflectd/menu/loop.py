@@ -51,7 +51,7 @@ def _show(menu: MenuState) -> int:
         raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
     messages, position = list[str](), 0
     with Server(menu) as server:
-        picker = Picker(menu.tty, server.command, server.serve)
+        picker = Picker(menu, server)
         while True:
             try:
                 menu.shown = _page(menu)
@@ -72,7 +72,7 @@ def _show(menu: MenuState) -> int:
             message = _act(menu, picker, choice or Choice(keys.ENTER, "page:"))
             if message is None:
                 return 0
-            messages = [message] if message else []
+            messages = message.split("\n")
             # If the row has gone, the cursor stays where it was.
             position = menu.shown.position_of(menu.cursor, 0) if menu.page == page else 0
 

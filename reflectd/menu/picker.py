@@ -1,11 +1,13 @@
 """fzf. It is started without `subprocess`, whose import would hold up the first paint."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 
 from reflectd.menu import keys
 from reflectd.menu.page import Choice, Page, as_lines
+from reflectd.menu.server import Server
+from reflectd.menu.state import MenuState
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
@@ -19,40 +21,47 @@ _NO_MATCH, _ABORTED = 1, 130
 
 
 class Picker:
-    def __init__(self, tty: int, ask: str, once_painted: Callable[[], None]) -> None:
-        """`ask` is the command that asks the menu's server."""
-        self._tty = tty
-        self._ask = ask
-        self._once_painted = once_painted
+    def __init__(self, menu: MenuState, server: Server) -> None:
+        self._menu = menu
+        self._server = server
 
     def pick(self, page: Page, messages: list[str], position: int) -> Choice | None:
-        is_wide = self._columns >= _SIDE_BY_SIDE_COLUMNS
-        notes = _wrapped([*page.notes, *messages], self._columns // (2 if is_wide else 1))
+        is_wide = self.columns >= _SIDE_BY_SIDE_COLUMNS
+        notes = _wrapped([*page.notes, *messages], self.columns // (2 if is_wide else 1))
         options = [
             "--expect=" + ",".join(keys.ALL),
             "--header=" + "\n".join([*page.keys, *notes]),
-            f"--preview={self._ask} preview {{1}}",
+            f"--preview={self._server.command} preview {{1}}",
             f"--preview-window={_BESIDE if is_wide else _BELOW}",
             # The rationales would treble fzf's time to start, so they come with the first letter.
-            f"--bind=change:first+reload-sync:{self._ask} rows {{q}}",
+            f"--bind=change:first+reload-sync:{self._server.command} rows {{q}}",
         ]
         if position:
             options += ["--sync", f"--bind=start:pos({position + 1})"]
         return self._run(options, page.lines)
 
-    def choose(self, question: str, answers: dict[str, str]) -> str:
+    def choose(self, question: str, answers: dict[str, str], facts: Sequence[str] = ()) -> str:
         """Each answer has a key of its own. Returns that, or nothing for Esc."""
-        header = "--header=" + "\n".join(_wrapped([question], self._columns))
+        header = _wrapped([display.line(question)], self.columns)
+        options = ["--header=" + "\n".join(header), "--disabled", "--expect=" + ",".join(answers)]
+        if facts:
+            room = os.get_terminal_size(self._menu.tty).lines - len(header) - len(answers) - 2
+            self._menu.facts = "\n".join(facts)
+            options += [
+                f"--preview={self._server.command} facts all",
+                f"--preview-window=down,{max(3, room)},border-top,wrap",
+                "--bind=pgdn:preview-page-down,pgup:preview-page-up",
+            ]
         rows = [(key, f"{key}  {answer}") for key, answer in answers.items()]
-        choice = self._run([header, "--disabled", "--expect=" + ",".join(answers)], as_lines(rows))
+        choice = self._run(options, as_lines(rows))
         return choice.key or choice.row if choice else ""
 
-    def confirm(self, question: str, yes: str) -> bool:
-        return self.choose(question, {"n": "No", "y": yes}) == "y"
+    def confirm(self, question: str, yes: str, facts: Sequence[str] = ()) -> bool:
+        return self.choose(question, {"n": "No", "y": yes}, facts) == "y"
 
     @property
-    def _columns(self) -> int:
-        return os.get_terminal_size(self._tty).columns or 80
+    def columns(self) -> int:
+        return os.get_terminal_size(self._menu.tty).columns or 80
 
     def _run(self, options: list[str], lines: bytes) -> Choice | None:
         # The user's own defaults, such as --select-1 or --tmux, would change what a key does.
@@ -65,7 +74,7 @@ class Picker:
         # If the menu is killed, an orphaned fzf would go on taking the client's keys.
         lifeline, held = os.pipe()
         guard = _spawn(["/bin/sh", "-c", f"read -r _ || kill -9 {fzf}"], env, lifeline)
-        self._once_painted()
+        self._server.serve()
         with open(answer, "rb") as stdout, open(held, "wb") as all_is_well:
             output = stdout.read().decode(errors="replace")
             all_is_well.write(b"\n")
@@ -89,12 +98,11 @@ def _spawn(command: list[str], env: dict[bytes, bytes], *streams: int) -> int:
 
 
 def _wrapped(messages: list[str], columns: int) -> list[str]:
+    """As `textwrap`, whose import would hold up the first paint."""
     width, lines = max(20, columns - 4), []
-    for text in (display.line(message, 600) for message in messages):
-        if len(text) < width:
-            lines.append(text)
-        else:
-            import textwrap
-
-            lines += textwrap.wrap(text, width)
-    return [f"\x1b[33m{line}\x1b[0m" for line in lines]
+    for rest in (display.line(message, 600) for message in messages):
+        while rest:
+            end = len(rest) if len(rest) <= width else rest.rfind(" ", 0, width + 1) + 1 or width
+            lines.append(f"\x1b[33m{rest[:end].rstrip()}\x1b[0m")
+            rest = rest[end:]
+    return lines

@@ -11,15 +11,21 @@ from reflectd.menu.state import MenuState
 from reflectd.text import display
 
 _MOST_CHARACTERS = 4000
+_SCROLL_MARK = len(" 10/100│")
 
 
 def render(menu: MenuState, row: Choice, columns: int) -> str:
     keys, body = topics.preview(menu, row)
     if isinstance(body, str):
-        body = Text(display.printable(display.clip(body, _MOST_CHARACTERS)))
+        body = display.clip(body, _MOST_CHARACTERS)
+    return drawn(columns, Text(_in_lines(keys, columns - _SCROLL_MARK), "cyan"), "", body)
+
+
+def drawn(columns: int, *parts: str | Text) -> str:
     output = io.StringIO()
     console = Console(file=output, width=max(20, columns - 1), force_terminal=True)
-    console.print(Text(_in_lines(keys, console.width), "cyan"), Text(), body, sep="\n")
+    texts = (Text(display.printable(part)) if isinstance(part, str) else part for part in parts)
+    console.print(*texts, sep="\n")
     return output.getvalue()
 
 

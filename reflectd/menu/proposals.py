@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from reflectd.actions import remember
-from reflectd.menu import keys, seeds
+from reflectd.actions import describe_rules, remember
+from reflectd.menu import keys, rules, seeds
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
@@ -15,9 +15,8 @@ from reflectd.system import scratch
 def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
     project, proposal = seeds.chosen(menu, row)
     last = "restore" if proposal.archived else "reject"
-    return f"enter accept · ctrl-e edit · ctrl-x {last}", describe(
-        project, proposal, menu.context().config
-    )
+    own = f"enter accept · ctrl-o choose a scope · ctrl-e reword · ctrl-x {last}"
+    return own, describe(project, proposal, menu.context().config)
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
@@ -25,14 +24,16 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     match choice.key:
         case keys.ENTER:
             return _accept(menu, proposal)
-        case keys.EDIT:
-            with scratch.edited(f"rule-{proposal.id}", proposal.title, menu.edit) as text:
-                return _accept(menu, proposal, text)
         case keys.OTHER:
-            return ""
+            scope = rules.ask_scope(picker, proposal.title)
+            return scope and _accept(menu, proposal, scope=scope)
+        case keys.EDIT:
+            name = f"proposal-{menu.project.id}-{proposal.id}"
+            with scratch.edited(name, proposal.title, menu.edit) as text:
+                return _accept(menu, proposal, text)
     return seeds.act(menu, picker, choice)
 
 
-def _accept(menu: MenuState, proposal: Seed, text: str = "") -> str:
-    rule = remember.accept(menu.context(), proposal, text).rule
-    return f"Added the rule under {rule.category}. `reflectd rule undo` takes it back."
+def _accept(menu: MenuState, proposal: Seed, text: str = "", scope: str | None = None) -> str:
+    done = remember.accept(menu.context(), proposal, text, scope)
+    return "\n".join(describe_rules.remembered(done))

@@ -82,7 +82,7 @@ def chosen(menu: MenuState, row: Choice) -> tuple[Project, Seed]:
 
 def _retired_its_rule(menu: MenuState, picker: Picker, seed: Seed) -> bool:
     rule = archive.rule_to_retire(menu.context(), seed)
-    question = f"If a linter or a test enforces it now, retire “{rule and rule.text}”?"
+    question = f"If a test or a linter enforces it now, retire “{rule and rule.text}”?"
     if rule and picker.confirm(question, "Retire it"):
         remember.forget(menu.context(), rule.id)
         return True

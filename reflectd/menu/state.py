@@ -11,6 +11,7 @@ from reflectd.store.projects import Project
 
 if TYPE_CHECKING:
     from reflectd.actions.context import Context
+    from reflectd.rules.ruleset import RuleSet
 
 
 class MenuState:
@@ -23,9 +24,13 @@ class MenuState:
         self.page = ""
         """The topic whose page is open. The first page has no name."""
         self.shown = Page([], [])
+        self.facts = ""
+        """What stands below the question that is being asked."""
         self.cursor = ""
         """The row to put the cursor on."""
         self.editors: list[editors.Editor] = []
+        self.rules: RuleSet | None = None
+        """As their page shows them."""
         self.other_projects: dict[str, Project] = {}
         self.own_values: dict[str, str] = {}
         """Such as a model id, which is no usual choice. Cycling comes back to them."""

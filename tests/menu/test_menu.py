@@ -89,11 +89,11 @@ def test_a_proposal_is_accepted_edited_or_rejected_with_a_key(world, prompt):
     world.script("mine", 'sed -i s/Mondays/Tuesdays/ "$1"')
     terminal = menu(world, prompt)
     terminal.choose("Install pack")
-    terminal.see("Added the rule")
+    terminal.see("Added ")
     terminal.choose("Write tests", "C-x")
     terminal.see("Rejected")
     terminal.choose("Deploy", "C-e")
-    terminal.see("Added the rule")
+    terminal.see("Added ")
     assert [rule["text"] for rule in world.json("rule", "list")] == [
         PNPM,
         "Deploy only on Tuesdays, for safety.",

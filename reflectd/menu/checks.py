@@ -1,0 +1,103 @@
+"""What can be done with a check."""
+
+import os
+from urllib.parse import quote, unquote
+
+from reflectd import hosts
+from reflectd.actions import describe_checks, enforce
+from reflectd.checks import catalog
+from reflectd.checks.catalog import Check
+from reflectd.menu import keys, terminal
+from reflectd.menu.page import Choice, Row, dim
+from reflectd.menu.picker import Picker
+from reflectd.menu.state import MenuState
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display
+
+
+def rows(menu: MenuState) -> list[Row]:
+    return [_row(check) for check in catalog.listed(menu.project, verify=True)]
+
+
+def line_about(menu: MenuState, rule_id: str) -> str:
+    own = [check for check in catalog.listed(menu.project) if check.rule == rule_id]
+    if own:
+        return "Checks: " + ", ".join(f"{one.id} ({describe_checks.state(one)})" for one in own)
+    typed = hosts.named(menu.caller.host).setup.invocation("enforce")
+    return f"It has no check. `{typed} {rule_id}` writes one."
+
+
+def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
+    check = catalog.get(menu.project, unquote(row.subject))
+    switch = "enter switch off" if check.on else "enter switch on"
+    if check.on and check.change:
+        switch += " · ctrl-o approve the change"
+    lines = describe_checks.details(menu.context(), check)
+    return f"{switch} · ctrl-t backtest · ctrl-e edit · ctrl-d remove", "\n".join(lines)
+
+
+def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
+    context, check = menu.context(), catalog.get(menu.project, unquote(choice.subject))
+    lines: list[str] = []
+    match choice.key:
+        case keys.ENTER if check.on:
+            lines = describe_checks.outcome(enforce.switch_off(context, check))
+        case keys.ENTER | keys.OTHER:
+            lines = _switch_on(menu, picker, check)
+        case keys.BACKTEST:
+            tested = _backtest(menu, picker, check)
+            picker.choose(f"{check.id}: {check.says}", {"q": "Back"}, tested)
+        case keys.EDIT:
+            lines = _edit(menu, picker, check)
+        case keys.DELETE | keys.ARCHIVE:
+            details = describe_checks.details(context, check)
+            if picker.confirm(f"Remove {check.id} and its file?", "Remove it", details):
+                lines = describe_checks.outcome(enforce.remove(context, check))[:1]
+    return "\n".join(lines)
+
+
+def _row(check: Check) -> Row:
+    icon = "❗" if check.problem else "🛑" if check.on else "⚪"
+    state, name = describe_checks.state(check), display.line(check.id)
+    return (
+        f"check:{quote(os.fsencode(check.id))}",
+        f"{icon} {state:7} {name}{dim(display.line(check.says))}",
+    )
+
+
+def _switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:
+    context = menu.context()
+    shown = [
+        *describe_checks.details(context, check),
+        *describe_checks.review(context, check),
+        "",
+        *_backtest(menu, picker, check),
+    ]
+    if not picker.confirm(f"Switch {check.id} on?", "Switch it on", shown):
+        return describe_checks.warnings(check)
+    return describe_checks.outcome(enforce.switch_on(context, check))
+
+
+def _edit(menu: MenuState, picker: Picker, check: Check) -> list[str]:
+    if not check.file.is_file() or check.file.is_symlink():
+        raise ReflectdError(check.problem or f"{check.file} is no plain file")
+    menu.edit(str(check.file))
+    edited = catalog.get(menu.project, check.id)
+    if edited.on and edited.change and not edited.problem:
+        return _switch_on(menu, picker, edited)
+    return describe_checks.warnings(edited)
+
+
+def _backtest(menu: MenuState, picker: Picker, check: Check) -> list[str]:
+    def show(done: int, total: int) -> None:
+        line = f"\rReading past sessions: {100 * done // max(total, 1)}% · esc cancel\x1b[K"
+        os.write(menu.tty, line.encode())
+        if terminal.read_key(menu.tty, 0) in (terminal.ESCAPE, terminal.CTRL_C):
+            raise ReflectdError("the backtest was cancelled, and nothing was changed")
+
+    try:
+        with terminal.single_keys(menu.tty):
+            result = enforce.backtest(menu.context(), check, (), show)
+    finally:
+        os.write(menu.tty, b"\r\x1b[K")
+    return describe_checks.backtest(check, result, picker.columns - 2)
