@@ -26,9 +26,10 @@ def state(check: Check) -> str:
     return ", ".join(filter(None, ("on" if check.on else "off", *marks)))
 
 
-def details(context: Context, check: Check) -> list[str]:
+def details(context: Context, check: Check, *, with_file: bool = True) -> list[str]:
     heading = f"{check.id} ({'on' if check.on else 'off'}; {_WHERE[check.scope]})"
-    lines = [heading, *keys(check.latest), f"  file    {shown(context.project, check.file)}"]
+    lines = [heading, *keys(check.latest)]
+    lines += [f"  file    {shown(context.project, check.file)}"] if with_file else []
     if check.approved and check.definition and check.change:
         lines += ["Until you switch it on again, it is enforced as it was:"]
         lines += difference(check.approved, check.definition)
@@ -83,7 +84,8 @@ def flags(check: Check, standing: Standing) -> list[str]:
 
 def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
     definition = check.latest
-    noun = "matching command" if definition.run else "edit"
+    command = f"`{display.line(definition.run[0], 30)}`" if len(definition.run) == 1 else "matching"
+    noun = f"{command} call" if definition.run else "edit"
     where = " to its files" if definition.edit or (definition.unless and not definition.run) else ""
     covered = count(result.covered, noun) + ("" if definition.run else where)
     searched = f"{count(result.calls, 'call')} in {count(result.sessions, 'past session')}"

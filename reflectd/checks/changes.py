@@ -1,9 +1,12 @@
 """Telling the user, once, of checks that a pull or an edit has added, changed or deleted."""
 
+from collections.abc import Mapping
+
 from pydantic import Field
 
 from reflectd.checks import approvals, catalog
 from reflectd.checks.catalog import Check
+from reflectd.hosts import Host, call_hook
 from reflectd.store import notices, records
 from reflectd.store.projects import Project
 from reflectd.store.records import Record
@@ -18,14 +21,18 @@ class ToldChecks(Record):
     """Each check's id with a digest of its file. A branch's version is told of only once."""
 
 
-def announce(project: Project) -> None:
-    waiting = [check for check in catalog.listed(project) if _what(check)]
-    if not waiting:
-        return
-    with ToldChecks.editing(approvals.home(project) / "told.json") as told:
-        if new := [check for check in waiting if _version(check) not in told.versions]:
-            told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
-            notices.post(project, _line(new))
+def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
+    """Posts a notice of what is new. Returns a line if this session will not be held to a check."""
+    checks = catalog.listed(project)
+    if waiting := [check for check in checks if _what(check)]:
+        with ToldChecks.editing(approvals.home(project) / "told.json") as told:
+            if new := [check for check in waiting if _version(check) not in told.versions]:
+                told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
+                notices.post(project, _line(new))
+    on = next((check for check in checks if check.on), None)
+    if on is None or any(call_hook.is_in_place(host, whose, env) for whose in (project, None)):
+        return []
+    return [f"the checks' hook is missing here; `reflectd check on {on.id}` puts it back"]
 
 
 def decided(project: Project, check: Check) -> None:

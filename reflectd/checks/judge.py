@@ -69,7 +69,7 @@ class Judge:
                 check = self._on_commands[name]
                 owed = tuple(step for step in check.steps if is_owed(check.since, step))
                 if not check.steps or not verdict.tried.issuperset(owed):
-                    verdict.hits.setdefault(name, Hit(name, " ".join(words), owed))
+                    verdict.hits.setdefault(name, Hit(name, _written(words), owed))
                     verdict.refused |= tried
             verdict.tried |= tried
         return verdict
@@ -114,6 +114,10 @@ class Judge:
             return bool(self._needles)
         bare = _unquoted(script)
         return any(all(map(bare.__contains__, words)) for words in self._needles)
+
+
+def _written(words: list[str]) -> str:
+    return " ".join(word if word.split() == [word] else f'"{word}"' for word in words)
 
 
 def _unquoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """`reflectd check`."""
 
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -118,7 +119,8 @@ def on(check_id: str, yes: bool, as_json: bool) -> None:
         result = enforce.backtest(context, one, (), progress)
     tested = describe_checks.backtest(one, result, _width())
     if not (as_json and yes):
-        _say([*describe_checks.details(context, one), "", *tested, "", *changes], aside=as_json)
+        what = describe_checks.details(context, one, with_file=False)
+        _say([*what, "", *tested, "", *changes], aside=as_json)
     common.confirm(f"Switch {one.id} on?", yes)
     switched = enforce.switch_on(context, one)
     fields = _fields(switched.check, Standing()) | {"backtest": _tested(result)}
@@ -197,12 +199,15 @@ def _report(as_json: bool, value: object, lines: list[str]) -> None:
 
 
 def _say(lines: Iterable[str], *, aside: bool = False) -> None:
-    """On a screen a sentence wraps between words. A pattern is left as it is."""
     for line in lines:
-        opening = line[:10] if line.startswith("  says") else line[:2] if line[:1] == "⚠" else ""
-        wraps = (
-            sys.stdout.isatty() and columns.width(line) > _width() and (opening or line[0] != " ")
-        )
-        parts = columns.wrap(line[len(opening) :], _width() - len(opening)) if wraps else None
-        text = opening + ("\n" + " " * len(opening)).join(parts) if parts else line
-        (common.note if aside else common.say)(text)
+        (common.note if aside else common.say)(_wrapped(line) if sys.stdout.isatty() else line)
+
+
+def _wrapped(line: str) -> str:
+    """A sentence wraps between words. A pattern, an example and a command to type stay whole."""
+    opening = line[:10] if line.startswith("  says") else line[:2] if line[:1] == "⚠" else ""
+    if columns.width(line) <= _width() or (line[0] == " " and not opening):
+        return line
+    glued = re.sub("`[^`]{1,60}`", lambda found: found[0].replace(" ", "\0"), line[len(opening) :])
+    parts = columns.wrap(glued, _width() - len(opening))
+    return opening + ("\n" + " " * len(opening)).join(parts).replace("\0", " ")

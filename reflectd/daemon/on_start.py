@@ -26,7 +26,7 @@ def handle(call: Call) -> None:
         learnings = adoption.learnings(project)
     if attended:
         with log.guard("looking for changed checks"):
-            changes.announce(project)
+            lines += changes.announce(project, call.host, call.env)
         with log.guard("reading notices"):
             greet.remind_of_a_pile(project, len(learnings))
             waiting = notices.waiting(project)

@@ -5,6 +5,7 @@ files serves them. Several may share one file, and the hook leaves with the last
 """
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,7 +13,7 @@ from pydantic import Field
 
 from reflectd.hosts import Host, hook_script
 from reflectd.hosts.hook_file import HookFile
-from reflectd.store import projects
+from reflectd.store import projects, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.records import Record
 from reflectd.system import paths
@@ -38,29 +39,33 @@ class CallHooks(Record):
     files: list[HookFile] = Field(default_factory=list)
 
 
-def file(host: Host, project: Project | None) -> Path:
-    return host.call_hook.file(host.setup.folder(os.environ), project)
+def file(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> Path:
+    return host.call_hook.file(host.setup.folder(env), project)
 
 
-def is_in_place(host: Host, project: Project | None) -> bool:
-    entries = jsonedit.lookup(jsonedit.read_json(file(host, project)), ["hooks", "PreToolUse"])
+def is_in_place(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
+    content = jsonedit.read_json(file(host, project, env))
+    entries = jsonedit.lookup(content, ["hooks", "PreToolUse"])
     script = hook_script.path(host)
     return isinstance(entries, list) and host.call_hook.entry(script) in entries and script.exists()
 
 
 def put_in(host: Host, project: Project | None) -> bool:
-    """Returns whether the hook is new in its file."""
-    path, owner = file(host, project), _owner(project)
-    is_the_projects = path != file(host, None)
+    """For all of the project's worktrees. Returns whether the hook is new in any file."""
+    trees = [project._replace(root=w.root) for w in worktrees.of(project.root)] if project else []
+    owner, is_new = _owner(project), False
     with CallHooks.editing(_receipt(host)) as placed:
-        _follow_move(placed, owner, path)
-        known = next((each for each in placed.files if each.is_at(path)), None)
-        if known is None:
-            placed.files.append(known := HookFile(path=str(path)))
-        known.owners = sorted({*known.owners, owner})
-        if is_the_projects:
-            known.hide_from_git()
-        return known.add(host.call_hook.entry(hook_script.write(host)), hook_script.path(host))
+        _follow_move(placed, owner, file(host, project))
+        for path in dict.fromkeys(file(host, each) for each in (project, *trees)):
+            known = next((each for each in placed.files if each.is_at(path)), None)
+            if known is None:
+                placed.files.append(known := HookFile(path=str(path)))
+            known.owners = sorted({*known.owners, owner})
+            if path != file(host, None):
+                known.hide_from_git()
+            script = hook_script.write(host)
+            is_new |= known.add(host.call_hook.entry(script), script)
+    return is_new
 
 
 def take_out(host: Host, project: Project | None) -> list[Path]:
@@ -93,7 +98,8 @@ def _remove(host: Host, placed: CallHooks, leaving: list[HookFile]) -> list[Path
 def _follow_move(placed: CallHooks, owner: str, path: Path) -> None:
     """A project that was moved took its file along."""
     for each in placed.files:
-        if owner and each.owners == [owner] and not os.path.exists(each.path):
+        is_gone = owner and each.owners == [owner] and not os.path.exists(each.path)
+        if is_gone and not any(other.is_at(path) for other in placed.files):
             each.path = str(path)
 
 

@@ -26,7 +26,8 @@ def test_it_counts_the_stops_and_shows_the_latest_with_their_dates(world):
     subagent.path.parent.mkdir(parents=True)
     session.call("Bash", command="git commit -m first", after=30)
     edit(subagent, world.project / "a.py")
-    session.call("Bash", command="git add . && git commit -m second", after=60)
+    message = "\"$(cat <<'EOF'\nRound\n\nonce\nEOF\n)\""
+    session.call("Bash", command=f"git add . && git commit -m {message}", after=60)
     session.reject(command="make lint")
     subagent.call("Bash", command="git commit -m third", after=60)
     edit(session, world.project / "a.py", failed=True)
@@ -41,13 +42,15 @@ def test_it_counts_the_stops_and_shows_the_latest_with_their_dates(world):
     assert (result["calls"], result["covered"], result["stopped"]) == (9, 5, 2)
     latest, earlier = result["hits"]
     assert (earlier["summary"], earlier["at"]) == (
-        "git commit -m second",
+        'git commit -m "Round once"',
         "2026-03-01T09:01:30+00:00",
     )
     assert earlier["call_id"] in session.path.read_text() and "secret" not in latest["summary"]
     screen = Terminal(world, "reflectd", "check", "test", check, size=(80, 24)).see("[exit 0]")
-    assert "It would have stopped 2 of 5 matching commands, in 1 of 2 sessions." in screen
-    assert "2026-03-01 09:01  git commit -m second\n" in screen and "without make lint" in screen
+    assert "It would have stopped 2 of 5 `git commit` calls, in 1 of 2 sessions." in screen
+    assert (
+        '2026-03-01 09:01  git commit -m "Round once"\n' in screen and "without make lint" in screen
+    )
     assert world.api.requests == []
 
 

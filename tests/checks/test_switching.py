@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from reflectd import hosts
 from reflectd.actions import diagnose_checks, enforce
 from reflectd.actions.context import Context
 from reflectd.checks import catalog, transfer
@@ -152,6 +151,18 @@ def test_a_check_switched_on_in_a_worktree_holds_in_all_and_outlives_it(world):
     assert (world.project / f".reflectd/checks/{check}.toml").exists()
 
 
+def test_each_worktree_of_a_bare_repository_gets_a_hook_of_its_own(world):
+    world.git("clone", "--bare", world.project, bare := world.home / "bare.git")
+    trees = [world.home / name for name in ("one", "two")]
+    for tree in trees:
+        world.git("worktree", "add", tree, cwd=bare)
+    check = switch_on(world, NO_NPM, cwd=trees[0])
+    assert all(settings_of(tree).exists() for tree in trees)
+    assert world.git("status", "--porcelain", cwd=trees[1]) == ""
+    world.run("check", "off", check, cwd=trees[1])
+    assert not any((tree / ".claude").exists() for tree in trees)
+
+
 def test_private_and_user_checks_stay_out_of_the_repository(world):
     world.install()
     settings, other = world.settings_file.read_bytes(), world.repository("other")
@@ -182,7 +193,6 @@ def test_uninstall_takes_every_hook_out_and_install_puts_it_back(world):
     world.run("uninstall", "--yes")
     assert not settings_of(moved).exists() and not world.settings_file.exists()
     world.install()
-    enforce.restore_hooks(hosts.DEFAULT)
     assert settings_of(moved).exists() and "hook-claude" in world.settings_file.read_text()
 
 
@@ -194,7 +204,9 @@ def test_a_check_that_is_not_running_is_a_problem(world):
     assert Checked(world).runs("npm install") == "deny"
     world.run("check", "on", broken, "--yes")
 
+    world.install()
     path.unlink()
+    assert "hook is missing here" in Session(world).start()["user"]
     assert "their hook is gone from .claude/settings.local.json" in problems(world)
     world.run("check", "on", check, "--yes")
     assert problems(world) == ""

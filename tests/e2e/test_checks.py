@@ -42,7 +42,6 @@ def test_the_agent_is_stopped_lints_and_commits_in_a_worktree_and_a_subagent_too
     switch_on(world, BEFORE_COMMIT, LINT)
     claude = Claude(world, mode="acceptEdits", size=(80, 40))
     claude.say("round the total", *forgetful(world.project, "direct"))
-    print(claude.screen)
     assert "reflectd check off before-git-commit" in " ".join(claude.screen.split())
     assert commits(world) == ["direct", "Start"]
 
@@ -77,7 +76,7 @@ def test_a_refused_edit_owes_nothing_and_an_insistent_agent_reaches_the_user(wor
 
     world.api.on("use npm this once", *[bash("npm install")] * 3, "installed at last")
     claude.submit("use npm this once")
-    print(claude.see("Do you want to proceed?"))
+    claude.see("Do you want to proceed?")
     assert "The agent insists" in claude.screen and not (world.project / "installed").exists()
     assert world.api.requests[-1].text.count("Stopped by this rule") == 2
     claude.answer("Do you want to proceed?")
@@ -106,7 +105,7 @@ def test_enforce_goes_from_an_instruction_to_a_check_that_holds_in_the_same_sess
     claude = Claude(world, mode="acceptEdits", size=(80, 40))
     claude.submit("/reflectd:enforce")
     claude.see("Which shall I switch on?")
-    assert world.api.seen("It would have stopped 1 of 1 matching command")
+    assert world.api.seen("It would have stopped 1 of 1 `git commit` call")
     assert not settings_of(world.project).exists(), "with no check on, no hook runs per call"
     claude.answer("enter to select")
     claude.see("it is on now")

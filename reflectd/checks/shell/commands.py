@@ -30,6 +30,7 @@ _ONLY_EXPANDED = {"test_command", "binary_expression", "unary_expression", "post
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "coproc"}
 _KEYWORDS |= {"!", "{", "}"}
 _MAY_RUN = re.compile(rb"\$\(|`|[<>]\(")
+_MESSAGE = re.compile(rb'("\$\(cat ?)<<[^\n;|&]{1,200}\n\s*\)"')
 _BACKTICKS = re.compile(rb"(?s)`((?:[^`\\]++|\\.)*+)`")
 
 
@@ -73,15 +74,16 @@ class _Script:
                 word = None
             elif kind in _REDIRECTS:
                 word, is_target = None, True
-                if _MAY_RUN.search(body := tree.heredocs.get(node.start_byte, b"")):
-                    self.read(b'x="%s"' % body.replace(b'"', b"'"), depth + 1)
+                heredoc = tree.heredocs.get(node.start_byte)
+                if heredoc and heredoc.is_expanded and _MAY_RUN.search(heredoc.body):
+                    self.read(b'x="%s"' % heredoc.body.replace(b'"', b"'"), depth + 1)
             else:
                 if _MAY_RUN.search(piece):
                     self._expand(tree, [node], depth)
                 if gap or word is None:
                     word, is_target = [] if is_target else words, False
                     word.append("")
-                word[-1] += _unquoted(kind, piece.lstrip())
+                word[-1] += _message(tree, node) or _unquoted(kind, piece.lstrip())
         self._finish(words, depth)
 
     def _inside(self, tree: syntax.Tree, node: Node, words: Words, depth: int) -> list[Node]:
@@ -136,6 +138,13 @@ def _from_the_program(words: Words) -> Words:
         if word not in _KEYWORDS and not wrappers.ASSIGNMENT.match(word):
             return [] if word in ("for", "select", "case") else words[position:]
     return []
+
+
+def _message(tree: syntax.Tree, node: Node) -> str:
+    """Agents pass a commit's message as "$(cat <<'EOF' …)". That word is the heredoc's body."""
+    found = tree.heredocs and _MESSAGE.fullmatch(tree.source, node.start_byte, node.end_byte)
+    heredoc = tree.heredocs.get(found.end(1)) if found else None
+    return heredoc.body.rstrip(b"\n").decode(errors="replace") if heredoc else ""
 
 
 def _unquoted(kind: str, piece: bytes) -> str:

@@ -25,18 +25,20 @@ _CHUNK = 512
 _MOST_PIPES = 200
 
 
+class Heredoc(NamedTuple):
+    origin: int
+    """Where its `<<` stands in the text that was given."""
+    offset: int
+    body: bytes
+    is_expanded: bool
+
+
 class Tree(NamedTuple):
     root: Node
     source: bytes
     """What the nodes' offsets refer to."""
-    heredocs: dict[int, bytes]
-    """By the offset of its `<<`, the part of each body that the shell expands."""
-
-
-class _Heredoc(NamedTuple):
-    origin: int
-    offset: int
-    expanded: bytes
+    heredocs: dict[int, Heredoc]
+    """By the offset of each `<<`."""
 
 
 def parse(text: bytes, budget: Budget) -> Tree:
@@ -47,7 +49,7 @@ def parse(text: bytes, budget: Budget) -> Tree:
         root = _parse(source, budget)
         wrong = next((each for each in heredocs if not _redirects(root, each.offset, budget)), None)
         if wrong is None:
-            return Tree(root, source, {each.offset: each.expanded for each in heredocs})
+            return Tree(root, source, {each.offset: each for each in heredocs})
         mistaken.add(wrong.origin)
         # Its neighbours in the same quotes need no parse of their own.
         whole = _parse(source[: wrong.offset] + text[wrong.origin :], budget)
@@ -80,10 +82,8 @@ def _redirects(root: Node, offset: int, budget: Budget) -> bool:
     return node.parent is not None and node.parent.type != "binary_expression"
 
 
-def _without_bodies(
-    text: bytes, mistaken: set[int], budget: Budget
-) -> tuple[bytes, list[_Heredoc]]:
-    kept, heredocs = bytearray(), list[_Heredoc]()
+def _without_bodies(text: bytes, mistaken: set[int], budget: Budget) -> tuple[bytes, list[Heredoc]]:
+    kept, heredocs = bytearray(), list[Heredoc]()
     position = 0
     while True:
         openings = (each for each in _HEREDOC.finditer(text, position) if each[2])
@@ -94,17 +94,17 @@ def _without_bodies(
         for opening in _HEREDOC.finditer(text, first.start(), line_end):
             if opening[2] and opening.start() not in mistaken:
                 budget.check()
-                expanded, body = _body(text, body, opening[2], indented=bool(opening[1]))
+                plain = opening[2].translate(None, b"'\"\\")
+                content, body = _body(text, body, plain, indented=bool(opening[1]))
                 offset = len(kept) + opening.start() - position
-                heredocs.append(_Heredoc(opening.start(), offset, expanded))
+                heredocs.append(Heredoc(opening.start(), offset, content, plain == opening[2]))
         kept += text[position:line_end]
         position = body
 
 
 def _body(text: bytes, start: int, delimiter: bytes, *, indented: bool) -> tuple[bytes, int]:
-    """What the shell expands of it, and where the script goes on."""
-    plain = delimiter.translate(None, b"'\"\\")
-    last_line = rb"(?m)^%s%s(?:\r?\n|\Z|(?=\)))" % (rb"\t*+" * indented, re.escape(plain))
+    """With where the script goes on."""
+    last_line = rb"(?m)^%s%s(?:\r?\n|\Z|(?=\)))" % (rb"\t*+" * indented, re.escape(delimiter))
     found = re.compile(last_line).search(text, start)
     end, after = found.span() if found else (len(text), len(text))
-    return text[start:end] if plain == delimiter else b"", after
+    return text[start:end], after

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from reflectd.hosts.claude import settings
-from reflectd.store import projects
+from reflectd.store import worktrees
 from reflectd.store.projects import Project
 from reflectd.text.jsonedit import read_json
 
@@ -15,8 +15,8 @@ AFTER_ADDING = ""
 def file(folder: Path, project: Project | None) -> Path:
     if project is None:
         return settings.path(folder)
-    # Every worktree and subfolder reads the main checkout's.
-    return (projects.main_checkout(project.root) or project.root) / ".claude/settings.local.json"
+    # Every worktree and subfolder reads the main checkout's. Those of a bare repository have none.
+    return worktrees.main_root(project.root) / ".claude/settings.local.json"
 
 
 def entry(script: Path) -> dict[str, Any]:
