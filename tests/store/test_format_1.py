@@ -14,7 +14,7 @@ from reflectd.seeds.adoption import Adopted
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.record import Session
-from reflectd.setup.importers.progress import Imported
+from reflectd.setup.importers.importer import Imported
 from reflectd.store import formats, projects
 from reflectd.store.notices import Notices
 from reflectd.system import paths
