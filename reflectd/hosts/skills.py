@@ -1,14 +1,12 @@
 """The skills that `install` gives to every host. Each is the prompt file of the same name."""
 
-from reflectd.system import paths
 from reflectd.text import prompts
 
 _NAMES = ("reflect", "remember", "keep", "seed", "enforce", "learnings", "plan", "postmortem")
 
 
 def rendered() -> dict[str, str]:
-    names = (name for name in _NAMES if (paths.bundled("prompts") / f"{name}.md").exists())
-    return {name: render(name) for name in names}
+    return {name: render(name) for name in _NAMES}
 
 
 def render(name: str) -> str:

@@ -15,6 +15,7 @@ from reflectd.hosts.receipt import Install, installs
 from reflectd.setup import service
 from reflectd.store import projects
 from reflectd.system import files, paths
+from reflectd.system.errors import ReflectdError
 
 
 class Choice(NamedTuple):
@@ -63,8 +64,15 @@ def install(wanted: list[Install], *, as_service: bool = False) -> None:
 
 
 def refresh() -> None:
-    """After an upgrade or a change to a prompt."""
-    with changing():
-        for host, folder in installs():
-            hook_script.refresh(host)
-            host.setup.refresh(folder)
+    """After an upgrade or a change to a prompt. A folder that fails holds up no other."""
+    failure = None
+    for host, folder in installs():
+        try:
+            with changing():
+                if host.setup.is_installed(folder):  # an uninstall may have held the lock
+                    hook_script.refresh(host)
+                    host.setup.refresh(folder)
+        except (ReflectdError, OSError) as error:
+            failure = error
+    if failure:
+        raise failure
