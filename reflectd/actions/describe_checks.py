@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from reflectd.actions import define_check, enforce
+from reflectd.actions import define_check, plan_check
 from reflectd.actions.context import Context
 from reflectd.actions.define_check import Standing
 from reflectd.actions.enforce import Switched
-from reflectd.checks import toml
+from reflectd.checks import catalog, toml
 from reflectd.checks.backtest import Backtest
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
@@ -116,15 +116,18 @@ def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
 
 def review(context: Context, check: Check) -> list[str]:
     """What switching it on will change."""
-    planned, project = enforce.plan(context, check), context.project
+    planned, project = plan_check.of(context, check), context.project
     lines = []
     if planned.definition.says != check.says:
         lines.append("The check takes over its rule's new sentence.")
     if planned.scope != check.scope:
         lines.append(f"It follows its rule, and will hold in {_WHERE[planned.scope]}.")
     if planned.writes_file and planned.scope == "project":
-        verb = "replaces" if planned.file.exists() else "writes"
+        there = catalog.read(Check(planned.id, "project", planned.file))
+        verb = "replaces" if there.text or there.problem else "writes"
         lines.append(f"This {verb} {shown(project, planned.file)}, for you to commit.")
+        if there.definition not in (None, check.approved, planned.definition):
+            lines += ["That file now has:", *difference(there.latest, planned.definition)]
     return [*lines, *(f"It adds a hook to {shown(project, path)}." for _, path in planned.hooks)]
 
 

@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from reflectd.actions import define_check, describe_checks, enforce
+from reflectd.actions import define_check, describe_checks, plan_check
 from reflectd.actions.context import Context
 from reflectd.checks import catalog, compiled, enforced
 from reflectd.checks.catalog import Check
@@ -39,7 +39,7 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
     if opting_out.is_switched_off(project):
         return ["no check is enforced, because `enabled` switches reflectd off here"]
     found = []
-    for host in enforce.served():
+    for host in plan_check.served():
         everywhere = call_hook.is_in_place(host, None)
         for whose, check in {catalog.owner(project, c.scope): c for c in on}.items():
             if not (everywhere or call_hook.is_in_place(host, whose)):

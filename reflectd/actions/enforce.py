@@ -7,35 +7,23 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from reflectd import hosts
-from reflectd.actions import define_check
+from reflectd.actions import archive, plan_check
 from reflectd.actions.context import Context
-from reflectd.checks import approvals, catalog, changes, compiled, drafts, toml
+from reflectd.checks import approvals, catalog, changes, drafts, toml
 from reflectd.checks import backtest as backtesting
-from reflectd.checks.approvals import Approval, Scope
+from reflectd.checks.approvals import Approval
 from reflectd.checks.backtest import Backtest, Progress
 from reflectd.checks.catalog import Check
-from reflectd.checks.definition import Definition
 from reflectd.conversation.reader import rows
-from reflectd.hosts import Host, call_hook, setup
+from reflectd.hosts import Host, call_hook
 from reflectd.hosts import transcripts as past
+from reflectd.seeds import inbox
+from reflectd.seeds.record import identity
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files, rollback
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, failures
-
-
-class Plan(NamedTuple):
-    """What switching a check on would do."""
-
-    definition: Definition
-    scope: Scope
-    file: Path
-    text: str
-    writes_file: bool
-    rule_text: str
-    hooks: list[tuple[Host, Path]]
-    """Those that are not in place yet."""
 
 
 class Switched(NamedTuple):
@@ -52,7 +40,7 @@ def backtest(
     progress: Progress | None = None,
     most_hits: int | None = backtesting.EXAMPLES,
 ) -> Backtest:
-    named, definition = list(dict.fromkeys(transcripts)), _sound(check)
+    named, definition = list(dict.fromkeys(transcripts)), plan_check.sound(check)
     for path in named:
         if path.stat().st_size and not any("type" in (row or ()) for row, _ in rows(path)):
             past.read(path)  # which says that it is no transcript
@@ -60,34 +48,15 @@ def backtest(
     return backtesting.run(definition, paths, context.project.folders(), progress, most_hits)
 
 
-def plan(context: Context, check: Check) -> Plan:
-    definition, text = _sound(check), check.text
-    rule, flag, _ = define_check.standing(context, check)
-    rule_text = define_check.sentence(rule) if rule else ""
-    if flag == "changed" and check.approval and check.approval.rule_text == definition.says:
-        definition = definition._replace(says=rule_text)  # unless someone has reworded the copy
-        text = text and toml.revised(text, definition)
-    text = text or toml.written(check.id, definition)
-    scope = rule.scope if rule and flag == "moved" else check.scope
-    stays = scope == check.scope and not check.is_draft
-    file = check.file if stays else catalog.own_file(context.project, scope, check.id)
-    if not stays and scope != check.scope and os.path.lexists(file):
-        raise ReflectdError(f"{file} is another check of the same name; rename it")
-    whose = catalog.owner(context.project, scope)
-    missing = (host for host in served() if not call_hook.is_in_place(host, whose))
-    hooks = [(host, call_hook.file(host, whose)) for host in missing]
-    return Plan(definition, scope, file, text, not stays or text != check.text, rule_text, hooks)
-
-
 def switch_on(context: Context, check: Check) -> Switched:
     """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
-    project, planned = context.project, plan(context, check)
+    project, planned = context.project, plan_check.of(context, check)
     whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
     root = planned.file.parents[2]
     if is_shared and not planned.file.resolve().is_relative_to(root.resolve() / ".reflectd"):
         raise ReflectdError(f"{planned.file.parent} is reached by a link; make it a plain folder")
     with _changing() as emptied:
-        hooked = tuple(host for host in served() if call_hook.put_in(host, whose))
+        hooked = tuple(host for host in plan_check.served() if call_hook.put_in(host, whose))
         if planned.writes_file:
             for folder in (planned.file.parents[1], planned.file.parent) if is_shared else ():
                 if not folder.is_dir():  # as the user's umask has it, and not private
@@ -101,10 +70,13 @@ def switch_on(context: Context, check: Check) -> Switched:
             keys=planned.definition.given(),
             rule_text=planned.rule_text,
             worktree=str(root) if is_shared else "",
-        ).save(approvals.path_of(whose, check.id))
-        if whose != catalog.owner(project, check.scope):
+        ).save(approvals.path_of(whose, planned.id))
+        if (whose, planned.id) != (catalog.owner(project, check.scope), check.id):
             emptied += _withdraw(project, check)
-        changes.decided(project, now := catalog.get(project, check.id))
+        changes.decided(project, now := catalog.get(project, planned.id))
+    with suppress(ReflectdError):  # no seed asked for this check
+        if not (seed := inbox.get(project, identity("check", check.rule))).archived:
+            archive.archive(context, seed.id, f"Became the check {planned.id}")
     return Switched(now, "on", hooked, planned.file if planned.writes_file and is_shared else None)
 
 
@@ -160,10 +132,6 @@ def restore_hooks(host: Host) -> list[str]:
     return list(map(display.line, lines))
 
 
-def served() -> list[Host]:
-    return setup.installed() or [hosts.DEFAULT]
-
-
 @contextmanager
 def _changing() -> Iterator[list[Path]]:
     """All or nothing. Yields a list for the folders that go afterwards, if they are empty."""
@@ -183,12 +151,3 @@ def _withdraw(project: Project, check: Check) -> list[Path]:
         with suppress(ReflectdError):
             emptied += call_hook.take_out(host, whose)
     return emptied
-
-
-def _sound(check: Check) -> Definition:
-    """One whose file was deleted lives on in its approved copy."""
-    definition = check.definition or (check.approved if check.change == "deleted" else None)
-    if definition is None:
-        raise ReflectdError(check.problem)
-    compiled.of(definition)
-    return definition

@@ -47,14 +47,19 @@ def write(
     project: Project, scope: Scope, wanted: Definition, known: list[Check], name: str = ""
 ) -> str:
     """Returns the new check's id: `name` if that is free."""
+    check_id = free_id(scope, wanted, known, name)
+    files.write(catalog.draft_file(project, scope, check_id), toml.written(check_id, wanted))
+    return check_id
+
+
+def free_id(scope: Scope, wanted: Definition, known: list[Check], name: str = "") -> str:
+    """One's own checks open with `my-`, so that a team's never takes their name."""
     name = name or ("" if scope == "project" else "my-") + definition.suggested_id(wanted)
     taken = {check.id for check in known}
     for other in projects.known() if scope == "user" else ():
-        taken |= {path.stem for path in approvals.home(other).glob("*/*.toml")}
+        taken |= {path.stem for path in approvals.home(other).glob("*/*")}
     names = (name if number == 1 else f"{name[:58]}-{number}" for number in count(1))
-    check_id = next(each for each in names if each not in taken)
-    files.write(catalog.draft_file(project, scope, check_id), toml.written(check_id, wanted))
-    return check_id
+    return next(each for each in names if each not in taken)
 
 
 def lock() -> AbstractContextManager[None]:

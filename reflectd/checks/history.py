@@ -1,5 +1,6 @@
 """A past session's calls, each with the verdict that it would have had."""
 
+import copy
 import heapq
 import os
 import re
@@ -33,7 +34,7 @@ def verdicts(
     """None for a call that could not be judged. `progress` takes the bytes that have been read."""
     kept = transcripts.host_of(path).transcripts
     readers = [Reader(each, kept.parser(subagents=True)) for each in _files(path)]
-    entries = heapq.merge(*readers, key=lambda entry: entry.at or _NEVER)
+    entries = _in_order(readers)
     tops = [*tops, *_own_top(kept.started_in(path), tops)]
     debts, roots, cwd = Debts(), Roots(tops), ""
     for number, (call, result) in enumerate(_with_results(entries)):
@@ -55,6 +56,28 @@ def verdicts(
 
 def _files(path: Path) -> list[Path]:
     return [path, *transcripts.host_of(path).transcripts.subagents_of(path)]
+
+
+def _in_order(readers: list[Reader]) -> Iterator[Entry]:
+    """A subagent's file is opened when its time has come, for a session may have hundreds."""
+    main, *others = readers
+    if not others:
+        yield from main
+        return
+    heap: list[tuple[datetime, int, Entry | None, Iterator[Entry]]] = [
+        (_NEVER, 0, None, iter(main))
+    ]
+    for number, reader in enumerate(others, 1):
+        if first := next(iter(Reader(reader.path, copy.deepcopy(reader.parser))), None):
+            heapq.heappush(heap, (first.at or _NEVER, number, None, iter(reader)))
+    while heap:
+        at, number, entry, rest = heapq.heappop(heap)
+        if entry:
+            yield entry
+        if entry := next(rest, None):
+            heapq.heappush(heap, (entry.at or at, number, entry, rest))
+        else:
+            readers[number].seen.clear()
 
 
 def _with_results(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Entry]]:

@@ -1,10 +1,5 @@
 """`reflectd check`."""
 
-import re
-import shutil
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -13,10 +8,9 @@ from reflectd.actions import define_check, describe_checks, diagnose_checks, enf
 from reflectd.actions.context import Context
 from reflectd.actions.define_check import Standing
 from reflectd.checks import catalog, transfer
-from reflectd.checks.backtest import EXAMPLES, Backtest, Progress
-from reflectd.checks.catalog import Check
+from reflectd.checks.backtest import EXAMPLES
+from reflectd.cli import check_views as views
 from reflectd.cli import common
-from reflectd.text import columns
 
 _id_argument = click.argument("check_id", metavar="ID")
 
@@ -56,7 +50,7 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
     if not one.on or one.change:
         lines.append(f"Try it on history:  reflectd check test {one.id}")
         lines.append(f"Switch it on:       reflectd check on {one.id}")
-    _report(as_json, _fields(one, Standing()), lines)
+    views.report(as_json, views.fields(one, Standing()), lines)
 
 
 @check.command()
@@ -67,12 +61,12 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
     """Show what a check would have stopped in past sessions. It calls no model."""
     context = Context.here()
     one = catalog.get(context.project, check_id)
-    with _progress() as progress:
+    with views.progress_bar() as progress:
         result = enforce.backtest(
             context, one, transcripts, progress, None if as_json else EXAMPLES
         )
-    lines = [] if as_json else describe_checks.backtest(one, result, _width())
-    _report(as_json, {"id": one.id} | _tested(result), lines)
+    lines = [] if as_json else describe_checks.backtest(one, result, views.width())
+    views.report(as_json, {"id": one.id} | views.tested(result), lines)
 
 
 @check.command("list")
@@ -83,7 +77,7 @@ def list_(as_json: bool) -> None:
     checks = catalog.listed(context.project, verify=True)
     standings = define_check.standings(context, checks)
     if as_json:
-        return common.emit([_fields(one, standings[one.id]) for one in checks])
+        return common.emit([views.fields(one, standings[one.id]) for one in checks])
     if not checks:
         return common.say("No checks yet. /reflectd:enforce makes some from your instructions.")
     rows = [(one.id, "on" if one.on else "off", one.scope, one.says) for one in checks]
@@ -92,7 +86,7 @@ def list_(as_json: bool) -> None:
     notes += [line for one in checks for line in describe_checks.flags(one, standings[one.id])]
     if on := [one for one in checks if one.on]:
         notes += diagnose_checks.unhooked(context.project, on)
-    return _say(f"⚠ {line}" for line in notes)
+    return views.say(f"⚠ {line}" for line in notes)
 
 
 @check.command()
@@ -102,8 +96,8 @@ def show(check_id: str, as_json: bool) -> None:
     """Show a check, its file, and how that differs from what is enforced."""
     context = Context.here()
     one = catalog.get(context.project, check_id)
-    fields = _fields(one, define_check.standing(context, one))
-    _report(as_json, fields, [] if as_json else describe_checks.details(context, one))
+    fields = views.fields(one, define_check.standing(context, one))
+    views.report(as_json, fields, [] if as_json else describe_checks.details(context, one))
 
 
 @check.command()
@@ -115,16 +109,16 @@ def on(check_id: str, yes: bool, as_json: bool) -> None:
     context = Context.here()
     one = catalog.get(context.project, check_id)
     changes = describe_checks.review(context, one)
-    with _progress() as progress:
+    with views.progress_bar() as progress:
         result = enforce.backtest(context, one, (), progress)
-    tested = describe_checks.backtest(one, result, _width())
+    tested = describe_checks.backtest(one, result, views.width())
     if not (as_json and yes):
         what = describe_checks.details(context, one, with_file=False)
-        _say([*what, "", *tested, "", *changes], aside=as_json)
+        views.say([*what, "", *tested, "", *changes], aside=as_json)
     common.confirm(f"Switch {one.id} on?", yes)
     switched = enforce.switch_on(context, one)
-    fields = _fields(switched.check, Standing()) | {"backtest": _tested(result)}
-    _report(as_json, fields, describe_checks.outcome(switched))
+    fields = views.fields(switched.check, Standing()) | {"backtest": views.tested(result)}
+    views.report(as_json, fields, describe_checks.outcome(switched))
 
 
 @check.command()
@@ -135,7 +129,7 @@ def off(check_id: str, as_json: bool) -> None:
     """Stop enforcing a check. Its file stays."""
     context = Context.here()
     switched = enforce.switch_off(context, catalog.get(context.project, check_id))
-    _report(as_json, transfer.fields(switched.check), describe_checks.outcome(switched))
+    views.report(as_json, transfer.fields(switched.check), describe_checks.outcome(switched))
 
 
 @check.command()
@@ -148,66 +142,4 @@ def remove(check_id: str, draft: bool, as_json: bool) -> None:
     context = Context.here()
     one = catalog.get(context.project, check_id)
     switched = enforce.discard_draft(one) if draft else enforce.remove(context, one)
-    _report(as_json, {"id": one.id}, describe_checks.outcome(switched))
-
-
-def _fields(one: Check, standing: Standing) -> dict[str, object]:
-    enforced = {"enforced": one.approved.given()} if one.approved and one.change else {}
-    state = {"change": one.change, "rule_state": standing.flag, "problem": one.problem}
-    known = {key: value or None for key, value in state.items()}
-    return transfer.fields(one) | {"file": str(one.file)} | known | enforced
-
-
-def _tested(result: Backtest) -> dict[str, object]:
-    hits = [
-        {
-            "transcript": str(each.transcript),
-            "call_id": each.call_id,
-            "at": each.at and each.at.isoformat(),
-            "summary": each.summary,
-            "owed": each.hit.owed,
-        }
-        for each in result.hits
-    ]
-    return vars(result) | {"hits": hits}
-
-
-@contextmanager
-def _progress() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-
-    from rich import progress
-    from rich.console import Console
-
-    parts = ("Reading past sessions", progress.BarColumn(), progress.DownloadColumn())
-    with progress.Progress(*parts, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 220
-
-
-def _report(as_json: bool, value: object, lines: list[str]) -> None:
-    if as_json:
-        common.emit(value)
-    else:
-        _say(lines)
-
-
-def _say(lines: Iterable[str], *, aside: bool = False) -> None:
-    for line in lines:
-        (common.note if aside else common.say)(_wrapped(line) if sys.stdout.isatty() else line)
-
-
-def _wrapped(line: str) -> str:
-    """A sentence wraps between words. A pattern, an example and a command to type stay whole."""
-    opening = line[:10] if line.startswith("  says") else line[:2] if line[:1] == "⚠" else ""
-    if columns.width(line) <= _width() or (line[0] == " " and not opening):
-        return line
-    glued = re.sub("`[^`]{1,60}`", lambda found: found[0].replace(" ", "\0"), line[len(opening) :])
-    parts = columns.wrap(glued, _width() - len(opening))
-    return opening + ("\n" + " " * len(opening)).join(parts).replace("\0", " ")
+    views.report(as_json, {"id": one.id}, describe_checks.outcome(switched))

@@ -54,6 +54,18 @@ def test_it_counts_the_stops_and_shows_the_latest_with_their_dates(world):
     assert world.api.requests == []
 
 
+def test_a_session_may_have_more_subagents_than_a_process_has_files(world):
+    check, session = draft(world, NO_NPM), Session(world, start=MARCH)
+    session.prompt()
+    main, folder = session.path, session.path.with_suffix("") / "subagents"
+    folder.mkdir(parents=True)
+    for number in range(100):
+        session.path = folder / f"agent-{number}.jsonl"
+        session.call("Bash", command="npm install", after=1)
+    limited = world.exec("sh", "-c", f"ulimit -n 50; reflectd check test {check} {main}")
+    assert "It would have stopped 100 calls" in limited.stdout
+
+
 def test_no_hits_says_what_it_means(world):
     check = draft(world, BEFORE_COMMIT, LINT)
     assert "It is untested" in world.run("check", "test", check)

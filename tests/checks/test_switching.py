@@ -179,7 +179,10 @@ def test_private_and_user_checks_stay_out_of_the_repository(world):
     world.run("rule", "move", world.json("check", "show", private)["rule"], "--scope", "user")
     assert "is now user" in problems(world)
     world.run("check", "on", private, "--yes")
-    assert [c["scope"] for c in world.json("check", "list")] == ["user", "user"]
+    assert [(c["scope"], c["on"]) for c in world.json("check", "list")] == [
+        ("user", True),
+        ("user", False),
+    ]
     assert not settings_of(world.project).exists() and problems(world) == ""
 
 
@@ -225,6 +228,17 @@ def test_switching_on_with_a_full_disk_changes_nothing(world, disk):
     assert world.git("status", "--porcelain", "--ignored") == ""
     disk.mend()
     assert not world.json("check", "show", check)["on"]
+
+
+def test_the_seed_of_a_rule_that_recurs_leads_to_a_check_and_is_settled_by_it(world):
+    rule = world.json("rule", "add", LINT)["id"]
+    for session in (Session(world), Session(world)):
+        world.run("rule", "add", "lint first, I said", "--same-as", rule, env=session.env)
+    [seed] = world.seeds("active")
+    assert f"/reflectd:enforce {rule}" in seed["rationale"]
+    check = world.json("check", "add", rule, "--run", "git commit", "--needs", "make lint")["id"]
+    world.run("check", "on", check, "--yes")
+    assert [s["outcome"] for s in world.seeds("archived")] == [f"Became the check {check}"]
 
 
 def test_exported_checks_arrive_off_and_once(world):

@@ -1,0 +1,76 @@
+"""How `reflectd check` prints."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from reflectd.actions.define_check import Standing
+from reflectd.checks import transfer
+from reflectd.checks.backtest import Backtest, Progress
+from reflectd.checks.catalog import Check
+from reflectd.cli import common
+from reflectd.text import columns
+
+
+def fields(one: Check, standing: Standing) -> dict[str, object]:
+    enforced = {"enforced": one.approved.given()} if one.approved and one.change else {}
+    state = {"change": one.change, "rule_state": standing.flag, "problem": one.problem}
+    known = {key: value or None for key, value in state.items()}
+    return transfer.fields(one) | {"file": str(one.file)} | known | enforced
+
+
+def tested(result: Backtest) -> dict[str, object]:
+    hits = [
+        {
+            "transcript": str(each.transcript),
+            "call_id": each.call_id,
+            "at": each.at and each.at.isoformat(),
+            "summary": each.summary,
+            "owed": each.hit.owed,
+        }
+        for each in result.hits
+    ]
+    return vars(result) | {"hits": hits}
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    parts = ("Reading past sessions", progress.BarColumn(), progress.DownloadColumn())
+    with progress.Progress(*parts, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 220
+
+
+def report(as_json: bool, value: object, lines: list[str]) -> None:
+    if as_json:
+        common.emit(value)
+    else:
+        say(lines)
+
+
+def say(lines: Iterable[str], *, aside: bool = False) -> None:
+    for line in lines:
+        (common.note if aside else common.say)(_wrapped(line) if sys.stdout.isatty() else line)
+
+
+def _wrapped(line: str) -> str:
+    """A sentence wraps between words. A pattern, an example and a command to type stay whole."""
+    opening = line[:10] if line.startswith("  says") else line[:2] if line[:1] == "⚠" else ""
+    if columns.width(line) <= width() or (line[0] == " " and not opening):
+        return line
+    glued = re.sub("`[^`]{1,60}`", lambda found: found[0].replace(" ", "\0"), line[len(opening) :])
+    parts = columns.wrap(glued, width() - len(opening))
+    return opening + ("\n" + " " * len(opening)).join(parts).replace("\0", " ")
