@@ -89,7 +89,7 @@ class Daemon:
 
     def _leave_if_due(self) -> None:
         self._restart = self.held.is_upgraded()
-        if self._restart or self.held.is_cut_off():
+        if self._restart or self.held.is_cut_off() or self.held.is_stranded():
             with suppress(BlockingIOError):
                 self._ring.send(b"!")
 

@@ -3,7 +3,7 @@
 import sys
 import threading
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 
 from reflectd import hosts
@@ -20,7 +20,10 @@ from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
 from reflectd.store import notices, projects, records
 from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
+
+_STUCK_FOR = timedelta(minutes=30)
 
 
 class _Turn:
@@ -29,6 +32,11 @@ class _Turn:
         self.env = env
         self.estimate = 0.0
         """From the last look, so that a day at the cap reads no transcript twice."""
+        self.stuck_until = records.now()
+
+    def may_go(self, room_usd: float) -> bool:
+        is_due = self.waiting.is_due() and self.stuck_until <= records.now()
+        return is_due and (not self.estimate or self.estimate <= room_usd)
 
 
 class Extraction:
@@ -39,16 +47,11 @@ class Extraction:
         self._lock = threading.Lock()
         self._turns: dict[str, _Turn] = {}
         self._has_loaded = False
+        self._settings: Config | None = None
         self._woken = threading.Event()
 
     def start(self) -> None:
-        """Picks up what the last daemon left. The environments of those sessions are gone."""
         threading.Thread(target=self._work, daemon=True).start()
-        self._load()
-        for session in Session.load_all(sessions.folder()):
-            is_lost = session.awaits_extraction and session.seen < self._began
-            if is_lost and not opting_out.is_excluded(session.cwd):
-                self.when_idle(session, projects.find(session.cwd), load_config(), None)
 
     def wake(self) -> None:
         self._woken.set()
@@ -87,30 +90,51 @@ class Extraction:
                 self._turns = {w.session: _Turn(w, None) for w in backlog.listed()} | self._turns
                 self._has_loaded = True
 
+    def _resume(self, settings: Config) -> None:
+        """Picks up what the last daemon left. The environments of those sessions are gone."""
+        self._load()
+        for session in Session.load_all(sessions.folder()):
+            is_lost = session.awaits_extraction and session.seen < self._began
+            if is_lost and not opting_out.is_excluded(session.cwd):
+                self.when_idle(session, projects.find(session.cwd), settings, None)
+
     def _work(self) -> None:
         while self._woken.wait():
             self._woken.clear()
-            with self._lock:
-                turns = sorted(self._turns.values(), key=lambda turn: turn.waiting.added)
-            for place, turn in enumerate(turns):
-                with log.guard("background extraction"):
-                    age = records.now() - turn.waiting.added
-                    if age > backlog.LONGEST_WAIT or len(turns) - place > backlog.MOST_WAITING:
-                        self._leave(turn)
-                        line = "some sessions were never read; `reflectd rule scan` reads them"
-                        notices.post(turn.waiting.project, line, daily="backlog")
-                    elif turn.env is not None and turn.waiting.is_due():
-                        self._take(turn, turn.env)
+            # `status` names settings that do not load. The sessions wait until they do.
+            with log.guard("background extraction"), suppress(ReflectdError):
+                self._go_round(load_config())
+
+    def _go_round(self, settings: Config) -> None:
+        if self._settings is None:
+            self._resume(settings)
+        with self._lock:
+            turns = sorted(self._turns.values(), key=lambda turn: turn.waiting.added)
+        if settings != self._settings:  # such as the model, or its price
+            self._settings = settings
+            for turn in turns:
+                turn.estimate, turn.stuck_until = 0, self._began
+        room = settings.budget.daily_usd - budget.spent(date.today())
+        for place, turn in enumerate(turns):
+            age = records.now() - turn.waiting.added
+            if age > backlog.LONGEST_WAIT or len(turns) - place > backlog.MOST_WAITING:
+                self._leave(turn)
+                line = "some sessions were never read; `reflectd rule scan` reads them"
+                notices.post(turn.waiting.project, line, daily="backlog")
+            elif turn.env is not None and turn.may_go(room):
+                self._take(turn, turn.env)
 
     def _take(self, turn: _Turn, env: Env) -> None:
         project = turn.waiting.project
+        self._supervisor.until_no_background_job()
+        load_config()  # a typo made meanwhile ends the round, and is not held against this turn
         try:
-            self._supervisor.until_no_background_job()
             if self._turns.get(turn.waiting.session) is turn and self._attempt(turn, env):
                 self._leave(turn)
         except budget.CapReached as refusal:
             notices.post(project, str(refusal), daily="cap")
         except Exception as error:
+            turn.stuck_until = records.now() + _STUCK_FOR
             line = f"extraction did not run: {failures.explain(error)}"
             notices.post(project, line, daily="extraction")
 
@@ -119,8 +143,6 @@ class Extraction:
         waiting, settings = turn.waiting, load_config()
         if waiting.attempts >= backlog.MOST_ATTEMPTS or not extract_unasked.is_wanted(waiting):
             return True
-        if turn.estimate:
-            budget.check(turn.estimate, settings.budget.daily_usd)
         if (prepared := extract_unasked.prepare(waiting, env)) is None:
             return True
         job, given = prepared

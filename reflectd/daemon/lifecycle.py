@@ -30,6 +30,10 @@ class LockedSocket:
         """Logging out empties the runtime folder, and then nobody can reach this daemon."""
         return not os.path.exists(self._path) or not daemon_client.lock_path().exists()
 
+    def is_stranded(self) -> bool:
+        """An upgrade of Python has removed this one, and with it all that is not yet imported."""
+        return not os.path.exists(os.__file__)
+
     def give_up_socket(self) -> None:
         if not self.activated and not self.is_cut_off():
             os.unlink(self._path)

@@ -29,7 +29,8 @@ def tell(job: Job, env: dict[str, str]) -> None:
     ready = "is done" if job.collected else "is ready: press Ctrl-G"
     state = ready if job.state == "done" else f"failed: see reflectd job show {job.id}"
     if job.client_pid and _bell(job.client_pid).exists():
-        line = f"the {job.noun} of “{display.line(job.title, 20)}” {state}"
+        short = state if job.state == "done" else "failed: press Ctrl-G"  # it has one line
+        line = f"the {job.noun} of “{display.line(job.title, 20)}” {short}"
         _unheard.setdefault(job.client_pid, []).append((time.monotonic(), line))
         _bell(job.client_pid).write_text(job.id)
     window.announce(f"reflectd: the {job.noun} {state}", env)

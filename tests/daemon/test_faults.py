@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
+from reflectd import __version__
 from reflectd.actions import enhance, expand, extract, run_job
 from reflectd.actions.context import Context
 from reflectd.jobs.record import Job
@@ -149,7 +150,7 @@ def test_an_upgrade_restarts_the_daemon_once_refreshes_the_plugin_and_loses_no_j
     assert [line.split()[3] for line in world.log.splitlines() if "started" in line] == [
         "0.9",
         "0.10",
-        "1.0.0",
+        __version__,
     ]
     (world.project / "go").touch()
     eventually(lambda: draft.read_text() == "Better.")

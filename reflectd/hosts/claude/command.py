@@ -122,7 +122,7 @@ def _base(order: Order, *, isolated: bool) -> Launch:
         # The user's allow rules apply even under dontAsk, so their settings stay unloaded.
         arguments += ["--setting-sources", "", "--strict-mcp-config"]
         own |= {key: layer[key] for _, layer in layers for key in _CARRIED if key in layer}
-    elif not home.is_trusted(order.cwd):
+    elif not home.is_trusted(order.cwd, order.env):
         arguments += ["--setting-sources", "user"]
     for _, layer in layers:
         env |= settings.environment(layer)

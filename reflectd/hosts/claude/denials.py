@@ -54,9 +54,10 @@ def rules(order: Order, of_session: list[Layer], *, read_only: bool) -> list[str
         # A read-only agent has no dialogs, so nobody could answer an `ask` rule.
         for kind in ("deny", "ask") if read_only else ("deny",):
             for rule in map(str, jsonedit.list_at(layer, ["permissions", kind])):
-                # Such an agent can write its result and nothing else, and must go on doing that.
-                if not (read_only and rule.partition("(")[0] in _WRITING):
-                    denied += _rooted(rule, base, tops)
+                forms = _rooted(rule, base, tops)
+                if read_only and rule.startswith(_WRITING):  # it must still write its result
+                    forms = [f for f in forms if any(f"({pattern(top)}/" in f for top in tops)]
+                denied += forms
     return list(dict.fromkeys(denied))
 
 

@@ -25,7 +25,7 @@ def environment(env: Env, cwd: Path) -> dict[str, str]:
 
 def has_declined_key(env: Env) -> bool:
     """The interactive client then uses the subscription, but `claude -p` would bill the key."""
-    state, tail = home.state(home.folder(env)), env.get(KEY, "").strip()[-20:]
+    state, tail = home.state(home.folder(env), env), env.get(KEY, "").strip()[-20:]
     approved, rejected = (
         jsonedit.list_at(state, ["customApiKeyResponses", answer])
         for answer in ("approved", "rejected")
@@ -48,6 +48,6 @@ def background_problem(env: Env, cwd: Path) -> str:
         left.get(KEY) and not has_declined_key(left),
         any("apiKeyHelper" in layer for _, layer in settings.in_force(cwd, env)),
         "claudeAiOauth" in jsonedit.read_json(config / ".credentials.json"),
-        home.state(config).keys() & {"oauthAccount", "primaryApiKey"},
+        home.state(config, env).keys() & {"oauthAccount", "primaryApiKey"},
     )
     return "" if any(other_ways) else HIDDEN_TOKEN
