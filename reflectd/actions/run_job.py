@@ -6,7 +6,7 @@ from typing import Any
 from reflectd import hosts
 from reflectd.actions.context import Context
 from reflectd.hosts import Host
-from reflectd.jobs import prices
+from reflectd.jobs import prices, record
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
 from reflectd.sessions import record as sessions
@@ -32,6 +32,8 @@ def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
         deadline_minutes=context.config.jobs.deadline_minutes,
         **fields,
     )
+    if job.mode == "interactive":
+        job.result_file = str(record.results() / job.id / "result.md")
     job.price = prices.of(job, context.env, context.config)
     return job
 

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,8 +32,6 @@ class Ending:
         self.is_saved = False
         self._job = job
         self._unstored: str | None = None
-        with log.guard(f"stopping job {job.id}"):
-            launch.stop(job)
         # A client whose terminal was closed leaves its prompt file behind, and nobody reads that.
         is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
         if is_orphan and editor.host_of(Path(job.target)):
@@ -98,7 +95,7 @@ class Ending:
         except (ReflectdError, OSError):
             return
         self.is_saved = True
-        shutil.rmtree(job.files.scratch, ignore_errors=True)
+        job.files.clear_scratch()
 
 
 def _outcome(job: Job, given: Outcome | None) -> Outcome:

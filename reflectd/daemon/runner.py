@@ -86,6 +86,8 @@ class Runner:
             self._poked.clear()
         self._timers.cancel(f"deadline of {job.id}")
         with self._changing():
+            with log.guard(f"stopping job {job.id}"):
+                launch.stop(job)  # first, for its process may hand its outcome in as it stops
             end = ending.Ending(job, self.env or {}, self._cut, self._handed_in)
         while not end.is_saved:
             self._poked.wait()

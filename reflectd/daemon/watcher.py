@@ -29,6 +29,7 @@ class Watcher:
         self._jobs_changed = jobs_changed
         self._config_changed = config_changed
         self._is_config_due = True
+        self._ours: dict[Path, Callable[[], None]] = {}
         self._woken = threading.Event()
         self._projects: frozenset[Project] = frozenset()
         self._watches: dict[tuple[Path, int], ObservedWatch] = {}
@@ -51,7 +52,9 @@ class Watcher:
     def start(self) -> None:
         from watchdog.observers import Observer
 
-        for folder in (jobs.folder(), paths.config()):
+        self._ours = {jobs.folder(): self._jobs_changed, paths.config(): self.rescan}
+        self._ours[jobs.results()] = self._jobs_changed
+        for folder in self._ours:
             with suppress(OSError):  # on a full disk, the rest is still watched
                 files.make_folder(folder)
         observer = Observer()
@@ -64,6 +67,7 @@ class Watcher:
             self._woken.clear()
             with log.guard("watching folders"):
                 self._aim(observer)
+            self._jobs_changed()  # for what was written before its folder was watched
             if self._is_config_due:
                 self._is_config_due = False
                 self._config_changed()
@@ -73,7 +77,7 @@ class Watcher:
                         adoption.sync(project)
 
     def _aim(self, observer: "BaseObserver") -> None:
-        folders = [jobs.folder(), paths.config()]
+        folders = list(self._ours)
         for project in self._projects:
             # Until the learnings folder exists, the nearest one above it tells when it does.
             ladder = (project.root / adoption.FOLDER, project.root / ".claude", project.root)
@@ -89,9 +93,7 @@ class Watcher:
     def _watch(self, observer: "BaseObserver", folder: Path) -> "ObservedWatch":
         from watchdog import events
 
-        react = {jobs.folder(): self._jobs_changed, paths.config(): self.rescan}.get(
-            folder, self.wake
-        )
+        react = self._ours.get(folder, self.wake)
 
         class Handler(events.FileSystemEventHandler):
             def on_any_event(_, event: events.FileSystemEvent) -> None:
@@ -99,7 +101,7 @@ class Watcher:
 
         # Reads fire events too, and atomic saves arrive as moves.
         kinds: list[type[events.FileSystemEvent]] = [events.DirCreatedEvent, events.DirMovedEvent]
-        is_ours = folder in (jobs.folder(), paths.config())
+        is_ours = folder in self._ours
         if is_ours or folder.match(adoption.FOLDER):
             kinds += [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
             kinds += [events.FileClosedEvent, events.FileDeletedEvent]

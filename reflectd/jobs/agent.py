@@ -49,6 +49,7 @@ def ask(job: Job, given: Input) -> Ending:
         retry_usd=prices.retries(job, given.brief + given.message),
         client_pid=job.client_pid,
     )
+    files.make_folder(job.files.result.parent)
     if order.result and (caveat := host.agents.caveat(order)) and not _agrees(caveat):
         return Ending()
     return _Client(job, order).run()

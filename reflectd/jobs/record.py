@@ -1,6 +1,7 @@
 """What a job holds. The daemon alone writes a Job; the job's own process writes its Outcome."""
 
 import os
+import shutil
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
@@ -74,6 +75,8 @@ class Job(Record):
     excerpt: Excerpt | None = None
     target: str = ""
     """The file that gets the result."""
+    result_file: str = ""
+    """Where an interactive agent writes. Format 1 had it in the scratch folder."""
     watched: bool = True
     """Someone waits for the end, and needs no message about it."""
     collected: bool = False
@@ -105,7 +108,7 @@ class Job(Record):
 
     @property
     def files(self) -> "JobFiles":
-        return JobFiles(self.id)
+        return JobFiles(self.id, self.result_file)
 
     def store(self) -> None:
         self.save(self.files.record)
@@ -127,7 +130,7 @@ class Outcome(Record):
 
 
 class JobFiles:
-    def __init__(self, job_id: str) -> None:
+    def __init__(self, job_id: str, result_file: str) -> None:
         self.record = folder() / f"{job_id}.json"
         self.folder = folder() / job_id
         self.log = self.folder / "log"
@@ -135,13 +138,17 @@ class JobFiles:
         """Deleted when the job ends."""
         self.input = self.scratch / "input.json"
         self.outcome = self.scratch / "outcome.json"
-        self.result = self.scratch / "result.md"
+        self.result = Path(result_file or self.scratch / "result.md")
         self.alive = self.scratch / "alive.lock"
 
     @property
     def secrets(self) -> Path:
         """A draft's secrets reach neither the model nor the data folder. They wait here."""
         return paths.runtime() / f"draft-{self.folder.name}"
+
+    def clear_scratch(self) -> None:
+        for place in (self.scratch, results() / self.folder.name):
+            shutil.rmtree(place, ignore_errors=True)
 
     def has_answer(self) -> bool:
         return self.outcome.exists() or (self.result.exists() and self.result.stat().st_size > 0)
@@ -152,6 +159,11 @@ class JobFiles:
 
 def folder() -> Path:
     return paths.data() / "jobs"
+
+
+def results() -> Path:
+    """In the runtime folder, where an agent can still write when the data folder's disk is full."""
+    return paths.runtime() / "results"
 
 
 def get(prefix: str) -> Job:

@@ -30,7 +30,7 @@ class Held:
     def __call__(self, request):
         self.reached.set()
         self.released.wait(120)
-        return self.step
+        return self.step(request) if callable(self.step) else self.step
 
 
 def found(text, **fields):

@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from reflectd.actions import enhance, run_job
+from reflectd.actions.context import Context
+from reflectd.jobs import launch
+from reflectd.jobs.offers import Caller
+from reflectd.store import projects
 from tests.harness.api import broken_off
 from tests.harness.replies import PNPM, findings, found
 from tests.harness.session import Session
@@ -141,3 +146,13 @@ def test_by_default_no_background_call_is_made(world):
     ended(world, "once switched on")
     eventually(lambda: world.api.seen("once switched on"))
     assert len(world.jobs_over()) == len(world.api.requests) == 1
+
+
+def test_after_a_restart_a_job_takes_no_login_that_may_be_another_terminals(world):
+    def takes(host, env=None, **fields):
+        context = Context(projects.find(), ".", Caller("a-session", None, host))
+        job = run_job.new(context, enhance.KIND, "opus", title="x", **fields)
+        return launch.may_log_in_with(job, world.env | (env or {}))
+
+    assert takes("claude") and not takes("claude", {"CLAUDE_CONFIG_DIR": str(world.home / "work")})
+    assert takes("codex", background=True) and not takes("codex")

@@ -6,8 +6,9 @@ import signal
 
 import pytest
 
+from reflectd.system import daemon_client
 from tests.harness.api import Failure
-from tests.harness.replies import EXPANSION, PNPM, Held, answers, findings, found
+from tests.harness.replies import EXPANSION, PNPM, Held, answers, findings, found, write_result
 from tests.harness.session import Session
 from tests.harness.terminal import Terminal
 from tests.harness.world import eventually
@@ -25,11 +26,15 @@ def proposals(world):
     return [seed["title"] for seed in world.seeds() if seed["kind"] == "proposal"]
 
 
-@pytest.mark.parametrize("fault", ["fill", "make_read_only"])
-def test_a_job_that_ends_with_no_room_is_delivered_and_saved_later(world, disk, fault):
+@pytest.mark.parametrize(
+    ("fault", "mode"), [("fill", "auto"), ("fill", "interactive"), ("make_read_only", "auto")]
+)
+def test_a_job_that_ends_with_no_room_is_delivered_and_saved_later(world, disk, fault, mode):
     seed = world.plant("A seed")
-    world.api.on("Expand this seed", held := Held(EXPANSION))
-    waiting = world.spawn("reflectd", "seed", "expand", seed, "--auto", "--into", "notes.md")
+    world.api.on(
+        "Expand this seed", held := Held(EXPANSION if mode == "auto" else write_result(EXPANSION))
+    )
+    waiting = world.spawn("reflectd", "seed", "expand", seed, f"--{mode}", "--into", "notes.md")
     assert held.reached.wait(60)
     getattr(disk, fault)()
     held.released.set()
@@ -49,8 +54,7 @@ def test_a_job_that_ends_with_no_room_is_delivered_and_saved_later(world, disk, 
 
 def test_findings_that_meet_a_full_disk_are_stored_later_and_paid_for_once(world, disk):
     world.install(rules__auto="propose", rules__idle_minutes=0.001)
-    held = Held(None)
-    world.api.on("<digest>", lambda request: held(request) or findings(found(PNPM))(request))
+    world.api.on("<digest>", held := Held(findings(found(PNPM))))
     ended(world)
     assert held.reached.wait(60)
     disk.fill()
@@ -87,6 +91,7 @@ def test_attempts_are_bounded_across_restarts_and_what_failed_stays_unread(world
     session = ended(world, "the first words")
     world.jobs_over()
     os.kill(world.daemon_pid, signal.SIGKILL)
+    eventually(lambda: daemon_client.pid() is None)
     Session(world).start()
     world.jobs_over(3)
     eventually(lambda: not world.records("backlog/*.json"))
