@@ -15,7 +15,7 @@ from reflectd.seeds import adoption, cards
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
-from reflectd.store import disk, notices, places, records
+from reflectd.store import disk, notices, records
 from reflectd.store.projects import Project
 from reflectd.system import errors, paths
 from reflectd.tasks import storage as tasks
@@ -35,12 +35,12 @@ def problems(
         lambda: found.extend(adoption.sync(project)),
         partial(cards.read, project, found),
         partial(backlog.listed, found),
-        partial(places.verify, project.data),
         partial(Snapshot.load_all, project.data / "snapshots", found),
         partial(Session.load_all, sessions.folder(), found),
         partial(tasks.listed, project, found),
         partial(notices.waiting, project),
         partial(budget.spent, date.today()),
+        *(partial(records.Record.load_all, each, found) for each in _other_folders(project)),
     ]
     for read in readers:
         try:
@@ -58,3 +58,8 @@ def problems(
                 f"a hook could not reach the daemon {display.age(ago)}; run `reflectd doctor`"
             )
     return list(dict.fromkeys(found))
+
+
+def _other_folders(project: Project) -> list[Path]:
+    """Whatever their kind, the records in these must at least parse, and not be too new."""
+    return [paths.data(), paths.data() / "installs", project.data, project.data / "checks"]

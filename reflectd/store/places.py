@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from reflectd.store import formats
 from reflectd.system import files
-from reflectd.system.errors import ReflectdError
 
 _MOST = 500
 
@@ -25,11 +24,6 @@ def read(data: Path) -> Places:
         return Places(Path(main) if main else None, [Path(one) for one in record.get("seen", ())])
     except TypeError:
         return Places(None, [])
-
-
-def verify(data: Path) -> None:
-    if (path := data / "places.json").exists() and not read(data).seen:
-        raise ReflectdError(f"{path} does not parse, or is from a newer reflectd; move it away")
 
 
 def note(data: Path, folder: Path, *, is_main: bool) -> None:

@@ -124,7 +124,9 @@ def _repository_id(git: Path) -> str:
         with files.lock(paths.data() / "projects.lock"):
             held, place = _read_marker(marker)
             is_copy = place != str(git) and _read_marker(Path(place, marker.name))[0] == held
-            if not held or is_copy:
+            if not held and marker.is_file() and (last := _last_at(root)):
+                held = last  # a marker that was damaged must not cost the project its data
+            elif not held or is_copy:
                 held = _unclaimed_id(root)
             elif place != str(git):
                 places.note(Project(held, root).data, _top(Path(place)), is_main=False)
@@ -135,6 +137,11 @@ def _repository_id(git: Path) -> str:
     except (OSError, ReflectdError):  # a read-only repository goes by its path
         return held or _unclaimed_id(root)
     return held
+
+
+def _last_at(root: Path) -> str:
+    there = [one.data / "places.json" for one in known() if one.root == root]
+    return max(there, key=os.path.getmtime).parent.name if there else ""
 
 
 def _read_marker(marker: Path) -> tuple[str, str]:

@@ -102,3 +102,14 @@ def test_approved_checks_hold_and_uninstall_undoes_that_releases_install(stored)
 def test_its_export_is_taken_in(world):
     said = world.run("import", SAMPLES / "export.json")
     assert said.startswith("Brought 5 rules, 5 checks, 4 seeds, 1 task.")
+
+
+def test_status_names_every_record_that_is_nested_too_deeply_or_too_new(stored):
+    remade = ("jobs/*/scratch/*", "checks/sessions/*")
+    records = [p for p in stored.data.rglob("*.json") if not any(map(p.match, remade))]
+    for content in ('{"a":' * 2000 + "1" + "}" * 2000, '{"format": 99}'):
+        for path in records:
+            path.write_text(content)
+        said = stored.run("status")
+        assert [path for path in records if str(path) not in said] == []
+        assert all(path.read_text() == content for path in records)

@@ -41,3 +41,10 @@ def test_a_repository_in_the_home_folder_does_not_swallow_the_folders_below(worl
     assert projects.find(notes).root == notes
     assert projects.find(world.home).root == world.home
     assert projects.find(world.project / "src").root == world.project
+
+
+def test_a_damaged_marker_does_not_cost_the_project_its_seeds(world):
+    seed = world.plant("Totals ignore currency")
+    for damage in ("", "[" * 2000):
+        (world.project / ".git/reflectd.json").write_text(damage)
+        assert [one["id"] for one in world.seeds()] == [seed]
