@@ -42,8 +42,8 @@ def remembered(done: Remembered) -> list[str]:
         else:
             lines.append(f"Similar to {near.id}: {near.text}")
             lines.append(f"  To keep only the new one, run this again with --replace {near.id}")
-    if done.also_in and rule.scope != "user":
-        lines.append(f"You have the same rule in {', '.join(done.also_in)}.")
+    if done.also_in:
+        lines.append(f"You have much the same rule in {', '.join(done.also_in)}.")
         lines.append(f"  To have it in all projects: reflectd rule move {rule.id} --scope user")
     if done.check:
         lines.append(f"Seed {done.check.id} proposes a check for it: /reflectd:enforce {rule.id}")
@@ -87,8 +87,8 @@ def heading(rules: RuleSet, rule: Rule) -> str:
         about.append("written by hand")
         about += [f"not sent to {way.host.title}" for way in ways if way.way == "none"]
     if rule.is_away:
-        about.append("not merged here yet")
-    if rule.scope != "private":
+        about.append("from another branch or worktree" if rule.is_orphan else "not merged here yet")
+    if rule.scope != "private" and not (rule.is_away or rule.by_hand):
         about += [f"{way.host.title} gets it by note" for way in ways if way.way == "note"]
     return f"{rules.shown(rule.file)} ({'; '.join(about)})"
 
@@ -99,6 +99,8 @@ def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
     found = []
     for rule, gone in zip(listed, missing, strict=True):
         remarks = [f"⚠ missing: {', '.join(gone)}"] if gone else []
+        if rule.is_orphan:
+            remarks.append(f"(to write it here: reflectd rule move {rule.id} --scope project)")
         for way in () if rule.by_hand else reach.of(rules, rule):
             if way.way == "none":
                 remarks.append(f"⚠ not sent to {way.host.title}: {way.why}")

@@ -21,7 +21,7 @@ def recur(project: Project, rules: Editor, rule: Rule, recurrence: Recurrence) -
     counted = (history.session, *(each.session for each in history.recurrences))
     if recurrence.session in counted or _came_before(recurrence, rule, history):
         return None
-    rules.ledger_of(rule.scope).history[rule.id] = history
+    history = rules.stand_by(rule)
     history.recurrences.append(recurrence)
     if history.check_proposed or len(history.recurrences) < RECURRENCES_FOR_A_CHECK:
         return None

@@ -10,7 +10,7 @@ from reflectd.actions import archive
 from reflectd.actions.context import Context
 from reflectd.actions.recur import evidence as evidence
 from reflectd.actions.recur import recur as recur
-from reflectd.rules import changes, gate, ledger, ruleset, sameness, section
+from reflectd.rules import changes, gate, ledger, other_projects, ruleset, sameness, section
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Recurrence
 from reflectd.rules.rule import Rule, scope_named
@@ -30,7 +30,7 @@ class Remembered(NamedTuple):
     near: tuple[Rule, ...] = ()
     check: Seed | None = None
     also_in: tuple[str, ...] = ()
-    """The other projects that have the same rule."""
+    """The other projects that have the same rule, or nearly."""
     asked: Rule | None = None
     """How a rule that was there already would have stood, where that differs."""
 
@@ -214,7 +214,7 @@ def _with_neighbours(done: Remembered) -> Remembered:
     if not done.is_new:
         return done._replace(rule=rule)
     near = tuple(other for other in rules.near(rule.text) if other != done.replaced)
-    others = ledger.projects_with(sameness.identity(rule.text), rules.project, rule.file)
+    others = other_projects.with_rule(rule, rules.project) if rule.scope != "user" else []
     return done._replace(rule=rule, near=near, also_in=tuple(others))
 
 

@@ -51,6 +51,7 @@ class Editor(RuleSet):
         """Returns the rule and whether it is new."""
         text = self.admitted(text, force)
         if known := self.same(text):
+            self.stand_by(known)
             return known, False
         known_ids, spelling = self.ledger_of(scope), sameness.identity(text)
         rule_id = known_ids.by_spelling().get(spelling)
@@ -63,6 +64,12 @@ class Editor(RuleSet):
         history.added = records.now() if day == date.today() else None
         self._done["added"] += 1
         return rule, True
+
+    def stand_by(self, rule: Rule) -> History:
+        """The user has asked for this rule, so the note takes it wherever its file does not."""
+        history = self.ledger_of(rule.scope).history.setdefault(rule.id, self.history(rule))
+        history.by_hand, history.accepted = rule.by_hand, not rule.by_hand
+        return history
 
     def admitted(self, text: str, force: bool = False) -> str:
         return gate.without_imports(gate.admit(text, force), self.project.root)
@@ -117,6 +124,8 @@ class Editor(RuleSet):
     def _put(self, rule: Rule) -> Rule:
         source = writing.checked(placing.choose(self.sources, rule.scope, rule.paths, rule.text))
         name = display.line(redact(rule.category), 60).strip("# ") or section.GENERAL
+        name = gate.without_imports(name, source.path.parent)
+        rule = rule._replace(text=gate.without_imports(rule.text, source.path.parent))
         category = section.known_category(source.text, name) or self.category(name) or name
         text = source.text if source.text.strip() else front_matter.for_paths(rule.paths)
         try:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
 from reflectd.system import files, paths
-from reflectd.system.errors import ReflectdError
 from reflectd.text.redact import redact
 
 
@@ -159,16 +158,3 @@ def locked(project: Project) -> Iterator[Ledgers]:
 
 def both(project: Project) -> Ledgers:
     return load(project), Ledger.load_or_new(users_path())
-
-
-def projects_with(spelling: str, project: Project, file: Path) -> list[str]:
-    """The names of the other projects that have this rule in a file of their own."""
-    names = []
-    for path in sorted(project.data.parent.glob("*/rules.json")):
-        with suppress(OSError, ReflectdError):
-            if path != path_of(project) and spelling.encode() in path.read_bytes():
-                other = Ledger.load(path)
-                history = other.history.get(other.by_spelling().get(spelling, ""))
-                if history and not history.gone and history.file != str(file):
-                    names.append(path.parent.name.rpartition("-")[0])
-    return names

@@ -3,6 +3,7 @@
 import os
 import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -26,12 +27,12 @@ def choose(sources: Sources, scope: Scope, globs: tuple[str, ...] = (), text: st
     if scope != "private" and not is_home:
         for path in _for_paths(sources, scope, name) if globs else _ranked(sources, scope, text):
             source = sources.open(path, scope)
-            if source.scope == scope and _is_for(source, globs):
+            if source.scope == scope and _is_for(source, globs) and not (globs and source.error):
                 return source
     return sources.open(sources.own_folder(scope) / name, scope)
 
 
-def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> list[Path]:
+def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> Iterator[Path]:
     site, size = sources.site, len(text.encode()) + _FRAME_BYTES
     offered: list[Place] = []
     for host in sources.hosts:
@@ -45,14 +46,13 @@ def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> l
         return not loads, not has_rules, scope == "project" and not os.path.lexists(path), -loads
 
     full = {real(place.path) for place in offered if place.loads and place.room < size}
-    ranked = []
     for path in sorted(dict.fromkeys(place.path for place in offered), key=rank):
         is_new = not sources.open(path, scope).text.strip()
         # A teammate may use a host that this user does not.
         hides = is_new and any(host.instructions.would_hide(site, path) for host in hosts.ALL)
         if not hides and real(path) not in full:
-            ranked.append(path)
-    return [*ranked, *_for_paths(sources, scope, _file_name(()))]
+            yield path
+    yield from _for_paths(sources, scope, _file_name(()))
 
 
 def _for_paths(sources: Sources, scope: Literal["project", "user"], name: str) -> list[Path]:

@@ -66,14 +66,13 @@ def of(rules: RuleSet, rule: Rule) -> list[Reach]:
     """For a rule as it is saved: not from inside `changes.editing`."""
     found = []
     for host in rules.sources.hosts:
-        if rule.by_hand:
-            sent = (
-                file for file in rules.sources.loaded(host) if real(file.path) == real(rule.file)
+        reach = _plan(rules, host).reach.get(rule)
+        if reach is None:
+            reach = (
+                Reach(host)
+                if rule.id in rules.instructions_of(host)
+                else Reach(host, "unloaded", "not yours")
             )
-            is_sent = any(not f.is_cut or f.text.count("\n") >= rule.line for f in sent)
-            found.append(Reach(host) if is_sent else Reach(host, "unloaded", "not yours"))
-            continue
-        reach = _plan(rules, host).reach[rule]
         if reach.way == "note" and host not in rules.sources.installed:
             reach = reach._replace(obstacle="not installed")
         elif reach.way == "note" and not rules.config.enabled:
@@ -124,7 +123,9 @@ def _plan(rules: RuleSet, host: Host) -> _Plan:
     plan, room = _Plan({}, []), NOTE_CHARACTERS - _FRAME_CHARACTERS
     templates, told = dict[str, Template](), set[tuple[str, tuple[str, ...]]]()
     # Private rules have no other way, so they have the first claim on the room.
-    for rule in sorted(rules.rules, key=lambda rule: rule.scope != "private"):
+    for rule in sorted(
+        [*rules.rules, *_asked_for(rules, host)], key=lambda rule: rule.scope != "private"
+    ):
         spelling = sameness.identity(rule.text)
         keys = {(spelling, ()), (spelling, rule.paths)}
         reach = Reach(host) if keys & sent else Reach(host, _cause(rule, cut_files))
@@ -142,20 +143,31 @@ def _plan(rules: RuleSet, host: Host) -> _Plan:
     return plans.setdefault(host, plan)
 
 
+def _asked_for(rules: RuleSet, host: Host) -> list[Rule]:
+    """Another host's hand-written lines that the user has had to say again."""
+    known = (each for ledger_ in (rules.ledger, rules.users) for each in ledger_.history.items())
+    ids = {rule_id for rule_id, history in known if history.by_hand}
+    if not ids or len(rules.sources.hosts) == 1:
+        return []
+    return [
+        r for r in rules.instructions if r.id in ids and r.id not in rules.instructions_of(host)
+    ]
+
+
 def _sent(rules: RuleSet, host: Host) -> set[tuple[str, tuple[str, ...]]]:
     loaded = rules.sources.loaded(host)
     return {(item.spelling, file.paths) for file in loaded for item in section.items(file.text)}
 
 
 def _cause(rule: Rule, cut_files: set[Path]) -> Cause:
-    if rule.scope == "private":
+    if rule.scope == "private" and not rule.by_hand:
         return "private"
     return "away" if rule.is_away else "cut" if rule.file in cut_files else "unloaded"
 
 
 def _is_wanted(rules: RuleSet, rule: Rule) -> bool:
     """Someone else's rule in a file that no host loads here was left out on purpose."""
-    if rule.scope != "project" or rule.file == rules.sources.named:
+    if rule.by_hand or rule.scope != "project" or rule.file == rules.sources.named:
         return True
     if rules.history(rule).is_accepted or rule.file.is_relative_to(rules.project.data):
         return True

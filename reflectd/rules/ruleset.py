@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from reflectd.config.model import Config
+from reflectd.hosts import Host
 from reflectd.rules import away, handwritten, ledger, placing, sameness, section, tracking
 from reflectd.rules.ledger import History, Ledger, Ledgers
 from reflectd.rules.rule import Rule, Scope
@@ -35,18 +36,26 @@ class RuleSet:
         self.worktree, *self._others = worktrees.of(project.root)
         self.files = list(self.sources.opened.values())
         """This worktree's own, and those outside any."""
+        self._instructions: dict[Host, dict[str, Rule]] = {}
         self.rules = self.follow()
 
     @cached_property
     def instructions(self) -> list[Rule]:
-        dated = {item.spelling for source in self.files for item in section.items(source.text)}
         found: dict[str, Rule] = {}
         for host in self.sources.hosts:
-            for file in self.sources.loaded(host):
-                if self.sources.is_trusted(file.path):
-                    for rule in handwritten.of(file, dated):
-                        found.setdefault(rule.id, rule)
+            found |= {i: rule for i, rule in self.instructions_of(host).items() if i not in found}
         return list(found.values())
+
+    def instructions_of(self, host: Host) -> dict[str, Rule]:
+        if host not in self._instructions:
+            dated = {item.spelling for each in self.files for item in section.items(each.text)}
+            found = self._instructions[host] = {}
+            for file in self.sources.loaded(host):
+                for rule in (
+                    handwritten.of(file, dated) if self.sources.is_trusted(file.path) else ()
+                ):
+                    found.setdefault(rule.id, rule)
+        return self._instructions[host]
 
     @property
     def everything(self) -> list[Rule]:
@@ -137,6 +146,9 @@ class RuleSet:
         present = {rule.id for rule in here}
         broken = {name for name, source in ours.items() if source.error}
         others = away.of((self.ledger, self.users), self.sources, self._others, present, broken)
+        standing = {each.key for each in (self.worktree, *self._others)}
+        for history in self.ledger.history.values():
+            history.worktrees = [key for key in history.worktrees if key in standing]
         return [*here, *others, *users]
 
 

@@ -70,7 +70,7 @@ class Sources:
 
     def own_folder(self, scope: Scope) -> Path:
         """For rules that no host's file can hold."""
-        return paths.data() / "rules" if scope == "user" else self.project.data / "rules" / scope
+        return paths.data() / "rules" if scope == "user" else self.project.data / f"{scope}-rules"
 
     def find_all(self, ledger: Ledger, users: Ledger) -> None:
         # The user's come first: in the home folder, the project's files are the same ones.

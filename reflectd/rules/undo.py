@@ -57,7 +57,9 @@ def _splices(change: Change, rules: RuleSet, anyones: bool) -> list[Splice] | No
         path = Path(splice.path)
         if change.worktree and path.is_relative_to(change.root):
             path = rules.project.root / path.relative_to(change.root)
-        splices.append(splice.model_copy(update={"path": str(path)}))
+        is_removed_worktree = not path.parent.exists() and splice.digest != records.digest("")
+        if not is_removed_worktree or any(path == source.path for source in rules.files):
+            splices.append(splice.model_copy(update={"path": str(path)}))
     return splices
 
 

@@ -35,6 +35,7 @@ def missing_in_each(texts: Sequence[str], root: Path, cwd: Path | None = None) -
         for path in {path for paths in named for path in paths}
         if not any(os.path.exists(base / os.path.expanduser(path)) for base in (root, cwd or root))
     }
+    last = {path.rpartition("/")[2] for path in absent}
     # People and models name a file by the end of its path, and a kind of file by its ending.
     for folder, subfolders, names in islice(os.walk(root), _MOST_FOLDERS):
         if not absent:
@@ -42,7 +43,7 @@ def missing_in_each(texts: Sequence[str], root: Path, cwd: Path | None = None) -
         subfolders[:] = [name for name in subfolders if name not in _NOT_SEARCHED]
         parts = folder.split("/")
         ends = ["", *("/".join(parts[n:]) + "/" for n in range(1, len(parts)))]
-        absent.difference_update(ends, (end + name for name in names for end in ends))
+        absent.difference_update(ends, (end + name for name in last & set(names) for end in ends))
         absent.difference_update(
             name[dot.start() :] for name in names for dot in _DOT.finditer(name)
         )

@@ -159,3 +159,13 @@ def test_a_rule_of_format_1_keeps_its_id_though_it_was_edited_before_the_upgrade
     file.write_text((samples / "rules.md").read_text().replace("Install packages", "Install"))
     assert listed(world)[PNPM.replace(" packages", "")] == ("f283d1e2", 1)
     assert world.json("rule", "forget", "5c4a702e")["id"] == "5c4a702e"
+
+
+def test_forgetting_another_worktrees_rule_can_be_undone_after_that_has_gone(world):
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    rule = recurred(world, PNPM, cwd=side)
+    assert "~/side/CLAUDE.md" in world.run("rule", "forget", rule)
+    assert listed(world) == listed(world, cwd=side) == {}
+    world.git("worktree", "remove", "--force", side)
+    world.run("rule", "undo")
+    assert listed(world) == {PNPM: (rule, 1)} and not side.exists()

@@ -95,11 +95,13 @@ def test_a_move_is_one_step_to_undo(world, file):
 def test_the_same_rule_in_a_second_project_brings_an_offer(world):
     other = world.repository("other")
     assert "--scope user" not in world.run("rule", "add", PNPM)
-    offer = world.run("rule", "add", PNPM, cwd=other)
+    offer = world.run("rule", "add", "Always install packages with pnpm.", cwd=other)
     assert "same rule in shop" in offer
     world.run(*offer.split("reflectd ")[-1].split(), cwd=other)
     assert scopes(world, cwd=other) == ["user"]
-    assert not world.json("rule", "add", PNPM, cwd=world.repository("third"))["new"]
+    assert not world.json(
+        "rule", "add", "always install packages with pnpm", cwd=world.repository("third")
+    )["new"]
 
 
 def test_a_proposal_is_accepted_in_any_scope_and_its_quote_stays_with_the_rule(world):
@@ -227,7 +229,19 @@ def test_the_note_says_which_loaded_rule_a_new_one_replaces(world):
 def test_the_note_brings_nothing_that_the_user_excluded(world, file):
     file.write_text(f"## Skill Memories\n- **2025-01-01**: {PNPM}\n")
     world.settings_file.write_text(json.dumps({"claudeMdExcludes": [str(file)]}))
+    world.install()
     assert note(world) == "" and not world.json("rule", "list")[0]["loads"]
+    assert world.json("rule", "add", PNPM)["loads"] and PNPM in note(world)
+
+
+def test_a_shared_rules_folder_is_not_written_in_and_a_category_imports_nothing(world, file):
+    (shared := world.home / "shared").mkdir()
+    (world.project / ".claude").mkdir()
+    (world.project / ".claude/rules").symlink_to(shared)
+    world.run("rule", "add", PNPM, "--path", "web/**")
+    assert PNPM in note(world) and not list(shared.iterdir())
+    world.run("rule", "add", "Keep functions short.", "--category", "@src/cart.py")
+    assert "### `@src/cart.py`" in file.read_text()
 
 
 def test_a_ledger_that_does_not_parse_is_named_and_silences_no_rule(world):

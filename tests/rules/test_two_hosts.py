@@ -75,3 +75,11 @@ def test_with_codex_alone_rules_go_into_its_own_files(world, codex):
     assert user["file"] == str(codex.folder / "AGENTS.md") and list(user["hosts"]) == ["codex"]
     sent = codex.exec("hello", "ok")[0].text
     assert sent.count(PNPM) == 1 and marks(sent) == ["MARK_user"]
+
+
+def test_a_hand_written_line_that_the_other_host_was_corrected_on_reaches_it(world, both):
+    (world.project / "CLAUDE.md").write_text(page := f"- {PNPM}\n- Keep MARK_rest short.\n")
+    assert "not sent to Codex" in world.run("rule", "list", "--all")
+    assert ways(world.json("rule", "add", PNPM)) == ["file", "note"]
+    assert [(sent.count(PNPM), marks(sent)) for sent in both()] == [(1, ["MARK_rest"]), (1, [])]
+    assert (world.project / "CLAUDE.md").read_text() == page

@@ -19,7 +19,7 @@ _OWN = ("CLAUDE.md", ".claude/CLAUDE.md")
 _SHARED = ("AGENTS.md", ".claude/AGENTS.md")
 _LOCAL = "CLAUDE.local.md"
 _IMPORT_DEPTH = 4
-_MOST_FOLDERS = 20_000
+_MOST_FOLDERS = 5000
 
 
 def loaded(site: Site) -> list[Loaded]:
