@@ -16,7 +16,7 @@ def of(
     wanted = {
         rule_id: history
         for rule_id, history in ledgers[0].history.items()
-        if history.is_accepted and not history.gone and rule_id not in present
+        if history.is_accepted and history.file and not history.gone and rule_id not in present
     }
     found: dict[str, Rule] = {}
     for other in others:
@@ -25,7 +25,7 @@ def of(
         there = {
             name: sources.open(other.root / name, "project", other.root)
             for name in sorted(names)
-            if name and not name.startswith("/")
+            if not name.startswith("/")
         }
         if there:
             found |= {rule.id: rule for rule in tracking.follow(*ledgers, other, there, held)}

@@ -69,8 +69,7 @@ def is_ignored(file: Path) -> bool:
 
 def _signs(edits: Edits, history: History) -> list[str]:
     text = sameness.normalise(history.text)
-    days = [edits.get(history.date, [])] if history.date else edits.values()
-    return [sign for day in days for sign, first_line in day if text.startswith(first_line)]
+    return [sign for sign, line in edits.get(history.date, ()) if text.startswith(line)]
 
 
 def _is_relative(file: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, Field
 
 from reflectd.rules import sameness
-from reflectd.store import records, worktrees
+from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
 from reflectd.system import files, paths
@@ -47,7 +47,9 @@ class History(Model):
     category: str = ""
     position: int = 0
     paths: list[str] = Field(default_factory=list)
-    worktrees: list[str] = Field(default_factory=lambda: [worktrees.MAIN])
+    worktrees: list[str] = Field(default_factory=list)
+    branch: str = ""
+    """All that format 1 knew of its place. Empty once it had been found deleted."""
 
     @property
     def is_accepted(self) -> bool:

@@ -52,7 +52,7 @@ def follow(
 
 
 def note_seen(ledger: Ledger, rule: Rule, name: str, worktree: Worktree) -> History:
-    history = ledger.history.get(rule.id) or History(text="", worktrees=[])
+    history = ledger.history.get(rule.id) or History(text="")
     history.spell(rule.id, rule.text)
     if history.file != name or history.date != rule.date or history.category != rule.category:
         history.file, history.date, history.category = name, rule.date, redact(rule.category)
@@ -104,7 +104,9 @@ def _lost(
     commits, lost = Commits(worktree.root, missing.values(), usual), []
     for rule_id, history in missing.items():
         was_here = worktree.key in history.worktrees
-        if history.file.startswith("/") or not worktree.branch:
+        if not history.file:
+            lost += [rule_id] * (history.branch.removeprefix("ref: ") in ("", worktree.branch))
+        elif history.file.startswith("/") or not worktree.branch:
             lost.append(rule_id)
         elif was_here or history.is_accepted or history.date in new_dates:
             if commits.had_here(history) or (was_here and not commits.has_elsewhere(history)):

@@ -1,5 +1,6 @@
 """A rule keeps its id and its history, and holds wherever nobody has deleted it."""
 
+import json
 import random
 import shutil
 from datetime import date
@@ -169,3 +170,12 @@ def test_forgetting_another_worktrees_rule_can_be_undone_after_that_has_gone(wor
     world.git("worktree", "remove", "--force", side)
     world.run("rule", "undo")
     assert listed(world) == {PNPM: (rule, 1)} and not side.exists()
+
+
+def test_a_rule_of_format_1_on_another_branch_is_not_taken_for_deleted(world):
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    (side / "CLAUDE.md").write_text(f"## Skill Memories\n- **{TODAY}**: {PNPM}\n")
+    history = {"f283d1e2": {"text": PNPM, "session": "a", "branch": "ref: refs/heads/side"}}
+    (projects.find().data / "rules.json").write_text(json.dumps({"format": 1, "history": history}))
+    assert not ruleset.read(projects.find(), load_config()).was_removed("f283d1e2")
+    assert listed(world, cwd=side) == listed(world) == {PNPM: ("f283d1e2", 0)}

@@ -12,7 +12,9 @@ from tests.harness.replies import PNPM
 
 OURS = ".claude/rules/reflectd.md"
 OLD = "## Skill Memories\n\n### General\n- **2025-01-02**: Run MARK_old first.\n"
-BLOCK = "<!-- START -->\n## Tool\nMARK_tool\n\n## Skill Memories\n### Tooling\nMore.\n<!-- END -->\n"
+BLOCK = (
+    "<!-- START -->\n## Tool\nMARK_tool\n\n## Skill Memories\n### Tooling\nMore.\n<!-- END -->\n"
+)
 
 
 def lay_out(root, files):
