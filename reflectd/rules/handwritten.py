@@ -11,7 +11,7 @@ from reflectd.text.markdown import Outline
 from reflectd.text.redact import redact
 
 _LONGEST = 1000
-_WORDS = re.compile(rf"[^\W\d_]\S*+\s++\S|[{sameness.UNSPACED}]{{3}}")
+_WORDS = re.compile(rf"[^\W\d_]\S{{0,200}}+\s++\S|[{sameness.UNSPACED}]{{3}}")
 
 
 def of(file: Loaded, skipped: set[str]) -> Iterator[Rule]:

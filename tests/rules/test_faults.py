@@ -84,6 +84,7 @@ READERS = {
     "likeness": lambda text: sameness.likeness(text, text + "x"),
     "section": lambda text: section.items(f"## Skill Memories\n{text}"),
     "by hand": lambda text: list(handwritten.of(Loaded(Path(), "project", text), set())),
+    "words": handwritten._WORDS.search,
     "hazards": lambda text: (hazards.says_it_is_generated(text), hazards.managed_lines(text)),
     "paths": lambda text: named_paths.missing(text, Path("/nowhere")),
     "imports": lambda text: list(imports.named_in(text, Path("/nowhere/x"))),
