@@ -38,7 +38,7 @@ def archive_many(context: Context, ids: Sequence[str], outcome: str = "") -> lis
             if outcome and (file := learning_files.held_by(project, seed)):
                 files.delete(file)
     if len(seeds) > 1:
-        cards.read(project)  # moves them out of the index that hooks read
+        cards.catch_up(project)
     return seeds
 
 

@@ -1,6 +1,6 @@
 """What a session is told as it starts."""
 
-from reflectd.seeds.cards import Card
+from reflectd.seeds.card import Card
 from reflectd.store import notices
 from reflectd.store.projects import Project
 from reflectd.tasks import storage as tasks

@@ -18,6 +18,7 @@ from reflectd.jobs import record as jobs
 from reflectd.rules import ruleset
 from reflectd.rules.rule import SCOPES
 from reflectd.seeds import cards
+from reflectd.seeds.card import ICONS
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
@@ -59,7 +60,7 @@ def of(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         "excluded": "",
         "project": str(project.root),
         "sessions": [_session(s, settings) for s in sorted(live, key=lambda s: s.seen)[::-1]],
-        "seeds": {state: seeds[state] for state in cards.ICONS},
+        "seeds": {state: seeds[state] for state in ICONS},
         "rules": _rules(context),
         "checks": {"on": on, "off": len(checks) - on},
         "spend": spend | {"cap_usd": settings.budget.daily_usd},

@@ -1,5 +1,7 @@
 """`reflectd seed list`. It loads pydantic only for learnings files, or to name a bad setting."""
 
+import json
+import sys
 from typing import Any
 
 import click
@@ -44,7 +46,7 @@ def list_(which: str, kind: str | None, search: str, as_json: bool, **flags: Any
     for problem in problems:
         common.note(f"reflectd: {problem}")
     if as_json:
-        return common.emit(_as_json(shown, everywhere))
+        return _emit(_as_json(shown, everywhere))
     if shown:
         _table(shown, everywhere)
     elif not every and search.strip():
@@ -54,6 +56,15 @@ def list_(which: str, kind: str | None, search: str, as_json: bool, **flags: Any
     if hidden := len(every) - len(shown):
         common.say(f"{display.count(hidden, 'seed')} not shown; --filter all lists every one.")
     return None
+
+
+def _emit(seeds: list[dict[str, object]]) -> None:
+    """In a pipe, one seed a line. Indenting would take a quarter of the command's time."""
+    if sys.stdout.isatty() or not seeds:
+        common.emit(seeds)
+    else:
+        lines = map(json.JSONEncoder(ensure_ascii=False).encode, seeds)
+        print("[", ",\n".join(lines), "]", sep="\n")
 
 
 def _as_json(shown: list[Found], everywhere: bool) -> list[dict[str, object]]:

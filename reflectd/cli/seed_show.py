@@ -45,7 +45,7 @@ def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_js
     one, mode = inbox.get(context.project, seed_id), waiting.mode(context, auto, interactive)
     if into and not files.read_exact(into):
         files.write(into, "", 0o666)
-    if note := fork_note(one, context.config):
+    if note := fork_note(one, context.config, context.caller.session and context.caller.host):
         common.note(note)
     job = waiting.until_over(expanding.start(context, one, mode, into), note)
     said = f"Added the result to {into}." if job.collected else job.result

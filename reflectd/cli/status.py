@@ -13,7 +13,7 @@ from reflectd.actions.context import Context
 from reflectd.cli import common, job
 from reflectd.config.opting_out import Excluded
 from reflectd.jobs.record import Job
-from reflectd.seeds import cards
+from reflectd.seeds.card import ICONS
 from reflectd.system import paths
 from reflectd.text import columns, display
 
@@ -63,7 +63,7 @@ def _install(facts: dict[str, Any]) -> Rows:
 
 def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
     rules, spend = facts["rules"], facts["spend"]
-    seeds = [f"{cards.ICONS[state]} {n} {state}" for state, n in facts["seeds"].items() if n]
+    seeds = [f"{ICONS[state]} {n} {state}" for state, n in facts["seeds"].items() if n]
     categories = ", ".join(f"{name} {n}" for name, n in rules["categories"].items()) or "none"
     scopes = [f"{n} {scope}" for scope, n in rules["scopes"].items() if n and scope != "project"]
     checks = [f"{n} {state}" for state, n in facts["checks"].items() if n]

@@ -18,7 +18,7 @@ def handle(call: Call) -> None:
         except Exception as error:
             said = failures.explain(error)
         call.answer(Reply(to_user=f"reflectd: {display.printable(said)}", verdict="stop"))
-        cards.read(call.project)  # brings the index up to date for the next reply
+        cards.catch_up(call.project)
 
 
 def _seed(context: Context, thought: str) -> list[str]:

@@ -44,7 +44,7 @@ def handle(call: Call) -> None:
                 files.write(_told_to_install(call), "")
     with log.guard("adopting learnings"):
         adoption.sync(project)
-        cards.read(project)  # brings the index up to date for the next reply
+        cards.catch_up(project)
     with log.guard("noting where the rules stand"):
         ruleset.read(project, call.config, Path(call.session.cwd), strict=False, env=call.env)
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from reflectd.config.loading import load_config
 from reflectd.daemon import log
 from reflectd.jobs import record as jobs
-from reflectd.seeds import adoption
+from reflectd.seeds import adoption, learning_files
 from reflectd.store.projects import Project
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
@@ -80,7 +80,7 @@ class Watcher:
         folders = list(self._ours)
         for project in self._projects:
             # Until the learnings folder exists, the nearest one above it tells when it does.
-            ladder = (project.root / adoption.FOLDER, project.root / ".claude", project.root)
+            ladder = (project.root / learning_files.FOLDER, project.root / ".claude", project.root)
             folders += [folder for folder in ladder if folder.is_dir()][:1]
         # A folder that was deleted and made again needs a new watch.
         wanted = {(folder, folder.stat().st_ino) for folder in folders if folder.is_dir()}
@@ -102,7 +102,7 @@ class Watcher:
         # Reads fire events too, and atomic saves arrive as moves.
         kinds: list[type[events.FileSystemEvent]] = [events.DirCreatedEvent, events.DirMovedEvent]
         is_ours = folder in self._ours
-        if is_ours or folder.match(adoption.FOLDER):
+        if is_ours or folder.match(learning_files.FOLDER):
             kinds += [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
             kinds += [events.FileClosedEvent, events.FileDeletedEvent]
         return observer.schedule(Handler(), str(folder), recursive=is_ours, event_filter=kinds)

@@ -12,6 +12,7 @@ from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 from reflectd.system.errors import ReflectdError
+from reflectd.text import prompts
 
 
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
@@ -22,9 +23,10 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
         return "enter dismiss", f"The {job.noun} failed: {job.error}"
     if row.kind == "original":
         text = enhance.original(job)
+        shown = prompts.join(enhance.loss(job), text)
         if editor.read(menu.prompt).holds_only([text, *enhance.rewrites(menu.project)]):
-            return "enter put this draft back", text
-        return "enter add this draft after what you have written since", text
+            return "enter put this draft back", shown
+        return "enter add this draft after what you have written since", shown
     log = "\n".join(job.files.log_lines()[-30:])
     return "enter watch · ctrl-d cancel", log or "Waiting to start."
 

@@ -40,7 +40,9 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
     pasting = "tab paste the expansion · shift-tab the seed" if seed.expansions else "tab paste"
     first = f"{jobs.mode_keys(menu, 'expand')} ·" if project == menu.project else "enter or"
     rest = f"ctrl-e edit · ctrl-x {'restore' if seed.archived else 'archive'} · ctrl-d delete"
-    return f"{first} {pasting} · {rest}", describe(project, seed, menu.context().config)
+    return f"{first} {pasting} · {rest}", describe(
+        project, seed, menu.context().config, _host(menu)
+    )
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
@@ -51,7 +53,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
         case keys.ENTER | keys.OTHER if project == menu.project:
             context = menu.context()
             job = expand.start(context, seed, jobs.mode(menu, choice.key), menu.prompt)
-            jobs.wait(menu, job, fork_note(seed, context.config))
+            jobs.wait(menu, job, fork_note(seed, context.config, _host(menu)))
             return None
         case keys.ENTER | keys.PASTE | keys.PASTE_UNEXPANDED:
             expanded = choice.key != keys.PASTE_UNEXPANDED
@@ -78,6 +80,10 @@ def chosen(menu: MenuState, row: Choice) -> tuple[Project, Seed]:
     seed_id, _, project_id = row.subject.partition("/")
     project = menu.other_projects[project_id] if project_id else menu.project
     return project, inbox.get(project, seed_id)
+
+
+def _host(menu: MenuState) -> str:
+    return menu.caller.host if menu.caller.client_pid else ""
 
 
 def _retired_its_rule(menu: MenuState, picker: Picker, seed: Seed) -> bool:

@@ -8,8 +8,7 @@ from pydantic import Field
 
 from reflectd.seeds import cards, inbox, learning_files
 from reflectd.seeds.card import Card
-from reflectd.seeds.learning_files import FOLDER as FOLDER
-from reflectd.seeds.learning_files import found as found
+from reflectd.seeds.learning_files import FOLDER, found
 from reflectd.seeds.record import Seed
 from reflectd.store import records
 from reflectd.store.projects import Project

@@ -6,13 +6,12 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reflectd.seeds.card import FILTERS as FILTERS
-from reflectd.seeds.card import ICONS as ICONS
-from reflectd.seeds.card import Card as Card
-from reflectd.seeds.index import Entry, Index, signature, stamp_of
+from reflectd.seeds.card import Card
+from reflectd.seeds.index import Entries, Entry, Index, signature, stamp_of
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 LEARNINGS_FOLDER = ".claude/learnings"
 _ARCHIVED = 1 + Card._fields.index("archived")
-_CPU_SECONDS_TO_CATCH_UP = 0.2
+_CPU_SECONDS_FOR_A_HOOK = 0.2
 
 
 def folder(project: Project) -> Path:
@@ -34,22 +33,27 @@ def read(project: Project, problems: list[str] | None = None) -> list[Card]:
     if not (stamp := stamp_of(seeds)):
         return []
     active, archive = _index(project, "active").load(), _index(project, "archive").load()
-    entries = dict(_current(seeds, _names(seeds), archive.entries | active.entries))
-    archived = {name: e for name, e in entries.items() if len(e) > 2 and e[_ARCHIVED]}
+    others, archived = _by_archiving(
+        _current(seeds, _names(seeds), archive.entries | active.entries)
+    )
     archive.replace(0, archived)
-    active.replace(stamp, {name: e for name, e in entries.items() if name not in archived})
+    active.replace(stamp, others)
     if problems is not None:
-        problems += [entry[1] for entry in entries.values() if len(entry) == 2]
-    return _in_order(entries.values())
+        problems += [entry[1] for entry in others.values() if len(entry) == 2]
+    return _in_order(others) + _in_order(archived)
 
 
 def unarchived(project: Project) -> list[Card]:
     """For hooks: it writes nothing, and its cost does not depend on the archive."""
-    seeds, active = folder(project), _index(project, "active").load()
-    entries = dict(_current(seeds, active.entries, active.entries))
-    if stamp_of(seeds) not in (0, active.stamp):
-        entries.update(_current(seeds, _newcomers(seeds, active), {}))
-    return [card for card in _in_order(entries.values()) if not card.archived]
+    active = _index(project, "active").load()
+    return _in_order(_unarchived(folder(project), active, _CPU_SECONDS_FOR_A_HOOK))
+
+
+def catch_up(project: Project) -> None:
+    """After a reply, so that the next is quick. It keeps the archive out of the daemon's memory."""
+    if stamp := stamp_of(folder(project)):
+        active = _index(project, "active").load()
+        active.replace(stamp, _unarchived(folder(project), active, float("inf")))
 
 
 def waiting(project: Project, kind: str) -> list[Card]:
@@ -73,11 +77,16 @@ def keeping_up(project: Project) -> Iterator[dict[str, "Seed | None"]]:
     seeds = folder(project)
     before, changed = stamp_of(seeds), dict[str, "Seed | None"]()
     yield changed
-    entries = {
-        name: [signature((seeds / f"{name}.json").stat()), *seed.card] if seed else None
+    saved = {
+        name: [signature((seeds / f"{name}.json").stat()), *seed.card]
         for name, seed in changed.items()
+        if seed
     }
-    if entries:
+    others, archived = _by_archiving(saved)
+    if archived:
+        _index(project, "archive").append(0, 0, archived)
+    if changed:
+        entries = {name: others.get(name) for name in changed}
         _index(project, "active").append(before, stamp_of(seeds), entries)
 
 
@@ -89,17 +98,23 @@ def _names(seeds: Path) -> list[str]:
     return [name[:-5] for name in os.listdir(seeds) if name[-5:] == ".json" and name[0] != "."]
 
 
-def _current(
-    seeds: Path, names: Iterable[str], known: dict[str, Entry]
-) -> Iterator[tuple[str, Entry]]:
-    prefix = f"{seeds}/"
+def _unarchived(seeds: Path, active: Index, seconds: float) -> Entries:
+    entries = _current(seeds, active.entries, active.entries)
+    if stamp_of(seeds) not in (0, active.stamp):
+        entries |= _current(seeds, _newcomers(seeds, active, seconds), {})
+    return _by_archiving(entries)[0]
+
+
+def _current(seeds: Path, names: Iterable[str], known: Entries) -> Entries:
+    prefix, entries = f"{seeds}/", {}
     for name in names:
         try:
             now = signature(os.stat(path := f"{prefix}{name}.json"))
         except OSError:
             continue
         entry = known.get(name)
-        yield name, entry if entry and entry[0] == now else _examine(Path(path), now)
+        entries[name] = entry if entry and entry[0] == now else _examine(Path(path), now)
+    return entries
 
 
 def _examine(path: Path, signed: int) -> Entry:
@@ -113,9 +128,9 @@ def _examine(path: Path, signed: int) -> Entry:
         return [0, str(error)]  # it may pass, so the file is tried again
 
 
-def _newcomers(seeds: Path, active: Index) -> Iterator[str]:
-    """Copied in by hand, or left by an older release. Those past the time wait for `read`."""
-    give_up = time.thread_time() + _CPU_SECONDS_TO_CATCH_UP
+def _newcomers(seeds: Path, active: Index, seconds: float) -> Iterator[str]:
+    """Copied in by hand, or left by an older release. It stops after so much CPU time."""
+    give_up = time.thread_time() + seconds
     is_archived = re.compile(rb'"archived":\s*"').search
     for name in _names(seeds):
         path = f"{seeds}/{name}.json"
@@ -128,6 +143,15 @@ def _newcomers(seeds: Path, active: Index) -> Iterator[str]:
                         yield name
 
 
-def _in_order(entries: Iterable[Entry]) -> list[Card]:
-    cards = [Card._make(entry[1:]) for entry in entries if len(entry) > 2]
-    return sorted(cards, key=lambda card: (card.archived, -card.tended))
+def _by_archiving(entries: Entries) -> tuple[Entries, Entries]:
+    """The others, and the archived."""
+    archived = {name: e for name, e in entries.items() if len(e) > 2 and e[_ARCHIVED]}
+    others = (
+        {name: e for name, e in entries.items() if name not in archived} if archived else entries
+    )
+    return others, archived
+
+
+def _in_order(entries: Entries) -> list[Card]:
+    cards = [tuple.__new__(Card, entry[1:]) for entry in entries.values() if len(entry) > 2]
+    return sorted(cards, key=attrgetter("tended"), reverse=True)

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from reflectd.config.model import Config
-from reflectd.seeds import anchors, cards, inbox
+from reflectd.seeds import anchors, inbox
+from reflectd.seeds.card import ICONS
 from reflectd.seeds.fields import Fields
 from reflectd.seeds.record import Seed
 from reflectd.store import records
@@ -25,12 +26,14 @@ def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
     return Fields(project).of(seed, inbox.freshness(seed, config))
 
 
-def describe(project: Project, seed: Seed, config: Config, *, whole: bool = False) -> "Text":
+def describe(
+    project: Project, seed: Seed, config: Config, host: str = "", *, whole: bool = False
+) -> "Text":
     from rich.text import Text
 
     freshness = inbox.freshness(seed, config)
     facts = [
-        f"{cards.ICONS[freshness]} {freshness}",
+        f"{ICONS[freshness]} {freshness}",
         seed.kind if seed.kind != "observation" else "",
         f"{seed.scope} rule" if seed.kind == "proposal" else seed.lens,
         _age(seed.created.timestamp()),
@@ -57,7 +60,7 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
     section("File", [seed.origin.file])
     section("Outcome", [seed.outcome])
     if seed.kind != "proposal":
-        section("Context", [fork_note(seed, config)])
+        section("Context", [fork_note(seed, config, host)])
     for number, expansion in enumerate(seed.expansions, 1):
         heading = f"Expansion {number}, {_age(expansion.at.timestamp())}"
         section(heading, [expansion.result if whole else expansion.conclusion])
@@ -65,9 +68,12 @@ def describe(project: Project, seed: Seed, config: Config, *, whole: bool = Fals
     return text
 
 
-def fork_note(seed: Seed, config: Config) -> str:
+def fork_note(seed: Seed, config: Config, host: str = "") -> str:
+    """`host` would run the agent. A shell names none, and gets the seed's own."""
     if config.agents.context != "fork":
         return ""
+    if seed.origin.can_fork and host not in ("", seed.origin.host):
+        return "It was planted in another client, so the agent gets the seed's snapshot."
     if seed.origin.can_fork:
         return f"Continues a copy of the conversation: about {seed.origin.context_tokens:,} tokens."
     if seed.origin.transcript:

@@ -10,6 +10,7 @@ A writer appends a line, and a full listing puts one line in the place of all.
 
 import json
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,21 +21,22 @@ from reflectd.system import files, rollback
 
 Entry = list[Any]
 """The file's signature, and then a card's fields or the one line that says what is wrong."""
+Entries = dict[str, Entry]
 
 
 class Index:
     def __init__(self, path: Path, layout: str) -> None:
         self._path = path
         self._version = f"{__version__} {formats.CURRENT} {layout}"
-        self._lines = 0
-        self.entries: dict[str, Entry] = {}
+        self._lines = self._bytes = 0
+        self.entries: Entries = {}
         self.stamp = 0
         """While the folder has this stamp, no file has come that the index does not know."""
 
     def load(self) -> "Index":
         with suppress(OSError), self._path.open("rb") as file:
             for line in file:
-                self._lines += 1
+                self._lines, self._bytes = self._lines + 1, self._bytes + len(line)
                 with suppress(ValueError, TypeError):  # a line that a full disk cut short
                     version, before, after, entries = json.loads(line)
                     if version == self._version:
@@ -43,21 +45,21 @@ class Index:
         self.entries = {name: entry for name, entry in self.entries.items() if entry}
         return self
 
-    def append(self, before: int, after: int, entries: dict[str, Entry | None]) -> None:
+    def append(self, before: int, after: int, entries: Mapping[str, Entry | None]) -> None:
         with suppress(OSError):
             files.append(self._path, self._line(before, after, entries))
 
-    def replace(self, stamp: int, entries: dict[str, Entry]) -> None:
-        """Needs no lock: if it overwrites a writer's line, the stamp shows that it is behind."""
+    def replace(self, stamp: int, entries: Entries) -> None:
+        """Takes no lock. If it fails to give way to a writer, the stamp shows that."""
         if self._lines <= 1 and (stamp, entries) == (self.stamp, self.entries):
             return
         spare = rollback.spare_name(self._path)
-        try:
+        with suppress(OSError):
             files.append(spare, self._line(0, stamp, entries))
-            spare.replace(self._path)
-        except OSError:
-            with suppress(OSError):
-                spare.unlink()
+            if not self._path.exists() or self._path.stat().st_size == self._bytes:
+                spare.replace(self._path)
+        with suppress(OSError):
+            spare.unlink()
 
     def _line(self, before: int, after: int, entries: object) -> str:
         return json.dumps([self._version, before, after, entries], separators=(",", ":")) + "\n"
@@ -65,7 +67,7 @@ class Index:
 
 def stamp_of(folder: Path) -> int:
     try:
-        return folder.stat().st_mtime_ns
+        return folder.stat().st_ctime_ns
     except FileNotFoundError:
         return 0
 

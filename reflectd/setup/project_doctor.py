@@ -9,7 +9,7 @@ from reflectd.config import raw
 from reflectd.config.loading import load_config
 from reflectd.hosts.setup import Verdicts
 from reflectd.rules import health, ruleset
-from reflectd.seeds import adoption
+from reflectd.seeds import learning_files
 from reflectd.store.projects import Project
 from reflectd.system import paths
 
@@ -43,13 +43,23 @@ def _records(project: Project) -> Verdicts:
 
 
 def _learnings(project: Project) -> Verdicts:
-    if adoption.found(project) and shutil.which("git"):
-        listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", adoption.FOLDER]
+    if learning_files.found(project) and shutil.which("git"):
+        listing = [
+            "git",
+            "ls-files",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+            learning_files.FOLDER,
+        ]
         listed = subprocess.run(listing, cwd=project.root, capture_output=True, text=True).stdout
         if any(
             not name.lower().endswith(("readme.md", ".gitignore")) for name in listed.splitlines()
         ):
-            yield "warn", f"git would commit the files in {adoption.FOLDER}/; add it to .gitignore"
+            yield (
+                "warn",
+                f"git would commit the files in {learning_files.FOLDER}/; add it to .gitignore",
+            )
 
 
 EXAMINATIONS = {"config": _config, "rules": _rules, "records": _records, "learnings": _learnings}

@@ -67,8 +67,11 @@ def test_a_hook_touches_as_many_files_with_an_archive_as_without(world):
     without = world.exec(sys.executable, "-c", COUNT_READS).stdout
     world.run("seed", "archive", seed := world.plant("Old NUMBER"))
     multiply(world, seed, 300)
-    assert titles(cards.unarchived) == ["Open"] and len(titles()) == 301
+    assert titles(cards.unarchived) == ["Open"]
+    cards.catch_up(projects.find())
     assert world.exec(sys.executable, "-c", COUNT_READS).stdout == without
+    world.run("seed", "restore", "0000000001", "0000000002")
+    assert titles(cards.unarchived) == ["Old 1", "Old 2", "Open"] and len(titles()) == 301
     world.run("seed", "archive", "--all", "--yes")
     world.plant("Open")
     assert world.exec(sys.executable, "-c", COUNT_READS).stdout == without
