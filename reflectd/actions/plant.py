@@ -25,6 +25,7 @@ def plant(context: Context, seed: Seed, source: str = "") -> tuple[Seed, bool]:
     session = context.caller.session
     source = source or ("agent" if session else "hand")
     seed.origin, turns = snapshot.take(source, session, context.transcript)
+    seed.origin.host = context.caller.host  # known even where the session is not
     return inbox.plant(context.project, seed, turns, renew=True)
 
 

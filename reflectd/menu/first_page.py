@@ -73,6 +73,7 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
     now, fresh, stale = time.time(), settings["seeds.fresh_hours"], settings["seeds.stale_hours"]
     problems: list[str] = []
     seeds = [(one, one.freshness(now, fresh, stale)) for one in cards.read(menu.project, problems)]
+    states = [state for _, state in seeds]
     wanted = FILTERS[settings["menu.filter"]]
     listed = [seed_row(card, state) for card, state in seeds if state in wanted]
 
@@ -80,7 +81,6 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
         from reflectd.menu import folded
 
         every = [seed_row(card, state, whole=True) for card, state in seeds]
-        states = [state for _, state in seeds]
         return [
             *top,
             *every,
@@ -89,7 +89,7 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
             *folded.clean_ups(states),
         ]
 
-    notes = [missing, *_notes(menu, waiting), *problems[:1], _hint(len(listed), len(seeds))]
+    notes = [missing, *_notes(menu, waiting), *problems[:1], "" if listed else _hint(states)]
     return Page(_KEYS, [*top, *listed, *_PAGES], list(filter(None, notes)), search)
 
 
@@ -123,9 +123,9 @@ def _notes(menu: MenuState, waiting: list[Offer]) -> list[str]:
     return notes
 
 
-def _hint(listed: int, stored: int) -> str:
-    if listed:
-        return ""
-    if stored:
-        return f"The filter hides {display.count(stored, 'seed')}; type to search them all."
-    return "No seeds yet. Write a thought in the prompt, then ctrl-g ctrl-s."
+def _hint(states: list[str]) -> str:
+    """For a page with no seed on it."""
+    if hidden := len(states) - states.count("archived"):
+        return f"The filter hides {display.count(hidden, 'seed')}; type to search them all."
+    none = "No open seeds" if states else "No seeds yet"
+    return f"{none}. Write a thought in the prompt, then ctrl-g ctrl-s."

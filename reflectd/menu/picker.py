@@ -42,7 +42,8 @@ class Picker:
 
     def choose(self, question: str, answers: dict[str, str], facts: Sequence[str] = ()) -> str:
         """Each answer has a key of its own. Returns that, or nothing for Esc."""
-        header = _wrapped([display.line(question)], self.columns)
+        header = _wrapped([question], self.columns)
+        header += ["pgdn and pgup scroll · esc back"] if facts else []
         options = ["--header=" + "\n".join(header), "--disabled", "--expect=" + ",".join(answers)]
         if facts:
             room = os.get_terminal_size(self._menu.tty).lines - len(header) - len(answers) - 2

@@ -6,6 +6,8 @@ from reflectd.actions.learn import learnings_in
 from reflectd.seeds import adoption, cards, inbox, learning_files
 from reflectd.seeds.record import Seed
 from reflectd.store import projects
+from reflectd.system import files
+from tests.harness.seeds import multiply
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
@@ -182,3 +184,19 @@ def test_a_learning_keeps_its_file_when_it_cannot_be_archived(world, disk):
         assert "cache.md" in world.refusal("seed", "archive", seed["id"], "--outcome", "Mended")
     folder.chmod(0o755)
     assert world.seeds() == [seed]
+
+
+def test_a_cold_daemon_sends_the_note_without_waiting_for_any_write(world):
+    world.install()
+    world.plant("The oldest fact", "--kind", "learning")
+    world.run("seed", "archive", seed := world.plant("Old NUMBER", "--kind", "learning"))
+    multiply(world, seed, 10_000)
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    for number in range(80):
+        (folder / f"{number}.md").write_text(f"# Fact {number}")
+    world.run("daemon", "stop")
+    data = projects.find().data
+    with files.lock(data / "seeds.lock"), files.lock(data / "adopted.lock"):
+        told = Session(world).start()["model"]
+    assert "- Fact 79" in told and "The oldest fact" in told and "Old " not in told
+    eventually(lambda: len(cards.waiting(projects.find(), "learning")) == 81)
