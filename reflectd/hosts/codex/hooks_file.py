@@ -77,12 +77,12 @@ def hindrance(folder: Path, root: Path, events: list[str]) -> str:
             for hook in _ours_in(group):
                 place = f"{name}:{position}:{group['hooks'].index(hook)}"
                 keys = (f"{path(each)}:{place}" for each in (folder.resolve(), folder))
-                state: Any = next(
-                    filter(None, (lookup(known, ["hooks", "state", k]) for k in keys)), {}
+                state = next(
+                    filter(None, (lookup(known, ["hooks", "state", k]) for k in keys)), None
                 )
-                if state.get("enabled") is False:
+                if lookup(state, ["enabled"]) is False:
                     return f"the {event} hook is switched off in Codex; switch it on under /hooks"
-                if state.get("trusted_hash") != _hash(name, group, hook):
+                if lookup(state, ["trusted_hash"]) != _hash(name, group, hook):
                     return f"Codex skips reflectd's hooks until they are trusted; {TRUST_REMEDY}"
     return ""
 

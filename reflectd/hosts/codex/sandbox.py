@@ -54,9 +54,8 @@ def allowed(folder: Path) -> list[str]:
 
 def program(folder: Path) -> str:
     """What the agent has to type."""
-    text = text_of(path(folder))
-    is_by_name = not text or f'PROGRAMS = ["{_NAME}"' in text
-    return _NAME if is_by_name else str(home.launcher(folder))
+    first = re.search(r'(?m)^PROGRAMS = \[("(?:[^"\\]|\\["\\])*")', text_of(path(folder)))
+    return str(json.loads(first[1])) if first else _NAME
 
 
 def found_by_login_shell(folder: Path) -> Found:
