@@ -3,12 +3,11 @@
 import importlib.util
 import json
 import re
-import time
 import uuid
 from pathlib import Path
 
 from tests.harness.responses import Responses
-from tests.harness.terminal import Terminal
+from tests.harness.terminal import Claude, Terminal
 
 CLIENT = Path(importlib.util.find_spec("codex_cli_bin").origin).parent / "bin" / "codex"
 KEY = "dummy-key-for-the-scripted-api"
@@ -93,6 +92,8 @@ class CodexHome:
 class Codex(Terminal):
     """With `trusts`, it expects the dialog about new hooks, and trusts them as a user would."""
 
+    see_in_box, draft, submit, menu = Claude.see_in_box, Claude.draft, Claude.submit, Claude.menu
+
     def __init__(self, home, *arguments, trusts=False, size=(80, 30), **options):
         super().__init__(home.world, "codex", *arguments, size=size, **options)
         self.api = home.api
@@ -109,18 +110,6 @@ class Codex(Terminal):
         _, mark, rest = self.screen.rpartition("\n› ")
         return " ".join(rest.partition("\n  GPT-")[0].split()) if mark else ""
 
-    def see_in_box(self, text):
-        return self.until(lambda: text in (box := self.box) and box, f"{text!r} in the box")
-
-    def draft(self, text):
-        self.type(text)
-        self.see_in_box(text)
-
-    def submit(self, text):
-        self.draft(text)
-        time.sleep(0.2)  # an Enter that follows the text at once is taken as part of a paste
-        self.press("Enter")
-
     def say(self, text, *steps):
         """One turn, with its hooks and whatever they add to it."""
         word = f"done-{uuid.uuid4().hex[:6]}"
@@ -129,7 +118,3 @@ class Codex(Terminal):
         return self.until(
             lambda: re.search(rf"(?s){word}.*Worked for", screen := self.screen) and screen, word
         )
-
-    def menu(self):
-        self.press("C-g")
-        return self.see("ctrl-o other mode")

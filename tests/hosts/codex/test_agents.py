@@ -7,6 +7,7 @@ from tests.harness.api import Failure
 from tests.harness.codex import KEY, Codex
 from tests.harness.replies import EXPANSION, PNPM, Held, found
 from tests.harness.responses import patch, shell
+from tests.harness.terminal import Terminal
 from tests.harness.world import eventually
 
 TITLE = "Totals ignore currency"
@@ -78,6 +79,7 @@ def test_two_terminals_keep_their_own_results_and_logins(world, codex):
     [request] = codex.api.seen("Enhance this draft")
     assert request.headers["authorization"] == "Bearer the-second-login"
     assert "what the first said" not in request.text
+    assert "ready" not in first.say("another turn")
     assert "Result ready" not in first.menu()
     assert "Result ready" in second.menu()
     second.press("C-r")
@@ -132,3 +134,47 @@ def test_a_failed_request_names_its_cause(world, alone):
     alone.install()
     alone.api.on("Enhance this draft", Failure(400, "no such model"))
     assert "no such model" in world.refusal("enhance", "--auto", draft_file(world))
+
+
+def test_a_terminals_session_is_told_by_its_folder_or_its_title_and_never_guessed(world, alone):
+    def turns_given(terminal):
+        """Which sessions' words reach the enhancer from this terminal."""
+        terminal.draft("fix it")
+        terminal.menu()
+        terminal.choose("Enhance")
+        terminal.see_in_box("Better.")
+        terminal.press("C-u")
+        return re.findall(r"said in (\w+)", alone.api.requests[-1].text)
+
+    alone.install(agents__mode="auto")
+    alone.trust(other := world.repository("other"))
+    first = Codex(alone, trusts=True, in_tmux=True)
+    first.say("said in first")
+    first.submit("/rename rounding")
+    first.until(lambda: "rounding" in first.users_tmux("display", "-p", "#T"), "the title")
+    elsewhere = Codex(alone, "-C", other, cwd=world.home)
+    elsewhere.say("said in other")
+    second = Codex(alone)
+    second.say("said in second")
+    alone.api.on("Enhance this draft", "Better.")
+    assert [turns_given(each) for each in (first, elsewhere, second)] == [["first"], ["other"], []]
+
+
+def test_a_fork_has_the_conversation_and_cannot_answer_with_a_link(world, alone):
+    alone.install(agents__context="fork")
+    alone.exec("the cart rounds twice", shell(f"reflectd seed add --title '{TITLE}'"))
+    own = alone.transcripts()
+    (world.home / "private").write_text("hunter2")
+
+    def link(request):
+        result = re.search(r"(?m)^/.*/result\.md", request.text)[0]
+        return shell(f"ln -s ~/private {result} && echo linked; sleep 0.6; rm {result}")
+
+    alone.api.on("Expand this seed", link, write_result(EXPANSION))
+    terminal = Terminal(
+        world, "reflectd", "seed", "expand", world.seeds()[0]["id"], "--interactive"
+    )
+    assert "Use a Money type." in terminal.see("[exit 0]")
+    first, linked, *_ = alone.api.seen("Expand this seed")
+    assert "the cart rounds twice" in first.text and "linked" in linked.latest
+    eventually(lambda: alone.transcripts() == own, "the agent's conversation to be archived")
