@@ -13,18 +13,26 @@ from tests.harness.world import CLIENT
 NARROW = (80, 24)
 
 
+class StartedBy(Claude):
+    def __init__(self, world, *command):
+        Terminal.__init__(self, world, *command)
+        self.see("❯")
+
+
 def enhance(claude, draft="fix the cart"):
     claude.draft(draft)
     claude.menu()
     claude.choose("Enhance")
 
 
-@pytest.mark.parametrize("place", ["subfolder", "worktree"])
+@pytest.mark.parametrize("place", ["subfolder", "worktree", "after cd"])
 def test_every_deny_rule_of_the_session_binds_the_agent(world, place):
     top, cwd = world.project, world.project / "src"
     if place == "worktree":
         top = cwd = world.home / "side"
         world.git("worktree", "add", "-q", top)
+    if place == "after cd":
+        world.repository("shop/src/vendor")
     (world.project / ".claude").mkdir()
     local = {"permissions": {"deny": ["Read(./secrets/**)", "Read(/rooted/**)"]}}
     (world.project / ".claude/settings.local.json").write_text(json.dumps(local))
@@ -35,9 +43,11 @@ def test_every_deny_rule_of_the_session_binds_the_agent(world, place):
     world.install(agents__mode="auto")
     reads = [tool("Read", file_path=str(folder / "file")) for folder in places]
     search = tool("Grep", pattern="needle", path=str(top), output_mode="content")
-    world.api.on("Enhance this draft", *reads, search, "Better.")
     inline = json.dumps({"permissions": {"deny": ["Read(./inline/**)"]}})
     claude = Claude(world, "--settings", inline, "--disallowedTools", "Read(./flag/**)", cwd=cwd)
+    if place == "after cd":
+        claude.say("go there", bash("cd vendor"))
+    world.api.on("Enhance this draft", *reads, search, "Better.")
     enhance(claude)
     claude.see_in_box("Better.")
     assert world.api.seen("needle, allowed") and not world.api.seen("needle, forbidden")
@@ -62,19 +72,15 @@ def test_an_agent_leaves_a_background_session_alone(world):
     world.api.on("yes please", write_result("A better prompt."))
     started = world.exec("claude", "--bg", "--permission-mode", "manual", "my own work").stdout
     short_id = re.search(r"claude attach (\w+)", started)[1]
-    claude = Claude.__new__(Claude)
-    Terminal.__init__(claude, world, "claude", "attach", short_id)
+    claude = StartedBy(world, "claude", "attach", short_id)
     claude.see("● ok")
-    state = world.home / ".claude/jobs" / short_id / "state.json"
-    before = json.loads(state.read_text())
     enhance(claude)
     claude.see("Shall I send it back?")
+    clients = [json.loads(path.read_text()) for path in world.home.glob(".claude/sessions/*.json")]
+    owners = [client["sessionId"][:8] for client in clients if client.get("jobId") == short_id]
+    assert len(clients) == 2 and owners == [short_id]
     claude.submit("yes please")
     claude.see_in_box("A better prompt.")
-    world.jobs_over()
-    after = json.loads(state.read_text())
-    assert "5eed5eed" not in json.dumps(after) and "Shall I" not in json.dumps(after)
-    assert after["sessionId"] == before["sessionId"]
 
 
 @pytest.mark.parametrize("in_tmux", [True, False], ids=["in-tmux", "outside-tmux"])
@@ -127,9 +133,7 @@ def test_a_job_runs_the_client_that_the_user_is_running(world):
     world.install(agents__mode="auto")
     (world.bin / "claude").unlink()
     world.api.on("Enhance this draft", "Better.")
-    claude = Claude.__new__(Claude)
-    Terminal.__init__(claude, world, CLIENT, "--permission-mode", "manual")
-    claude.see("❯")
+    claude = StartedBy(world, CLIENT, "--permission-mode", "manual")
     world.script("claude", "echo an older install >&2; exit 1")
     enhance(claude)
     claude.see_in_box("Better.")
