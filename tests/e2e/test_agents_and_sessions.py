@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 
@@ -88,14 +89,17 @@ def test_an_agents_window_says_how_to_end_it_and_keeps_the_users_keys(world, in_
     world.install()
     world.api.on("Enhance this draft", "Shall I send it back?")
     claude = Claude(world, in_tmux=in_tmux, size=NARROW)
+    claude._tmux("set", "-s", "extended-keys", "on")  # a terminal that sends them when asked to
     enhance(claude)
     screen = claude.see("Shall I send it back?")
     assert "say yes to send the result back · /exit cancels" in screen
     assert in_tmux or "ctrl-q steps out" in screen
-    claude.press("Left", "Left")
+    claude.see("· done")
+    claude.press("Left")
+    time.sleep(1.5)  # a key that follows at once would call off the move to the agents view
     claude.draft("one")
     if not in_tmux:
-        claude.type("\x1b[27;2;13~")  # Shift+Enter, as a terminal with extended keys sends it
+        claude.press("S-Enter")
     claude.draft("two")
     assert "Shall I send it back?" in claude.screen and "one" in claude.box
     assert claude.box == ("onetwo" if in_tmux else "one two") and len(world.api.requests) == 1
