@@ -51,7 +51,7 @@ def _show(menu: MenuState) -> int:
         raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
     messages, position = list[str](), 0
     with Server(menu) as server:
-        picker = Picker(menu, server)
+        picker = Picker(menu, server.command, server.serve)
         while True:
             try:
                 menu.shown = _page(menu)

@@ -1,12 +1,11 @@
 """fzf. It is started without `subprocess`, whose import would hold up the first paint."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from reflectd.menu import keys
 from reflectd.menu.page import Choice, Page, as_lines
-from reflectd.menu.server import Server
 from reflectd.menu.state import MenuState
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -21,9 +20,11 @@ _NO_MATCH, _ABORTED = 1, 130
 
 
 class Picker:
-    def __init__(self, menu: MenuState, server: Server) -> None:
+    def __init__(self, menu: MenuState, ask: str, once_painted: Callable[[], None]) -> None:
+        """`ask` is the command that asks the menu's server."""
         self._menu = menu
-        self._server = server
+        self._ask = ask
+        self._once_painted = once_painted
 
     def pick(self, page: Page, messages: list[str], position: int) -> Choice | None:
         is_wide = self.columns >= _SIDE_BY_SIDE_COLUMNS
@@ -31,10 +32,10 @@ class Picker:
         options = [
             "--expect=" + ",".join(keys.ALL),
             "--header=" + "\n".join([*page.keys, *notes]),
-            f"--preview={self._server.command} preview {{1}}",
+            f"--preview={self._ask} preview {{1}}",
             f"--preview-window={_BESIDE if is_wide else _BELOW}",
             # The rationales would treble fzf's time to start, so they come with the first letter.
-            f"--bind=change:first+reload-sync:{self._server.command} rows {{q}}",
+            f"--bind=change:first+reload-sync:{self._ask} rows {{q}}",
         ]
         if position:
             options += ["--sync", f"--bind=start:pos({position + 1})"]
@@ -49,7 +50,7 @@ class Picker:
             room = os.get_terminal_size(self._menu.tty).lines - len(header) - len(answers) - 2
             self._menu.facts = "\n".join(facts)
             options += [
-                f"--preview={self._server.command} facts all",
+                f"--preview={self._ask} facts all",
                 f"--preview-window=down,{max(3, room)},border-top,wrap",
                 "--bind=pgdn:preview-page-down,pgup:preview-page-up",
             ]
@@ -75,7 +76,7 @@ class Picker:
         # If the menu is killed, an orphaned fzf would go on taking the client's keys.
         lifeline, held = os.pipe()
         guard = _spawn(["/bin/sh", "-c", f"read -r _ || kill -9 {fzf}"], env, lifeline)
-        self._server.serve()
+        self._once_painted()
         with open(answer, "rb") as stdout, open(held, "wb") as all_is_well:
             output = stdout.read().decode(errors="replace")
             all_is_well.write(b"\n")

@@ -37,7 +37,7 @@ class Index:
         with suppress(OSError), self._path.open("rb") as file:
             for line in file:
                 self._lines, self._bytes = self._lines + 1, self._bytes + len(line)
-                with suppress(ValueError, TypeError):  # a line that a full disk cut short
+                with suppress(ValueError, TypeError, RecursionError):  # as a full disk leaves it
                     version, before, after, entries = json.loads(line)
                     if version == self._version:
                         self.entries.update(entries)

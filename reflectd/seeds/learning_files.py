@@ -17,6 +17,7 @@ _ABOUT_THE_FOLDER = re.compile(
     r"(?i)[._].*|.*\.(template|example)\.\w+|[\d_. -]*(learnings?[_. -])?"
     r"(readme|index|toc|contents|template|example|claude|agents|memory)s?\..*"
 )
+_LINK_TO_A_PAGE = re.compile(r"[\W\d]{0,8}\[[^\]]*\]\([^:)]*\.md\)")
 
 
 def found(project: Project) -> list[Path]:
@@ -42,7 +43,7 @@ def text_of(path: Path) -> str:
     """Empty for an index by another name: a file with nothing but links to other pages."""
     text = display.printable(files.read(path)).strip()
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    is_index = len(lines) > 1 and all(re.match(r"\W*\[[^\]]*\]\([^:)]*\.md\)", x) for x in lines)
+    is_index = len(lines) > 1 and all(map(_LINK_TO_A_PAGE.match, lines))
     return "" if is_index else text
 
 

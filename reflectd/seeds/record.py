@@ -113,5 +113,4 @@ class Seed(Record):
 def identity(kind: str, title: str) -> str:
     """The same seed planted twice gets the same id, and so the same file."""
     plain = " ".join(unicodedata.normalize("NFKC", title).casefold().split())
-    plain = re.sub(r"[.!。]+$", "", plain)
-    return digest(f"{kind} {plain}")[:10]
+    return digest(f"{kind} {plain.rstrip('.!。')}")[:10]

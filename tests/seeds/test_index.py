@@ -53,7 +53,9 @@ def test_a_seed_taken_out_of_the_archive_by_hand_is_listed(world):
     assert titles(cards.unarchived) == ["Back"]
 
 
-@pytest.mark.parametrize("damage", [b"", b'["0', b"[1,2,3,4]\n\xff\n{}\n", None])
+@pytest.mark.parametrize(
+    "damage", [b"", b'["0', b"[1,2,3,4]\n\xff\n{}\n", b"[" * 3000, None], ids=range(5)
+)
 def test_a_damaged_index_costs_only_time(world, damage):
     world.plant("First")
     index = projects.find().data / "seeds.index/active"
