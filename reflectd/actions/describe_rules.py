@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from reflectd.actions.remember import Remembered
-from reflectd.rules import commits, hazards, reach
+from reflectd.rules import commits, hazards, other_projects, reach, sameness
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.text import display, named_paths
@@ -51,11 +51,17 @@ def remembered(done: Remembered) -> list[str]:
 
 
 def moved(rules: RuleSet, rule: Rule) -> list[str]:
-    return [f"{rule.id} is now in {rules.shown(rule.file)}.", *delivery(rules, rule)]
+    lines = [f"{rule.id} is now in {rules.shown(rule.file)}.", *delivery(rules, rule)]
+    if rule.scope == "user" and (others := other_projects.with_rule(rule, rules.project)):
+        lines.append(f"The copy in {', '.join(others)} was left alone, since a team may need it.")
+        lines.append("  To drop it, see `reflectd rule list` there.")
+    return lines
 
 
 def forgotten(rules: RuleSet, rule: Rule) -> list[str]:
     lines = [f"Removed from {rules.shown(rule.file)}: {rule.text}"]
+    if rule.is_orphan:
+        lines = [f"No longer sent: {rule.text}", "If a branch has it, a merge will bring it back."]
     if left := rules.find(rule.id):
         lines.append(f"It also stands in {place(rules, left)}.")
     return [*lines, "`reflectd rule undo` brings it back."]
@@ -96,9 +102,17 @@ def heading(rules: RuleSet, rule: Rule) -> str:
 def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
     """For each rule, the short remarks that follow it in a list."""
     missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
+    users = {sameness.identity(rule.text) for rule in rules.rules if rule.scope == "user"}
+    away = (rule for rule in rules.rules if rule.is_away)
+    replaced = {sameness.identity(rules.history(rule).replaces): rule.id for rule in away}
     found = []
     for rule, gone in zip(listed, missing, strict=True):
         remarks = [f"⚠ missing: {', '.join(gone)}"] if gone else []
+        spelling = sameness.identity(rule.text)
+        if rule.scope != "user" and not rule.by_hand and spelling in users:
+            remarks.append(f"(also a user rule; to drop this copy: reflectd rule forget {rule.id})")
+        if spelling in replaced:
+            remarks.append(f"⚠ replaced by {replaced[spelling]}, which is not merged here yet")
         if rule.is_orphan:
             remarks.append(f"(to write it here: reflectd rule move {rule.id} --scope project)")
         for way in () if rule.by_hand else reach.of(rules, rule):

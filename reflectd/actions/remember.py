@@ -191,6 +191,9 @@ def _add(
         return Remembered(rule, is_new, rules, old)
     if is_new:
         return Remembered(rule, True, rules)
+    if rule.is_orphan:  # no file holds it, and the user wants it in one
+        placed = rule._replace(scope=wanted.scope, paths=wanted.paths or rule.paths)
+        return Remembered(rules.move(rule, placed), True, rules)
     is_placed = wanted.scope != "project" or wanted.paths
     if is_placed and (wanted.scope, wanted.paths) != (rule.scope, rule.paths):
         return Remembered(rule, False, rules, asked=wanted)

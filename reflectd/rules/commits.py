@@ -18,7 +18,7 @@ Edits = dict[str, list[tuple[str, str]]]
 
 
 class Commits:
-    """Asks git at most twice, however many rules are missing."""
+    """Asks git the same few questions, however many rules are missing."""
 
     def __init__(self, root: Path, missing: Iterable[History], usual_files: list[str]) -> None:
         self._root, histories = root, list(missing)
@@ -29,7 +29,7 @@ class Commits:
         return bool(_signs(self._here, history))
 
     def has_elsewhere(self, history: History) -> bool:
-        """On a branch that is not merged into this one."""
+        """On a branch that is not merged into this one, or in a stash."""
         return _signs(self._elsewhere, history)[:1] == ["+"]
 
     @cached_property
@@ -38,7 +38,10 @@ class Commits:
 
     @cached_property
     def _elsewhere(self) -> Edits:
-        return self._edits("--branches", "--not", "HEAD")
+        stashes = _git(self._root, "stash", "list", "--format=%H").split()
+        stashed = self._edits("--no-walk", "-m", "--first-parent", *stashes) if stashes else {}
+        edits = self._edits("--branches", *stashes, "--not", "HEAD")
+        return {day: stashed.get(day, []) + edits.get(day, []) for day in {*stashed, *edits}}
 
     def _edits(self, *revisions: str) -> Edits:
         try:

@@ -46,15 +46,19 @@ def match(
     old = {known[n]: spot for n, spot in _spots(then, [i * (i in kept) for i in known]).items()}
     new = _spots([(name, item.date, item.category) for name, item in lines], ids)
     headings = {(name, title) for name, text in texts.items() for title in section.headings(text)}
-    keys: tuple[Callable[[_Spot], object], ...] = (
-        lambda spot: spot[:4],
-        lambda spot: (*spot[:3], spot.below),
-        lambda spot: (spot.file, spot.date, spot.above, spot.below),  # under a renamed heading
+    filled = {name for name, _ in headings} | {name for name, _ in lines}
+    renamed = {i for i, spot in old.items() if (spot.file, spot.category) not in headings}
+    moved = {i for i, spot in old.items() if spot.file not in filled}
+    passes: tuple[tuple[set[str], Callable[[_Spot], object]], ...] = (
+        (set(old), lambda spot: spot._replace(below="")),
+        (set(old), lambda spot: spot._replace(above="")),
+        (renamed, lambda spot: spot._replace(category="")),  # its heading has another name
+        (moved, lambda spot: spot._replace(file="")),  # its whole section is in another file
     )
-    for key in keys:
+    for eligible, key in passes:
         groups = defaultdict[object, tuple[list[str], list[int]]](lambda: ([], []))
         for rule_id, spot in old.items():
-            if key is not keys[-1] or (spot.file, spot.category) not in headings:
+            if rule_id in eligible:
                 groups[key(spot)][0].append(rule_id)
         for position, spot in new.items():
             groups[key(spot)][1].append(position)

@@ -36,7 +36,8 @@ _ONE_OFF = re.compile(
 )
 # "The files changed for this task" says which files, and holds for every task.
 _WHICHEVER_TASK = re.compile(
-    r"""(?ix)\b(?: (?:chang|touch|modifi|edit|creat|add|need|requir|introduc|us)ed
+    r"""(?ix)\b(?: (?:chang|touch|modifi|edit|creat|add|need|requir|introduc|us|request|approv)ed
+    | asked\ for | discussed | mentioned
     | written | wrote | made | necessary | relevant | needs? | you\ (?:change|touch|make|write) )
     \ (?:for|in|on)\ this\ """
 )

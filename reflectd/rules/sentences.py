@@ -8,16 +8,23 @@ import re
 from reflectd.rules import sameness
 
 _REPLY = re.compile(
-    r"""(?ix) (?: no+|nope|nah|yes|yeah|ok|okay|wait|stop|hmm+|ugh|oh|hey|well|again|wrong|sorry
+    r"""(?ix) (?: no+|nope|nah|yes|yeah|ok|okay|hmm+|ugh|oh|hey|well|again|wrong|sorry
     | actually|instead|also|nein|non )[,!.:—] | (?:no|nope)\ (?:-|—|use|don'?t|do|not|no|i|we|you)\b
+    | (?:wait|stop)[,!.:—](?!\ (?:and|then)\ )
     | (?:and|or|but|because|which|actually)\ | (?:as\ )?i\ (?:said|told|meant|asked)\b
     | you\ (?:forgot|didn'?t|did|keep|just|broke|missed)\b"""
 )
 _LEAD = r"(?:(?:please|always|never|just|don't|do\ not|stop)\ ){0,2}"
+# In "keep it simple" and "leave it to the user", "it" stands for nothing.
+_IDIOM = (
+    r"(?:keep|make)\ it\ (?!in\b|under|there|like|that|the\ same|as\b)|leave\ it\ (?:up\ )?to\ "
+)
 _POINTS_BACK = re.compile(
-    rf"""(?ix) ^{_LEAD}\w++\ (?: it|them|(?:that|this|those|these)
+    rf"""(?ix) ^{_LEAD}(?!{_IDIOM})\w++\ (?: it|them|(?:that|this|those|these)
         (?=[.,;!]|$|\ (?:again|instead|way|ones?|in|to|with|for|when|because|before|after)\b) )\b
     | ^(?:that|this|those|these)(?:'s|\ (?:is|was|are|were|one))\b
+    | ^(?:it|they)\ (?:should|must|needs?|has|have|was|were|does|isn't|aren't)
+    | ^same\ (?:for|here|with|as|thing|goes)\b | ^{_LEAD}do\ the\ same\b
     | ^not\ (?:that|this|like|there)\b
     | \b(?: the\ other\ (?:one|way) | like\ (?:that|before|last\ time) | as\ (?:above|i\ said)
         | what\ i\ said )(?=[.,;!]|$|\ instead)"""

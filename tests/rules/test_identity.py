@@ -179,3 +179,32 @@ def test_a_rule_of_format_1_on_another_branch_is_not_taken_for_deleted(world):
     (projects.find().data / "rules.json").write_text(json.dumps({"format": 1, "history": history}))
     assert not ruleset.read(projects.find(), load_config()).was_removed("f283d1e2")
     assert listed(world, cwd=side) == listed(world) == {PNPM: ("f283d1e2", 0)}
+
+
+def test_a_rule_reworded_while_its_file_is_renamed_keeps_its_id(world, file):
+    rule = recurred(world, TYPO)
+    change(file, TYPO, PNPM)
+    file.rename(world.project / "AGENTS.md")
+    assert listed(world) == {PNPM: (rule, 1)}
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_a_stashed_rule_still_holds(world, file, is_tracked):
+    if is_tracked:
+        file.write_text("# Shop\n"), commit(world)
+    rule = recurred(world, PNPM)
+    world.git("stash", "-u")
+    assert listed(world) == {PNPM: (rule, 1)}
+    world.git("stash", "pop")
+    assert listed(world) == {PNPM: (rule, 1)}
+    file.write_text("# Shop\n")
+    assert listed(world) == {}
+
+
+def test_adding_a_removed_worktrees_rule_again_writes_it_here(world, file):
+    world.git("worktree", "add", "-q", side := world.home / "side")
+    rule, other = recurred(world, PNPM, cwd=side), recurred(world, TYPO, cwd=side)
+    world.git("worktree", "remove", "--force", side)
+    assert f"Added {rule} to CLAUDE.md" in world.run("rule", "add", PNPM)
+    assert "No longer sent" in world.run("rule", "forget", other)
+    assert PNPM in file.read_text() and listed(world) == {PNPM: (rule, 1)}

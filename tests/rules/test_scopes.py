@@ -104,6 +104,15 @@ def test_the_same_rule_in_a_second_project_brings_an_offer(world):
     )["new"]
 
 
+def test_a_projects_copy_of_a_user_rule_is_pointed_out_and_can_be_dropped(world):
+    other, rule = world.repository("other"), world.json("rule", "add", PNPM)["id"]
+    world.run("rule", "add", PNPM, cwd=other)
+    assert "copy in shop" in world.run("rule", "move", rule, "--scope", "user", cwd=other)
+    assert f"drop this copy: reflectd rule forget {rule}" in world.run("rule", "list")
+    world.run("rule", "forget", rule)
+    assert scopes(world) == scopes(world, cwd=other) == ["user"]
+
+
 def test_a_proposal_is_accepted_in_any_scope_and_its_quote_stays_with_the_rule(world):
     for number, (proposed, chosen) in enumerate([("user", []), ("user", ["--scope", "private"])]):
         said, text = f"no, it's `{number}`", f"Mind thing {number} well."
@@ -224,6 +233,7 @@ def test_the_note_says_which_loaded_rule_a_new_one_replaces(world):
     world.git("worktree", "add", "-q", side := world.home / "side")
     world.run("rule", "add", "Never use mocks in tests.", "--replace", rule, cwd=side)
     assert "Never use mocks in tests. (This replaces" in note(world)
+    assert "Use mocks in tests. ⚠ replaced by" in world.run("rule", "list")
 
 
 def test_the_note_brings_nothing_that_the_user_excluded(world, file):
