@@ -41,7 +41,12 @@ def show(as_json: bool) -> None:
 @common.json_option
 def set_(key: str, value: str, as_json: bool) -> None:
     """Change one setting. A list is written with commas."""
+    excluded = []
+    with suppress(ReflectdError):  # this may be the change that mends the file
+        excluded = load_config().projects.exclude
     editing.change(key, value)
+    if dropped := [one for one in excluded if one not in load_config().projects.exclude]:
+        common.note(f"⚠ No longer excluded: {', '.join(dropped)}. A value replaces the whole list.")
     now = raw.flatten(load_config().model_dump()).get(key.lower(), value)
     common.report(
         as_json, {key.lower(): now}, f"{key.lower()} = {json.dumps(now, ensure_ascii=False)}"

@@ -13,6 +13,8 @@ from reflectd.cli import common
 from reflectd.system import limits
 from reflectd.text import display
 
+_QUICK_SEEDS = 500
+
 
 @click.command()
 @click.option("--all", "everywhere", is_flag=True, help="Every project, not only this one.")
@@ -37,6 +39,8 @@ def import_file(name: str, others_seeds: bool, as_json: bool) -> None:
     with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
         content = file.read(limits.EXPORT_BYTES + 1)
     parsed = import_export.parse(content, "standard input" if name == "-" else name)
+    if (seeds := sum(len(part.seeds) for part in parsed.projects)) > _QUICK_SEEDS:
+        common.note(f"Going through {seeds:,} seeds. Ctrl-C takes the import back.")
     arrived = import_export.bring(context, parsed, others_seeds=others_seeds)
     counts = Counter(noun for noun, _ in arrived.brought)
     brought = ", ".join(display.count(number, noun) for noun, number in counts.items())

@@ -94,3 +94,9 @@ def test_an_exclusion_that_cannot_be_read_pauses_with_the_cause(world, text, cau
 def test_a_folder_typed_from_here_is_stored_whole(world):
     editing.change("projects.exclude", ".,../Notes, ~/Clients")
     assert load_config().projects.exclude == ["~/shop", "~/Notes", "~/Clients"]
+
+
+def test_replacing_the_list_says_which_folders_are_no_longer_excluded(world):
+    world.configure(projects__exclude=["~/clients", "~/diary"])
+    done = world.exec("reflectd", "config", "set", "projects.exclude", "~/diary,~/tax")
+    assert "No longer excluded: ~/clients." in done.stderr

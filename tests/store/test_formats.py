@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +49,13 @@ def test_a_record_that_does_not_parse_is_named_and_the_rest_works(world, seed, c
     seed.write_text(content)
     assert f"{seed} does not parse" in world.json("status")["problems"][0]
     assert seed.read_text() == content
+
+
+def test_format_1_gains_its_host_on_the_fast_path_too_and_its_files_stay():
+    data = Path(__file__).parents[1] / "format-1/data"
+    jobs = list(formats.peek_all("Job", data / "jobs"))
+    sessions = list(formats.peek_all("Session", data / "sessions"))
+    seeds = list(formats.peek_all("Seed", data / "projects/shop-db14299d/seeds"))
+    assert {one["host"] for one in (*jobs, *sessions, *(s["origin"] for s in seeds))} == {"claude"}
+    assert any(job["excerpt"] for job in jobs) and not any("stretch" in job for job in jobs)
+    assert all('"format": 1' in path.read_text() for path in data.glob("jobs/*.json"))
