@@ -66,7 +66,10 @@ def _globs(key: str, globs: tuple[str, ...]) -> Globs:
     for glob in globs:
         causes = (
             (re.match(r"!?(\.\.?|~)/|.*/\.\./", glob), "should start from the project's root"),
-            (re.search(r"\{.*,.*\}", glob), "has braces, which .gitignore lacks: list each"),
+            (
+                re.search(r"\{[^{},]*,[^{}]*\}", glob),
+                "has braces, which .gitignore lacks: list each",
+            ),
             (re.search(r"\w\\\w|\n", glob), "should be one path, with forward slashes"),
             (glob.startswith("#"), r"is a comment in .gitignore: write \#"),
         )
@@ -88,6 +91,8 @@ def _globs(key: str, globs: tuple[str, ...]) -> Globs:
 def _regex(text: str) -> Any:
     import re2
 
+    if "\b" in text or "\f" in text:  # what TOML makes of \b and \f
+        raise Refused("text holds a control character: put it in single quotes", "text")
     options = re2.Options()
     options.log_errors, options.never_capture, options.max_mem = False, True, 2**20
     try:

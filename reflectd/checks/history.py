@@ -1,12 +1,9 @@
 """A past session's calls, each with the verdict that it would have had."""
 
-import copy
-import heapq
 import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
 from reflectd.checks.budget import TooHard
@@ -14,32 +11,25 @@ from reflectd.checks.debts import Debts
 from reflectd.checks.judge import Judge, Verdict
 from reflectd.checks.roots import Roots
 from reflectd.conversation.entries import Entry
-from reflectd.conversation.reader import Reader
 from reflectd.hosts import transcripts
 
 _MOST_WAITING = 100
-_CALLS_A_REPORT = 200
 _WORKTREE = re.compile(r".*/\.?worktrees/[^/]+")
-_NEVER = datetime.min.replace(tzinfo=UTC)
 _NO_RESULT = Entry("result")
 
 
 def size(path: Path) -> int:
-    return sum(each.stat().st_size for each in _files(path))
+    return sum(each.stat().st_size for each in transcripts.files_of(path))
 
 
 def verdicts(
     judge: Judge, path: Path, tops: list[Path], progress: Callable[[int], object]
 ) -> Iterator[tuple[Entry, Verdict | None]]:
     """None for a call that could not be judged. `progress` takes the bytes that have been read."""
-    kept = transcripts.host_of(path).transcripts
-    readers = [Reader(each, kept.parser(subagents=True)) for each in _files(path)]
-    entries = _in_order(readers)
-    tops = [*tops, *_own_top(kept.started_in(path), tops)]
+    entries = transcripts.with_subagents(path, progress)
+    tops = [*tops, *_own_top(transcripts.host_of(path).transcripts.started_in(path), tops)]
     debts, roots, cwd = Debts(), Roots(tops), ""
     for number, (call, result) in enumerate(_with_results(entries)):
-        if number % _CALLS_A_REPORT == 0:
-            progress(sum(reader.offset for reader in readers))
         if call.cwd != cwd and (top := _removed_worktree(cwd := call.cwd, tops)):
             roots = Roots(tops := [*tops, top])
         try:
@@ -52,32 +42,6 @@ def verdicts(
         succeeded = result.kind == "result" and not result.failed
         debts.note((0, number), tried, found.edited if succeeded else ())
         yield call, found
-
-
-def _files(path: Path) -> list[Path]:
-    return [path, *transcripts.host_of(path).transcripts.subagents_of(path)]
-
-
-def _in_order(readers: list[Reader]) -> Iterator[Entry]:
-    """A subagent's file is opened when its time has come, for a session may have hundreds."""
-    main, *others = readers
-    if not others:
-        yield from main
-        return
-    heap: list[tuple[datetime, int, Entry | None, Iterator[Entry]]] = [
-        (_NEVER, 0, None, iter(main))
-    ]
-    for number, reader in enumerate(others, 1):
-        if first := next(iter(Reader(reader.path, copy.deepcopy(reader.parser))), None):
-            heapq.heappush(heap, (first.at or _NEVER, number, None, iter(reader)))
-    while heap:
-        at, number, entry, rest = heapq.heappop(heap)
-        if entry:
-            yield entry
-        if entry := next(rest, None):
-            heapq.heappush(heap, (entry.at or at, number, entry, rest))
-        else:
-            readers[number].seen.clear()
 
 
 def _with_results(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Entry]]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from reflectd.checks import added_text, compiled
@@ -12,6 +12,8 @@ from reflectd.checks.definition import Definition
 from reflectd.checks.patterns import Command
 from reflectd.checks.roots import Roots
 from reflectd.conversation.entries import Edit, Entry
+
+_SHORT = 300
 
 IsOwed = Callable[[str, str], bool]
 """Takes a set of files and a step. It is asked only where the answer matters."""
@@ -48,6 +50,7 @@ class Judge:
         self.steps = {text: step for c in checks.values() for text, step in c.steps.items()}
         self.watched = {check.since: check.files for check in checks.values() if check.steps}
         every = [*self.steps.values(), *(each for c in checks.values() for each in c.run)]
+        self._remembered = lru_cache(maxsize=256)(self._matches)
         self._needles = {tuple(_unquoted("*".join(each.plain)).split("*")) for each in every}
 
     def verdict(self, call: Entry, roots: Roots, is_owed: IsOwed, before: Before) -> Verdict:
@@ -63,7 +66,8 @@ class Judge:
 
     def _shell(self, script: str, is_owed: IsOwed) -> Verdict:
         verdict = Verdict()
-        for words, names, tried in self._matches(script):
+        matches = self._remembered if len(script) < _SHORT else self._matches
+        for words, names, tried in matches(script):
             verdict.covered.update(names)
             for name in names:
                 check = self._on_commands[name]

@@ -59,7 +59,9 @@ class Reader:
         try:
             if (identity := self.parser.identity(row)) is None:
                 return self.parser.parse(row)
-            if (key := zlib.crc32(ascii(identity).encode())) in self.seen:
+            # One 32-bit sum would take a row in every 100,000 for one that was seen.
+            name = ascii(identity).encode()
+            if (key := zlib.crc32(name) | zlib.adler32(name) << 32) in self.seen:
                 return []
             found = self.parser.parse(row)
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
@@ -73,12 +75,17 @@ class Reader:
 
 def rows(path: Path, offset: int = 0) -> Iterator[tuple[Row | None, int]]:
     """Each whole line's row, or None for bad JSON, with the offset after it."""
+    from pydantic_core import from_json  # too slow an import for the menu's first paint
+
     with path.open("rb") as file:
         file.seek(offset)
         while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
             offset += len(line)
             try:
-                row = json.loads(line)
+                try:
+                    row = from_json(line, cache_strings="keys")
+                except ValueError:  # it is twice as fast, but refuses a surrogate cut in half
+                    row = json.loads(line)
             except (ValueError, RecursionError):
                 if not line.endswith(b"\n") and len(line) < limits.TRANSCRIPT_LINE_BYTES:
                     return  # still being written

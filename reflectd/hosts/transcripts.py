@@ -1,9 +1,10 @@
 """Finding and reading the transcripts of any host."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from typing import Protocol
 
@@ -17,12 +18,16 @@ from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
+_NEVER = datetime.min.replace(tzinfo=UTC)
+_ENTRIES_A_REPORT = 500
+
 
 class Transcripts(Protocol):
     def is_first_row(self, row: Row) -> bool:
         """Whether a transcript that opens with this row is this host's."""
 
-    def parser(self, *, subagents: bool) -> Parser: ...
+    def parser(self, *, subagents: bool) -> Parser:
+        """With `subagents` it reads their rows too, and may skip what is no shell call or edit."""
 
     def session_of(self, path: Path) -> str: ...
 
@@ -50,10 +55,8 @@ def reader(
     offset: int = 0,
     seen: Iterable[int] = (),
     since: datetime | None = None,
-    *,
-    subagents: bool = False,
 ) -> Reader:
-    return Reader(path, host_of(path).transcripts.parser(subagents=subagents), offset, seen, since)
+    return Reader(path, host_of(path).transcripts.parser(subagents=False), offset, seen, since)
 
 
 def tail(path: Path, size: int) -> Reader:
@@ -71,11 +74,34 @@ def read(path: Path, problems: list[str] | None = None) -> list[Entry]:
     return found
 
 
-def with_subagents(path: Path) -> Iterator[Entry]:
-    """The session with its subagents' calls and results, in the order of time."""
-    paths = [path, *host_of(path).transcripts.subagents_of(path)]
-    never = datetime.min.replace(tzinfo=UTC)
-    return heapq.merge(*(reader(p, subagents=True) for p in paths), key=lambda e: e.at or never)
+def files_of(path: Path) -> list[Path]:
+    return [path, *host_of(path).transcripts.subagents_of(path)]
+
+
+def with_subagents(path: Path, progress: Callable[[int], object] | None = None) -> Iterator[Entry]:
+    """The session's and its subagents' shell calls, edits and results, in the order of time.
+
+    `progress` takes the bytes that have been read.
+    """
+    parser = partial(host_of(path).transcripts.parser, subagents=True)
+    readers = [Reader(each, parser()) for each in files_of(path)]
+    # A session may have hundreds of subagents, so each file stays closed until its time has come.
+    heap: list[tuple[datetime, int, Entry | None, Iterator[Entry]]] = []
+    for number, each in enumerate(readers):
+        first = next(iter(Reader(each.path, parser())), None) if number else None
+        heapq.heappush(heap, ((first and first.at) or _NEVER, number, None, iter(each)))
+    for step in count():
+        if not heap:
+            return
+        at, number, entry, rest = heapq.heappop(heap)
+        if entry:
+            yield entry
+        if entry := next(rest, None):
+            heapq.heappush(heap, (entry.at or at, number, entry, rest))
+        else:
+            readers[number].seen.clear()
+        if progress and step % _ENTRIES_A_REPORT == 0:
+            progress(sum(each.offset for each in readers))
 
 
 def session_of(path: Path) -> str:

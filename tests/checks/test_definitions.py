@@ -69,6 +69,7 @@ BAD_KEYS = [
     ({"edit": ["[z-a]"]}, "glob"),
     ({"text": "console.log("}, "no valid regular expression"),
     ({"text": "a(?!b)"}, "no lookaround"),
+    ({"text": "\bany\b"}, "put it in single quotes"),
     ({"text": "x*"}, "matches the empty string"),
 ]
 

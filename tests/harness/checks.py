@@ -99,5 +99,8 @@ def long_history(session, megabytes):
     with session.path.open("a") as file:
         for copy in range(megabytes * 2**20 // len(block)):
             file.write(
-                block.replace('"uuid": "', f'"uuid": "{copy}').replace("toolu_", f"t{copy}_")
+                block.replace('"uuid": "', f'"uuid": "{copy}')
+                .replace("toolu_", f"t{copy}_")
+                .replace(" part ", f" part {copy}.")
+                .replace("-q t", f"-q t{copy}_")
             )

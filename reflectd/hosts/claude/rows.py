@@ -18,10 +18,9 @@ _MOST_ROWS = 40_000
 
 
 class Parser:
-    """With `subagents` off, their rows mean nothing."""
+    """A subagent's rows mean nothing here. `CallParser` reads those."""
 
-    def __init__(self, *, subagents: bool = False) -> None:
-        self._subagents = subagents
+    def __init__(self) -> None:
         self._queue: list[str] = []
         self._unqueued = ""
         self._marks_humans = False
@@ -33,12 +32,7 @@ class Parser:
         return (row["uuid"], row.get("timestamp")) if row.get("uuid") else None
 
     def parse(self, row: Row) -> list[Entry]:
-        if not row.get("isSidechain"):
-            return self._with_rewind(row, self._entries(row))
-        if not self._subagents:
-            return []
-        name = text_of(row.get("agentId")) or "subagent"
-        return [entry._replace(subagent=name) for entry in self._entries(row) if entry.call_id]
+        return [] if row.get("isSidechain") else self._with_rewind(row, self._entries(row))
 
     def _entries(self, row: Row) -> list[Entry]:
         match row.get("type"):
@@ -48,17 +42,17 @@ class Parser:
             case "assistant":
                 return list(_assistant(row))
             case "call-started":  # written once any permission dialog has been answered
-                return [Entry("aside", _time(row))]
+                return [Entry("aside", time_of(row))]
             case "system" if row.get("subtype") == "compact_boundary":
-                return [Entry("compaction", _time(row))]
+                return [Entry("compaction", time_of(row))]
             case "queue-operation" if not self._marks_humans:
                 self._unqueued = text = self._follow_queue(row)
-                return [Entry("prompt", _time(row), text, mid_turn=True)] if text else []
+                return [Entry("prompt", time_of(row), text, mid_turn=True)] if text else []
             case "attachment" if _is_typed_mid_turn(row["attachment"]):
                 text, told = _own_words(text_of(row["attachment"]["prompt"])), self._unqueued
                 self._unqueued = ""
                 if not told or text != told:
-                    return [Entry("prompt", _time(row), text, mid_turn=True)]
+                    return [Entry("prompt", time_of(row), text, mid_turn=True)]
         return []
 
     def _follow_queue(self, row: Row) -> str:
@@ -106,7 +100,7 @@ def _is_typed_mid_turn(attachment: Row) -> bool:
 
 def _user(row: Row) -> Iterator[Entry]:
     blocks = blocks_of(row["message"]["content"])
-    base = Entry("aside", _time(row), turn=text_of(row.get("promptId")))
+    base = Entry("aside", time_of(row), turn=text_of(row.get("promptId")))
     if results := [block for block in blocks if block.get("type") == "tool_result"]:
         for block in results:
             yield from tools.result(row, block, base)
@@ -155,7 +149,7 @@ def _without_insertions(text: str) -> str:
 
 
 def _assistant(row: Row) -> Iterator[Entry]:
-    at, message = _time(row), row["message"]
+    at, message = time_of(row), row["message"]
     usage = message.get("usage") or {}
     tokens = sum(int(usage.get(key) or 0) for key in _CONTEXT_TOKENS)
     blocks = blocks_of(message["content"])
@@ -167,6 +161,6 @@ def _assistant(row: Row) -> Iterator[Entry]:
         yield call._replace(at=at, context_tokens=tokens)
 
 
-def _time(row: Row) -> datetime | None:
+def time_of(row: Row) -> datetime | None:
     stamp: Any = row.get("timestamp")
     return datetime.fromisoformat(stamp).astimezone(UTC) if stamp else None

@@ -6,7 +6,7 @@ from typing import Any
 from reflectd.conversation.entries import Action, Edit, Entry
 from reflectd.conversation.reader import Row
 
-_ACTIONS: dict[str, Action] = {
+ACTIONS: dict[str, Action] = {
     "Bash": "shell",
     **dict.fromkeys(("Edit", "Write", "MultiEdit", "NotebookEdit"), "edit"),
     **dict.fromkeys(("Read", "Grep", "Glob", "Skill", "TodoWrite"), "read"),
@@ -20,7 +20,7 @@ _ACTIONS: dict[str, Action] = {
 def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
     """A transcript and a hook's payload describe a call in the same way."""
     tool = text_of(name)
-    action = _ACTIONS.get(tool, "other")
+    action = ACTIONS.get(tool, "other")
     path = text_of(given.get("file_path") or given.get("notebook_path"))
     text = text_of(given.get("command") or given.get("pattern"))
     if action == "ask":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reflectd.conversation.reader import Row, rows
 from reflectd.hosts.claude import home
+from reflectd.hosts.claude.call_rows import CallParser
 from reflectd.hosts.claude.rows import Parser
 
 
@@ -13,8 +14,8 @@ def is_first_row(row: Row) -> bool:
     return "sessionId" in row
 
 
-def parser(*, subagents: bool) -> Parser:
-    return Parser(subagents=subagents)
+def parser(*, subagents: bool) -> Parser | CallParser:
+    return CallParser() if subagents else Parser()
 
 
 def session_of(path: Path) -> str:
