@@ -29,7 +29,7 @@ _STUCK_FOR = timedelta(minutes=30)
 class _Turn:
     def __init__(self, waiting: Waiting, env: Env | None) -> None:
         self.waiting = waiting
-        self.env = env
+        self.env = _packed(env or {})
         self.estimate = 0.0
         """From the last look, so that a day at the cap reads no transcript twice."""
         self.stuck_until = records.now()
@@ -64,7 +64,7 @@ class Extraction:
         self._timers.cancel(f"idle {session.id}")
         waiting = extract_unasked.waiting_for(session, here, env)
         with self._lock:
-            self._turns[session.id] = _Turn(waiting, env and _shared(env))
+            self._turns[session.id] = _Turn(waiting, env)
             with suppress(OSError):  # it still waits in memory
                 waiting.store()
         self.wake()
@@ -80,8 +80,8 @@ class Extraction:
         for turn in list(self._turns.values()):
             waiting = turn.waiting
             is_same_client = waiting.host == host and waiting.host_folder in ("", folder)
-            if turn.env is None and waiting.project_id == project.id and is_same_client:
-                turn.env = env
+            if not turn.env and waiting.project_id == project.id and is_same_client:
+                turn.env = _packed(env)
                 self.wake()
 
     def _load(self) -> None:
@@ -121,8 +121,8 @@ class Extraction:
                 self._leave(turn)
                 line = "some sessions were never read; `reflectd rule scan` reads them"
                 notices.post(turn.waiting.project, line, daily="backlog")
-            elif turn.env is not None and turn.may_go(room):
-                self._take(turn, turn.env)
+            elif turn.env and turn.may_go(room):
+                self._take(turn, dict(pair.split("=", 1) for pair in turn.env))
 
     def _take(self, turn: _Turn, env: Env) -> None:
         project = turn.waiting.project
@@ -174,6 +174,6 @@ class Extraction:
                 turn.waiting.remove()
 
 
-def _shared(env: Env) -> Env:
-    """A thousand sessions may wait, with much the same environment."""
-    return {sys.intern(key): sys.intern(value) for key, value in env.items()}
+def _packed(env: Env) -> tuple[str, ...]:
+    """Hundreds of sessions may wait, with much the same environment."""
+    return tuple(sys.intern(f"{key}={value}") for key, value in env.items())

@@ -12,7 +12,7 @@ from reflectd.store.records import Record
 from reflectd.system import files, paths
 
 MOST_ATTEMPTS = 3
-MOST_WAITING = 1000
+MOST_WAITING = 500
 LONGEST_WAIT = timedelta(days=7)
 
 

@@ -101,7 +101,7 @@ def test_an_agents_window_says_how_to_end_it_and_keeps_the_users_keys(world, in_
     if not in_tmux:
         claude.press("S-Enter")
     claude.draft("two")
-    assert "Shall I send it back?" in claude.screen and "one" in claude.box
+    assert "● Shall I send it back?" in claude.screen and "Needs input" not in claude.screen
     assert claude.box == ("onetwo" if in_tmux else "one two") and len(world.api.requests) == 1
 
 
