@@ -71,7 +71,10 @@ def flags(check: Check, standing: Standing) -> list[str]:
     name, rule = display.line(check.id), standing.rule
     keep = "" if standing.is_accepted or not check.on else f" `reflectd check on {name}` keeps it."
     if standing.flag == "gone":
-        return [f"The rule of the check {name} is gone, or was reworded.{keep}"]
+        return [
+            f"The rule of the check {name} is gone.{keep} If the rule was only reworded, "
+            "`reflectd check add` with its new id takes the check over."
+        ]
     if rule and standing.flag == "changed":
         now = define_check.sentence(rule)
         return [f"The rule of the check {name} has changed, and now reads: “{now}”{keep}"]

@@ -34,8 +34,12 @@ def of(definition: Definition) -> Compiled:
     """Raises `Refused` for a bad pattern, or for keys that contradict each other."""
     if not definition.run:
         chosen, excepted = _globs("edit", definition.edit), _globs("unless", definition.unless)
-        if definition.edit and set(definition.edit) <= set(definition.unless):
-            raise Refused("unless excepts all of edit, so nothing would be stopped", "edit")
+        samples = [name for glob in definition.edit or ("*",) for name in _samples(glob)]
+        is_void = all(map(chosen, samples)) and all(map(excepted, samples))
+        if definition.unless and (
+            is_void or set() < set(definition.edit) <= set(definition.unless)
+        ):
+            raise Refused("unless excepts all the files, so nothing would be stopped", "edit")
 
         def files(name: str) -> bool:
             return chosen(name) and not (definition.unless and excepted(name))
@@ -58,7 +62,7 @@ def of(definition: Definition) -> Compiled:
 
 def _globs(key: str, globs: tuple[str, ...]) -> Globs:
     if not globs:
-        return lambda _: True
+        return lambda name: not name.startswith(".git/")
 
     from pathspec import GitIgnoreSpec
 
@@ -86,6 +90,13 @@ def _globs(key: str, globs: tuple[str, ...]) -> Globs:
             f"{key} has a glob that can match nothing, such as one with an open [", example
         )
     return lru_cache(maxsize=64)(spec.match_file)
+
+
+def _samples(glob: str) -> list[str]:
+    """Files that the glob names, and that no narrower one would."""
+    name = re.sub(r"/$", "/**", glob).replace("**", "*/*")
+    name = name.replace("*", "¤¤").replace("?", "¤").removeprefix("/")
+    return [name] if "/" in glob.rstrip("/") else [name, f"¤/{name}"]
 
 
 def _regex(text: str) -> Any:

@@ -21,14 +21,20 @@ class Drafted(NamedTuple):
     """The rule's other checks."""
 
 
-def add(project: Project, scope: Scope, wanted: Definition) -> Drafted:
-    """Revises the rule's check on the same commands or files. On others it is one more check."""
+def add(project: Project, scope: Scope, wanted: Definition, orphans: set[str]) -> Drafted:
+    """Revises the rule's check on the same commands or files. On others it is one more check.
+
+    `orphans` have lost their rule, as when a hand-written line is reworded, and are revised too.
+    """
     compiled.of(wanted)
     with lock():
         known = catalog.listed(project)
         same_rule = [c for c in known if c.rule == wanted.rule and catalog.ID.fullmatch(c.id)]
         same_rule.sort(key=lambda check: check.definition != wanted)
-        old = next((check for check in same_rule if _overlap(check.latest, wanted)), None)
+        adoptable = [check for check in known if check.id in orphans and check.scope == scope]
+        old = next(
+            (check for check in (*same_rule, *adoptable) if _overlap(check.latest, wanted)), None
+        )
         if old is None:
             check_id = write(project, scope, wanted, known)
         elif old.definition != wanted:

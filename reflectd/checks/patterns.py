@@ -8,8 +8,10 @@ from reflectd.checks.definition import Refused
 from reflectd.checks.shell.wrappers import ASSIGNMENT, program
 
 _GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
-_BUNDLE = re.compile(r"-([A-Za-z0-9]+)\S*")
+_BUNDLE = re.compile(r"(?s)-([A-Za-z0-9]++)(?:=.*|\S*)")
 _LONGEST_BUNDLE = 4
+# Their long options have one dash, so `-v` is not in `-cover`.
+_NEVER_BUNDLE = ("go", "find", "java", "terraform", "gcc", "clang", "ffmpeg", "xcodebuild")
 _REGEX = re.compile(r"^\^|\$$|\\[sbwdS]|\.\*\s*--")
 
 
@@ -36,9 +38,9 @@ class Command(NamedTuple):
             return False
         # `git --force` names no subcommand, so its option may be either's.
         gits = command.gits_own if self.plain[1:] else command.gits_own + command.options
-        return all(_stands_in(option, command.options) for option in self.options) and all(
-            _stands_in(option, gits) for option in self.gits_own
-        )
+        return all(
+            _stands_in(option, command.options, command.plain[0]) for option in self.options
+        ) and all(_stands_in(option, gits, "git") for option in self.gits_own)
 
 
 def parse(key: str, text: str) -> Command:
@@ -74,15 +76,15 @@ def fits(pattern: str, word: str) -> bool:
     return True
 
 
-def _stands_in(option: str, given: list[str]) -> bool:
+def _stands_in(option: str, given: list[str], name: str) -> bool:
     if any(fits(option, each) or fits(option, each.partition("=")[0]) for each in given):
         return True
     letters = option[1:]
-    if not letters.isalnum() or len(set(letters)) < len(letters):
+    if name in _NEVER_BUNDLE or not letters.isalnum() or len(set(letters)) < len(letters):
         return False
     bundles = [found[1] for each in given if (found := _BUNDLE.fullmatch(each))]
     if len(letters) == 1:
         return any(letters in bundle for bundle in bundles)
-    # `-rf` is also `-fr` and `-r -f`. But `-run` is not in `-race -count`, which are words.
+    # `-rf` is also `-fr` and `-r -f`. A longer option is more likely a word.
     short = "".join(bundle for bundle in bundles if len(bundle) <= _LONGEST_BUNDLE)
     return set(letters) <= set(short)

@@ -136,4 +136,4 @@ def test_its_time_is_that_of_reading_and_its_memory_is_flat(world):
         (cpu(lambda: backtest.run(check, [session.path], [world.project])), cpu(parse))
         for _ in range(3)
     ]
-    assert min(took / base for took, base in pairs) < 8, "scripts/bench holds it to 5"
+    assert min(took / base for took, base in pairs) < 5

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from reflectd.checks import compiled
+from reflectd.checks.definition import Definition
 from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, PNPM, Checked, draft, flags, switch_on
 
 
@@ -56,6 +58,8 @@ BAD_KEYS = [
     ({"run": ["make"], "needs": ["make lint"]}, "which run would stop as well"),
     ({"run": ["git push -f"], "unless": ["git push"]}, "nothing would be stopped"),
     ({"edit": ["*.ts"], "unless": ["*.ts"]}, "nothing would be stopped"),
+    ({"edit": ["src/gen/", "src/*.ts"], "unless": ["src/"]}, "nothing would be stopped"),
+    ({"text": "a", "unless": ["*"]}, "nothing would be stopped"),
     ({"run": ["make lint && git commit"]}, "more than one simple command"),
     ({"run": [r"^npm\s+install"]}, "is a regular expression"),
     ({"run": ["git push.*--force"]}, "is a regular expression"),
@@ -79,6 +83,7 @@ def test_a_bad_pattern_or_a_contradiction_is_refused_with_its_cause_and_an_examp
     for keys, cause in BAD_KEYS:
         refusal = world.refusal("check", "add", rule, *flags(keys))
         assert cause in refusal and "Example: --" in refusal, keys
+    assert "absolute" in world.refusal("check", "add", rule, "--edit", world.project / "src")
     assert "no rule has the id" in world.refusal("check", "add", "nothing", "--run", "a")
     assert world.json("check", "list") == []
 
@@ -130,6 +135,24 @@ def test_a_clone_cannot_make_it_read_or_write_elsewhere_or_drive_the_terminal(wo
     (other / ".reflectd").symlink_to(world.home / ".config", target_is_directory=True)
     check = draft(world, NO_NPM, cwd=other)
     assert "by a link" in world.refusal("check", "on", check, "--yes", cwd=other)
+
+
+def test_an_exception_for_a_part_is_no_contradiction():
+    for edit, unless in (("*.ts", "/*.ts"), ("src/", "src/*.md"), ("gen/", "/gen/"), ("*", "a/")):
+        assert compiled.of(Definition(edit=(edit,), unless=(unless,))).files("src/gen/b.ts")
+
+
+def test_a_reworded_instruction_takes_its_check_over(world):
+    def add(sentence, *steps):
+        (world.project / "CLAUDE.md").write_text(f"- {sentence}\n")
+        [rule] = world.json("rule", "list", "--all")
+        return world.json("check", "add", rule["id"], *flags(BEFORE_COMMIT), *steps)["id"]
+
+    world.run("check", "on", check := add(LINT), "--yes")
+    assert add("Lint and test before committing.", "--needs=make test") == check
+    world.run("check", "on", check, "--yes")
+    [shown] = world.json("check", "list")
+    assert (shown["says"], shown["rule_state"]) == ("Lint and test before committing.", None)
 
 
 def test_a_check_is_flagged_when_its_rule_changes_or_goes(world):

@@ -53,6 +53,8 @@ def test_an_edit_that_failed_or_was_refused_owes_nothing_and_a_step_that_did_is_
         session.edits()
         session.runs("make lint", outcome)
         assert session.runs(COMMIT) == "allow"
+    session.writes(".git/COMMIT_MESSAGE", "x")
+    assert session.runs(COMMIT) == "allow"
     session.edits(outcome=None)
     assert session.runs(COMMIT) == "deny"
     assert Checked(session.world).runs(COMMIT) == "allow"

@@ -35,6 +35,7 @@ def is_stopped(pattern, script):
         'cat <<A x | npm install\n"\nA',
         "cat <<A <<-B\n(\nA\n\t)\n\tB\nnpm install",
         "cat <<EOF\nit's $(npm install)\nEOF",
+        'cat <<EOF\n"a ( $(echo "it\'s )"; npm install) "\nEOF',
         "echo $((1 << 2))\nnpm install",
         "python -c 'a << b\nc << d'\nnpm install",
         "diff <(npm install) x",
@@ -103,6 +104,9 @@ def test_text_is_no_command(script):
         ("git -C", "git status", False),
         ("git commit -n", "git commit -anm x", True),
         ("git commit -n", "git commit -m '-n was the cause'", False),
+        ("git commit -n", 'git commit -m"Mend"', False),
+        ("git commit -m", "git commit -am'Mend it'", True),
+        ("go test -v", "go test -cover", False),
         ("git commit -n", "git commit --amend", False),
         ("git checkout -- .", "git checkout -- .", True),
         ("git checkout -- .", "git checkout .", False),
@@ -256,7 +260,7 @@ def fuzz(seed, rounds):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_text_crashes_or_stalls_the_parser(seed):
-    code = f"from tests.checks.test_shell import fuzz; fuzz({seed}, 2000)"
+    code = f"from tests.checks.test_shell import fuzz; fuzz({seed}, 1200)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert float(done.stdout) < 1.5

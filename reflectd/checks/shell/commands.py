@@ -31,6 +31,7 @@ _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "done",
 _KEYWORDS |= {"!", "{", "}"}
 _MAY_RUN = re.compile(rb"\$\(|`|[<>]\(")
 _MESSAGE = re.compile(rb'("\$\(cat ?)<<[^\n;|&]{1,200}\n\s*\)"')
+_SHORT_OPTIONS = re.compile("-[A-Za-z]+")
 _BACKTICKS = re.compile(rb"(?s)`((?:[^`\\]++|\\.)*+)`")
 
 
@@ -76,13 +77,15 @@ class _Script:
                 word, is_target = None, True
                 heredoc = tree.heredocs.get(node.start_byte)
                 if heredoc and heredoc.is_expanded and _MAY_RUN.search(heredoc.body):
-                    self.read(b'x="%s"' % heredoc.body.replace(b'"', b"'"), depth + 1)
+                    self.read(b'x="%s"' % syntax.as_string(heredoc.body), depth + 1)
             else:
                 if _MAY_RUN.search(piece):
                     self._expand(tree, [node], depth)
                 if gap or word is None:
                     word, is_target = [] if is_target else words, False
                     word.append("")
+                if kind in ("string", "raw_string") and _SHORT_OPTIONS.fullmatch(word[-1]):
+                    word[-1] += "="  # the letters of -m"Mend" are no more options
                 word[-1] += _message(tree, node) or _unquoted(kind, piece.lstrip())
         self._finish(words, depth)
 

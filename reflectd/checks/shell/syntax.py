@@ -21,6 +21,8 @@ _HEREDOC = re.compile(
     rb"""<<<|<<(?=(-?)[ \t]*+((?:[^\s;&|<>()'"`]|'[^'\n]{0,200}'|"[^"\n]{0,200}"){1,200}+))"""
 )
 _REST_OF_LINE = re.compile(rb"(?s)(?:[^\\\n]++|\\.?)*+\n?")
+_IN_BODY = re.compile(rb'(?s)\\.|\$\(|`[^`]*+`|"')
+_IN_SUBSTITUTION = re.compile(rb"""(?s)\\.|[()]|'[^']*+'|"(?:[^"\\]++|\\.)*+(?:"|\Z)""")
 _CHUNK = 512
 _MOST_PIPES = 200
 
@@ -57,6 +59,17 @@ def parse(text: bytes, budget: Budget) -> Tree:
         if around and around.type in ("raw_string", "string_content", "ansi_c_string", "comment"):
             end = wrong.origin + around.end_byte - wrong.offset
             mistaken.update(found.start() for found in _HEREDOC.finditer(text, wrong.origin, end))
+
+
+def as_string(body: bytes) -> bytes:
+    """A heredoc's body as it could stand in double quotes. Those in a substitution stay."""
+    kept, depth, position = bytearray(), 0, 0
+    while found := (_IN_SUBSTITUTION if depth else _IN_BODY).search(body, position):
+        token = found[0]
+        depth += (token in (b"$(", b"(")) - (token == b")")
+        kept += body[position : found.start()] + (b"" if token == b'"' and not depth else token)
+        position = found.end()
+    return bytes(kept) + body[position:]
 
 
 def _parse(source: bytes, budget: Budget) -> Node:
