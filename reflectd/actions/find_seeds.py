@@ -3,10 +3,10 @@
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
-from reflectd.config import opting_out, raw
+from reflectd.actions import survey
+from reflectd.config import raw
 from reflectd.seeds import cards
 from reflectd.seeds.card import Card
-from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 
@@ -39,7 +39,7 @@ def get_anywhere(here: Project, prefix: str) -> tuple[Project, "Seed"]:
     """From this project if it has the id, and otherwise from the one other project that does."""
     from reflectd.seeds import inbox
 
-    holders = [] if cards.has(here, prefix) else every_project(here)
+    holders = [] if cards.has(here, prefix) else survey.with_the_others(here)
     holders = [project for project in holders if cards.has(project, prefix)] or [here]
     if len(holders) > 1:
         names = " and ".join(map(name_of, holders))
@@ -54,16 +54,6 @@ def adopt_files(project: Project) -> list[str]:
     from reflectd.seeds import adoption
 
     return adoption.sync(project)
-
-
-def every_project(here: Project) -> list[Project]:
-    """One that has moved away gets a root that is not there, so no stranger's files are read."""
-    others = [
-        project if projects.is_in_place(project) else _rootless(project)
-        for project in projects.known()
-        if project.id != here.id and not opting_out.is_excluded(project.root)
-    ]
-    return [here, *others]
 
 
 def name_of(project: Project) -> str:
@@ -81,10 +71,6 @@ def _hours() -> tuple[float, float]:
 
     checked = load_config().seeds  # names the setting at fault
     return checked.fresh_hours, checked.stale_hours
-
-
-def _rootless(project: Project) -> Project:
-    return project._replace(root=project.data / "gone" / project.root.name)
 
 
 def _has_all(card: Card, words: list[str]) -> bool:

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
-from reflectd.actions import find_seeds
+from reflectd.actions import find_seeds, survey
 from reflectd.actions.context import Context
 from reflectd.actions.find_seeds import Found
 from reflectd.cli import common
+from reflectd.config import opting_out
 from reflectd.seeds import cards
 from reflectd.seeds.card import FILTERS, ICONS, KINDS
 from reflectd.seeds.fields import Fields
@@ -36,11 +37,10 @@ _LISTED_FOR_A_REFLECTION = 30
 @common.json_option
 def list_(which: str, kind: str | None, search: str, as_json: bool, **flags: Any) -> None:
     """List this project's seeds, freshest first."""
-    context, everywhere = Context.here(), flags["all_projects"]
     if flags["for_reflection"]:
-        return _brief_a_reflection(context)
-    problems = find_seeds.adopt_files(context.project)
-    where = find_seeds.every_project(context.project) if everywhere else [context.project]
+        return _brief_a_reflection(Context.here())
+    where = survey.wanted(everywhere := flags["all_projects"])
+    problems = [] if everywhere and opting_out.is_excluded() else find_seeds.adopt_files(where[0])
     every = [s for s in find_seeds.find(where, search, problems) if kind in (None, s.card.kind)]
     shown = [one for one in every if one.freshness in FILTERS[which]]
     for problem in problems:

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from reflectd.actions import archive, edit_seed, expand, find_seeds, paste, remember
+from reflectd.actions import archive, edit_seed, expand, find_seeds, paste, remember, survey
 from reflectd.menu import jobs, keys
 from reflectd.menu.first_page import seed_row
 from reflectd.menu.page import Choice, Page, Row
@@ -17,7 +17,7 @@ from reflectd.text import display
 
 
 def page(menu: MenuState) -> Page:
-    menu.other_projects = {one.id: one for one in find_seeds.every_project(menu.project)}
+    menu.other_projects = {one.id: one for one in survey.with_the_others(menu.project)}
     every = find_seeds.find(list(menu.other_projects.values()))
     wanted = FILTERS[menu.context().config.menu.filter]
 

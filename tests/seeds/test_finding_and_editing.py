@@ -31,6 +31,7 @@ def test_all_projects_are_listed_but_the_excluded_and_a_listed_id_can_be_shown(w
         ("gone", "gone"),
     ]
     assert "blog     In blog" in world.run("seed", "list", "--all-projects")
+    assert len(world.json("seed", "list", "--all-projects", cwd=secret)) == 5
     assert found(world) == [(None, "In shop")]
     assert "In blog" in world.run("seed", "show", listed[1]["id"])
     assert "blog and gone each have" in world.refusal("seed", "show", twice[0])
