@@ -34,7 +34,8 @@ def remembered(done: Remembered) -> list[str]:
     elif done.replaced:
         lines.append(f"It replaces: {done.replaced.text}")
     if done.asked and not rule.by_hand:
-        paths = "".join(f" --path {shlex.quote(glob)}" for glob in done.asked.paths)
+        globs = done.asked.paths or ["**"] * bool(rule.paths)
+        paths = "".join(f" --path {shlex.quote(glob)}" for glob in globs)
         lines.append(f"To move it: reflectd rule move {rule.id} --scope {done.asked.scope}{paths}")
     for near in done.near:
         if near.by_hand:

@@ -59,7 +59,7 @@ def add(
     with _editing(context) as rules:
         old = rules.get(replace) if replace else None
         wanted = _wanted(rules.admitted(text, force), category, scope, paths, old)
-        done = _add(rules, wanted, old, session or _session(context), said)
+        done = _add(rules, wanted, old, session or _session(context), said, names_scope=bool(scope))
     return _with_neighbours(done)
 
 
@@ -77,7 +77,9 @@ def accept(
         text = rules.admitted(text or proposal.title)
         wanted = _wanted(text, proposal.category, scope, proposal.paths, old)
         session = proposal.origin.session or _session(context)
-        done = _add(rules, wanted, old, session, proposal.said, is_correction=False)
+        done = _add(
+            rules, wanted, old, session, proposal.said, names_scope=bool(scope), is_correction=False
+        )
         archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
     return _with_neighbours(done)
 
@@ -170,6 +172,8 @@ def _add(
     old: Rule | None,
     session: str,
     said: str,
+    *,
+    names_scope: bool,
     is_correction: bool = True,
 ) -> Remembered:
     if old and not old.by_hand and sameness.identity(old.text) == sameness.identity(wanted.text):
@@ -194,8 +198,8 @@ def _add(
     if rule.is_orphan:  # no file holds it, and the user wants it in one
         placed = rule._replace(scope=wanted.scope, paths=wanted.paths or rule.paths)
         return Remembered(rules.move(rule, placed), True, rules)
-    is_placed = wanted.scope != "project" or wanted.paths
-    if is_placed and (wanted.scope, wanted.paths) != (rule.scope, rule.paths):
+    is_elsewhere = names_scope and wanted.scope != rule.scope and not rule.by_hand
+    if is_elsewhere or not rule.covers(wanted.scope, wanted.paths):
         return Remembered(rule, False, rules, asked=wanted)
     again = Recurrence(date=date.today(), session=session)
     check = recur(rules.project, rules, rule, again) if is_correction else None

@@ -50,14 +50,16 @@ class Editor(RuleSet):
     ) -> tuple[Rule, bool]:
         """Returns the rule and whether it is new."""
         text = self.admitted(text, force)
-        if known := self.same(text):
+        known, globs = self.same(text), gate.globs(paths)
+        # A hand-written line cannot be widened, so a wider rule has to stand beside it.
+        if known and (not known.by_hand or known.covers(scope, globs)):
             self.stand_by(known)
             return known, False
         known_ids, spelling = self.ledger_of(scope), sameness.identity(text)
         rule_id = known_ids.by_spelling().get(spelling)
         if not rule_id or any(rule.id == rule_id for rule in self.rules):
             rule_id = tracking.new_id(known_ids, spelling)
-        new = Rule(rule_id, text, scope, Path(), gate.globs(paths), day.isoformat(), category)
+        new = Rule(rule_id, text, scope, Path(), globs, day.isoformat(), category)
         rule = self._put(new)
         history = self.history(rule)
         history.session, history.said = session, display.line(redact(said), 1000)

@@ -70,6 +70,12 @@ def is_ignored(file: Path) -> bool:
     )
 
 
+def folders_with(root: Path, names: Iterable[str]) -> set[Path]:
+    globs = [f":(glob)**/{name}" for name in names]
+    found = _git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *globs)
+    return {(root / name).parent for name in found.split("\0") if name}
+
+
 def _signs(edits: Edits, history: History) -> list[str]:
     text = sameness.normalise(history.text)
     return [sign for sign, line in edits.get(history.date, ()) if text.startswith(line)]
@@ -81,7 +87,7 @@ def _is_relative(file: str) -> bool:
 
 def _git(folder: Path, *arguments: str) -> str:
     """Empty outside a repository."""
-    command = ["git", "--literal-pathspecs", "-C", str(folder), *arguments]
+    command = ["git", "--noglob-pathspecs", "-C", str(folder), *arguments]
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS

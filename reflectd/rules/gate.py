@@ -44,6 +44,7 @@ _WHICHEVER_TASK = re.compile(
 _QUOTED = re.compile(r"""`[^`]*+`|"[^"]*+"|“[^“”]*+”|(?<!\w)['‘][^'‘’]*+['’](?!\w)""")
 _UNSPACED = re.compile(f"[{sameness.UNSPACED}]")
 _CODE_OR_MARKUP = re.compile(r"`[^`]*+`|<!--|(?<![^\W_])@[^\s`]++")
+_ROUTE = re.compile(r"(?<![^/])\[\[?+(?!(?:\w-\w)++\])(?:\.\.\.)?+[A-Za-z_][\w-]++\]\]?+(?![^/.])")
 _UP_TO_LAST_LETTER = re.compile(r".*[^\W_]")
 
 
@@ -74,12 +75,18 @@ def admit_from_model(text: str, said: str = "") -> str:
 
 
 def globs(paths: Sequence[str]) -> tuple[str, ...]:
-    found = tuple(dict.fromkeys(path.strip().removeprefix("./") for path in paths))
+    found = tuple(dict.fromkeys(_literal(path.strip().removeprefix("./")) for path in paths))
     for glob in found:
         is_plain = glob and glob == display.line(glob.encode(errors="replace").decode(), 300)
         if not is_plain or glob.startswith(("/", "~")) or ".." in glob.split("/"):
             raise Refused(f"{glob!r} is no glob from the project's top, such as 'src/**/*.ts'")
     return () if {"**", "**/*"} & set(found) else found
+
+
+def _literal(glob: str) -> str:
+    """A host would read a route's `[id]` as one letter of two, and a comma as the glob's end."""
+    glob = _ROUTE.sub(lambda route: re.sub(r"([\[\]])", r"\\\1", route[0]), glob)
+    return re.sub(r"(\{[^{}]*+\})|,", lambda match: match[1] or "?", glob)
 
 
 def without_imports(rule: str, folder: Path) -> str:

@@ -9,9 +9,10 @@ from typing import Literal
 
 from reflectd import hosts
 from reflectd.hosts.instructions import Place
-from reflectd.rules import hazards, section
+from reflectd.rules import commits, hazards, section
 from reflectd.rules.rule import Scope
 from reflectd.rules.sources import OWN_NAME, Source, Sources, real
+from reflectd.system import limits
 from reflectd.text import front_matter
 
 # A rule brings its date, and perhaps two headings.
@@ -45,7 +46,8 @@ def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> I
         has_rules = bool(section.items(source.text))
         return not loads, not has_rules, scope == "project" and not os.path.lexists(path), -loads
 
-    full = {real(place.path) for place in offered if place.loads and place.room < size}
+    limited = [*offered, *_from_packages(sources, offered)] if scope == "project" else offered
+    full = {real(place.path) for place in limited if place.loads and place.room < size}
     for path in sorted(dict.fromkeys(place.path for place in offered), key=rank):
         is_new = not sources.open(path, scope).text.strip()
         # A teammate may use a host that this user does not.
@@ -55,6 +57,14 @@ def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> I
     yield from _for_paths(sources, scope, _file_name(()))
 
 
+def _from_packages(sources: Sources, offered: list[Place]) -> Iterator[Place]:
+    """A package's own file shares a host's limit with the top one, in sessions that start there."""
+    names = {place.path.name for place in offered if place.room < limits.FILE_BYTES}
+    for folder in commits.folders_with(sources.project.root, names) if names else ():
+        for host in sources.hosts:
+            yield from host.instructions.places(sources.site._replace(folder=folder), "project")
+
+
 def _for_paths(sources: Sources, scope: Literal["project", "user"], name: str) -> list[Path]:
     able = sources.hosts if scope == "user" else hosts.ALL
     folders = (host.instructions.folder_for_path_rules(sources.site, scope) for host in able)
@@ -62,7 +72,7 @@ def _for_paths(sources: Sources, scope: Literal["project", "user"], name: str) -
 
 
 def _is_for(source: Source, globs: tuple[str, ...]) -> bool:
-    if hazards.says_it_is_generated(source.text):
+    if hazards.says_it_is_generated(source.text) or section.ends_in_open_block(source.text):
         return False
     return not source.text.strip() or set(front_matter.paths(source.text)) == set(globs)
 

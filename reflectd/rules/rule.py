@@ -29,6 +29,11 @@ class Rule(NamedTuple):
         """No file on disk holds it: its worktree was removed, or its branch is not checked out."""
         return self.is_away and not self.line
 
+    def covers(self, scope: Scope, paths: tuple[str, ...]) -> bool:
+        """Whether it holds, for this user, wherever a rule of that scope and paths would."""
+        has_the_files = not self.paths or (bool(paths) and set(paths) <= set(self.paths))
+        return has_the_files and (scope != "user" or self.scope == "user")
+
 
 def scope_named(name: str) -> Scope:
     for scope in SCOPES:

@@ -112,6 +112,12 @@ def add(text: str, category: str, date: str, rule: str) -> str:
     return changed
 
 
+def ends_in_open_block(text: str) -> bool:
+    """A code fence or a comment that was never closed would swallow a new rule."""
+    page = markdown.of(f"{text}\n\nend") if re.search("```|~~~|<", text) else None
+    return page is not None and len(page.lines) - 1 in page.literal
+
+
 def reword(text: str, spelling: str, rule: str) -> str:
     """The bullet and the date stay as they are."""
     lines = list(markdown.of(text).lines)

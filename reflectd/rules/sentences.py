@@ -16,9 +16,9 @@ _REPLY = re.compile(
 )
 _LEAD = r"(?:(?:please|always|never|just|don't|do\ not|stop)\ ){0,2}"
 # In "keep it simple" and "leave it to the user", "it" stands for nothing.
-_IDIOM = (
-    r"(?:keep|make)\ it\ (?!in\b|under|there|like|that|the\ same|as\b)|leave\ it\ (?:up\ )?to\ "
-)
+_IDIOM = r"""keep\ it\ (?:simple|short|brief|concise|minimal|small|dry|plain)
+    | make\ it\ (?:clear|obvious|explicit|easy|possible|a\ habit|a\ rule)
+    | leave\ it\ (?:up\ )?to\b"""
 _POINTS_BACK = re.compile(
     rf"""(?ix) ^{_LEAD}(?!{_IDIOM})\w++\ (?: it|them|(?:that|this|those|these)
         (?=[.,;!]|$|\ (?:again|instead|way|ones?|in|to|with|for|when|because|before|after)\b) )\b

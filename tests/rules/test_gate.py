@@ -25,6 +25,7 @@ PATH = "packages/storefront/src/components/checkout/cart.tsx"
         "Do the same here.",
         "Same for the other files.",
         "It should be blue.",
+        "Make it blue instead.",
         "Keep it in the utils folder.",
         "Stop, use pnpm.",
         "And keep the tests green.",
@@ -157,3 +158,10 @@ def test_a_file_that_says_it_is_generated(line, is_generated):
 def test_paths_are_read_however_they_are_written(head, mark, line_end):
     text = f"{mark}---\n{head}\n---\n- Text.\n".replace("\n", line_end)
     assert front_matter.paths(text) == ("a/*.{ts,tsx}", "b/**")
+
+
+def test_a_routes_brackets_are_literal_and_a_class_of_letters_is_not():
+    classes = ("*.[jt]s", "[Mm]akefile", "[a-z]/x", "*.{ts,tsx}")
+    assert gate.globs(classes) == classes
+    routes = gate.globs(["app/[id].tsx", "[[...slug]]/**"])
+    assert routes == (r"app/\[id\].tsx", r"\[\[...slug\]\]/**") == gate.globs(routes)

@@ -48,6 +48,7 @@ LAYOUTS = {
         "",
         "AGENTS.md",
     ),
+    "an open fence": ({"CLAUDE.md": "MARK_c\n```sh\nmake\n"}, "", OURS),
     "all excluded": ({"CLAUDE.md": "Left out.", **excluding("**/*.md")}, "", None),
     "imported": ({"AGENTS.md": OLD, "CLAUDE.md": "@AGENTS.md\nMARK_c\n"}, "", "AGENTS.md"),
     "imported, from a subfolder": (
@@ -133,11 +134,16 @@ def test_a_rule_for_some_paths_loads_with_such_a_file(world):
         text = f"Mind MARK_{scope} at all times."
         world.run("rule", "add", text, "--scope", scope, "--path", "src/**/*.{py,pyi}")
     world.run("rule", "add", "Mind MARK_docs at all times.", "--path", "docs/**")
-    world.api.on("read it", tool("Read", file_path=str(world.project / "src/cart.py")), "Done.")
+    odd = {"app/[id]/page.tsx": "route", "my docs/a,b.md": "comma"}
+    lay_out(world.project, dict.fromkeys(odd, "Text."))
+    for name, mark in odd.items():
+        world.run("rule", "add", f"Mind MARK_{mark} at all times.", "--path", name)
+    reads = (tool("Read", file_path=str(world.project / name)) for name in ("src/cart.py", *odd))
+    world.api.on("read it", *reads, "Done.")
     after = request(world, prompt="read it")
     first = world.api.requests[0].text
     assert marks(first) == ["MARK_private"] and "match `src/**/*.{py,pyi}`: Mind" in first
-    assert marks(after) == ["MARK_private", "MARK_project", "MARK_user"]
+    assert marks(after) == [f"MARK_{m}" for m in ("comma", "private", "project", "route", "user")]
 
 
 def test_reflectd_knows_just_the_files_that_the_client_loads(world):

@@ -7,7 +7,6 @@ import pytest
 from reflectd.config.loading import load_config
 from reflectd.rules import changes, gate, section, undo
 from reflectd.store import projects
-from reflectd.system.errors import ReflectdError
 from tests.harness.replies import PNPM
 
 TODAY = date.today().isoformat()
@@ -85,13 +84,11 @@ def test_no_edit_touches_a_byte_outside_its_own_lines(world, file, seed):
             dice.choice(["", "\ufeff"]) + "".join(lines) + dice.choice(["", "the end"])
         ).encode()
         file.write_bytes(before)
-        try:
-            with changes.editing(here, settings) as rules:
-                rule, _ = rules.add(
-                    PNPM, dice.choice(["Git", "two words", "Fresh"]), date(2026, 3, 4)
-                )
-        except ReflectdError as refusal:
-            assert "open code fence" in str(refusal) and file.read_bytes() == before
+        with changes.editing(here, settings) as rules:
+            rule, _ = rules.add(PNPM, dice.choice(["Git", "two words", "Fresh"]), date(2026, 3, 4))
+        if rule.file != file:  # it ends in an open code fence or comment
+            undo.last(here, settings)
+            assert file.read_bytes() == before
             continue
         added, after = added + 1, file.read_bytes()
         size = len(after) - len(before)

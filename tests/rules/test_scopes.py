@@ -1,4 +1,5 @@
 import json
+import shlex
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -111,6 +112,18 @@ def test_a_projects_copy_of_a_user_rule_is_pointed_out_and_can_be_dropped(world)
     assert f"drop this copy: reflectd rule forget {rule}" in world.run("rule", "list")
     world.run("rule", "forget", rule)
     assert scopes(world) == scopes(world, cwd=other) == ["user"]
+
+
+def test_a_narrower_rule_is_no_duplicate_of_a_wider_one(world, file):
+    (folder := world.project / ".claude/rules").mkdir(parents=True)
+    (folder / "web.md").write_text(f"---\npaths: web/**\n---\n{PNPM}\n")
+    assert not world.json("rule", "add", PNPM, "--path", "web/**")["new"]
+    assert world.json("rule", "add", PNPM)["new"] and PNPM in file.read_text()
+    text, later = "Keep functions short.", {"CLAUDE_CODE_SESSION_ID": "later"}
+    world.run("rule", "add", text, "--scope", "private", "--path", "*.py")
+    hint = world.run("rule", "add", text, "--scope", "project", env=later)
+    moved = world.json(*shlex.split(hint.split("To move it: reflectd ")[1]))
+    assert (moved["scope"], moved["paths"], moved["recurrences"]) == ("project", [], 0)
 
 
 def test_a_proposal_is_accepted_in_any_scope_and_its_quote_stays_with_the_rule(world):

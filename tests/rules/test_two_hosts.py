@@ -67,6 +67,13 @@ def test_a_rule_past_codexs_cut_is_sent_by_note_and_that_is_said(world, both):
     assert "cuts its instructions off before 1 rule" in world.run("doctor", status=None)
 
 
+def test_a_rule_at_the_top_pushes_no_packages_instructions_past_the_cut(world, codex, both):
+    lay_out(world.project, {"AGENTS.md": "MARK_a\n", "src/AGENTS.md": f"{FILLER}MARK_last\n"})
+    world.run("rule", "add", PNPM)
+    sent = codex.exec("hello", "ok", cwd=world.project / "src")[0].text
+    assert sent.count(PNPM) == 1 and marks(sent) == ["MARK_a", "MARK_last"]
+
+
 def test_with_codex_alone_rules_go_into_its_own_files(world, codex):
     codex.install()
     project = world.json("rule", "add", PNPM)
