@@ -30,10 +30,13 @@ def line_about(menu: MenuState, rule_id: str) -> str:
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     check = catalog.get(menu.project, unquote(row.subject))
     switch = "enter switch off" if check.on else "enter switch on"
-    if check.on and check.change:
+    others = "ctrl-e edit · ctrl-d remove"
+    if check.on and check.change == "deleted":
+        others = "ctrl-o write its file again · ctrl-d agree to its removal"
+    elif check.on and check.change and not check.problem:
         switch += " · ctrl-o approve the change"
     lines = describe_checks.details(menu.context(), check)
-    return f"{switch} · ctrl-t backtest · ctrl-e edit · ctrl-d remove", "\n".join(lines)
+    return f"{switch} · ctrl-t backtest · {others}", "\n".join(lines)
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
@@ -79,6 +82,8 @@ def _switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:
 
 
 def _edit(menu: MenuState, picker: Picker, check: Check) -> list[str]:
+    if not os.path.lexists(check.file):
+        raise ReflectdError(f"the file of {check.id} is gone; ctrl-o writes it again")
     if not check.file.is_file() or check.file.is_symlink():
         raise ReflectdError(check.problem or f"{check.file} is no plain file")
     menu.edit(str(check.file))

@@ -101,3 +101,16 @@ def test_a_check_is_backtested_switched_edited_and_removed(world, prompt):
     answer(terminal, "Remove it", "y")
     terminal.see(f"Removed {name}.")
     assert world.json("check", "list") == [] and prompt.read_text() == "draft"
+
+
+def test_a_check_whose_file_was_deleted_says_what_each_key_will_do(world, prompt):
+    name = checks.switch_on(world, checks.NO_NPM)
+    (file := world.project / f".reflectd/checks/{name}.toml").unlink()
+    terminal = rules_page(world, prompt)
+    assert "approve" not in terminal.see("ctrl-o write its file again")
+    terminal.choose(name, "C-e")
+    terminal.see(f"the file of {name} is gone")
+    terminal.press("C-o")
+    answer(terminal, "Switch it on", "y")
+    terminal.see(f"{name} is on")
+    assert file.exists()
