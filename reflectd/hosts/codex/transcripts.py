@@ -40,9 +40,11 @@ def of_session(session: str) -> Path | None:
     return next(reversed(home.transcripts_of(home.folder(), session)), None)
 
 
-def under(folder: Path) -> Iterator[Path]:
+def under(folder: Path, *, scripted: bool = False) -> Iterator[Path]:
     for path in (home.folder() / "sessions").glob("*/*/*/rollout-*.jsonl"):
-        if (thread := _thread(path)).is_a_persons and Path(thread.cwd).is_relative_to(folder):
+        thread = _thread(path)
+        is_wanted = thread.is_a_persons or (scripted and thread.id == thread.session)
+        if is_wanted and Path(thread.cwd).is_relative_to(folder):
             yield path
 
 

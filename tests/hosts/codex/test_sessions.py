@@ -2,6 +2,7 @@ import json
 import os
 import signal
 
+from reflectd import hosts
 from reflectd.hosts import transcripts
 from reflectd.store import projects
 from tests.harness.codex import Codex
@@ -96,6 +97,7 @@ def test_exec_and_subagents_are_never_nudged_but_get_the_note(world, codex):
     assert "reflectd seed add --kind learning" in told
     assert transcripts.of_project(projects.find(".")) == []
     parent, _ = codex.transcripts()
+    assert list(hosts.named("codex").transcripts.under(world.project, scripted=True)) == [parent]
     calls = [entry for entry in transcripts.with_subagents(parent) if entry.action == "shell"]
     assert [(call.text, bool(call.subagent)) for call in calls] == [
         ("echo from-the-subagent", True)
