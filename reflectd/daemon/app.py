@@ -129,8 +129,9 @@ class Daemon:
     def _answer(self, request: Request) -> dict[str, object]:
         try:
             result = self._perform(request)
-        except ValidationError as error:
-            return {"error": f"the daemon refused that job ({records.first_problem(error)})"}
+        except (ValidationError, formats.NoRecord) as error:
+            problem = records.first_problem(error) if isinstance(error, ValidationError) else error
+            return {"error": f"the daemon refused that job ({problem})"}
         except Exception as error:
             return {"error": failures.explain(error)}
         if isinstance(result, Job):  # with no format, a client from before an upgrade reads it too

@@ -22,6 +22,10 @@ _KINDS_OF_1 = {
 }
 
 
+class NoRecord(ValueError):
+    pass
+
+
 def _session_from_1(session: Fields) -> None:
     session.setdefault("host", _ONLY_HOST_OF_1)
 
@@ -49,12 +53,12 @@ _STEPS: dict[tuple[str, int], Callable[[Fields], None]] = {
 
 
 def upgraded(kind: str, record: object, name: object) -> Fields:
-    """`record` in the current format. Raises ValueError for what is no record."""
+    """`record` in the current format."""
     if not isinstance(record, dict):
-        raise ValueError("it is not a JSON object")
+        raise NoRecord("it is not a JSON object")
     found = record.get("format", 1)
     if type(found) is not int or found < 1:
-        raise ValueError("format: should be a whole number from 1")
+        raise NoRecord("format: should be a whole number from 1")
     if found > CURRENT:
         raise ReflectdError(
             f"{name} is from a newer reflectd (format {found}; this one reads up to {CURRENT}) "
@@ -65,7 +69,7 @@ def upgraded(kind: str, record: object, name: object) -> Fields:
             if step := _STEPS.get((kind, number)):
                 step(record)
     except (LookupError, TypeError, AttributeError):
-        raise ValueError(f"it is not laid out as format {found}") from None
+        raise NoRecord(f"it is not laid out as format {found}") from None
     record["format"] = CURRENT
     return record
 

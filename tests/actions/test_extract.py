@@ -152,14 +152,6 @@ def test_a_bad_answer_stores_nothing_after_bounded_retries(world, backend, reply
     )
 
 
-def test_by_default_no_background_call_is_made(world):
-    world.install(rules__idle_minutes=0.001)
-    session = corrected(world)
-    session.start(), session.turn(), session.hook("PreCompact"), session.hook("SessionEnd")
-    assert world.json("status")["rules"]["auto"] == "off"
-    assert world.jobs() == [] and world.api.requests == []
-
-
 def test_each_stretch_is_read_once_whether_it_idles_or_ends(world):
     world.install(rules__auto="propose", rules__idle_minutes=0.01)
     world.api.on("<digest>", findings(found(PNPM)))

@@ -140,7 +140,7 @@ def test_a_models_output_is_parsed_or_refused_and_never_crashes(world, seed):
     ending = {"type": "result", "result": "x", "is_error": False, "total_cost_usd": 1}
     for row in rows(world, random) + [mutated(random, ending) for _ in range(300)]:
         assert isinstance(
-            stream.parse(json.dumps(row).encode(), structured=True), list | stream.Ending
+            stream.Stream(structured=True).read(json.dumps(row).encode()), list | stream.Ending
         )
     for _ in range(500):
         answer = {"rules": [found(PNPM)], "learnings": [{"title": "t", "detail": "d"}]}

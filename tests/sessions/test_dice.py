@@ -76,7 +76,7 @@ def test_replay_agrees_with_rolling_the_dice(world):
 
 
 def test_replay_names_a_file_that_is_no_transcript(world):
-    assert "not a Claude Code transcript" in world.refusal("replay", "src/cart.py")
+    assert "not a Claude Code or Codex transcript" in world.refusal("replay", "src/cart.py")
     assert "nowhere.jsonl: No such file" in world.refusal("replay", "nowhere.jsonl")
 
 
