@@ -16,6 +16,8 @@ import time
 
 PROTOCOL = b"reflectd/1"
 DEADLINE_SECONDS = 0.85
+# A session's note carries rules and is sent once, so it waits longer for a daemon that is starting.
+COLD_START_SECONDS = 3.0
 HOST_FOLDERS = (b"CLAUDE_CONFIG_DIR", b"CODEX_HOME")
 # All that a daemon inherits. It outlives its starter, and must not hold that shell's credentials.
 INHERITED = (b"HOME", b"PATH", b"USER", b"TMPDIR", *HOST_FOLDERS)
@@ -128,6 +130,14 @@ def _give_up(*_: object) -> None:
         posix._exit(0)
 
 
+def _is_down() -> bool:
+    try:
+        connect(DEADLINE_SECONDS).close()
+    except (FileNotFoundError, ConnectionRefusedError):
+        return True
+    return False
+
+
 def main(operation: bytes, start_daemon: list[str]) -> None:
     _signal.signal(_signal.SIGALRM, _give_up)
     try:
@@ -135,6 +145,8 @@ def main(operation: bytes, start_daemon: list[str]) -> None:
         seconds = float(posix.environ.get(b"REFLECTD_HOOK_SECONDS", DEADLINE_SECONDS))
         _signal.setitimer(_signal.ITIMER_REAL, seconds)
         payload = sys.stdin.buffer.read()
+        if b'"SessionStart"' in payload and seconds < COLD_START_SECONDS and _is_down():
+            _signal.setitimer(_signal.ITIMER_REAL, seconds := COLD_START_SECONDS)
         _, reply = exchange(connect_or_start(start_daemon, seconds), operation, payload)
         _signal.setitimer(_signal.ITIMER_REAL, 0)
         sys.stdout.buffer.write(reply)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import learn, propose, recur
+from reflectd.actions import learn, offer_rule, recur
 from reflectd.config.loading import load_config
 from reflectd.jobs.record import Excerpt, Job
 from reflectd.rules import changes, findings, gate, sameness, section
@@ -17,7 +17,7 @@ from reflectd.rules.ledger import Extracted, Recurrence
 from reflectd.seeds.record import Origin, Seed
 from reflectd.store import activity, notices
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display, likeness, prompts
+from reflectd.text import display, prompts
 from reflectd.text.redact import redact
 
 _MOST_LEARNINGS = 5
@@ -82,13 +82,12 @@ def apply(job: Job, excerpt: Excerpt, output: str) -> None:
                 taken = _take(rules, found, seen, origin, has_room and excerpt.use == "write")
                 quota.rules += any(effect.did != Did.REFUSED for effect in taken)
                 effects += taken
-    told = [rule.text for rule in rules.everything]
     learnings = [
         learn.learning(item.title, item.detail)
         for item in answer.learnings[:_MOST_LEARNINGS]
-        if item.title.strip() and not any(likeness.restates(item.title, text) for text in told)
+        if item.title.strip()
     ]
-    kept = learn.keep(job.project, learnings, origin)
+    kept = learn.keep(rules, learnings, origin)
     record(job, [*effects, *(Effect(Did.LEARNED, seed.title) for seed in kept)])
     job.result = job.result or "Nothing worth keeping."
     if job.background:
@@ -112,7 +111,9 @@ def _take(
         rule=old.id if old else "",
         origin=origin,
     )
-    if propose.was_offered(rules.project, proposal) or rules.was_removed(sameness.identity(text)):
+    if offer_rule.was_offered(rules.project, proposal) or rules.was_removed(
+        sameness.identity(text)
+    ):
         return []
     # Never written unasked: what cites none of the user's words, what goes against their own line
     # or a rule that is not the project's, and what comes from a worktree that has been removed.
@@ -127,7 +128,7 @@ def _take(
             rules.remove([old] if old else [])
             activity.note(rules.project, "correction", seen.session, rule.id)
             return [Effect(Did.WROTE, text), *([Effect(Did.REPLACED, old.text)] if old else [])]
-    if (seed := propose.offer(rules.project, proposal)) is None:
+    if (seed := offer_rule.offer(rules.project, proposal)) is None:
         return []
     activity.note(rules.project, "correction", seen.session, seed.id)
     return [Effect(Did.PROPOSED, text)]

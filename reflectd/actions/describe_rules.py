@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from reflectd.actions.remember import Remembered
+from reflectd.hosts.setup import invocation
 from reflectd.rules import commits, hazards, other_projects, reach, sameness
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
@@ -47,7 +48,9 @@ def remembered(done: Remembered) -> list[str]:
         lines.append(f"You have much the same rule in {', '.join(done.also_in)}.")
         lines.append(f"  To have it in all projects: reflectd rule move {rule.id} --scope user")
     if done.check:
-        lines.append(f"Seed {done.check.id} proposes a check for it: /reflectd:enforce {rule.id}")
+        lines.append(
+            f"Seed {done.check.id} proposes a check for it: {invocation('enforce')} {rule.id}"
+        )
     return lines
 
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import cards, inbox, snapshot
 from reflectd.seeds.record import Origin, Seed
 from reflectd.seeds.snapshot import Snapshot
@@ -17,20 +18,22 @@ _NOTHING = re.compile(
 )
 
 
-def harvest(project: Project, summary: str, session: str, transcript: Path | None) -> None:
+def harvest(rules: RuleSet, summary: str, session: str, transcript: Path | None) -> None:
     if found := learnings_in(summary)[:_MOST_FROM_A_COMPACTION]:
         origin, turns = snapshot.take("compaction", session, transcript)
-        keep(project, [learning(text, "") for text in found], origin, turns)
+        keep(rules, [learning(text, "") for text in found], origin, turns)
 
 
 def keep(
-    project: Project, found: list[Seed], origin: Origin, turns: Snapshot | None = None
+    rules: RuleSet, found: list[Seed], origin: Origin, turns: Snapshot | None = None
 ) -> list[Seed]:
     """For what a model has noted unasked. One fact is stored once. Returns those that are new."""
-    learnings, proposals = cards.waiting(project, "learning"), cards.waiting(project, "proposal")
+    project, learnings = rules.project, cards.waiting(rules.project, "learning")
+    told = [rule.text for rule in rules.everything]
+    told += [card.title for card in cards.waiting(project, "proposal")]
     new = []
     for seed in found:
-        if any(likeness.restates(seed.title, card.title) for card in proposals):
+        if any(likeness.restates(text, seed.title) for text in told):
             continue
         alike = (card.id for card in learnings if likeness.restates(seed.title, card.title))
         if not any(_reword(project, seed_id, seed) for seed_id in alike):
@@ -46,7 +49,9 @@ def _reword(project: Project, seed_id: str, later: Seed) -> bool:
     if inbox.get(project, seed_id).origin.source not in ("compaction", "extraction"):
         return False
     with inbox.editing(project, seed_id) as seed:
-        seed.title, seed.rationale = later.title, later.rationale or seed.rationale
+        was = f"Earlier: {seed.title}" if not likeness.holds(later.title, seed.title) else ""
+        details = dict.fromkeys((later.rationale, was, seed.rationale))
+        seed.title, seed.rationale = later.title, display.clip(prompts.join(*details), 10_000)
     return True
 
 

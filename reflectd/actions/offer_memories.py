@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from reflectd import hosts
-from reflectd.actions import propose, remember
+from reflectd.actions import offer_rule, remember
 from reflectd.actions.context import Context
 from reflectd.hosts.instructions import Memory
 from reflectd.rules import gate
@@ -13,6 +14,10 @@ from reflectd.seeds.record import Origin, Seed
 from reflectd.text import display
 
 _LONGEST_RULE = 400
+_REASONS = re.compile(r"\*\*(?:Why|How to apply)")
+_INSTRUCTS = re.compile(
+    r"(?i)^(?:use|run|avoid|keep|do)\b|\b(?:never|always|don.t|must|should|prefers?)\b"
+)
 
 
 class Found(NamedTuple):
@@ -35,20 +40,31 @@ def offer(context: Context) -> Iterator[Found]:
             seed = Seed(
                 kind="proposal",
                 title=text,
+                scope="private",  # as the memory is
                 rationale=f"From {host.title}'s memory, in {memory.path}:\n\n"
                 + display.clip(memory.text, 10_000),
                 origin=Origin(source="memory", host=host.name),
             )
-            yield Found(memory, None if rules.same(text) else propose.offer(context.project, seed))
+            yield Found(
+                memory, None if rules.same(text) else offer_rule.offer(context.project, seed)
+            )
 
 
 def _as_a_rule(memory: Memory) -> str:
     """A memory opens with what to do, and goes on with why and how."""
     body = re.sub(r"(?m)^#.*\n", "", memory.text).strip()
-    opening = re.split(r"\n[ \t]*+\n|\*\*(?:Why|How to apply)", body, maxsplit=1)[0]
-    if 0 < len(opening) <= _LONGEST_RULE:
-        try:
-            return gate.admit_from_model(opening)
-        except gate.Refused:
-            pass
-    return gate.admit_from_model(memory.summary or opening)
+    first, *rest = re.split(r"\n[ \t]*+\n", _REASONS.split(body, maxsplit=1)[0].strip())
+    opening = f"{first}\n{rest[0]}" if rest and first.endswith(":") else first
+    opening = re.sub(r"(?<!:)\n[-*] ", "; ", opening).replace(":\n- ", ": ")
+    # A summary is often only a title, which no gate can tell from a sentence.
+    if _INSTRUCTS.search(memory.summary):
+        with suppress(gate.Refused):
+            return _admitted(opening)
+        return _admitted(memory.summary)
+    return _admitted(opening)
+
+
+def _admitted(text: str) -> str:
+    if len(text) > _LONGEST_RULE:
+        raise gate.Refused("it is too long for one rule; word one with `reflectd rule add`")
+    return gate.admit_from_model(text)

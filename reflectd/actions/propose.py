@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import remember
+from reflectd.actions import offer_rule, remember
 from reflectd.actions.context import Context
 from reflectd.conversation import quotes
 from reflectd.conversation.entries import not_rewound
 from reflectd.hosts import transcripts
 from reflectd.rules import gate, sameness
 from reflectd.rules.rule import Rule, Scope
+from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import cards, inbox, proposals
 from reflectd.seeds.record import Origin, Seed
 from reflectd.store import activity
@@ -22,13 +23,14 @@ from reflectd.text.redact import redact
 
 _FLUSH_SECONDS = 1.5
 _QUOTE_CHARACTERS = 1000
-_MOST_NEAR = 3
+_MOST_NEAR = 4
+_TURNED_DOWN = "the user has turned that rule down before; leave it, and carry on"
 
 
 class Proposed(NamedTuple):
     seed: Seed
     near: list[tuple[str, str]]
-    """The ids and texts of instructions and waiting proposals that are like it."""
+    """The ids and texts of instructions and proposals that are like it."""
 
 
 class Recurred(NamedTuple):
@@ -50,64 +52,51 @@ def propose(
     project, session = context.project, context.caller.session
     said = _own_words(context.transcript, said)
     text = text.replace("’", "'")  # the note asks for these, since a shell lets them through
-    rules, waiting = remember.rules_of(context), cards.waiting(project, "proposal")
-    if same_as.strip() in (card.id for card in waiting):
-        seed, near = inbox.get(project, same_as.strip()), []
-        _withdraw(project, session, text, but=seed.id)
-    elif known := rules.get(same_as) if same_as else rules.same(text):
+    rules = remember.rules_of(context)
+    waiting = {card.id: card.title for card in cards.waiting(project, "proposal")}
+    offered = {each.seed for each in proposals.load(project).offered.values()}
+    replace = "" if replace in offered and replace not in waiting else replace  # settled already
+    if same_as in waiting or same_as in offered:
+        if sameness.identity(text) != sameness.identity(waiting.get(same_as, "")):
+            offer_rule.withdraw(project, session, text)
+        if same_as not in waiting:
+            raise ReflectdError(_TURNED_DOWN)
+        _tell(project, session, same_as, same_as)
+        return Proposed(inbox.get(project, same_as), [])
+    if known := rules.get(same_as) if same_as else rules.same(text):
         done = remember.again(context, known.id, said)
-        _withdraw(project, session, text)
-        _tell(project, session, known.id, done.check)
+        offer_rule.withdraw(project, session, text)
+        _tell(project, session, known.id, done.check.id if done.check else "")
         return Recurred(known, done.recurrences)
-    else:
-        old = rules.get(replace) if replace else None
-        new = Seed(
-            kind="proposal",
-            title=gate.admit_from_model(text, said),
-            said=said,
-            category=category or (old.category if old else ""),
-            scope=scope,
-            paths=list(gate.globs(paths)),
-            rule=old.id if old else "",
-            origin=Origin(source="correction", host=context.caller.host, session=session),
-        )
-        if (offered := offer(project, new)) is None:
-            raise ReflectdError("the user has turned that rule down before; leave it, and carry on")
-        seed = _amend(project, offered.id, new)
-        near = [(rule.id, rule.text) for rule in rules.near(seed.title) if rule.id != seed.rule]
-        near += [(c.id, c.title) for c in waiting if sameness.is_near(c.title, seed.title)]
-    _tell(project, session, seed.id, seed)
-    return Proposed(seed, [pair for pair in near if pair[0] != seed.id][:_MOST_NEAR])
+
+    earlier = inbox.get(project, replace) if replace in waiting else None
+    new = Seed(
+        kind="proposal",
+        title=gate.admit_from_model(text, said),
+        said=said,
+        category=category,
+        scope=scope,
+        paths=list(gate.globs(paths)),
+        rule=earlier.rule if earlier else rules.get(replace).id if replace else "",
+        origin=Origin(source="correction", host=context.caller.host, session=session),
+    )
+    was_a_rule = rules.was_removed(sameness.identity(new.title))
+    if (seed := offer_rule.offer(project, new, was_a_rule=was_a_rule)) is None:
+        raise ReflectdError(_TURNED_DOWN)
+    if earlier and earlier.id != seed.id:
+        offer_rule.supersede(project, session, earlier)
+    seed = _amend(project, seed, new)
+    _tell(project, session, seed.id, seed.id)
+    return Proposed(seed, _near(rules, seed))
 
 
-def offer(project: Project, proposal: Seed) -> Seed | None:
-    """Puts it in the inbox, unless the user has dealt with it, or with its quote, before."""
-    proposal, key = inbox.cleaned(proposal), sameness.identity(proposal.title)
-    session = proposal.origin.session
-    with proposals.editing(project) as known:
-        if earlier := known.offered.get(key):
-            return proposals.if_waiting(project, earlier.seed)
-        for other in known.offered.values():
-            is_same_correction = other.said == proposal.said != "" and other.session == session
-            if is_same_correction and _was_rejected(project, other.seed):
-                return None
-        seed = inbox.plant(project, proposal)[0]
-        known.note(key, seed)
-    return None if seed.archived else seed
-
-
-def was_offered(project: Project, proposal: Seed) -> bool:
-    """Whether the user has been asked about this rule, whatever they answered."""
-    if sameness.identity(proposal.title) in proposals.load(project).offered:
-        return True
-    return inbox.path_of(project, inbox.cleaned(proposal).id).exists()
-
-
-def _was_rejected(project: Project, seed_id: str) -> bool:
-    if not inbox.path_of(project, seed_id).exists():
-        return True
-    seed = inbox.get(project, seed_id)
-    return bool(seed.archived) and not seed.outcome.startswith("Accepted")
+def _near(rules: RuleSet, seed: Seed) -> list[tuple[str, str]]:
+    near = [(rule.id, rule.text) for rule in rules.near(seed.title) if rule.id != seed.rule]
+    for card in cards.waiting(rules.project, "proposal"):
+        if card.id != seed.id and sameness.is_near(card.title, seed.title):
+            near.append((card.id, f"(proposed) {card.title}"))
+    rejected = offer_rule.rejected_like(rules.project, seed.title)
+    return [*near, *((each.seed, f"(turned down) {each.text}") for each in rejected)][:_MOST_NEAR]
 
 
 def _own_words(transcript: Path | None, quote: str) -> str:
@@ -131,29 +120,19 @@ def _own_words(transcript: Path | None, quote: str) -> str:
         time.sleep(0.1)
 
 
-def _amend(project: Project, seed_id: str, later: Seed) -> Seed:
+def _amend(project: Project, seed: Seed, later: Seed) -> Seed:
     """The agent may run the command again, to settle a near match or the scope."""
-    with inbox.editing(project, seed_id) as seed:
-        seed.scope, seed.paths = later.scope, later.paths
-        seed.rule, seed.category = later.rule or seed.rule, later.category or seed.category
+    terms = (later.scope, later.paths, later.rule or seed.rule, later.category or seed.category)
+    if terms == (seed.scope, seed.paths, seed.rule, seed.category):
+        return seed
+    with proposals.editing(project) as known, inbox.editing(project, seed.id) as seed:
+        seed.scope, seed.paths, seed.rule, seed.category = terms
+        known.show_again(seed.id)
     return seed
 
 
-def _withdraw(project: Project, session: str, text: str, but: str = "") -> None:
-    """Takes back what the agent has just proposed, now that it turns out to be known."""
-    key = sameness.identity(text)
-    with proposals.editing(project) as known:
-        earlier, news = known.offered.get(key), known.sessions.get(session)
-        if earlier and news and earlier.seed in news.unseen and earlier.seed != but:
-            seed = proposals.if_waiting(project, earlier.seed)
-            if seed and seed.origin.session == session:
-                inbox.delete(project, seed.id)
-                del known.offered[key]
-
-
-def _tell(project: Project, session: str, subject: str, seed: Seed | None) -> None:
+def _tell(project: Project, session: str, subject: str, seed_id: str) -> None:
     activity.note(project, "correction", session, subject)
     with proposals.editing(project) as known:
-        seen = known.sessions.get(session, proposals.News()).last_shown
-        if seed and seed.id not in seen:
-            known.announce(session, seed.id)
+        if seed_id and seed_id not in known.sessions.get(session, proposals.News()).last_shown:
+            known.announce(session, seed_id)

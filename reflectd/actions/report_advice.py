@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from reflectd.actions.report_counts import Report
+from reflectd.hosts.setup import invocation
 from reflectd.text import display
 
 
@@ -25,7 +26,7 @@ def steps(report: Report) -> list[Step]:
             rule.id,
             rule.project,
             f"Rule {rule.id} has recurred {rule.ever} times, and has no check",
-            f"/reflectd:enforce {rule.id}",
+            f"{invocation('enforce')} {rule.id}",
         )
         for rule in rules
         if rule.recurrences and rule.ever >= 2 and not rule.has_check

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from reflectd.actions import apply_findings, extract, propose, recur, remember, run_job
+from reflectd.actions import apply_findings, extract, offer_rule, recur, remember, run_job
 from reflectd.actions.context import Context
 from reflectd.config.loading import load_config
 from reflectd.hosts import transcripts
@@ -16,7 +16,7 @@ from reflectd.jobs.bookmarks import Bookmark
 from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import changes, findings, gate, sameness, section
 from reflectd.rules.ledger import Recurrence
-from reflectd.seeds import inbox
+from reflectd.seeds import inbox, proposals
 from reflectd.seeds.record import Origin, Seed
 from reflectd.sessions import replay
 from reflectd.sessions.dice import Tally
@@ -158,17 +158,19 @@ def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
     apply_findings.record(job, effects)
 
 
-def offer(context: Context) -> list[Offer]:
-    """The most frequent themes, which then wait in the inbox as proposals."""
+def offer(context: Context) -> tuple[list[Offer], int]:
+    """The most frequent themes, which then wait in the inbox, and how many more are held back."""
     rules = remember.rules_of(context)
     offers: list[Offer] = []
+    offered, new = proposals.load(context.project).offered, 0
     for theme_id, theme in Progress.load_or_new(_path(context.project)).by_frequency():
         is_strong = len(theme.sightings) > 1 or theme.is_correction
-        is_open = len(offers) < MOST_OFFERS and not rules.was_removed(theme_id)
-        is_wanted = is_strong and is_open and not rules.same(theme.text)
-        if is_wanted and (seed := _propose(context.project, theme)):
-            offers.append((theme, seed))
-    return offers
+        if is_strong and not rules.was_removed(theme_id) and not rules.same(theme.text):
+            new += theme_id not in offered
+            has_room = theme_id in offered or new <= MOST_OFFERS
+            if has_room and (seed := _propose(context.project, theme)):
+                offers.append((theme, seed))
+    return offers, max(0, new - MOST_OFFERS)
 
 
 def _propose(project: Project, theme: Theme) -> Seed | None:
@@ -181,7 +183,7 @@ def _propose(project: Project, theme: Theme) -> Seed | None:
         rule=theme.replaces,
         origin=Origin(source="scan", session=first.session),
     )
-    if (offered := propose.offer(project, proposal)) is None:
+    if (offered := offer_rule.offer(project, proposal)) is None:
         return None
     with inbox.editing(project, offered.id) as seed:
         seed.rationale = recur.evidence(theme.sightings)

@@ -11,6 +11,7 @@ from reflectd.checks import catalog, transfer
 from reflectd.checks.backtest import EXAMPLES
 from reflectd.cli import check_views as views
 from reflectd.cli import common
+from reflectd.hosts.setup import invocation
 
 _id_argument = click.argument("check_id", metavar="ID")
 
@@ -79,7 +80,9 @@ def list_(as_json: bool) -> None:
     if as_json:
         return common.emit([views.fields(one, standings[one.id]) for one in checks])
     if not checks:
-        return common.say("No checks yet. /reflectd:enforce makes some from your instructions.")
+        return common.say(
+            f"No checks yet. {invocation('enforce')} makes some from your instructions."
+        )
     rows = [(one.id, "on" if one.on else "off", one.scope, one.says) for one in checks]
     common.table(("id", "state", "scope", "rule"), rows)
     notes = [line for one in checks for line in describe_checks.warnings(one)]

@@ -65,7 +65,7 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
         tell(f"Having {model} read {counted} costs at most {display.dollars(stated)}.")
         if agreed := yes or _agrees():
             spent = _read(context, unread, stated)
-    offers = scanning.offer(context)
+    offers, held_back = scanning.offer(context)
     memories = [found.proposal for found in offer_memories.offer(context) if found.proposal]
     if as_json:
         return common.emit(
@@ -87,6 +87,8 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
         common.say(f"Spent {display.dollars(spent)}.")
     if agreed or (sessions and not unread):
         _show_offers(context, offers, ask=ask)
+        if held_back:
+            common.say(f"\nAnother scan offers more of the {held_back} left, at no cost.")
     for seed in memories:
         common.say(f"\n{seed.title} (from {hosts.named(seed.origin.host).title}'s memory)")
         _settle(context, seed, ask=ask)

@@ -8,6 +8,7 @@ from reflectd.actions import describe_rules, remember
 from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE
+from reflectd.hosts.setup import invocation
 from reflectd.rules.rule import SCOPES, Scope
 from reflectd.text import display
 
@@ -24,7 +25,7 @@ def list_(everything: bool, scope: Scope | None, as_json: bool) -> None:
     if as_json:
         return common.emit(describe_rules.fields(rules, listed))
     if not listed:
-        return common.say("No rules yet. /reflectd:remember proposes some.")
+        return common.say(f"No rules yet. {invocation('remember')} proposes some.")
     remarks = dict(zip(listed, describe_rules.warnings(rules, listed), strict=True))
     listed.sort(key=lambda one: (one.by_hand, SCOPES.index(one.scope), one.is_away))
     for number, (title, group) in enumerate(

@@ -12,6 +12,7 @@ from reflectd.actions import status as standing
 from reflectd.actions.context import Context
 from reflectd.cli import common, job
 from reflectd.config.opting_out import Excluded
+from reflectd.hosts.setup import invocation
 from reflectd.jobs.record import Job
 from reflectd.seeds.card import ICONS
 from reflectd.system import paths
@@ -78,7 +79,7 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
         ("Seeds", ", ".join(seeds) or "none"),
         ("Rules", categories + (f" ({', '.join(scopes)})" if scopes else "") + proposed),
         *(("", f"{rule['date']} {display.line(rule['text'], 58)}") for rule in rules["latest"]),
-        ("Checks", ", ".join(checks) or "none; /reflectd:enforce drafts some"),
+        ("Checks", ", ".join(checks) or f"none; {invocation('enforce')} drafts some"),
         ("Extraction", rules["auto"] + (waiting if rules["sessions_waiting"] else "")),
         ("Today", f"{asked} spent by jobs you started; {today} of {cap} in the background"),
         *([] if facts["sessions"] else [("Sessions", "none live")]),

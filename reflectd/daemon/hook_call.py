@@ -60,6 +60,7 @@ def open_for(event: Event, env: dict[str, str], send: Send) -> Call:
     now, session = records.now(), sessions.load(event.session)
     if session is None:
         session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
+        session.lacks_note = True
         session.counts_from = now if event.source in ("fork", "resume") else None
     began = event.started_in or session.cwd
     opting_out.require_wanted(began)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from reflectd.actions import learn
+from reflectd.actions import keep, learn
 from reflectd.daemon import news, on_command, on_start, on_stop
 from reflectd.daemon.hook_call import Call
 from reflectd.hosts.events import Kind
+from reflectd.rules import ruleset
 from reflectd.store import records
 from reflectd.text import prompts
 
@@ -17,7 +18,8 @@ def _pre_compact(call: Call) -> None:
 
 def _post_compact(call: Call) -> None:
     transcript = Path(call.session.transcript)
-    learn.harvest(call.project, call.event.summary, call.session.id, transcript)
+    rules = ruleset.peek(call.project, call.config, Path(call.session.cwd), call.env)
+    learn.harvest(rules, call.event.summary, call.session.id, transcript)
 
 
 def _subagent_stop(call: Call) -> None:
@@ -39,5 +41,5 @@ HANDLERS: dict[Kind, Callable[[Call], None]] = {
     "subagent-stop": _subagent_stop,
     "command": on_command.handle,
     "file-changed": _file_changed,
-    "end": lambda _: None,
+    "end": lambda call: keep.pass_on_unseen(call.context),
 }

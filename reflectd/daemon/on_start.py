@@ -14,6 +14,7 @@ from reflectd.system import files, paths
 from reflectd.text import prompts
 
 _RUN_INSTALL = "to have your corrections proposed as rules, run `reflectd install` once more"
+_MISSED = "this session missed its start note, and so some of your rules; /clear sends them"
 
 
 def handle(call: Call) -> None:
@@ -36,7 +37,8 @@ def handle(call: Call) -> None:
             capture = _capture_note(call, lines)
     carried = greet.note(project, learnings, max(greet.LIMIT - len(capture) - 2, greet.LIMIT // 2))
     note = prompts.join(_rules_note(call), capture, carried)
-    if call.reply(note, [*lines, *waiting], watch) and attended:
+    call.session.lacks_note = not call.reply(note, [*lines, *waiting], watch)
+    if attended and not call.session.lacks_note:
         activity.note(project, "session", call.session.id, amount=len(note))
         with log.guard("marking notices as shown"):
             notices.shown(project, waiting)
@@ -52,6 +54,12 @@ def handle(call: Call) -> None:
 def handle_subagent(call: Call) -> None:
     call.reply(prompts.join(_rules_note(call), prompts.render("prompts/subagent")))
     call.session.open_subagent(call.event.subagent, call.event.subagent_type, records.now())
+
+
+def missed_rules(call: Call) -> list[str]:
+    """Only a start can carry the note without costing a request."""
+    lacked, call.session.lacks_note = call.session.lacks_note, False
+    return [_MISSED] if lacked and _rules_note(call) else []
 
 
 def _rules_note(call: Call) -> str:

@@ -3,7 +3,7 @@
 from random import Random
 
 from reflectd.actions import keep, mention
-from reflectd.daemon import log
+from reflectd.daemon import log, on_start
 from reflectd.daemon.hook_call import Call
 from reflectd.seeds import proposals
 from reflectd.sessions import dice, following
@@ -23,6 +23,7 @@ def handle(call: Call) -> None:
     with log.guard("looking for proposals"):
         proposed = proposals.unseen(call.project, session.id)
         offers = keep.lines(call.context, proposed)
+    missed = on_start.missed_rules(call)
     nudged, tally = False, session.tally
     if not call.event.continued:
         nudged, tally = dice.roll(session.tally, call.config, Random())
@@ -31,7 +32,7 @@ def handle(call: Call) -> None:
         rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
         sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
     nudge = _nudge(call) if nudged else ""
-    news = [*call.disk_notice(), *offers, *map(mention.mention, touched)]
+    news = [*call.disk_notice(), *missed, *offers, *map(mention.mention, touched)]
     if call.reply(nudge, news):  # a nudge that nobody heard resets nothing
         call.session = rolled
         if nudged:

@@ -47,7 +47,9 @@ class Router:
             except opting_out.Excluded as error:
                 return _decline(event, send, f"is kept out: {error}")
             except ReflectdError as error:
-                _decline(event, send, f"is paused: {error}", at_start=True)
+                _decline(
+                    event, send, f"is paused, private rules and checks too: {error}", at_start=True
+                )
                 raise
             if not call.config.enabled:
                 return _decline(event, send, "is switched off here")

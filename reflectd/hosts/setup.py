@@ -88,3 +88,8 @@ def agent_may_run(host: Host, command: str, env: Mapping[str, str]) -> bool:
 
 def sandbox_remedy(error: BaseException) -> str:
     return next(filter(None, (host.setup.sandbox_remedy(error) for host in hosts.ALL)), "")
+
+
+def invocation(skill: str) -> str:
+    """As the user types it in the first host that is installed."""
+    return (installed() or hosts.ALL)[0].setup.invocation(skill)

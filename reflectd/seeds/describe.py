@@ -75,7 +75,9 @@ def fork_note(seed: Seed, config: Config, host: str = "") -> str:
     if seed.origin.can_fork and host not in ("", seed.origin.host):
         return "It was planted in another client, so the agent gets the seed's snapshot."
     if seed.origin.can_fork:
-        return f"Continues a copy of the conversation: about {seed.origin.context_tokens:,} tokens."
+        return (
+            f"Continues a copy of the conversation: {seed.origin.context_tokens:,} tokens or more."
+        )
     if seed.origin.transcript:
         return "The transcript is gone, so the agent gets the seed's snapshot."
     return "This seed has no conversation to continue."

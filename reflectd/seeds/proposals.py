@@ -19,6 +19,11 @@ class Offered(Model):
     text: str
     said: str = ""
     session: str = ""
+    source: str = ""
+
+    def shares(self, seed: Seed) -> bool:
+        """Whether both rest on the same words in the same session."""
+        return self.said == seed.said != "" and self.session == seed.origin.session
 
 
 class News(Model):
@@ -34,9 +39,22 @@ class Proposals(Record):
     sessions: dict[str, News] = Field(default_factory=dict)
 
     def note(self, key: str, seed: Seed) -> None:
-        session = seed.origin.session
-        self.offered[key] = Offered(seed=seed.id, text=seed.title, said=seed.said, session=session)
+        origin = seed.origin
+        self.offered[key] = Offered(
+            seed=seed.id,
+            text=seed.title,
+            said=seed.said,
+            session=origin.session,
+            source=origin.source,
+        )
         self.offered = dict(list(self.offered.items())[-_MOST_OFFERED:])
+
+    def show_again(self, seed_id: str) -> None:
+        """Its terms have changed, and nobody may keep it on the strength of the old line."""
+        for news in self.sessions.values():
+            if seed_id in news.last_shown:
+                news.last_shown.remove(seed_id)
+                news.unseen.append(seed_id)
 
     def announce(self, session: str, seed_id: str) -> None:
         news = self.sessions.pop(session, News())

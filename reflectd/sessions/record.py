@@ -34,6 +34,8 @@ class Session(Record):
     transcript: str = ""
     client_pid: int | None = None
     ended: bool = False
+    lacks_note: bool = False
+    """The reply to its start was not heard, and the user has not been told yet."""
     tally: Tally = Tally()
     nudges: int = 0
     offset: int = 0

@@ -6,22 +6,26 @@ _WORD = re.compile(r"[\w./=:-]+")
 _SPECIFIC = re.compile(r"[\d_./=]")
 _STEM = 5
 _LEAST_SHARED = 4
-_SHARE = 0.6
+_SHARE = 0.75
 _FILLER = frozenset(
     {"the", "and", "are", "for", "that", "this", "with", "from", "into", "they", "its", "because"}
 )
 
 
 def restates(new: str, old: str) -> bool:
-    """Most words are shared, and `new` has every name and number that `old` has.
+    """`new` has nearly all the words of `old`, and every name and number.
 
     A reversal passes too, so the newer text is the one to keep.
     """
     new_words, old_words = _words(new), _words(old)
-    shared = len(new_words & old_words)
-    lost = any(_SPECIFIC.search(word) for word in old_words - new_words)
-    enough = max(_LEAST_SHARED, _SHARE * max(len(new_words), len(old_words)))
-    return shared >= enough and not lost
+    shared, lost = len(new_words & old_words), old_words - new_words
+    is_enough = shared >= _LEAST_SHARED and shared > _SHARE * len(old_words)
+    return is_enough and not any(map(_SPECIFIC.search, lost))
+
+
+def holds(new: str, old: str) -> bool:
+    """Whether `new` has every word of `old` that matters."""
+    return _words(old) <= _words(new)
 
 
 def _words(text: str) -> set[str]:

@@ -249,3 +249,11 @@ def test_one_fact_is_not_both_a_rule_and_a_learning_and_a_fragment_is_neither(wo
     world.api.on("<digest>", answer)
     assert "Refused: always" in world.run("rule", "extract", corrected(world).path)
     assert texts(world) == [PNPM] and [seed["title"] for seed in world.seeds()] == learnings[1:]
+
+
+def test_a_correction_that_the_agent_has_proposed_is_not_taken_again_in_other_words(world):
+    session = corrected(world, "wait. no, use pnpm")
+    seed = world.json("rule", "propose", PNPM, "--said", "use pnpm", env=session.env)["seed"]
+    world.run("seed", "archive", seed)
+    extract(world, session, found(PNPM.replace("Install", "Install the")))
+    assert texts(world) == [] and world.seeds("active") == []

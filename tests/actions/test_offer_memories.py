@@ -45,3 +45,13 @@ def test_scan_offers_them_with_no_model_but_not_what_is_settled(world, memory):
     assert f"{MOCKS} (from Claude Code's memory)" in world.run("rule", "scan")
     world.run("seed", "delete", offered["seed"], "--yes")
     assert world.json("rule", "scan")["memories"] == [] and world.api.requests == []
+
+
+def test_a_title_is_no_rule_and_a_memory_stays_private(world, memory):
+    head = "---\ndescription: Testing preferences of the user\ntype: feedback\n---\n"
+    (memory / "pnpm.md").write_text(head + "When writing tests:\n\n- use pytest\n- be brief\n")
+    (memory / "mocks.md").write_text(head + "no, not like that\n")
+    world.run("import")
+    [seed] = world.seeds()
+    kept = world.json("rule", "accept", seed["id"])
+    assert (kept["text"], kept["scope"]) == ("When writing tests: use pytest; be brief", "private")

@@ -78,7 +78,7 @@ def test_a_proposal_is_shown_once_and_never_written_unasked(world):
     session = corrected(world)
     seed = propose(session)["seed"]
     assert propose(session)["seed"] == seed
-    assert "nothing was proposed here; Ctrl-G has 1 proposal" in keep(session)
+    assert "nothing was proposed here; Ctrl-G has 1 proposal" in keep(Session(world))
     assert session.hook("Stop") == {"user": f"reflectd: proposed rule: “{PNPM}” → /reflectd:keep"}
     assert session.turn() == {} and "user" not in Session(world).start()
     assert rules(world) == [] and SAID in world.run("seed", "show", seed)
@@ -165,3 +165,60 @@ def test_a_copy_of_the_quote_is_no_rule_and_an_option_may_open_one(world):
 )
 def test_what_models_wrote_from_the_note_passes_the_gate(rule):
     assert gate.admit_from_model(rule, "tests live under tests/, mirroring src") == rule
+
+
+def test_keep_never_writes_terms_that_were_not_shown(world):
+    world.install()
+    session = corrected(world)
+    propose(session), session.hook("Stop")
+    propose(corrected(world), PNPM, "--scope", "user")
+    assert "nothing was kept" in (told := keep(session)) and "(for all projects)" in told
+    assert rules(world) == []
+    keep(session)
+    assert rules(world) == [(PNPM, "user")]
+
+
+@pytest.mark.parametrize("then", [("list",), ("purge", "--yes")])
+def test_a_rule_that_was_kept_and_lost_is_learned_again_from_a_new_correction(world, then):
+    world.run("rule", "accept", propose(corrected(world))["seed"])
+    world.run("rule", "undo"), world.run("seed", *then)
+    again = propose(corrected(world))["seed"]
+    assert [seed["id"] for seed in world.seeds("active")] == [again]
+
+
+def test_a_near_match_may_be_a_rejected_or_a_waiting_proposal(world):
+    rejected = propose(corrected(world), "Indent all code with tabs.")["seed"]
+    world.run("seed", "archive", rejected)
+    session, again = corrected(world), "Indent all the code with tabs."
+    assert propose(session, again)["similar"] == [rejected]
+    options = ("--said", SAID, "--same-as", rejected)
+    assert "turned that" in world.refusal("rule", "propose", again, *options, env=session.env)
+    assert world.seeds("active") == []
+
+    first = propose(corrected(world), "Install with npm, not pnpm.")["seed"]
+    second = propose(session, "Install with pnpm, not npm.", "--replace", first)["seed"]
+    assert [seed["id"] for seed in world.seeds("active")] == [second]
+
+
+def test_when_keep_fails_halfway_it_says_what_was_kept(world):
+    world.install()
+    session = corrected(world)
+    propose(session, TABS, "--scope", "private"), propose(session), session.hook("Stop")
+    (world.project / "CLAUDE.md").write_text("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n")
+    assert f"kept “{TABS}”" in (told := keep(session)) and "merge conflict" in told
+
+
+def test_a_proposal_from_an_interrupted_last_turn_is_shown_in_the_next_session(world):
+    world.install()
+    session = corrected(world)
+    seed = propose(session)["seed"]
+    session.hook("SessionEnd")
+    assert Session(world).start()["user"].endswith(f"{PNPM}” → /reflectd:keep {seed}")
+
+
+def test_a_session_that_missed_its_rules_is_told_once(world):
+    world.install()
+    world.run("rule", "add", TABS, "--scope", "private")
+    greeted, missed = Session(world), Session(world)
+    assert TABS in greeted.start()["model"] and greeted.turn() == {}
+    assert "missed its start note" in missed.turn()["user"] and missed.turn() == {}

@@ -98,3 +98,10 @@ def test_a_forks_copy_of_a_correction_is_not_a_repeat(world):
     assert [s["turns"] for s in world.json("rule", "scan", "--yes")["sessions"]] == [1, 1]
     digests = [request.latest for request in world.api.seen("<digest>")]
     assert sorted("USER: no, use pnpm" in digest for digest in digests) == [False, True]
+
+
+def test_each_scan_offers_five_more_and_says_what_it_holds_back(world):
+    Session(world).prompt("no, not like that")
+    world.api.on("<digest>", findings(*(found(f"Keep habit {n}, for safety.") for n in range(7))))
+    assert "more of the 2 left" in world.run("rule", "scan", "--yes") and len(world.seeds()) == 5
+    assert len(world.json("rule", "scan")["offers"]) == 7 and len(world.api.requests) == 1

@@ -9,9 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from reflectd import hook
 from reflectd.sessions import following
 from reflectd.sessions.record import Session as SessionRecord
 from reflectd.store import records
+from reflectd.system import files
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
@@ -364,3 +366,30 @@ def test_a_fact_that_each_compaction_words_anew_is_stored_once(world):
         "The web app listens on port 443.",
         "The web app listens on port 80.",
     ]
+
+
+def test_a_compaction_loses_no_other_fact_and_repeats_no_rule(world):
+    world.install()
+    world.run("rule", "add", rule := "Install packages with pnpm, because the lockfile is pnpm's.")
+    facts = [
+        "The staging database must be migrated before the integration tests run",
+        "The production database must be backed up before the integration tests run",
+        "The production database must be backed up before the acceptance tests run",
+    ]
+    for fact in (*facts, rule):
+        Session(world).hook("PostCompact", compact_summary=f"<learnings>\n- {fact}\n</learnings>")
+    kept = " ".join(seed["title"] + seed["rationale"] for seed in world.seeds())
+    assert all(fact in kept for fact in facts) and "pnpm" not in kept
+
+
+def test_a_sessions_start_waits_for_a_daemon_that_is_slow_to_start(world):
+    world.install()
+    world.run("daemon", "stop")
+    session, usual = Session(world), {"REFLECTD_HOOK_SECONDS": None}
+    took = {}
+    with files.lock(world.data / "start.lock"):  # as if another hook were starting it
+        for event in ("Stop", "SessionStart"):
+            began = time.monotonic()
+            world.exec(*world.hook_command, stdin=session.payload(event), env=usual)
+            took[event] = time.monotonic() - began
+    assert took["SessionStart"] >= hook.COLD_START_SECONDS and took["Stop"] < took["SessionStart"]

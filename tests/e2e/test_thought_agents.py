@@ -281,7 +281,7 @@ def test_a_fork_holds_the_turns_before_the_seed_and_none_after(world, mode):
 
     world.api.on("Expand this seed", EXPANSION if mode == "auto" else write_result(EXPANSION))
     done = world.exec("reflectd", "seed", "expand", seed["id"], f"--{mode}")
-    assert "about 1,000 tokens" in done.stderr and "Money type" in done.stdout
+    assert "1,000 tokens or more" in done.stderr and "Money type" in done.stdout
     told = world.api.seen("Expand this seed")[0].text
     assert "the turn before" in told and "return sum(items)" in told and "plant it" in told
     assert "the turn after" not in told
