@@ -44,7 +44,7 @@ def backtest(
     for path in named:
         if path.stat().st_size and not any("type" in (row or ()) for row, _ in rows(path)):
             past.read(path)  # which says that it is no transcript
-    paths = named or past.of_project(context.project)
+    paths = named or past.of_project(context.project, scripted=True)
     return backtesting.run(definition, paths, context.project.folders(), progress, most_hits)
 
 

@@ -51,15 +51,17 @@ def _load(project: Project, _: tuple[_Listing, _Listing]) -> "Judge":
     return Judge(found)
 
 
-def note_failure(project: Project, cause: str) -> None:
+def note_failure(project: Project | None, cause: str) -> None:
     with suppress(OSError):
         files.write(approvals.home(project) / "failed", cause)
 
 
 def last_failure(project: Project) -> tuple[float, str] | None:
     """How many seconds ago a call went through unjudged, and why, if that was within a day."""
-    with suppress(FileNotFoundError):
-        path = approvals.home(project) / "failed"
-        if (age := time.time() - path.stat().st_mtime) < RECENT_SECONDS:
-            return age, path.read_text("utf-8", "replace")
-    return None
+    found = []
+    for whose in (project, None):
+        with suppress(FileNotFoundError):
+            path = approvals.home(whose) / "failed"
+            if (age := time.time() - path.stat().st_mtime) < RECENT_SECONDS:
+                found.append((age, path.read_text("utf-8", "replace")))
+    return min(found, default=None)

@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from reflectd.checks.budget import TooHard
@@ -33,7 +34,7 @@ def verdicts(
         if call.cwd != cwd and (top := _removed_worktree(cwd := call.cwd, tops)):
             roots = Roots(tops := [*tops, top])
         try:
-            found = judge.verdict(call, roots, debts.is_owed, lambda _: result.before)  # noqa: B023
+            found = judge.verdict(call, roots, debts.is_owed, partial(_before, call, result))
         except TooHard:
             yield call, None
             continue
@@ -42,6 +43,12 @@ def verdicts(
         succeeded = result.kind == "result" and not result.failed
         debts.note((0, number), tried, found.edited if succeeded else ())
         yield call, found
+
+
+def _before(call: Entry, result: Entry, _: str) -> str | None:
+    """A write fails mostly because the file is there unread, so it is not taken for a new one."""
+    is_unknown = result.failed and not result.blocked and call.edits[0].whole
+    return call.edits[0].new if is_unknown else result.before
 
 
 def _with_results(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Entry]]:

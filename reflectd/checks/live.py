@@ -39,7 +39,7 @@ class Live:
                     self._ledger.forget_stops(name)
             if not verdict.hits:
                 return verdict, 0
-            same = records.digest(ascii(([h.subject for h in verdict.hits.values()], call.edits)))
+            same = records.digest(ascii((call.subagent, call.text.split(), call.edits)))
             return verdict, self._ledger.count_stop(call.call_id, " ".join([*verdict.hits, same]))
 
     def record(self, call: Entry, verdict: Verdict, *, goes_on: bool) -> None:

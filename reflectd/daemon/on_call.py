@@ -10,18 +10,23 @@ from reflectd.hosts.events import Event
 from reflectd.sessions import record as sessions
 from reflectd.store import activity, projects
 from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
 
 
 def handle(event: Event, send: Send) -> None:
     """It takes no session's lock, and saves nothing before the reply."""
     if event.call is None or event.call.action not in ("shell", "edit"):
-        return
+        return None
     known = None if event.started_in and event.transcript else sessions.peek(event.session)
     began = event.started_in or (known.cwd if known else event.cwd)
-    wanted = load_config().projects
+    try:
+        wanted = load_config().projects
+    except ReflectdError:  # which might have excluded this folder, so nothing is stored for it
+        send("")
+        return enforced.note_failure(None, "reflectd's settings were broken")
     if (wanted.exclude or wanted.only) and opting_out.is_excluded(began):
-        return
+        return None
     project = projects.find(began, began)
     transcript = event.transcript or (known.transcript if known else "")
     try:

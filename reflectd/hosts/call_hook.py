@@ -86,7 +86,10 @@ def take_out_all(host: Host, folder: Path | None = None) -> list[Path]:
     only = folder and host.call_hook.file(folder, None)
     with CallHooks.editing(_receipt(host)) as placed:
         for project in filter(projects.is_in_place, projects.known()):
-            _follow_move(placed, project.id, file(host, project))
+            _follow_move(placed, project.id, path := file(host, project))
+            is_known = any(each.is_at(path) for each in placed.files)
+            if not only and not is_known and is_in_place(host, project):  # a copy of a project
+                placed.files.append(HookFile(path=str(path), created=["hooks", "PreToolUse"]))
         return _remove(host, placed, [e for e in placed.files if not only or e.is_at(only)])
 
 

@@ -49,7 +49,7 @@ class HookFile(Model):
         start = len(os.path.commonprefix([before, text]))
         tail = len(os.path.commonprefix([before[start:][::-1], text[start:][::-1]]))
         replaced = before[start : len(before) - tail]
-        if not files.plain(replaced).strip() and script.name not in before:
+        if files.plain(replaced).strip() in ("", "null") and script.name not in before:
             self.written, self.undo = records.digest(text), (start, len(text) - tail, replaced)
         files.write(path, text)
         return True

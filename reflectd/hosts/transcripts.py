@@ -36,8 +36,8 @@ class Transcripts(Protocol):
 
     def of_session(self, session: str) -> Path | None: ...
 
-    def under(self, folder: Path) -> Iterable[Path]:
-        """Those of the sessions that a person began in `folder` or below it."""
+    def under(self, folder: Path, *, scripted: bool = False) -> Iterable[Path]:
+        """Those of the sessions that a person began in `folder` or below it, or a script too."""
 
     def subagents_of(self, path: Path) -> Iterable[Path]: ...
 
@@ -112,13 +112,13 @@ def copied_bytes(path: Path) -> int:
     return host_of(path).transcripts.copied_bytes(path)
 
 
-def of_project(project: Project) -> list[Path]:
+def of_project(project: Project, *, scripted: bool = False) -> list[Path]:
     """The transcripts of people's sessions in any folder of the project, newest first."""
     folders, found = project.folders(), []
     # Another repository may stand where this one was, so those that reflectd saw go by their ids.
     seen = activity.sessions(project)
     for kept in (host.transcripts for host in hosts.ALL):
-        paths = {path for folder in folders for path in kept.under(folder)}
+        paths = {path for folder in folders for path in kept.under(folder, scripted=scripted)}
         seen = seen - set(map(kept.session_of, paths))
         paths.update(filter(None, map(kept.of_session, seen)))
         found += [path for path in paths if not opting_out.is_excluded(kept.started_in(path))]

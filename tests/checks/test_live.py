@@ -77,10 +77,11 @@ def test_the_second_repeat_goes_to_the_user_and_the_next_is_stopped_again(world)
     switch_on(world, NO_NPM)
     session = Checked(world)
     assert [session.runs(f"npm install {name}") for name in "abc"] == ["deny"] * 3
-    assert session.runs("cd web && npm install a") == "deny" and "will be asked" in session.told
+    assert [session.runs("npm install a", agent_id=name) for name in "xy"] == ["deny"] * 2
+    assert session.runs("npm install a") == "deny" and "will be asked" in session.told
     assert session.runs("npm install a") == "ask" and PNPM in session.told
     assert session.runs("npm install a") == "deny"
-    eventually(lambda: counted(world) == [*["stopped"] * 4, "asked", "stopped"], "the counts")
+    eventually(lambda: counted(world) == [*["stopped"] * 6, "asked", "stopped"], "the counts")
 
 
 def test_with_nobody_to_ask_it_stays_stopped_and_the_agent_is_to_report_that(world):
@@ -177,6 +178,12 @@ def test_a_call_that_cannot_be_judged_goes_through_and_status_says_so(world):
     project = projects.find(world.project)
     [problem] = eventually(lambda: diagnose_checks.problems(project), "the problem")
     assert "a call went through unchecked just now" in problem
+
+    world.config_file.parent.mkdir(parents=True)
+    world.config_file.write_text("x = [")
+    assert session.runs("npm install") == "allow"
+    world.configure()
+    eventually(lambda: "settings were broken" in diagnose_checks.problems(project)[0], "the mark")
 
     os.kill(world.daemon_pid, signal.SIGSTOP)
     payload = session.call_payload("Bash", {"command": "npm install"})

@@ -1,6 +1,7 @@
 """What is enforced is what this user approved, and the hook is there only for that."""
 
 import json
+import shutil
 
 import pytest
 
@@ -42,9 +43,10 @@ def test_on_shows_the_backtest_and_asks(world):
         "{ }",
         '\ufeff{\r\n\t"permissions": {"allow": ["Bash(ls)"]}\r\n}',
         '{"hooks": {"PreToolUse": [\n]}}\n',
+        '{"hooks":null}',
         '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "mine"}]}]}}',
     ],
-    ids=["none", "blank", "empty", "windows", "empty list", "their hook"],
+    ids=["none", "blank", "empty", "windows", "empty list", "null", "their hook"],
 )
 def test_the_hook_comes_with_the_first_check_and_leaves_with_the_last(world, before):
     path, exclude = settings_of(world.project), world.project / ".git/info/exclude"
@@ -193,7 +195,10 @@ def test_uninstall_takes_every_hook_out_and_install_puts_it_back(world):
     moved = world.project.rename(world.home / "moved")
     world.run("check", "list", cwd=moved)
     world.project = moved
+    copy = shutil.copytree(moved, world.home / "copy")
+    world.run("check", "list", cwd=copy)
     world.run("uninstall", "--yes")
+    assert json.loads(settings_of(copy).read_text()) == {}
     assert not settings_of(moved).exists() and not world.settings_file.exists()
     world.install()
     assert settings_of(moved).exists() and "hook-claude" in world.settings_file.read_text()

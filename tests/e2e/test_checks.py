@@ -60,7 +60,11 @@ def test_the_agent_is_stopped_lints_and_commits_in_a_worktree_and_a_subagent_too
     assert commits(world, tree)[0] == "apart"
 
     tested = world.json("check", "test", "before-git-commit")
-    assert [hit["summary"].split()[-1] for hit in tested["hits"]] == ["delegated", "direct"]
+    assert [hit["summary"].split()[-1] for hit in tested["hits"]] == [
+        "apart",
+        "delegated",
+        "direct",
+    ]
 
 
 def test_a_refused_edit_owes_nothing_and_an_insistent_agent_reaches_the_user(world):
@@ -126,3 +130,18 @@ def test_enforce_goes_from_an_instruction_to_a_check_that_holds_in_the_same_sess
     claude.submit("drop it")
     claude.see("Do you want to proceed?")
     assert world.json("check", "show", "before")["on"]
+
+
+def test_a_backtest_agrees_with_the_hook_on_a_file_too_large_for_the_transcript(world):
+    prepare(world)
+    check = switch_on(world, {"text": r"print\("}, "Never print, because we have a logger.")
+    file, lines = world.project / "big.py", "".join(f"value_{n} = {n}\n" for n in range(3000))
+    file.write_text(f"\tprint(1)\n{lines}print(2)\n")
+    contents = (f"\tprint(1)\nprint(3)\n{lines}", f"{lines}print(4)\n" * 3)
+    writes = (tool("Write", file_path=str(file), content=content) for content in contents)
+    world.api.on("rewrite it", tool("Read", file_path=str(file), limit=3), *writes, "rewritten")
+    world.exec("claude", "-p", "--permission-mode", "acceptEdits", "rewrite it")
+    assert file.read_text() == contents[0]
+    assert [hit["summary"] for hit in world.json("check", "test", check)["hits"]] == [
+        "big.py: print(4)"
+    ]

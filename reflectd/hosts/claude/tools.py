@@ -58,6 +58,8 @@ def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
         # Whatever a file or a web page says, it is never taken for the user's word.
         details = row["toolUseResult"] if isinstance(row.get("toolUseResult"), dict) else {}
         before = "" if details.get("type") == "create" else details.get("originalFile")
+        if before is None and details.get("type") == "update":
+            before = _unpatched(text_of(details.get("content")), details.get("structuredPatch"))
         yield base._replace(before=before if isinstance(before, str) else None)
         if "questions" in details and isinstance(details.get("answers"), dict):
             yield base._replace(kind="choice", text=_chosen(details))
@@ -69,6 +71,20 @@ def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
         yield base._replace(kind="rejection", text="" if is_the_clients else reason)
     else:
         yield base._replace(failed=True, blocked=bool(denial), text=text[:2000])
+
+
+def _unpatched(content: str, hunks: Any) -> str:
+    """What a large file held before a Write. The client records only the difference."""
+    lines, old, position = content.split("\n"), list[str](), 0
+    for hunk in hunks or ():
+        start = max(position, hunk["newStart"] - 1)
+        old += lines[position:start]
+        position = start
+        for line in map(text_of, hunk["lines"]):
+            # The patch has spaces for leading tabs, so what stayed is taken from the file.
+            old += {" ": lines[position : position + 1], "-": [line[1:]]}.get(line[:1], [])
+            position += line[:1] in (" ", "+")
+    return "\n".join(old + lines[position:])
 
 
 def _chosen(details: Row) -> str:

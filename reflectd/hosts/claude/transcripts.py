@@ -36,13 +36,13 @@ def of_session(session: str) -> Path | None:
     return next((home.folder() / "projects").glob(f"*/{session}.jsonl"), None)
 
 
-def under(folder: Path) -> Iterator[Path]:
+def under(folder: Path, *, scripted: bool = False) -> Iterator[Path]:
     for path in (home.folder() / "projects").glob(f"{home.slug(folder)}*/*.jsonl"):
         first = _first_in_a_folder(path)
         is_here = Path(str(first.get("cwd"))).is_relative_to(folder)
         is_scripted = str(first.get("entrypoint")).startswith("sdk")
         is_agent = path.name.startswith((home.AGENT_SESSION_PREFIX, "agent-"))
-        if is_here and not is_scripted and not is_agent:
+        if is_here and (scripted or not is_scripted) and not is_agent:
             yield path
 
 
