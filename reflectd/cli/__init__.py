@@ -33,4 +33,4 @@ _COMMANDS = {
 )
 @click.version_option(__version__, prog_name="reflectd")
 def reflectd() -> None:
-    """Helps Claude Code, and you, learn from your work."""
+    """Correct your coding agent once, and never again."""

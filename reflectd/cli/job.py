@@ -51,7 +51,7 @@ def list_(everywhere: bool, as_json: bool) -> None:
     elif jobs:
         print_table(jobs)
     else:
-        common.say("No jobs yet. Ctrl-G in Claude Code starts them.")
+        common.say("No jobs yet. Ctrl-G in a session starts them.")
 
 
 @job.command()

@@ -15,7 +15,7 @@ from reflectd.cli import common, waiting
 def menu(file: str | None) -> None:
     """Open the menu, as Ctrl-G does.
 
-    A FILE that is not Claude Code's prompt goes straight to your editor. With no FILE, the
+    A FILE that is not a session's prompt goes straight to your editor. With no FILE, the
     result is printed.
     """
     from reflectd.menu import entry

@@ -21,7 +21,7 @@ def loads(text: str) -> dict[str, Any]:
     table = tomllib.loads(text)
     with suppress(OSError, TypeError):  # JSON has no dates
         content = json.dumps([text, table]).encode()
-        with open(memo, "wb", buffering=0) as file:
+        with open(os.open(memo, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
             file.write(content)
     return dict(table)
 

@@ -1,1 +1,1 @@
-"""One Claude Code conversation: its turns, its friction and its dice."""
+"""One conversation in a host: its turns, its friction and its dice."""

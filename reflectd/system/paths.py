@@ -39,7 +39,7 @@ def hook_failure() -> Path:
 
 
 def receipt(claude_folder: Path) -> Path:
-    """What `install` changed in one Claude Code config folder."""
+    """What `install` changed in one host's config folder."""
     return data() / "installs" / f"{zlib.crc32(bytes(claude_folder)):08x}.json"
 
 
