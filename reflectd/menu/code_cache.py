@@ -64,7 +64,8 @@ def renew() -> None:
             for name, loader in loaders.items()
             if type(loader) is not _Cached
         }
-        with open(spare := b"%s.%d" % (_path(), os.getpid()), "wb") as file:
+        spare = b"%s.%d" % (_path(), os.getpid())
+        with open(os.open(spare, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
             file.write(marshal.dumps((_OWNER, _entries | fresh)))
         os.replace(spare, _path())
 

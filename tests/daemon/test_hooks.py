@@ -187,7 +187,10 @@ def test_counts_go_on_from_disk_after_kill_9_and_twenty_hooks_start_one_daemon(w
     sessions = [Session(world) for _ in range(20)]
     sessions[0].turn()
     assert sessions[0].status["turns"] == 1
-    os.kill(world.daemon_pid, signal.SIGKILL)
+    os.kill(killed := world.daemon_pid, signal.SIGKILL)
+    eventually(
+        lambda: killed not in world.processes() and not files.is_locked(world.data / "daemon.lock")
+    )
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(Session.turn, sessions))
     expected = [1] * 19 + [2]
