@@ -7,7 +7,9 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AwareDatetime, BeforeValidator, Field
 
 from reflectd import __version__
-from reflectd.checks import transfer
+from reflectd.actions import survey
+from reflectd.checks import catalog, transfer
+from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.rules import ruleset
 from reflectd.rules.ledger import Recurrence
@@ -15,7 +17,7 @@ from reflectd.rules.rule import Scope
 from reflectd.seeds import inbox, snapshot
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Turn
-from reflectd.store import formats, records
+from reflectd.store import formats, projects, records
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
 from reflectd.system.errors import ReflectdError
@@ -66,11 +68,12 @@ class Part(Model):
 class Export(Record):
     reflectd: str = __version__
     exported: AwareDatetime = Field(default_factory=records.now)
+    all_projects: bool = False
     projects: list[Part]
     user: Part = Field(default_factory=Part)
 
 
-def gather(wanted: list[Project], problems: list[str]) -> Export:
+def gather(everywhere: bool, problems: list[str]) -> Export:
     """What cannot be read is left out, and named in `problems`."""
 
     def readable(read: Callable[..., Iterable[T]], *arguments: object) -> list[T]:
@@ -80,8 +83,12 @@ def gather(wanted: list[Project], problems: list[str]) -> Export:
             problems.append(failures.explain(error))
             return []
 
-    export = Export(projects=[])
-    for project in wanted:
+    export = Export(all_projects=everywhere, projects=[])
+    for one in projects.known() if everywhere else ():
+        if opting_out.is_excluded(one.root):
+            problems.append(f"{one.root.name} is excluded; what it had before is in {one.data}")
+    for project in survey.wanted(everywhere):
+        problems += [one.problem for one in readable(_checks, project) if not one.says]
         rules, checks = readable(_rules, project), readable(transfer.exported, project)
         part = Part(
             name=project.root.name,
@@ -92,7 +99,7 @@ def gather(wanted: list[Project], problems: list[str]) -> Export:
         for seed in inbox.listed(project, problems):
             turns = readable(_turns, project, seed)
             part.seeds.append(ExportedSeed.model_validate(dict(seed) | {"turns": turns}))
-        if len(wanted) == 1 or not part.is_empty:
+        if not everywhere or not part.is_empty:
             part.first_commits = first_commits(project)
             export.projects.append(part)
         export.user.rules = export.user.rules or [r for r in rules if r.scope == "user"]
@@ -105,6 +112,10 @@ def first_commits(project: Project) -> list[str]:
         return []
     command = ["git", "-C", str(project.root), "rev-list", "--max-parents=0", "HEAD"]
     return subprocess.run(command, capture_output=True, text=True).stdout.split()
+
+
+def _checks(project: Project) -> list[catalog.Check]:
+    return catalog.listed(project, verify=True)
 
 
 def _turns(project: Project, seed: Seed) -> list[Turn]:

@@ -39,6 +39,8 @@ class Arrived:
     rule_files: Counter[str] = field(default_factory=Counter)
     rule_ids: dict[str, str] = field(default_factory=dict)
     """What each exported rule is called here."""
+    stranger: str = ""
+    """The exported project's name, if neither that nor its history is this one's."""
 
     def count(self, is_new: bool, noun: str, name: str) -> None:
         self.brought += [(noun, display.line(name))] if is_new else []
@@ -60,9 +62,11 @@ def parse(content: bytes, name: str) -> Export:
 
 
 def bring(context: Context, export: Export, *, others_seeds: bool = False) -> Arrived:
-    """Into this project only. Of several, that is the one with its history, or else its name."""
+    """Into this project only. From `--all`, that is the part with its history, or its name."""
     project, arrived = context.project, Arrived()
-    ours = export.projects if len(export.projects) == 1 else _matching(project, export.projects)
+    ours = _matching(project, export.projects)
+    if not (ours or export.all_projects) and len(export.projects) == 1:
+        ours, arrived.stranger = export.projects, display.line(export.projects[0].name, 60)
     parts = [*ours, export.user]
     seeds = [seed for part in (export.projects if others_seeds else ours) for seed in part.seeds]
     for part in export.projects:

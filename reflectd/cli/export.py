@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from reflectd.actions import export as exporting
-from reflectd.actions import export_markdown, import_export, survey
+from reflectd.actions import export_markdown, import_export
 from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.system import limits
@@ -25,7 +25,7 @@ def export(everywhere: bool, as_json: bool) -> None:
     `reflectd import FILE` takes the JSON in, on another machine or in a new clone.
     """
     problems: list[str] = []
-    gathered = exporting.gather(survey.wanted(everywhere), problems)
+    gathered = exporting.gather(everywhere, problems)
     if as_json:
         common.emit(gathered.model_dump(mode="json"))
     else:
@@ -44,6 +44,7 @@ def import_file(name: str, others_seeds: bool, as_json: bool) -> None:
     arrived = import_export.bring(context, parsed, others_seeds=others_seeds)
     counts = Counter(noun for noun, _ in arrived.brought)
     brought = ", ".join(display.count(number, noun) for noun, number in counts.items())
+    whose = f" from another project, {arrived.stranger}" if arrived.stranger else ""
     before = f" {arrived.already:,} {'was' if arrived.already == 1 else 'were'} here already."
     common.report(
         as_json,
@@ -52,7 +53,7 @@ def import_file(name: str, others_seeds: bool, as_json: bool) -> None:
             "left": [{"what": what, "why": why} for what, why in arrived.left],
             "already": arrived.already,
         },
-        f"Brought {brought or 'nothing new'}." + (before if arrived.already else ""),
+        f"Brought {brought or 'nothing new'}{whose}." + (before if arrived.already else ""),
         *(f"Wrote {display.count(n, 'rule')} to {to}." for to, n in arrived.rule_files.items()),
         "Checks arrive off; see `reflectd check list`." if counts["check"] else "",
         *(f"Left {what}: {why}." for what, why in arrived.left),

@@ -150,5 +150,19 @@ def test_what_cannot_be_read_is_named_and_the_rest_is_exported(world):
     world.plant("Whole")
     broken = next(world.data.glob("projects/*/seeds")) / "abc.json"
     broken.write_text("{")
-    done = world.exec("reflectd", "export")
+    (check := world.project / ".reflectd/checks/broken.toml").parent.mkdir(parents=True)
+    check.write_text("run = [")
+    world.plant("Private", cwd=world.repository("diary"))
+    world.configure(projects__exclude=["~/diary"])
+    done = world.exec("reflectd", "export", "--all")
+    assert f"Left out: {check}" in done.stderr and "Left out: diary is excluded" in done.stderr
     assert "### Whole" in done.stdout and f"Left out: {broken}" in done.stderr
+
+
+def test_another_projects_rules_never_arrive_unnoticed(world):
+    (api := world.home / "api").mkdir()
+    world.run("rule", "add", LINT, cwd=api)
+    done = world.json("import", "-", stdin=world.run("export", "--all", "--json"))
+    assert done["brought"] == [] and done["left"][0]["what"] == "project api"
+    said = world.run("import", "-", stdin=world.run("export", "--json", cwd=api))
+    assert said.startswith("Brought 1 rule from another project, api.")
