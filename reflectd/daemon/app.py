@@ -1,5 +1,6 @@
 """Wires the daemon's parts together, and serves until it is stopped or upgraded."""
 
+import gc
 import json
 import os
 import selectors
@@ -72,6 +73,9 @@ class Daemon:
             self.extraction.start()
         with log.guard("starting the watcher"):
             self.watcher.start()
+        # A command puts off collecting garbage, which in a daemon would pile up by the megabyte.
+        gc.freeze()
+        gc.set_threshold(700)
         self._tick()
 
     def _leave(self) -> None:

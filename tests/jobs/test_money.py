@@ -156,3 +156,11 @@ def test_after_a_restart_a_job_takes_no_login_that_may_be_another_terminals(worl
 
     assert takes("claude") and not takes("claude", {"CLAUDE_CONFIG_DIR": str(world.home / "work")})
     assert takes("codex", background=True) and not takes("codex")
+
+
+def test_a_session_from_an_excluded_folder_is_not_sent_even_when_named(world):
+    session = Session(world, cwd=world.repository("client"))
+    session.prompt("no, use pnpm")
+    world.configure(projects__exclude=["~/client"])
+    assert "projects.exclude" in world.refusal("rule", "extract", session.path)
+    assert world.api.requests == []
