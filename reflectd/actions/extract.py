@@ -33,6 +33,8 @@ def start(context: Context, path: Path | None, focus: str, propose: bool | None)
     if path is None:
         raise ReflectdError("this project has no session yet; name a TRANSCRIPT")
     transcripts.read(path)  # refuses what is no transcript
+    if began := transcripts.host_of(path).transcripts.started_in(path):
+        opting_out.require_wanted(began)
     proposes = context.config.rules.auto == "propose" if propose is None else propose
     prepared = prepare(context, KIND, path, "propose" if proposes else "write", focus=focus)
     return run_job.submit(*prepared) if prepared else None

@@ -67,6 +67,28 @@ def test_a_read_only_agent_gets_the_instructions_that_the_session_gets(world, na
         assert [request.text.count(text) for text in told] == [1, 1, 1]
 
 
+@pytest.mark.parametrize("world", ["ada [1] {x}"], indirect=True)
+def test_an_instruction_file_that_the_session_may_not_read_does_not_reach_the_agent(world):
+    texts = {
+        "shop/CLAUDE.md": "<allowed> See @secrets/keys.md and @notes.md",
+        "shop/notes.md": "<imported>",
+        "shop/secrets/keys.md": "<denied import>",
+        "shop/CLAUDE.local.md": "<denied file> @behind.md",
+        "shop/behind.md": "<behind a denied file>",
+        ".claude/rules/private.md": "<own>",
+    }
+    for name, text in texts.items():
+        (world.home / name).parent.mkdir(exist_ok=True)
+        (world.home / name).write_text(text)
+    deny = ["Read(./secrets/**)", "Read(./CLAUDE.local.md)", "Read(~/.claude/**)"]
+    world.settings_file.write_text(json.dumps({"permissions": {"deny": deny}}))
+    world.exec("claude", "-p", "the session")
+    world.run("seed", "expand", world.plant("A seed"), "--auto")
+    marks = [text[: text.index(">") + 1] for text in texts.values()]
+    session, agent = ([mark for mark in marks if mark in r.text] for r in world.api.requests)
+    assert agent == session == ["<allowed>", "<imported>", "<own>"]
+
+
 def test_an_agent_leaves_a_background_session_alone(world):
     world.install()
     world.api.on("Enhance this draft", "Shall I send it back?")

@@ -90,7 +90,7 @@ def extractor(order: Order) -> Launch:
 
 def _instructions(order: Order) -> str:
     """The client loads no instruction files when it loads no settings."""
-    loaded = instructions.loaded(Site(order.cwd, order.root, order.env))
+    loaded = denials.readable(order, instructions.loaded(Site(order.cwd, order.root, order.env)))
     texts = "\n\n".join(
         f'<file path="{file.path}">\n{file.text.strip()}\n</file>' for file in loaded
     )

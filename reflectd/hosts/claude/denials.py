@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from reflectd.hosts.agents import Order
-from reflectd.hosts.claude import settings
+from reflectd.hosts.claude import excludes, home, imports, settings
+from reflectd.hosts.instructions import Loaded
 from reflectd.store import worktrees
 from reflectd.system import processes
 from reflectd.text import jsonedit
@@ -72,6 +73,36 @@ def _rooted(rule: str, base: Path, tops: list[Path]) -> list[str]:
     path = path.removeprefix("./")
     at_any_depth = "" if "/" in path.removesuffix("/**").rstrip("/") else "**/"
     return [rule, *(f"{tool}({pattern(top)}/{at_any_depth}{path})" for top in tops)]
+
+
+def readable(order: Order, loaded: list[Loaded]) -> list[Loaded]:
+    """The client sends no instruction file that it may not read, nor what such a file imports.
+
+    The user's own files in the config folder, and their imports, are sent whatever is denied.
+    """
+    globs = []
+    for rule in rules(order, layers(order), read_only=False):
+        if match := re.fullmatch(r"Read(?:\((?:/(/.*)|(~/.*))\))?", rule.strip(), re.DOTALL):
+            path = match[1] or (f"{pattern(Path.home())[1:]}{match[2][1:]}" if match[2] else "")
+            # Here a brace is no choice, and a backslash takes the next character as it is.
+            glob = re.sub(r"\\(.)", r"[\1]", re.sub("[{}]", "?", path))
+            globs.append(f"{glob.rstrip('/')}/**")
+    kept, barred, own = [], set[Path](), set[Path]()
+    config = home.folder(order.env)
+    for file in loaded:  # a file comes before those that it imports
+        real = file.path.resolve()
+        imported = {other.resolve() for other in imports.named_in(file.text, real)}
+        if (
+            real in own
+            or file.path == config / "CLAUDE.md"
+            or config / "rules" in file.path.parents
+        ):
+            own |= imported
+        elif real in barred or excludes.cover(globs, file.path):
+            barred |= imported
+            continue
+        kept.append(file)
+    return kept
 
 
 def pattern(path: Path) -> str:
