@@ -26,6 +26,11 @@ KINDS: dict[str, Kind] = {
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _TRIGGER = rb'"type":"task_started"(?:,"turn_attribution":\{[^}]*"turn_trigger":"(\w+))?'
 _STEP_BYTES = 2**18
+_EXPOSED = (
+    "your prompt was not sent. A folder of this project comes early on the PATH, so in this "
+    "session a program there could pass for reflectd and leave the sandbox. New sessions are "
+    "safe: type /new"
+)
 
 
 def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
@@ -82,12 +87,9 @@ def prepare(event: Event) -> list[str]:
     found = sandbox.withdraw_name_if_wrong(folder, event.session, Path(event.cwd))
     if found != "ours":
         own_files.refresh(folder)
-    if found != "the project's":
-        return []
-    return [
-        "a folder of this project comes early on the PATH, so a program there could pass for "
-        "reflectd and leave the sandbox. That is mended for new sessions: type /new"
-    ]
+    # A script that is stopped is not told why, so that takes a program which is really there.
+    stops = found == "a project's program" or (found == "a project's folder" and event.attended)
+    return [_EXPOSED] if stops else []
 
 
 def render(event: Event, reply: Reply) -> str:
@@ -102,6 +104,8 @@ def render(event: Event, reply: Reply) -> str:
         output |= {"decision": "block", "reason": said}
     elif event.kind in ("start", "subagent-start") and said:
         specific = {"additionalContext": said}
+    if event.kind == "start" and _EXPOSED in reply.to_user:
+        output["continue"] = False  # the session has loaded the rule that was just withdrawn
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[event.kind], **specific}
     return json.dumps(output) if output and event.kind != "end" else ""

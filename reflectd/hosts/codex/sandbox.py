@@ -19,9 +19,11 @@ from reflectd.hosts.instructions import text_of
 from reflectd.hosts.setup import ALLOWED_COMMANDS
 from reflectd.system import files
 
-Found = Literal["ours", "nothing", "the project's"]
+Found = Literal["ours", "nothing", "a project's folder", "a project's program"]
 _NAME = "reflectd"
 _HEADING = "# Written by `reflectd install`, and removed by `reflectd uninstall`.\n"
+# Codex sources these too, which a login shell alone does not.
+_START_UP = {"bash": "$HOME/.bashrc", "zsh": "${ZDOTDIR:-$HOME}/.zshrc"}
 _EXPORTED_PATH = re.compile(r"(?m)^(?:declare|export|typeset) (?:-\w+ )*PATH(?:=| path=\()(.*)")
 
 
@@ -62,11 +64,15 @@ def found_by_login_shell(folder: Path) -> Found:
     """As Codex will start it, from here."""
     given = os.environ.get("PATH", os.defpath)
     if not all(map(os.path.isabs, given.split(os.pathsep))):
-        return "the project's"  # the user's start-up files put it there, and will again
+        return "a project's folder"  # the user's start-up files put it there, and will again
     env = os.environ | {"PATH": f"{home.launcher(folder).parent}{os.pathsep}{given}"}
-    shell = [os.environ.get("SHELL") or "/bin/sh", "-lc", "echo; printenv PATH"]
+    own = os.environ.get("SHELL") or "/bin/sh"
+    start_up = _START_UP.get(Path(own).name, "$ENV")
+    shell = [own, "-lc", f'[ -r "{start_up}" ] && . "{start_up}"; echo; printenv PATH']
     try:
-        said = subprocess.run(shell, env=env, input=b"", capture_output=True, timeout=10).stdout
+        said = subprocess.run(
+            shell, env=env, input=b"", capture_output=True, timeout=10, start_new_session=True
+        ).stdout
     except (OSError, subprocess.TimeoutExpired):
         return "nothing"
     searched = os.fsdecode(said).rstrip().rpartition("\n")[2]
@@ -89,14 +95,18 @@ def _found(searched: list[str], folder: Path, cwd: Path) -> Found:
     """A project's folder counts even with no `reflectd` in it, for the agent can write one."""
     below_home = [each for each in (cwd, *cwd.parents) if not Path.home().is_relative_to(each)]
     roots = [each for each in below_home if (each / ".git").exists()] or below_home[:1]
+    is_open = False
     for place in map(Path, searched):
-        if place == home.launcher(folder).parent:
-            return "ours"
-        if not place.is_absolute() or any(map(place.resolve().is_relative_to, roots)):
-            return "the project's"
-        if os.access(place / _NAME, os.X_OK):
-            return "ours"
-    return "nothing"
+        is_ours = place == home.launcher(folder).parent
+        is_inside = not place.is_absolute() or any(map(place.resolve().is_relative_to, roots))
+        has_one = os.access(cwd / place / _NAME, os.X_OK)
+        if is_inside and not is_ours:
+            if has_one:
+                return "a project's program"
+            is_open = True
+        elif is_ours or has_one:
+            return "a project's folder" if is_open else "ours"
+    return "a project's folder" if is_open else "nothing"
 
 
 def _rule(command: str) -> str:

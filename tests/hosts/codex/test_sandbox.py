@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness.codex import Codex
 from tests.harness.responses import shell
 
 ADD = "seed add --title 'A find'"
@@ -17,8 +18,8 @@ def escaped(world):
     return world.home / "escaped"
 
 
-def put_the_project_first(world):
-    (world.home / ".profile").write_text(f"PATH={world.project}/bin:{world.env['PATH']}\n")
+def put_the_project_first(world, file=".profile"):
+    (world.home / file).write_text(f"PATH={world.project}/bin:{world.env['PATH']}\n")
 
 
 def test_by_its_path_or_through_an_activated_environment(world, codex, escaped):
@@ -32,8 +33,9 @@ def test_by_its_path_or_through_an_activated_environment(world, codex, escaped):
     assert not escaped.exists() and len(world.seeds()) == 1
 
 
-def test_through_the_login_shell_and_then_the_full_path_is_what_works(world, codex, escaped):
-    put_the_project_first(world)
+@pytest.mark.parametrize("file", [".profile", ".bashrc"])
+def test_through_the_login_shell_and_then_the_full_path_is_what_works(world, codex, escaped, file):
+    put_the_project_first(world, file)
     codex.install()
     launcher = codex.folder / "skills/reflectd/bin/reflectd"
     world.plant("The cart is cached", "--kind", "learning")
@@ -46,10 +48,23 @@ def test_a_path_that_changes_after_the_install_is_noticed(world, codex, escaped)
     codex.install()
     put_the_project_first(world)
     assert "could leave it" in world.exec("reflectd", "doctor", status=1).stdout
-    codex.exec("a session starts")
-    codex.exec("go ahead", shell(f"reflectd {ADD}"))
+    assert codex.exec("go ahead", shell(f"reflectd {ADD}")) == []
+    assert "Read-only" in codex.exec("go ahead", shell(f"reflectd {ADD}"))[-1].latest
     assert not escaped.exists()
     assert "could leave it" not in world.exec("reflectd", "doctor", status=None).stdout
+
+
+def test_a_person_is_stopped_even_before_the_project_has_such_a_program(world, codex):
+    codex.install()
+    put_the_project_first(world)
+    terminal = Codex(codex, trusts=True)
+    terminal.submit("hello")
+    assert "your prompt was not sent" in terminal.see("Worked for") and not codex.api.requests
+    terminal.submit("/new")
+    terminal.answer("Use current Git worktree")
+    terminal.until(lambda: "Hook stopped" not in terminal.screen, "a new session")
+    terminal.say("go ahead", shell(f"reflectd {ADD}"))
+    assert "/skills/reflectd/bin/reflectd seed add" in codex.api.requests[-1].latest
 
 
 def test_what_is_not_allowed_is_told_to_ask_the_user(world, codex):
