@@ -44,13 +44,16 @@ def print_table(jobs: list[Job]) -> None:
 @common.json_option
 def list_(everywhere: bool, as_json: bool) -> None:
     """List this project's jobs, newest first."""
-    listed = record.listed(None if everywhere else Context.here().project)
+    problems: list[str] = []
+    listed = record.listed(None if everywhere else Context.here().project, problems)
+    for problem in problems:
+        common.note(f"reflectd: {problem}")
     jobs = [run_job.current(one) for one in listed]
     if as_json:
         common.emit([common.job_fields(one) for one in jobs])
     elif jobs:
         print_table(jobs)
-    else:
+    elif not problems:
         common.say("No jobs yet. Ctrl-G in a session starts them.")
 
 

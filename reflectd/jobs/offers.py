@@ -8,6 +8,17 @@ from reflectd.store import formats
 from reflectd.store.projects import Project
 from reflectd.system import paths, processes
 
+# Those of the Job's own defaults that are read here.
+DEFAULTS: dict[str, Any] = {
+    "state": "queued",
+    "session": "",
+    "client_pid": None,
+    "draft": "",
+    "result": "",
+    "watched": True,
+    "collected": False,
+}
+
 
 class Caller(NamedTuple):
     """Who asks for a job: a session, or with neither a session nor a pid a shell."""
@@ -28,7 +39,8 @@ class Offer(NamedTuple):
 def for_caller(project: Project, caller: Caller) -> list[Offer]:
     """Newest first."""
     offers, originals = [], []
-    for job in formats.peek_all("Job", paths.data() / "jobs"):
+    for stored in formats.peek_all("Job", paths.data() / "jobs"):
+        job = DEFAULTS | stored
         try:
             for kind in _kinds(job, caller) if job["project_id"] == project.id else ():
                 offer = Offer(job["created"], job["id"], kind, job["title"])

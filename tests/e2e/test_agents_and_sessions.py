@@ -54,6 +54,18 @@ def test_every_deny_rule_of_the_session_binds_the_agent(world, place):
     assert world.api.seen("needle, allowed") and not world.api.seen("needle, forbidden")
 
 
+def test_a_setting_of_the_wrong_type_does_not_lift_the_deny_rules(world):
+    wrong = {"alwaysThinkingEnabled": "true", "language": None, "modelOverrides": {"a": 1}}
+    world.settings_file.write_text(json.dumps(wrong))
+    (world.project / ".claude").mkdir()
+    local = {"permissions": {"deny": ["Read(./src/**)"]}}
+    (world.project / ".claude/settings.local.json").write_text(json.dumps(local))
+    read = tool("Read", file_path=str(world.project / "src/cart.py"))
+    world.api.on("Expand this seed", read, EXPANSION)
+    world.run("seed", "expand", world.plant("A seed"), "--auto")
+    assert len(world.api.requests) == 2 and not world.api.seen("return sum(items)")
+
+
 @pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.local.md"])
 def test_a_read_only_agent_gets_the_instructions_that_the_session_gets(world, name):
     (world.project / name).write_text("The project's habit.")

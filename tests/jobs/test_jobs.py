@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -5,8 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from reflectd.actions import expand, run_job
+from reflectd.actions.context import Context
 from reflectd.actions.expand import conclusion
 from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
+from reflectd.jobs import offers
+from reflectd.jobs.record import Job
 from reflectd.text import named_paths
 from tests.harness.api import Failure
 from tests.harness.replies import EXPANSION, Held, answers
@@ -208,6 +213,23 @@ def test_jobs_go_on_when_the_daemon_dies_and_a_queued_one_waits_for_a_hook(world
     Session(world).start(env={"ANTHROPIC_API_KEY": "the-hooks-key"})
     eventually(lambda: second.read_text() == "Enhanced.")
     assert world.api.requests[-1].headers["x-api-key"] == "the-hooks-key"
+
+
+def test_a_record_without_its_defaults_is_offered_and_a_newer_one_is_named(world):
+    job = run_job.new(Context.here(), expand.KIND, "opus", title="A seed", state="done")
+    job.store()
+    stored = json.loads(job.files.record.read_text())
+    defaults = {name: field.default for name, field in Job.model_fields.items()}
+    assert offers.DEFAULTS.items() <= defaults.items()
+    lean = {
+        key: value for key, value in stored.items() if key == "format" or value != defaults[key]
+    }
+    job.files.record.write_text(json.dumps(lean))
+    assert [offer.kind for offer in offers.for_caller(job.project, offers.Caller())] == ["result"]
+
+    job.files.record.write_text(json.dumps(stored | {"format": 99}))
+    listed = world.exec("reflectd", "job", "list")
+    assert f"{job.id}.json is from a newer reflectd" in listed.stderr and listed.stdout == ""
 
 
 def test_twenty_expansions_of_one_seed_are_all_kept(world):

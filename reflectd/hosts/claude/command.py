@@ -1,7 +1,11 @@
 """Command lines and environments for the agents that reflectd starts."""
 
 import json
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
 
 from reflectd.hosts.agents import Order
 from reflectd.hosts.claude import denials, fork, home, instructions, login, settings
@@ -28,14 +32,14 @@ _OF_THE_CALLER = (
     "CLAUDE_PLUGIN_ROOT",
     "CLAUDE_PROJECT_DIR",
 )
-_CARRIED = (
-    "forceLoginMethod",
-    "forceLoginOrgUUID",
-    "modelOverrides",
-    "theme",
-    "language",
-    "alwaysThinkingEnabled",
-)
+_CARRIED: dict[str, Any] = {
+    "forceLoginMethod": str,
+    "forceLoginOrgUUID": str | list[str],
+    "modelOverrides": dict[str, str],
+    "theme": str,
+    "language": str,
+    "alwaysThinkingEnabled": bool,
+}
 _HEADLESS = ["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"]
 
 
@@ -97,6 +101,13 @@ def _instructions(order: Order) -> str:
     return prompts.render("prompts/agent-instructions", files=texts) if texts else ""
 
 
+def _carried(layer: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    """For one value of the wrong type, the client would drop our file with all its deny rules."""
+    for key in layer.keys() & _CARRIED:
+        with suppress(ValidationError):
+            yield key, TypeAdapter(_CARRIED[key]).validate_python(layer[key], strict=True)
+
+
 def _file(order: Order, name: str, text: str) -> str:
     files.write(order.scratch / name, text)
     return str(order.scratch / name)
@@ -121,7 +132,7 @@ def _base(order: Order, *, isolated: bool) -> Launch:
     if isolated:
         # The user's allow rules apply even under dontAsk, so their settings stay unloaded.
         arguments += ["--setting-sources", "", "--strict-mcp-config"]
-        own |= {key: layer[key] for _, layer in layers for key in _CARRIED if key in layer}
+        own |= {key: value for _, layer in layers for key, value in _carried(layer)}
     elif not home.is_trusted(order.cwd, order.env):
         arguments += ["--setting-sources", "user"]
     for _, layer in layers:
