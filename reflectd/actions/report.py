@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 
+from reflectd import hosts
 from reflectd.actions import report_rules
 from reflectd.actions.report_counts import CheckCount, Report, Series
 from reflectd.checks import catalog
+from reflectd.hosts import transcripts
 from reflectd.seeds import inbox
 from reflectd.seeds.record import Seed
 from reflectd.store import activity
@@ -113,4 +115,19 @@ def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
                 count = count_of(name, False)
                 count.stopped += number * (what == "stopped")
                 count.asked += number * (what == "asked")
+    asked = [one for one in log if one.what == "asked" and one.call]
+    ran = {session: _calls_that_ran(session) for session in {one.session for one in asked}}
+    for one in asked:
+        count_of(one.subject, False).overridden += one.call in ran[one.session]
     return {check.rule for check in listed if check.on}
+
+
+def _calls_that_ran(session: str) -> set[str]:
+    ran, refused = set(), set()
+    for path in filter(None, (host.transcripts.of_session(session) for host in hosts.ALL)):
+        for entry in transcripts.with_subagents(path):
+            if entry.kind == "rejection" or entry.blocked:
+                refused.add(entry.call_id)
+            elif entry.kind == "result":
+                ran.add(entry.call_id)
+    return ran - refused

@@ -19,7 +19,7 @@ class Step(NamedTuple):
 def steps(report: Report) -> list[Step]:
     """The first of each kind, then the second of each, so that a short list has every kind."""
     rules = sorted(report.rules.values(), key=lambda rule: -rule.recurrences)
-    checks = sorted(report.checks.values(), key=lambda check: -check.asked)
+    checks = sorted(report.checks.values(), key=lambda check: -check.overridden)
     enforce = [
         Step(
             "enforce",
@@ -36,12 +36,12 @@ def steps(report: Report) -> list[Step]:
             "overridden",
             check.id,
             check.project,
-            f"Check {check.id} was put to you {check.asked} times, and may be too broad",
+            f"You overrode the check {check.id} {check.overridden} times",
             f"reflectd check show {check.id}",
         )
         for check in checks
         # A call is put to the user after two stops, so this is four in ten of the calls stopped.
-        if check.on and check.asked >= 2 and check.asked * 5 >= check.stopped
+        if check.on and check.overridden >= 2 and check.overridden * 5 >= check.stopped
     ]
     gone = [
         Step(
@@ -49,7 +49,7 @@ def steps(report: Report) -> list[Step]:
             rule.id,
             rule.project,
             f"Rule {rule.id} names what is gone: {', '.join(rule.missing_files)}",
-            f"reflectd rule forget {rule.id}",
+            f"edit {rule.place}" if rule.place else f"reflectd rule forget {rule.id}",
         )
         for rule in rules
         if rule.missing_files

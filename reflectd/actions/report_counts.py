@@ -41,6 +41,8 @@ class RuleCount:
     ever: int
     has_check: bool
     missing_files: list[str]
+    place: str
+    """Where the user must edit it, if it is hand-written."""
 
 
 @dataclass
@@ -50,6 +52,8 @@ class CheckCount:
     on: bool
     stopped: int = 0
     asked: int = 0
+    overridden: int = 0
+    """The user let the call run."""
 
 
 @dataclass

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
 
+from reflectd.actions import describe_rules
 from reflectd.actions.report_counts import Report, RuleCount
 from reflectd.config.loading import load_config
 from reflectd.rules import ruleset
@@ -20,7 +21,7 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
     rules = ruleset.peek(project, load_config(), None)
     rules.require_readable()
     checked = {rule.id for rule_id in enforced if (rule := rules.find(rule_id))}
-    own = [rule for rule in rules.rules if rule.scope != "user" and not rule.is_away]
+    own = [rule for rule in rules.everything if rule.scope != "user" and not rule.is_away]
     gone = dict(zip(own, _missing_files(project, own), strict=True))
     for rule in rules.everything:
         history, owner = rules.history(rule), "" if rule.scope == "user" else project.id
@@ -29,7 +30,7 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
         if known := report.rules.get((owner, rule.id)):
             known.has_check |= rule.id in checked
             continue
-        if rule.by_hand and not history.recurrences:
+        if rule.by_hand and not (history.recurrences or gone.get(rule)):
             continue
         with suppress(ValueError):  # no date, or one mistyped by hand
             report.series["kept"].add(date.fromisoformat(rule.date))
@@ -42,6 +43,7 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
             len(history.recurrences),
             rule.id in checked,
             gone.get(rule, []),
+            describe_rules.place(rules, rule) if rule.by_hand else "",
         )
 
 

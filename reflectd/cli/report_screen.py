@@ -83,7 +83,7 @@ def _advice(facts: dict[str, Any]) -> list[str]:
     for step in facts["next"][:_MOST_LISTED]:
         told.append(f"{'' if told else 'Next':<6}{_placed(facts, step, step['why'])}.")
         told.append(f"{'':<8}{display.line(step['command'])}")
-    if not (told or facts["sessions"]["count"]):
+    if not (told or any(facts[key]["count"] for key in ("sessions", "stopped", "asked"))):
         return ["Next  No session was counted. If you had some, run `reflectd doctor`."]
     return told or ["Next  Nothing needs your attention."]
 

@@ -24,11 +24,15 @@ class Activity(NamedTuple):
     """The id of a proposal, a rule or a check. Never the user's text."""
     amount: float = 0
     """The characters that a session was sent, or the dollars that a job cost."""
+    call: str = ""
+    """The id of a call that was put to the user. The transcript has their answer."""
 
 
-def note(project: Project, what: What, session: str, subject: str = "", amount: float = 0) -> None:
+def note(
+    project: Project, what: What, session: str, subject: str = "", amount: float = 0, call: str = ""
+) -> None:
     now = datetime.now(UTC)
-    line = json.dumps([now.isoformat(), what, session, subject, amount])
+    line = json.dumps([now.isoformat(), what, session, subject, amount, call])
     path = _folder(project) / f"{now:%Y-%m}.jsonl"
     with suppress(OSError):  # a full disk costs a count, and nothing else
         if not path.exists():
@@ -55,9 +59,16 @@ def since(project: Project, start: datetime) -> Iterator[Activity]:
     for path in _months(project, start):
         for line in path.read_bytes().splitlines():
             with suppress(ValueError, TypeError, RecursionError):  # cut short by a full disk
-                at, what, session, subject, amount, *_ = json.loads(line)
+                at, what, session, subject, amount, *more = json.loads(line)
                 if (moment := datetime.fromisoformat(at)) >= start and math.isfinite(amount):
-                    yield Activity(moment, what, str(session), str(subject), amount)
+                    yield Activity(
+                        moment,
+                        what,
+                        str(session),
+                        str(subject),
+                        amount,
+                        str(more[0]) if more else "",
+                    )
 
 
 def _folder(project: Project) -> Path:

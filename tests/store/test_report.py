@@ -9,11 +9,18 @@ from tests.harness.terminal import Terminal
 CENTS = "Keep prices in whole cents, because floats round."
 
 
-def log(project, days_ago, what, session="s", subject="", amount=0):
+def log(project, days_ago, what, session="s", subject="", amount=0, call=""):
     at = datetime.now().replace(hour=12).astimezone(UTC) - timedelta(days_ago)
     (folder := project.data / "activity").mkdir(exist_ok=True)
     with (folder / f"{at:%Y-%m}.jsonl").open("a") as file:
-        file.write("\n" + json.dumps([at.isoformat(), what, session, subject, amount]))
+        file.write("\n" + json.dumps([at.isoformat(), what, session, subject, amount, call]))
+
+
+def asked(world, check, outcome):
+    session = Checked(world)
+    session.reject() if outcome == "refused" else session.call("Bash")
+    call = json.loads(session.path.read_text().splitlines()[0])["message"]["content"][0]["id"]
+    log(projects.find(), 0, "asked", session.id, check, call=call)
 
 
 def recur(world, rule, times):
@@ -27,7 +34,7 @@ def test_a_days_work_is_counted_from_the_real_hooks_and_commands(world):
     check = switch_on(world, NO_NPM)
     session = Checked(world)
     note = session.start()["model"]
-    assert [session.runs("npm install") for _ in range(3)] == ["deny", "deny", "ask"]
+    assert [session.runs("npm install", "refused") for _ in range(3)] == ["deny", "deny", "ask"]
     nudge = session.turn()["model"]
     seed = world.plant("Totals ignore currency", env=session.env)
     world.run("seed", "archive", seed, "--outcome", "Became a Money type")
@@ -43,7 +50,7 @@ def test_a_days_work_is_counted_from_the_real_hooks_and_commands(world):
     assert facts["rules_kept"] == today | {"in_force": 1, "waiting": 1}
     assert facts["nudges"] == today | {"followed_by": {"seed": 1, "proposal": 0, "nothing": 0}}
     assert facts["checks"] == [
-        {"id": check, "project": "shop", "on": True, "stopped": 2, "asked": 1}
+        {"id": check, "project": "shop", "on": True, "stopped": 2, "asked": 1, "overridden": 0}
     ]
     tokens = facts["tokens_per_session"]
     assert (tokens["notes"], tokens["nudges"]) == (round(len(note) / 4), round(len(nudge) / 4))
@@ -86,7 +93,8 @@ def test_a_busy_month_fits_one_screen_and_ends_with_what_to_do(world):
     for number in range(8):
         log(project, number, "stopped", subject=check)
         log(project, number * 3, "stopped", "other", f"removed-{number}")
-        log(project, number, "asked" if number < 3 else "nudge", subject=check)
+    for _ in range(2):
+        asked(world, check, "ok")
 
     steps = [(step["kind"], step["id"]) for step in world.json("report")["next"]]
     assert steps == [
@@ -101,3 +109,17 @@ def test_a_busy_month_fits_one_screen_and_ends_with_what_to_do(world):
 
 def test_with_nothing_counted_it_says_where_to_look(world):
     assert world.run("report").endswith("If you had some, run `reflectd doctor`.\n")
+
+
+def test_a_check_that_the_user_upheld_needs_no_attention(world):
+    world.install()
+    check = switch_on(world, NO_NPM)
+    for outcome in ("refused", "refused", "ok"):
+        asked(world, check, outcome)
+    assert [(c["asked"], c["overridden"]) for c in world.json("report")["checks"]] == [(3, 1)]
+    assert world.run("report").endswith("Next  Nothing needs your attention.\n")
+
+
+def test_a_hand_written_line_whose_file_is_gone_is_the_users_to_edit(world):
+    (world.project / "CLAUDE.md").write_text("# Shop\n- Round in `src/money.py`, nowhere else.\n")
+    assert world.run("report").endswith("gone: src/money.py.\n        edit CLAUDE.md, line 2\n")
