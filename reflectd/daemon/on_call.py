@@ -51,7 +51,7 @@ def _judge(event: Event, project: Project, send: Send) -> None:
     if send(host.events.render(event, reply)):
         for name in verdict.hits:
             what: activity.What = "asked" if reply.verdict == "ask" else "stopped"
-            activity.note(project, what, event.session, name)
+            activity.note(project, what, event.session, name, call=event.call.call_id)
     elif reply.verdict == "stop":  # the hook gave up, and so the call ran
         live.record(event.call, verdict, goes_on=True)
     with log.guard("following a session's calls"):
