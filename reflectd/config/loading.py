@@ -17,19 +17,24 @@ def load_config(project: Project | None = None, ignored: list[str] | None = None
     if project is None or not (own := opting_out.project_settings(project)):
         return config
     enabled, nudge = config.enabled, config.nudge.model_dump()
-    for key, value in own.items():
+    rules = config.rules
+    for key, value in own:
         if opting_out.says_off(key, value):
             enabled = False
         elif key in ("nudge", "nudge.policy") and value not in ("dice", "every-turn", True):
             nudge["policy"] = "off"
+        elif key == "rules.auto" and value not in ("propose", "write", True):
+            rules = rules.model_copy(update={"auto": "off"})
+        elif key == "rules.capture" and opting_out.says_off("enabled", value):
+            rules = rules.model_copy(update={"capture": False})
         elif key == "nudge.review_logs" and isinstance(value, list):
             inside = [log for log in value if _is_project_log(project, log)]
             nudge["review_logs"] += inside
             if inside != value and ignored is not None:
                 ignored.append(f"{key} outside the project")
-        elif ignored is not None:
+        elif ignored is not None and key not in ignored:
             ignored.append(key)
-    return config.model_copy(update={"enabled": enabled, "nudge": Nudge(**nudge)})
+    return config.model_copy(update={"enabled": enabled, "nudge": Nudge(**nudge), "rules": rules})
 
 
 def _is_project_log(project: Project, log: object) -> bool:

@@ -14,6 +14,7 @@ from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 
+_SWITCHES = ("enabled", "enable", "disabled", "disable")
 _YES = (True, "true", "yes", "on", "1", "t", "y")
 _NO = (False, "false", "no", "off", "0", "f", "n")
 
@@ -26,9 +27,10 @@ def require_wanted(folder: str | Path = ".") -> None:
     """Ask before `projects.find`, which marks a repository and makes its data folder."""
     settings = raw.read()
     exclude, only = folders(settings, "exclude"), folders(settings, "only")
+    real = Path(os.path.realpath(folder))
+    _heed_files_around(real)
     if not exclude and not only:
         return
-    real = Path(os.path.realpath(folder))
     places = [real, projects.main_checkout(real) or real]
     if match := _first_match(places, exclude):
         cause = f"projects.exclude names {match}"
@@ -49,7 +51,7 @@ def is_excluded(folder: str | Path = ".") -> bool:
 
 def is_switched_off(project: Project) -> bool:
     """By `enabled`, in the user's settings or the project's."""
-    settings = [*raw.flatten(raw.read()).items(), *project_settings(project).items()]
+    settings = [*raw.flatten(raw.read()).items(), *project_settings(project)]
     return any(says_off(key, value) for key, value in settings)
 
 
@@ -61,16 +63,48 @@ def says_off(key: str, value: object) -> bool:
     return name in ("disabled", "disable") and value not in _NO
 
 
-def project_settings(project: Project) -> dict[str, Any]:
-    """What the project's own file says, flattened and not yet trusted."""
-    path = project.root / raw.PROJECT_FILE
+def project_settings(project: Project) -> list[tuple[str, Any]]:
+    """What the project's own file says, flattened and not yet trusted.
+
+    An untracked file is in no other worktree, so the main checkout's restrictions count too.
+    """
+    main = projects.main_checkout(project.root) if project.worktree else None
+    inherited = _file_in(main) if main else {}
+    inherited.pop("nudge.review_logs", None)
+    return [*inherited.items(), *_file_in(project.root).items()]
+
+
+def _file_in(folder: Path) -> dict[str, Any]:
+    path = folder / raw.PROJECT_FILE
     if not os.path.lexists(path):
         return {}
-    if not project.inside(path):
+    if not Path(os.path.realpath(path)).is_relative_to(folder):
         raise ReflectdError(f"{path} links to a file outside the project; replace it with a copy")
     if not path.is_file():
         raise ReflectdError(f"{path} is not a file; replace it with one, or remove it")
-    return raw.flatten(raw.parse(files.read(path), path))
+    settings, known = raw.flatten(raw.parse(files.read(path), path)), raw.flatten(raw.defaults())
+    for key, value in settings.items():
+        is_understood = key in (*known, "nudge") or key.rpartition(".")[2] in _SWITCHES
+        is_exclusion = key.rpartition(".")[2] in ("exclude", "only") and value
+        if is_exclusion or (not is_understood and value in (*_YES, *_NO)):
+            raise ReflectdError(
+                f"{path}: {key!r} is no setting here; to opt out, `enabled = false`"
+            )
+    return settings
+
+
+def _heed_files_around(start: Path) -> None:
+    """A file that is not at the project's top, such as a package's, can only keep reflectd out."""
+    holders = [f for f in (start, *start.parents) if os.path.lexists(f"{f}/{raw.PROJECT_FILE}")]
+    for folder in holders:
+        if folder in (top := projects.top_of(start), projects.main_checkout(top)):
+            continue
+        try:
+            is_off = any(says_off(key, value) for key, value in _file_in(folder).items())
+        except (ReflectdError, OSError) as error:
+            raise Excluded(f"nothing is done in {start}: {error}") from None
+        if is_off:
+            raise Excluded(f"nothing is done in {start}, because of {folder / raw.PROJECT_FILE}")
 
 
 def folders(settings: dict[str, Any], key: str) -> list[str]:

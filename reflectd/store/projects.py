@@ -77,6 +77,11 @@ def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:
     return start, None, ""
 
 
+def top_of(folder: Path) -> Path:
+    """The root that `find` would give, without marking anything."""
+    return _locate(folder)[0]
+
+
 def main_checkout(folder: Path) -> Path | None:
     """For a folder in a linked worktree, the same folder in the repository's own checkout."""
     root, git, worktree = _locate(folder)

@@ -4,6 +4,7 @@ from reflectd.config import editing, opting_out
 from reflectd.config.loading import load_config
 from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
+from tests.harness.session import Session
 
 ATTEMPTS = [
     "enabled = false",
@@ -100,3 +101,34 @@ def test_replacing_the_list_says_which_folders_are_no_longer_excluded(world):
     world.configure(projects__exclude=["~/clients", "~/diary"])
     done = world.exec("reflectd", "config", "set", "projects.exclude", "~/diary,~/tax")
     assert "No longer excluded: ~/clients." in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text", ["enabeld = false", "off = true", "reflectd = false", 'projects.exclude = ["."]']
+)
+def test_an_opt_out_in_unknown_words_pauses_with_the_cause(world, text):
+    (world.project / ".reflectd.toml").write_text(text)
+    for read in (load_config, opting_out.is_switched_off):
+        with pytest.raises(ReflectdError, match="to opt out, `enabled = false`"):
+            read(projects.find())
+
+
+def test_a_project_can_switch_extraction_and_capture_off(world):
+    world.configure(rules__auto="write")
+    (world.project / ".reflectd.toml").write_text('[rules]\nauto = "off"\ncapture = false')
+    rules = load_config(projects.find()).rules
+    assert (rules.auto, rules.capture) == ("off", False)
+
+
+def test_an_untracked_opt_out_holds_in_worktrees_and_a_packages_in_the_package(world):
+    world.install(nudge__policy="every-turn")
+    inner, outer = world.project / ".claude/worktrees/x", world.home / "elsewhere"
+    for worktree in (inner, outer):
+        world.git("worktree", "add", "-q", worktree)
+    (in_package := world.project / "src/.reflectd.toml").write_text("enabled = false")
+    assert Session(world, in_package.parent).turn() == {} and Session(world).turn()
+    assert str(in_package) in world.run("status", cwd=in_package.parent)
+    in_package.rename(world.project / ".reflectd.toml")
+    for worktree in (inner, outer):
+        assert Session(world, worktree).turn() == {}
+        assert "(switched off)" in world.run("status", cwd=worktree)
