@@ -34,7 +34,7 @@ def test_a_days_work_is_counted_from_the_real_hooks_and_commands(world):
     check = switch_on(world, NO_NPM)
     session = Checked(world)
     note = session.start()["model"]
-    assert [session.runs("npm install", "refused") for _ in range(3)] == ["deny", "deny", "ask"]
+    assert [session.runs("npm install") for _ in range(3)] == ["deny", "deny", "ask"]
     nudge = session.turn()["model"]
     seed = world.plant("Totals ignore currency", env=session.env)
     world.run("seed", "archive", seed, "--outcome", "Became a Money type")
@@ -50,7 +50,7 @@ def test_a_days_work_is_counted_from_the_real_hooks_and_commands(world):
     assert facts["rules_kept"] == today | {"in_force": 1, "waiting": 1}
     assert facts["nudges"] == today | {"followed_by": {"seed": 1, "proposal": 0, "nothing": 0}}
     assert facts["checks"] == [
-        {"id": check, "project": "shop", "on": True, "stopped": 2, "asked": 1, "overridden": 0}
+        {"id": check, "project": "shop", "on": True, "stopped": 2, "asked": 1, "overridden": 1}
     ]
     tokens = facts["tokens_per_session"]
     assert (tokens["notes"], tokens["nudges"]) == (round(len(note) / 4), round(len(nudge) / 4))
