@@ -42,7 +42,8 @@ class LockedSocket:
 def claim() -> LockedSocket | None:
     """None if another daemon runs. This comes before the slow imports, so that hooks can queue."""
     files.make_folder(paths.data())
-    paths.data().chmod(0o700)
+    with suppress(OSError):  # in a read-only folder, the daemon works from its memory
+        paths.data().chmod(0o700)
     activated = os.environ.get("LISTEN_PID") == str(os.getpid())
     if not _take_lock(evict=activated):
         return None
@@ -61,10 +62,15 @@ def claim() -> LockedSocket | None:
 
 def _take_lock(*, evict: bool) -> bool:
     """Waits for a daemon on its way out, and ends one that has lost its socket."""
-    lock = os.open(daemon_client.lock_path(), os.O_CREAT | os.O_RDWR, 0o600)  # held until exit
+    access = os.O_RDWR if os.access(paths.data(), os.W_OK) else os.O_RDONLY
+    lock = os.open(daemon_client.lock_path(), os.O_CREAT | access, 0o600)  # held until exit
     for attempt in range(100):
         with suppress(BlockingIOError):
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if access == os.O_RDONLY:
+                paths.runtime()  # a reboot has removed it
+                lock = os.open(daemon_client.spare_lock_path(), os.O_CREAT | os.O_RDWR, 0o600)
+                fcntl.flock(lock, fcntl.LOCK_EX)
             os.ftruncate(lock, 0)
             os.write(lock, str(os.getpid()).encode())
             return True

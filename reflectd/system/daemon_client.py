@@ -20,11 +20,17 @@ def lock_path() -> Path:
     return paths.data() / "daemon.lock"
 
 
+def spare_lock_path() -> Path:
+    """Holds the pid of a daemon that started while the data folder was read-only."""
+    return paths.data() / "run" / "daemon.lock"
+
+
 def pid() -> int | None:
     """A held lock says that the daemon lives. A pid alone could be anyone's by now."""
     if not files.is_locked(lock_path()):
         return None
-    written = lock_path().read_text()
+    spare = spare_lock_path()
+    written = (spare if files.is_locked(spare) else lock_path()).read_text()
     return int(written) if written.isdigit() else None
 
 
@@ -89,8 +95,9 @@ def _exchange(operation: str, arguments: dict[str, object]) -> tuple[str, dict[s
     try:
         connection = hook.connect_or_start([*paths.SELF, "daemon", "run"], _TIMEOUT_SECONDS)
     except OSError as error:
+        cause = error.strerror or error
         raise ReflectdError(
-            f"could not reach the daemon ({error}); run `reflectd doctor`"
+            f"could not reach the daemon ({cause}); run `reflectd doctor`"
         ) from None
     try:
         version, reply = hook.exchange(
