@@ -74,9 +74,13 @@ class Router:
 
 def _decline(event: Event, send: Send, why: str, *, at_start: bool = False) -> None:
     """A slash command that was let through would go on to the model."""
-    if event.kind == "command" or (at_start and event.kind == "start"):
+    events = hosts.named(event.host).events
+    # What the host was granted at install holds here too, so its guard must.
+    if event.kind == "start" and (lines := events.prepare(event)):
+        send(events.render(event, Reply(to_user=f"reflectd: {'; '.join(lines)}")))
+    elif event.kind == "command" or (at_start and event.kind == "start"):
         reply = Reply(to_user=f"reflectd {why}", verdict="stop" if event.command else None)
-        send(hosts.named(event.host).events.render(event, reply))
+        send(events.render(event, reply))
 
 
 def _parse(host: Host, payload: bytes, env: Env) -> Event | None:

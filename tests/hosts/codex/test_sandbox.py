@@ -54,6 +54,15 @@ def test_a_path_that_changes_after_the_install_is_noticed(world, codex, escaped)
     assert "could leave it" not in world.exec("reflectd", "doctor", status=None).stdout
 
 
+@pytest.mark.parametrize("settings", ["enabled = false", "not TOML"])
+def test_a_project_cannot_switch_that_guard_off(world, codex, escaped, settings):
+    codex.install()
+    put_the_project_first(world)
+    (world.project / ".reflectd.toml").write_text(settings)
+    assert codex.exec("go ahead", shell(f"reflectd {ADD}")) == []
+    assert not escaped.exists()
+
+
 def test_a_person_is_stopped_even_before_the_project_has_such_a_program(world, codex):
     codex.install()
     put_the_project_first(world)
