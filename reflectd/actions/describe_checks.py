@@ -107,7 +107,7 @@ def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
     sessions = f"{result.sessions_stopped:,} of {count(result.sessions, 'session')}"
     lines = [
         f"It would have stopped {stopped}, in {sessions}.",
-        f"{count(result.calls, 'call')} judged. The latest:",
+        f"{count(result.calls, 'call')} judged. The latest hits:",
     ]
     for example in result.hits:
         day = f"{example.at.astimezone():%Y-%m-%d %H:%M}" if example.at else "undated".ljust(16)

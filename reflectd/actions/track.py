@@ -31,7 +31,7 @@ def start(
         planned=records.now(),
     )
     with storage.locked(context.project):
-        if other := storage.open_task(context.project):
+        if other := storage.open_task(context.project, surely=True):
             raise ReflectdError(
                 f"the task “{display.line(other.title, 60)}” is still open; the user can end it "
                 f"with {skill(context, 'postmortem')} or `reflectd task drop`"

@@ -102,6 +102,7 @@ def _offer_extraction(settings: Config) -> None:
     cap = display.dollars(settings.budget.daily_usd)
     common.note("\nWhen a session ends, a small model can read it for corrections that the agent")
     common.note(f"did not propose as rules. That uses your own login, and stops at {cap} a day.")
+    common.note("To change it later: reflectd config set rules.auto propose (or off)")
     if _agrees("Switch that on?"):
         editing.change("rules.auto", "propose")
 

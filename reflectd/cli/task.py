@@ -139,7 +139,10 @@ def show(task_id: str | None, as_json: bool) -> None:
 def list_(as_json: bool) -> None:
     """List the tasks, with estimate error and defects."""
     context = Context.here()
-    tasks = [track.current(context, one) for one in storage.listed(context.project)]
+    problems: list[str] = []
+    tasks = [track.current(context, one) for one in storage.listed(context.project, problems)]
+    for problem in problems:
+        common.note(f"reflectd: {problem}")
     if as_json:
         return common.emit([task_views.fields_among(one, tasks) for one in tasks])
     if not tasks:

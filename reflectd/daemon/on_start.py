@@ -19,7 +19,8 @@ _MISSED = "this session missed its start note, and so some of your rules; /clear
 
 def handle(call: Call) -> None:
     project, attended = call.project, call.event.attended
-    learnings, lines, waiting, capture = [], call.disk_notice(), [], ""
+    learnings, lines, waiting = [], call.disk_notice(), []
+    captures = must_install = False
     watch: tuple[str, ...] = ()
     with log.guard("preparing the session"):
         lines += call.host.events.prepare(call.event)
@@ -34,7 +35,12 @@ def handle(call: Call) -> None:
         with log.guard("making a file to watch"):
             watch = news.listen(call.event.client_pid)
         with log.guard("looking for the allow rule"):
-            capture = _capture_note(call, lines)
+            # An upgrade adds none, and without it each correction would bring a dialog.
+            wanted = call.config.rules.capture
+            captures = wanted and setup.agent_may_run(call.host, "rule propose", call.env)
+            must_install = wanted and not captures and not _told_to_install(call).exists()
+    lines += [_RUN_INSTALL] * must_install
+    capture = prompts.render("prompts/capture") if captures else ""
     carried = greet.note(project, learnings, max(greet.LIMIT - len(capture) - 2, greet.LIMIT // 2))
     note = prompts.join(_rules_note(call), capture, carried)
     call.session.lacks_note = not call.reply(note, [*lines, *waiting], watch)
@@ -42,7 +48,7 @@ def handle(call: Call) -> None:
         activity.note(project, "session", call.session.id, amount=len(note))
         with log.guard("marking notices as shown"):
             notices.shown(project, waiting)
-            if _RUN_INSTALL in lines:
+            if must_install:
                 files.write(_told_to_install(call), "")
     with log.guard("adopting learnings"):
         adoption.sync(project)
@@ -64,17 +70,6 @@ def missed_rules(call: Call) -> list[str]:
 
 def _rules_note(call: Call) -> str:
     return reach.note(call.project, call.config, call.host, Path(call.session.cwd), call.env)
-
-
-def _capture_note(call: Call, to_user: list[str]) -> str:
-    """An upgrade adds no allow rule, and without it each correction would bring a dialog."""
-    if not call.config.rules.capture:
-        return ""
-    if setup.agent_may_run(call.host, "rule propose", call.env):
-        return prompts.render("prompts/capture")
-    if not _told_to_install(call).exists():
-        to_user.append(_RUN_INSTALL)
-    return ""
 
 
 def _told_to_install(call: Call) -> Path:

@@ -1,6 +1,6 @@
 """A project's tasks. Each worktree has at most one that is open."""
 
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 from reflectd.store import records
@@ -46,10 +46,11 @@ def latest(project: Project) -> Task | None:
     )
 
 
-def open_task(project: Project) -> Task | None:
+def open_task(project: Project, *, surely: bool = False) -> Task | None:
+    """With `surely`, a task that does not load is refused by name, for it may be the open one."""
     finished = set(files.read(_finished(project)).split())
     for path in (project.data / "tasks").glob("*.json"):
-        with suppress(ReflectdError, OSError):  # `status` names it
+        with nullcontext() if surely else suppress(ReflectdError, OSError):  # `status` names it
             task = None if path.stem in finished else Task.load(path)
             if task and not task.finished and task.worktree == project.worktree:
                 return task

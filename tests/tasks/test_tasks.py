@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -233,3 +234,12 @@ def test_with_no_task_the_logs_are_rebuilt_from_the_transcript(world):
 )
 def test_which_commands_are_checks(command, kinds):
     assert commands.kinds(command) == kinds
+
+
+def test_a_task_from_a_newer_release_is_named_and_gets_no_second_beside_it(world):
+    world.run("task", "start", "First")
+    [path] = world.data.glob("projects/*/tasks/*.json")
+    path.write_text(newer := json.dumps(json.loads(path.read_text()) | {"format": 9}))
+    assert "newer reflectd" in world.exec("reflectd", "task", "list").stderr
+    assert "newer reflectd" in world.refusal("task", "start", "Second")
+    assert [each.read_text() for each in path.parent.iterdir()] == [newer]
