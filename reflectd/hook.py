@@ -78,7 +78,8 @@ def _become_starter() -> int | None:
     """Takes the start-up lock, so that twenty hooks at once start one interpreter."""
     import fcntl
 
-    lock = posix.open(data_folder() + b"/start.lock", posix.O_CREAT | posix.O_WRONLY, 0o600)
+    access = posix.O_WRONLY if posix.access(data_folder(), posix.W_OK) else posix.O_RDONLY
+    lock = posix.open(data_folder() + b"/start.lock", posix.O_CREAT | access, 0o600)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -63,7 +63,8 @@ def runtime() -> Path:
         remembered = [link.readlink()] if link.is_symlink() else []
         for folder in remembered + [Path(base, name) for base in bases if base]:
             if _make_runtime(folder):
-                remember_runtime(str(folder))
+                if folder not in remembered:  # the data folder may be read-only
+                    remember_runtime(str(folder))
                 return folder
     raise ReflectdError("found no private folder for the socket; set XDG_RUNTIME_DIR to one")
 
