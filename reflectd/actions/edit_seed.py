@@ -32,8 +32,8 @@ def in_editor(project: Project, seed: Seed, edit: Callable[[str], int]) -> Seed:
     """As in a commit message, the first line is the title."""
     if file := _file_of(project, seed):
         edit(str(file))
-        if problems := [line for line in adoption.sync(project) if file.name in line]:
-            raise ReflectdError(problems[0])
+        learning_files.seed_of(project, file, learning_files.text_of(file))  # or says why not
+        adoption.sync(project)
         return inbox.get(project, seed.id)
     before = {"title": display.line(seed.title), "rationale": seed.rationale}
     name = f"seed-{project.id}-{seed.id}"

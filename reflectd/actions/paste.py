@@ -9,10 +9,14 @@ from reflectd.seeds.record import Seed
 from reflectd.store.projects import Project
 from reflectd.text import display, prompts
 
+# So that the mark does not pass for the user's own text.
+_LEFT_OUT = "[⚠ secret not stored: type it again]"
+
 
 def paste(here: Project, project: Project, seed: Seed, target: Path, *, expanded: bool) -> None:
     """With `expanded`, the seed's last expansion, if it has one."""
     body = seed.expansions[-1].result if expanded and seed.expansions else _as_text(project, seed)
+    body = body.replace("[redacted]", _LEFT_OUT)
     if project.id == here.id:
         text = with_its_id(body, seed.id)
     else:

@@ -37,6 +37,10 @@ def jot(context: Context, thought: str, source: str) -> tuple[Seed, bool]:
     return plant(context, Seed(title=title, rationale="" if text == title else text), source)
 
 
+def loses_a_secret(text: str) -> bool:
+    return redact(text) != text
+
+
 def from_draft(context: Context, prompt: Path) -> tuple[Seed, Left | None]:
     """Empties the input box, unless it holds something that the seed does not."""
     draft = editor.read(prompt)
@@ -47,6 +51,6 @@ def from_draft(context: Context, prompt: Path) -> tuple[Seed, Left | None]:
     if draft.attachments:
         return seed, "attachment"
     if text != seed.title and text not in seed.rationale:
-        return seed, "secret" if redact(text) != text else "repeat"
+        return seed, "secret" if loses_a_secret(text) else "repeat"
     editor.swap(prompt, [draft.text], "")
     return seed, None

@@ -43,11 +43,12 @@ def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_js
     """Have a thought agent think a seed through, and print the result."""
     context = Context.here()
     one, mode = inbox.get(context.project, seed_id), waiting.mode(context, auto, interactive)
-    if into and not files.read_exact(into):
-        files.write(into, "", 0o666)
     if note := fork_note(one, context.config, context.caller.session and context.caller.host):
         common.note(note)
-    job = waiting.until_over(expanding.start(context, one, mode, into), note)
+    with files.all_or_nothing():  # a failure leaves no empty file behind
+        if into and not files.read_exact(into):
+            files.write(into, "", 0o666)
+        job = waiting.until_over(expanding.start(context, one, mode, into), note)
     said = f"Added the result to {into}." if job.collected else job.result
     if job.is_over:
         ask_about("collect", job.id, target="")

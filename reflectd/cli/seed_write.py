@@ -37,6 +37,8 @@ def add(why: str | None, places: tuple[str, ...], as_json: bool, **given: Any) -
     rationale = common.standard_input("the rationale") if why is None else files.plain(why)
     new = Seed(rationale=rationale, anchors=pinned, **given)
     planted, is_new = plant.plant(context, new)
+    if any(map(plant.loses_a_secret, (given["title"], given["artifact"], rationale))):
+        common.note("reflectd: the seed leaves out what looks like a secret")
     for anchor in pinned:
         if not (context.project.root / anchor.path).exists():
             common.note(f"reflectd: the anchor {display.line(anchor.path)} does not exist")

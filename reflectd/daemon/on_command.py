@@ -25,7 +25,8 @@ def _seed(context: Context, thought: str) -> list[str]:
     if not thought:
         return ["type the thought after the command, as in: the cart rounds twice"]
     seed, is_new = plant.jot(context, thought, "hand")
-    return [f"{'🌱 planted' if is_new else 'already planted as'} {seed.id}; Ctrl-G has it"]
+    said = f"{'🌱 planted' if is_new else 'already planted as'} {seed.id}; Ctrl-G has it"
+    return [said + (", without what looks like a secret" if plant.loses_a_secret(thought) else "")]
 
 
 def _keep(context: Context, typed: str) -> list[str]:

@@ -60,8 +60,10 @@ def plant(
     A repeat adds what it brings to the first. Only with `renew`, which is for a person's own
     choice, does it bring an archived seed back.
     """
-    seed = cleaned(seed)
+    goes_by_title, seed = not seed.id, cleaned(seed)
     with _changing(project) as changed:
+        if renew and goes_by_title:
+            seed.id = _id_for_its_title(project, seed)
         path = path_of(project, seed.id)
         if is_new := not path.exists():
             if turns and turns.turns:
@@ -72,6 +74,16 @@ def plant(
                 restore(seed)
         changed[seed.id] = seed
     return seed, is_new
+
+
+def _id_for_its_title(project: Project, seed: Seed) -> str:
+    """A seed that was given another title keeps its id, and is no longer the same thought."""
+    seed_id = seed.id
+    while (path := path_of(project, seed_id)).exists():
+        if identity(seed.kind, Seed.load(path).title) == seed.id:
+            break
+        seed_id = identity(seed.kind, seed_id + seed.id)
+    return seed_id
 
 
 def cleaned(seed: Seed) -> Seed:

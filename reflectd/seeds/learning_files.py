@@ -12,11 +12,10 @@ from reflectd.system import files
 from reflectd.text import display
 
 FOLDER = cards.LEARNINGS_FOLDER
-# Whole names only: template-caching.md and missing-index.md are learnings.
-_ABOUT_THE_FOLDER = re.compile(
-    r"(?i)[._].*|.*\.(template|example)\.\w+|[\d_. -]*(learnings?[_. -])?"
-    r"(readme|index|toc|contents|template|example|claude|agents|memory)s?\..*"
-)
+_ABOUT_THE_FOLDER = {"readme", "index", "toc", "contents", "template", "example", "sample"}
+_FOR_AN_AGENT = {"claude", "agents", "memory"}
+# Any other word gives a name a subject: template-caching.md and missing-index.md are learnings.
+_NO_SUBJECT = {"learning", "new", "blank", "entry", "note", "file", "title", "topic", "date", "my"}
 _LINK_TO_A_PAGE = re.compile(r"[\W\d]{0,8}\[[^\]]*\]\([^:)]*\.md\)")
 
 
@@ -36,7 +35,13 @@ def found(project: Project) -> list[Path]:
 
 
 def is_about_the_folder(name: str) -> bool:
-    return _ABOUT_THE_FOLDER.fullmatch(name) is not None
+    stem = name.lower().rpartition(".")[0]
+    if name.startswith((".", "_")) or stem.endswith((".template", ".example")) or "yyyy-mm" in stem:
+        return True
+    if stem.partition(".")[0] in _FOR_AN_AGENT | {"readme"}:
+        return True
+    words = {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", stem)} - _NO_SUBJECT
+    return bool(words) and all({word, f"{word}s"} & _ABOUT_THE_FOLDER for word in words)
 
 
 def text_of(path: Path) -> str:

@@ -116,3 +116,12 @@ def test_the_menu_and_the_commands_list_the_same_files(world, prompt):
     screen = menu(world, prompt, size=(400, 30)).see("Clean up…")
     assert screen.count("🌱 Whole") == 2 and screen.count("🌱") == 3 and "🌱 Only a" in screen
     assert "wrong.json does not parse" in screen or "newer.json is from a newer" in screen
+
+
+def test_a_secret_that_was_left_out_is_told_when_planted_and_when_pasted(world, prompt):
+    said = world.exec("reflectd", "seed", "add", "--title", "rotate API_TOKEN=abcdef123456 now")
+    assert "looks like a secret" in said.stderr
+    terminal = menu(world, prompt)
+    terminal.choose("rotate", "Tab")
+    terminal.see("[exit 0]")
+    assert "API_TOKEN=[⚠ secret not stored: type it again] now" in prompt.read_text()

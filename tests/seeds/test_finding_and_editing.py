@@ -89,3 +89,21 @@ def test_a_learning_from_a_file_is_edited_in_that_file(world):
     assert "warm" in (folder / "cache.md").read_text()
     assert world.seeds()[0]["rationale"] == "It is warm."
     assert "edit that file" in world.refusal("seed", "edit", seed["id"], "--why", "Lost later")
+
+
+def test_the_old_title_of_an_edited_seed_is_a_new_thought(world):
+    edited = world.plant("The cart rounds twice")
+    world.run("seed", "edit", edited, "--title", "Prices need a Money type")
+    world.run("seed", "archive", edited)
+    again = world.plant("The cart rounds twice")
+    assert world.plant("the cart rounds twice.") == again != edited
+    assert [seed["title"] for seed in world.seeds("active")] == ["The cart rounds twice"]
+
+
+def test_only_the_edited_files_own_problem_is_raised(world):
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    (folder / "a.md").write_text("It is cold.")
+    (folder / "data.md").write_bytes(b"caf\xe9")
+    [seed] = world.seeds()
+    assert edit(world, seed["id"], 'echo More >> "$1"').startswith("Changed")
+    assert "a.md, line 1" in edit(world, seed["id"], r'''printf '\351' > "$1"''', world.refusal)

@@ -128,9 +128,7 @@ def test_archiving_deletes_no_text_that_the_seed_lacks(world):
     assert ours.exists() and [seed["title"] for seed in world.seeds("active")] == ["Cache"]
 
 
-@pytest.mark.parametrize(
-    "name", ["_template.md", "TEMPLATE.md", "00-index.md", "learning.template.md", "overview.md"]
-)
+@pytest.mark.parametrize("name", ["_template.md", "YYYY-MM-DD-template.md", "overview.md"])
 def test_a_template_or_an_index_is_no_learning_and_is_never_deleted(world, name):
     (folder := world.project / ".claude/learnings").mkdir(parents=True)
     links = "# All\n- [One](template-caching.md)\n- [Two](missing-index.md): slow\n"
@@ -140,6 +138,13 @@ def test_a_template_or_an_index_is_no_learning_and_is_never_deleted(world, name)
     assert {seed["title"] for seed in world.seeds()} == {"template caching", "missing index"}
     world.run("seed", "archive", "--all", "--yes", "--outcome", "Mended")
     assert [path.name for path in folder.iterdir()] == [name]
+
+
+def test_a_name_with_a_subject_is_a_learnings():
+    about = "TEMPLATE 00-index a.template new-learning-template template-learning README.de AGENTS"
+    learnings = "template-caching jinja-template memory-leak notes 2026-01-02 索引-index"
+    for name in f"{about} contents yyyy-mm-dd-slug {learnings}".split():
+        assert learning_files.is_about_the_folder(f"{name}.md") != (name in learnings.split()), name
 
 
 def test_a_template_that_an_older_release_adopted_is_told_no_more(world, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 
 from reflectd.seeds import anchors
 from reflectd.store import projects
+from tests.harness.api import Failure
 from tests.harness.seeds import ODD, age
 from tests.harness.session import Session
 
@@ -203,3 +204,10 @@ def test_editing_an_anchored_file_brings_one_line_once(world):
 def test_the_rationale_can_be_a_flag(world):
     world.plant("A seed", "--why", "It's `so`,\r\nand $HOME.")
     assert world.seeds()[0]["rationale"] == "It's `so`,\nand $HOME."
+
+
+def test_a_failed_expansion_leaves_no_new_file(world):
+    seed = world.plant("A seed")
+    world.api.on("Expand", Failure(400, "no"))
+    assert "no result" in world.refusal("seed", "expand", seed, "--auto", "--into", "new/a.md")
+    assert not (world.project / "new").exists()
