@@ -48,7 +48,10 @@ class Call:
 
     def disk_notice(self) -> list[str]:
         """Once a session, for as long as the trouble lasts."""
-        if not (problem := disk.problem()):
+        is_suspect = disk.looks_unwritable() or sessions.is_unsaved(self.session.id)
+        if not is_suspect:
+            _told_of_the_disk.discard(self.session.id)
+        elif not (problem := disk.problem()):
             _told_of_the_disk.clear()
         elif self.event.attended and self.session.id not in _told_of_the_disk:
             _told_of_the_disk.add(self.session.id)
@@ -64,7 +67,8 @@ def open_for(event: Event, env: dict[str, str], send: Send) -> Call:
         session.counts_from = now if event.source in ("fork", "resume") else None
     began = event.started_in or session.cwd
     opting_out.require_wanted(began)
-    here, home = projects.find(event.cwd, began), projects.find(began, began)
+    here = projects.find(event.cwd, began)
+    home = here if event.cwd == began else projects.find(began)
     settings = load_config(here)
     if home.root != here.root and not (at_home := load_config(home)).enabled:
         settings = at_home  # another worktree may lack the file that opts out

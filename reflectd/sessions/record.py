@@ -99,6 +99,10 @@ def save(session: Session) -> None:
         _unsaved.pop(session.id, None)
 
 
+def is_unsaved(session_id: str) -> bool:
+    return session_id in _unsaved
+
+
 def started_in(host: Host, session_id: str) -> str:
     """There is no record of an unattended run, nor where reflectd is switched off."""
     if session := peek(session_id):

@@ -10,6 +10,12 @@ from reflectd.system import files, paths, rollback
 _PROBE_BYTES = 16 * 1024
 
 
+def looks_unwritable() -> bool:
+    """Cheap enough for every hook, since it writes nothing. It does not see a quota."""
+    room = os.statvfs(folder := paths.data())
+    return room.f_bavail * room.f_frsize < _PROBE_BYTES or not os.access(folder, os.W_OK)
+
+
 def problem() -> str:
     """Why the data folder cannot be written, as a line for the user. Empty if it can."""
     probe = rollback.spare_name(paths.data() / "probe")

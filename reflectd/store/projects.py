@@ -56,7 +56,7 @@ class Project(NamedTuple):
 def find(folder: str | Path = ".", started_in: str = "") -> Project:
     """A session stays with the project that it `started_in`, in whichever of its worktrees."""
     root, git, worktree = _locate(folder)
-    if os.path.isdir(started_in):
+    if started_in != folder and os.path.isdir(started_in):
         home = _locate(started_in)
         if git is None or git != home[1]:
             root, git, worktree = home
