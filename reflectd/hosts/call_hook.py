@@ -17,7 +17,7 @@ from reflectd.store import projects, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.records import Record
 from reflectd.system import paths
-from reflectd.text import jsonedit
+from reflectd.text import jsonread
 
 
 class CallHook(Protocol):
@@ -44,8 +44,8 @@ def file(host: Host, project: Project | None, env: Mapping[str, str] = os.enviro
 
 
 def is_in_place(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
-    content = jsonedit.read_json(file(host, project, env))
-    entries = jsonedit.lookup(content, ["hooks", "PreToolUse"])
+    content = jsonread.read_json(file(host, project, env))
+    entries = jsonread.lookup(content, ["hooks", "PreToolUse"])
     script = hook_script.path(host)
     return isinstance(entries, list) and host.call_hook.entry(script) in entries and script.exists()
 

@@ -12,7 +12,7 @@ from reflectd.store import records
 from reflectd.store.records import Model
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
-from reflectd.text import jsonedit
+from reflectd.text import jsonedit, jsonread
 
 _ENTRIES = ["hooks", "PreToolUse"]
 _CONTAINERS: tuple[tuple[list[str], object], ...] = ((_ENTRIES[:1], {}), (_ENTRIES, []))
@@ -42,7 +42,7 @@ class HookFile(Model):
         missing = (("file", path), ("folder", path.parent))
         self.created += [name for name, place in missing if not os.path.lexists(place)]
         for keys, empty in _CONTAINERS:
-            if jsonedit.lookup(jsonedit.parse(text, path), keys) is None:
+            if jsonread.lookup(jsonread.parse(text, path), keys) is None:
                 text = jsonedit.put(text, keys, empty)
                 self.created.append(keys[-1])
         text = jsonedit.push(text, _ENTRIES, entry)
@@ -63,10 +63,10 @@ class HookFile(Model):
         else:
             text = _without_ours(before, path, script)
             for keys, empty in reversed(_CONTAINERS):
-                is_empty = jsonedit.lookup(jsonedit.parse(text, path), keys) == empty
+                is_empty = jsonread.lookup(jsonread.parse(text, path), keys) == empty
                 if is_empty and keys[-1] in self.created:
                     text = jsonedit.drop(text, keys)
-        goes = "file" in self.created and not jsonedit.parse(text, path)
+        goes = "file" in self.created and not jsonread.parse(text, path)
         if goes or "file" not in self.created:
             self._show_to_git()
         if goes:
@@ -104,22 +104,22 @@ class HookFile(Model):
 
 
 def _entries(text: str, path: Path) -> list[Any]:
-    content = jsonedit.parse(text, path)
+    content = jsonread.parse(text, path)
     for keys, empty in _CONTAINERS:
-        if not isinstance(jsonedit.lookup(content, keys), type(empty) | None):
+        if not isinstance(jsonread.lookup(content, keys), type(empty) | None):
             name = ".".join(keys)
             raise ReflectdError(f"{path}: {name} has the wrong type; mend it and try again")
-    return jsonedit.lookup(content, _ENTRIES) or []
+    return jsonread.lookup(content, _ENTRIES) or []
 
 
 def _without_ours(text: str, path: Path, script: Path) -> str:
     """The user may have changed the entry, or put a hook of their own beside ours."""
     for entry in _entries(text, path):
-        hooks = jsonedit.lookup(entry, ["hooks"])
+        hooks = jsonread.lookup(entry, ["hooks"])
         if not isinstance(hooks, list):
             continue
         ending = f"/{script.parent.name}/{script.name}"
-        theirs = [hook for hook in hooks if ending not in str(jsonedit.lookup(hook, ["command"]))]
+        theirs = [hook for hook in hooks if ending not in str(jsonread.lookup(hook, ["command"]))]
         if theirs != hooks:
             text = jsonedit.pull(text, _ENTRIES, entry)
             text = jsonedit.push(text, _ENTRIES, entry | {"hooks": theirs}) if theirs else text

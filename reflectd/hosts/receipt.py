@@ -8,7 +8,7 @@ from reflectd import hosts
 from reflectd.hosts import Host, editor
 from reflectd.store.records import Record
 from reflectd.system import paths
-from reflectd.text.jsonedit import read_json
+from reflectd.text.jsonread import read_json
 
 
 class Receipt(Record):

@@ -69,10 +69,17 @@ class Picker:
         # The user's own defaults, such as --select-1 or --tmux, would change what a key does.
         env = {key: value for key, value in os.environb.items() if not key.startswith(b"FZF_")}
         env[b"SHELL"] = b"/bin/sh"
+        env[b"GOMAXPROCS"] = b"1"  # with more threads, its reader may lose the race below
         (its_input, rows_in), (answer, its_output) = os.pipe(), os.pipe()
+        # Unless it finds all its rows and their end at once, fzf sleeps before it looks again.
+        os.set_blocking(rows_in, False)
+        if not (rest := lines[os.write(rows_in, lines) :]):
+            os.close(rows_in)
         fzf = _spawn([*_COMMAND, *options], env, its_input, its_output)
-        with suppress(BrokenPipeError), open(rows_in, "wb") as stdin:
-            stdin.write(lines)
+        if rest:
+            os.set_blocking(rows_in, True)
+            with suppress(BrokenPipeError), open(rows_in, "wb") as stdin:
+                stdin.write(rest)
         # If the menu is killed, an orphaned fzf would go on taking the client's keys.
         lifeline, held = os.pipe()
         guard = _spawn(["/bin/sh", "-c", f"read -r _ || kill -9 {fzf}"], env, lifeline)

@@ -106,14 +106,19 @@ def _unarchived(seeds: Path, active: Index, seconds: float) -> Entries:
 
 
 def _current(seeds: Path, names: Iterable[str], known: Entries) -> Entries:
-    prefix, entries = f"{seeds}/", {}
-    for name in names:
+    entries: Entries = {}
+    with suppress(FileNotFoundError):
+        opened = os.open(seeds, os.O_RDONLY)  # so that its path is not looked up for every seed
         try:
-            now = signature(os.stat(path := f"{prefix}{name}.json"))
-        except OSError:
-            continue
-        entry = known.get(name)
-        entries[name] = entry if entry and entry[0] == now else _examine(Path(path), now)
+            for name in names:
+                try:
+                    now = signature(os.stat(file := f"{name}.json", dir_fd=opened))
+                except OSError:
+                    continue
+                entry = known.get(name)
+                entries[name] = entry if entry and entry[0] == now else _examine(seeds / file, now)
+        finally:
+            os.close(opened)
     return entries
 
 

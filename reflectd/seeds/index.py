@@ -34,7 +34,7 @@ class Index:
         """While the folder has this stamp, no file has come that the index does not know."""
 
     def load(self) -> "Index":
-        with suppress(OSError), self._path.open("rb") as file:
+        with suppress(OSError), self._path.open("rb", buffering=2**20) as file:
             for line in file:
                 self._lines, self._bytes = self._lines + 1, self._bytes + len(line)
                 with suppress(ValueError, TypeError, RecursionError):  # as a full disk leaves it

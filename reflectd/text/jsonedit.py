@@ -1,21 +1,12 @@
-"""Reads a host's JSON files, and splices single members in and out, keeping every other byte."""
+"""Splices single members into and out of valid JSON, keeping every other byte."""
 
 import json
 import re
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from reflectd.system.errors import ReflectdError
+from reflectd.text.jsonread import DECODER
 
 _GAP = re.compile(r"[\s,:\ufeff]*")
-# Python's parser recurses, so how deep it gets depends on who calls it. This is well short of that.
-_DEEPEST = 200
-# Python refuses to read an integer of some thousand digits.
-_DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits[:1000]))
-
-
-class TooDeep(ReflectdError):
-    """The host may well read such a file, so it must not pass for an empty one."""
 
 
 class _Member(NamedTuple):
@@ -33,59 +24,6 @@ class _Container(NamedTuple):
 
     def find(self, key: object) -> _Member | None:
         return next((member for member in reversed(self.members) if member.key == key), None)
-
-
-def parse(text: str, file: Path) -> dict[str, Any]:
-    """The object in a file that is about to be edited. A blank file holds an empty one."""
-    try:
-        content = _DECODER.decode(text.removeprefix("\ufeff").rstrip() or "{}")
-        is_too_deep = _depth(content) > _DEEPEST
-    except RecursionError:
-        is_too_deep = True
-    except json.JSONDecodeError as error:
-        raise ReflectdError(
-            f"{file}, line {error.lineno}: not valid JSON ({error.msg}); mend it and try again"
-        ) from None
-    if is_too_deep:
-        raise TooDeep(f"{file} is nested over {_DEEPEST} levels deep; mend it and try again")
-    if not isinstance(content, dict):
-        raise ReflectdError(f"{file} should hold a JSON object; mend it and try again")
-    return content
-
-
-def _depth(content: object) -> int:
-    depth, level = 0, [content]
-    while inner := [each for each in level if isinstance(each, dict | list)]:
-        depth += 1
-        level = [v for each in inner for v in (each.values() if isinstance(each, dict) else each)]
-    return depth
-
-
-def read_json(file: Path, *, may_skip: bool = True) -> dict[str, Any]:
-    """The object in a file, or nothing: for those that are not ours to complain about.
-
-    Without `may_skip`, only a file that the host could not read either counts as nothing.
-    """
-    try:
-        return parse(file.read_text("utf-8", "replace") if file.is_file() else "", file)
-    except (OSError, ReflectdError) as error:
-        if isinstance(error, TooDeep) and not may_skip:
-            raise
-        return {}
-
-
-def lookup(content: object, path: list[str]) -> Any:
-    for key in path:
-        content = content.get(key) if isinstance(content, dict) else None
-    return content
-
-
-def object_at(content: object, path: list[str]) -> dict[str, Any]:
-    return found if isinstance(found := lookup(content, path), dict) else {}
-
-
-def list_at(content: object, path: list[str]) -> list[Any]:
-    return found if isinstance(found := lookup(content, path), list) else []
 
 
 def source(text: str, path: list[str]) -> str | None:
@@ -148,7 +86,7 @@ def _at(text: str, path: list[str]) -> _Container:
 
 
 def _scan(text: str, opening: int) -> _Container:
-    decode, members = _DECODER.raw_decode, []
+    decode, members = DECODER.raw_decode, []
     start = _skip(text, opening + 1)
     while text[start] not in "]}":
         key, end = decode(text, start)

@@ -12,7 +12,7 @@ from reflectd.hosts.claude.login import background_problem as background_problem
 from reflectd.hosts.claude.login import environment as environment
 from reflectd.hosts.claude.stream import Stream
 from reflectd.system import processes
-from reflectd.text import jsonedit
+from reflectd.text import jsonread
 
 HOW_TO_GET = "get it from https://claude.com/claude-code"
 MOST_REQUESTS = 2  # the client asks once more after an answer in prose
@@ -44,7 +44,7 @@ def price(model: str, env: Env, cwd: Path) -> Price | None:
     meant = asked = env.get(f"ANTHROPIC_DEFAULT_{model.upper()}_MODEL") or model
     listed = list_prices.of(asked)
     for _, layer in settings.in_force(cwd, env):
-        overrides = jsonedit.object_at(layer, ["modelOverrides"])
+        overrides = jsonread.object_at(layer, ["modelOverrides"])
         meant = str(overrides.get(listed.id if listed else asked, meant))
     if (sure := list_prices.of(meant)) and not login.is_through_a_cloud(env):
         return sure

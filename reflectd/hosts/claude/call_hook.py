@@ -6,7 +6,7 @@ from typing import Any
 from reflectd.hosts.claude import settings
 from reflectd.store import worktrees
 from reflectd.store.projects import Project
-from reflectd.text.jsonedit import read_json
+from reflectd.text.jsonread import read_json
 
 CAN_ASK = True
 AFTER_ADDING = ""

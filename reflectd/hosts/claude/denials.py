@@ -11,7 +11,7 @@ from reflectd.hosts.claude import excludes, home, imports, settings
 from reflectd.hosts.instructions import Loaded
 from reflectd.store import worktrees
 from reflectd.system import processes
-from reflectd.text import jsonedit
+from reflectd.text import jsonread
 
 Layer = tuple[Path, dict[str, Any]]
 _WRITING = ("Edit", "Write")
@@ -23,10 +23,10 @@ def layers(order: Order) -> list[Layer]:
     words = processes.arguments_of(order.client_pid) if order.client_pid else []
     for value in (values[0] for values in _option(words, "--settings") if values):
         if value.lstrip().startswith("{"):
-            found.append((order.cwd, jsonedit.parse(value, Path("--settings"))))
+            found.append((order.cwd, jsonread.parse(value, Path("--settings"))))
         else:
             file = order.cwd / Path(value).expanduser()
-            found.append((file.parent, jsonedit.read_json(file, may_skip=False)))
+            found.append((file.parent, jsonread.read_json(file, may_skip=False)))
     for values in _option(words, "--disallowedTools", "--disallowed-tools"):
         rules = re.findall(r"[^\s,()]+(?:\((?:[^()]|\([^()]*\))*\))?", " ".join(values))
         found.append((order.cwd, {"permissions": {"deny": rules}}))
@@ -49,12 +49,12 @@ def rules(order: Order, of_session: list[Layer], *, read_only: bool) -> list[str
     """
     tops = list(dict.fromkeys((order.cwd, order.root, worktrees.main_root(order.root))))
     names = (".claude/settings.json", ".claude/settings.local.json")
-    of_tops = [(top, jsonedit.read_json(top / name)) for top in tops for name in names]
+    of_tops = [(top, jsonread.read_json(top / name)) for top in tops for name in names]
     denied: list[str] = []
     for base, layer in (*of_session, *of_tops):
         # A read-only agent has no dialogs, so nobody could answer an `ask` rule.
         for kind in ("deny", "ask") if read_only else ("deny",):
-            for rule in map(str, jsonedit.list_at(layer, ["permissions", kind])):
+            for rule in map(str, jsonread.list_at(layer, ["permissions", kind])):
                 forms = _rooted(rule, base, tops)
                 if read_only and rule.startswith(_WRITING):  # it must still write its result
                     forms = [f for f in forms if any(f"({pattern(top)}/" in f for top in tops)]

@@ -10,7 +10,7 @@ from reflectd.hosts.claude import managed, plugin, settings
 from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.system import paths
-from reflectd.text.jsonedit import list_at, lookup, object_at, read_json
+from reflectd.text.jsonread import list_at, lookup, object_at, read_json
 
 _SWITCHES = ((["disableAllHooks"], True), (["enabledPlugins", managed.PLUGIN_ID], False))
 _OTHER_TOOLS = {

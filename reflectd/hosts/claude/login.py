@@ -4,7 +4,7 @@ from pathlib import Path
 
 from reflectd.hosts.agents import Env
 from reflectd.hosts.claude import home, settings
-from reflectd.text import jsonedit
+from reflectd.text import jsonread
 
 KEY = "ANTHROPIC_API_KEY"
 COMMANDS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
@@ -27,7 +27,7 @@ def has_declined_key(env: Env) -> bool:
     """The interactive client then uses the subscription, but `claude -p` would bill the key."""
     state, tail = home.state(home.folder(env), env), env.get(KEY, "").strip()[-20:]
     approved, rejected = (
-        jsonedit.list_at(state, ["customApiKeyResponses", answer])
+        jsonread.list_at(state, ["customApiKeyResponses", answer])
         for answer in ("approved", "rejected")
     )
     return bool(tail) and tail in rejected and tail not in approved
@@ -47,7 +47,7 @@ def background_problem(env: Env, cwd: Path) -> str:
         left[_TOKEN] or left.get("ANTHROPIC_AUTH_TOKEN") or is_through_a_cloud(left),
         left.get(KEY) and not has_declined_key(left),
         any("apiKeyHelper" in layer for _, layer in settings.in_force(cwd, env)),
-        "claudeAiOauth" in jsonedit.read_json(config / ".credentials.json"),
+        "claudeAiOauth" in jsonread.read_json(config / ".credentials.json"),
         home.state(config, env).keys() & {"oauthAccount", "primaryApiKey"},
     )
     return "" if any(other_ways) else HIDDEN_TOKEN

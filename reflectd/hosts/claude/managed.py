@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from reflectd.text.jsonedit import list_at, lookup, read_json
+from reflectd.text.jsonread import list_at, lookup, read_json
 
 FOLDER = Path(
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"

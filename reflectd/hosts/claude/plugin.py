@@ -9,7 +9,7 @@ from reflectd import __version__, hosts
 from reflectd.hosts import hook_script, launcher, skills
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
-from reflectd.text.jsonedit import read_json
+from reflectd.text.jsonread import read_json
 
 # Event: matcher. No hook here holds up a tool call, or a request that is not our own command.
 _HOOKED = {

@@ -9,7 +9,7 @@ from reflectd.hosts.claude import home, managed
 from reflectd.hosts.setup import ALLOWED_COMMANDS
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
-from reflectd.text import jsonedit
+from reflectd.text import jsonread
 
 ALLOW = ["permissions", "allow"]
 OUR_RULES = (
@@ -26,7 +26,7 @@ def path(folder: Path) -> Path:
 def read(folder: Path) -> str:
     """The user's file exactly as it is, once it is known to be safe to edit."""
     text = files.read_exact(path(folder))
-    content = jsonedit.parse(text, path(folder))
+    content = jsonread.parse(text, path(folder))
     shapes = (("env", dict), ("permissions", dict))
     wrong = [key for key, kind in shapes if not isinstance(content.get(key, kind()), kind)]
     if not wrong and not isinstance(content.get("permissions", {}).get("allow", []), list):
@@ -37,11 +37,11 @@ def read(folder: Path) -> str:
 
 
 def load(folder: Path) -> dict[str, Any]:
-    return jsonedit.parse(read(folder), path(folder))
+    return jsonread.parse(read(folder), path(folder))
 
 
 def missing_rules(content: dict[str, Any]) -> list[str]:
-    return [rule for rule in OUR_RULES if rule not in jsonedit.list_at(content, ALLOW)]
+    return [rule for rule in OUR_RULES if rule not in jsonread.list_at(content, ALLOW)]
 
 
 def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path, dict[str, Any]]]:
@@ -56,11 +56,11 @@ def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path,
         local = (each / ".claude/settings.local.json" for each in (cwd, home.checkout_of(cwd)))
         sources += [(cwd, file) for file in dict.fromkeys((cwd / ".claude/settings.json", *local))]
     sources += [(managed.FOLDER, file) for file in managed.files()]
-    return [(base, jsonedit.read_json(file, may_skip=False)) for base, file in sources]
+    return [(base, jsonread.read_json(file, may_skip=False)) for base, file in sources]
 
 
 def environment(layer: dict[str, Any]) -> dict[str, str]:
-    return {key: str(value) for key, value in jsonedit.object_at(layer, ["env"]).items()}
+    return {key: str(value) for key, value in jsonread.object_at(layer, ["env"]).items()}
 
 
 def sandbox_remedy() -> str:

@@ -9,8 +9,8 @@ from reflectd.hosts import editor
 from reflectd.hosts import receipt as receipts
 from reflectd.hosts.claude import plugin, settings
 from reflectd.system import files, paths
-from reflectd.text import jsonedit
-from reflectd.text.jsonedit import lookup
+from reflectd.text import jsonedit, jsonread
+from reflectd.text.jsonread import lookup
 
 _VISUAL = ["env", "VISUAL"]
 _CONTAINERS: tuple[tuple[list[str], object], ...] = (
@@ -36,7 +36,7 @@ def install(folder: Path) -> None:
     plugin.refuse_if_foreign(folder)
     receipt = Receipt.load_or_new(paths.receipt(folder))
     before = settings.read(folder)
-    if not jsonedit.parse(before, settings.path(folder)):
+    if not jsonread.parse(before, settings.path(folder)):
         receipt.blank = before
     after = _with_ours(before if "{" in before else "{}\n", folder, receipt)
     may_be_new = (folder, settings.path(folder), plugin.path(folder).parent)
@@ -48,7 +48,7 @@ def install(folder: Path) -> None:
 
 
 def _with_ours(text: str, folder: Path, receipt: Receipt) -> str:
-    content = jsonedit.parse(text, settings.path(folder))
+    content = jsonread.parse(text, settings.path(folder))
     for path, empty in _CONTAINERS:
         if lookup(content, path) is None:
             text = jsonedit.put(text, path, empty)
@@ -71,7 +71,7 @@ def uninstall(folder: Path) -> list[Path]:
     if plugin.is_installed(folder) and not paths.receipt(folder).exists():
         receipt.added_rules = list(settings.OUR_RULES)
     after = _without_ours(before, path, receipt)
-    if receipt.blank is not None and not jsonedit.parse(after, path):
+    if receipt.blank is not None and not jsonread.parse(after, path):
         after = receipt.blank
     if str(path) in receipt.created and not after:
         files.delete(path)
@@ -83,7 +83,7 @@ def uninstall(folder: Path) -> list[Path]:
 
 
 def _without_ours(text: str, file: Path, receipt: Receipt) -> str:
-    content = jsonedit.parse(text, file)
+    content = jsonread.parse(text, file)
     if editor.is_ours(str(lookup(content, _VISUAL))):
         if written := receipt.as_written.get("env.VISUAL"):
             text = jsonedit.put_source(text, _VISUAL, written)
@@ -94,7 +94,7 @@ def _without_ours(text: str, file: Path, receipt: Receipt) -> str:
     for rule in receipt.added_rules if lookup(content, settings.ALLOW) else ():
         text = jsonedit.pull(text, settings.ALLOW, rule)
     for path, empty in reversed(_CONTAINERS):
-        if lookup(jsonedit.parse(text, file), path) != empty:
+        if lookup(jsonread.parse(text, file), path) != empty:
             continue
         if path in receipt.added_containers:
             text = jsonedit.drop(text, path)

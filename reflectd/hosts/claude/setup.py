@@ -9,7 +9,7 @@ from pathlib import Path
 from reflectd.hosts.claude import doctor, home, managed, plugin, settings, settings_edit
 from reflectd.hosts.claude.events import ECHO
 from reflectd.system import paths
-from reflectd.text.jsonedit import list_at, object_at, read_json
+from reflectd.text.jsonread import list_at, object_at, read_json
 
 AFTER_INSTALL = ""
 

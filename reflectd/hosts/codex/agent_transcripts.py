@@ -10,7 +10,7 @@ from reflectd.conversation.reader import rows
 from reflectd.hosts.agents import Order, Usage
 from reflectd.hosts.codex import home
 from reflectd.system.processes import MARK
-from reflectd.text.jsonedit import lookup
+from reflectd.text.jsonread import lookup
 
 
 class AgentTranscripts:

@@ -13,7 +13,7 @@ from reflectd.hosts.codex.agent_transcripts import AgentTranscripts
 from reflectd.hosts.codex.stream import Stream
 from reflectd.hosts.instructions import text_of
 from reflectd.system import files, limits
-from reflectd.text.jsonedit import lookup
+from reflectd.text.jsonread import lookup
 
 HOW_TO_GET = "get it from https://developers.openai.com/codex/cli"
 MOST_REQUESTS = 1  # it takes the first answer, whatever its form

@@ -7,7 +7,7 @@ from reflectd.hosts.codex import env_file, home, hooks_file, own_files, sandbox
 from reflectd.hosts.setup import ALLOWED_COMMANDS, Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.system import files
-from reflectd.text import jsonedit
+from reflectd.text import jsonread
 
 _REINSTALL = "run `reflectd install --host codex`"
 
@@ -27,7 +27,7 @@ def _skills(folder: Path, _: Project) -> Verdicts:
 
 
 def _hooks(folder: Path, project: Project) -> Verdicts:
-    jsonedit.parse(files.read_exact(file := hooks_file.path(folder)), file)
+    jsonread.parse(files.read_exact(file := hooks_file.path(folder)), file)
     if missing := hooks_file.missing(folder):
         yield "fail", f"{file} lacks the {missing[0]} hook; {_REINSTALL}"
     elif hindrance := hooks_file.hindrance(

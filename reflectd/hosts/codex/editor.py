@@ -7,7 +7,7 @@ from pathlib import Path
 from reflectd.hosts.codex import home
 from reflectd.hosts.editor import Asker
 from reflectd.system import paths
-from reflectd.text.jsonedit import read_json
+from reflectd.text.jsonread import read_json
 
 
 def is_prompt(path: Path) -> bool:

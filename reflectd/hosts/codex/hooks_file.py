@@ -15,8 +15,8 @@ from reflectd import hosts
 from reflectd.hosts import hook_script
 from reflectd.hosts.codex import settings
 from reflectd.system.errors import ReflectdError
-from reflectd.text import jsonedit
-from reflectd.text.jsonedit import lookup
+from reflectd.text import jsonedit, jsonread
+from reflectd.text.jsonread import lookup
 
 # Event: seconds. Codex warns at every start if SessionEnd is given more than three.
 HOOKED = {"SessionStart": 5, "Stop": 5, "SubagentStart": 5, "SubagentStop": 5, "SessionEnd": 3}
@@ -39,7 +39,7 @@ def with_ours(text: str, file: Path, added: list[list[str]]) -> str:
     """`added` gains the containers that were not there."""
     for keys in (["hooks"], *(["hooks", event] for event in HOOKED)):
         empty: object = [] if keys[1:] else {}
-        if (found := lookup(jsonedit.parse(text, file), keys)) is None:
+        if (found := lookup(jsonread.parse(text, file), keys)) is None:
             text = jsonedit.put(text, keys, empty)
             added.append(keys)
         elif not isinstance(found, type(empty)):
@@ -47,7 +47,7 @@ def with_ours(text: str, file: Path, added: list[list[str]]) -> str:
                 f"{file}: {'.'.join(keys)} has the wrong type; mend it and try again"
             )
     for event, seconds in HOOKED.items():
-        if (wanted := entry(script(), seconds)) not in _entries(jsonedit.parse(text, file), event):
+        if (wanted := entry(script(), seconds)) not in _entries(jsonread.parse(text, file), event):
             text = jsonedit.push(_without(text, file, event), ["hooks", event], wanted)
     return text
 
@@ -56,19 +56,19 @@ def without_ours(text: str, file: Path, added: list[list[str]]) -> str:
     for event in HOOKED:
         text = _without(text, file, event)
     for keys in sorted(added, key=len, reverse=True):
-        if lookup(jsonedit.parse(text, file), keys) in ([], {}):
+        if lookup(jsonread.parse(text, file), keys) in ([], {}):
             text = jsonedit.drop(text, keys)
     return text
 
 
 def missing(folder: Path) -> list[str]:
-    content = jsonedit.read_json(path(folder))
+    content = jsonread.read_json(path(folder))
     return [event for event in HOOKED if not any(map(_ours_in, _entries(content, event)))]
 
 
 def hindrance(folder: Path, root: Path, events: list[str]) -> str:
     """Why Codex would not run those of our hooks that are in the file."""
-    known, content = settings.in_force(folder, root, root), jsonedit.read_json(path(folder))
+    known, content = settings.in_force(folder, root, root), jsonread.read_json(path(folder))
     if lookup(known, ["features", "hooks"]) is False:
         return "Codex's hooks are switched off; run `codex features enable hooks`"
     for event in events:
@@ -96,7 +96,7 @@ def _hash(event: str, group: dict[str, Any], hook: dict[str, Any]) -> str:
 
 def _without(text: str, file: Path, event: str) -> str:
     """The user may have put a hook of their own beside ours."""
-    for group in filter(_ours_in, _entries(jsonedit.parse(text, file), event)):
+    for group in filter(_ours_in, _entries(jsonread.parse(text, file), event)):
         text = jsonedit.pull(text, ["hooks", event], group)
         if theirs := [hook for hook in group["hooks"] if hook not in _ours_in(group)]:
             text = jsonedit.push(text, ["hooks", event], group | {"hooks": theirs})

@@ -10,7 +10,7 @@ from reflectd.hosts.codex import env_file, home, hooks_file, own_files, sandbox
 from reflectd.hosts.setup import ALLOWED_COMMANDS
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display, jsonedit
+from reflectd.text import display, jsonread
 
 
 class Receipt(receipts.Receipt):
@@ -94,7 +94,7 @@ def uninstall(folder: Path) -> list[Path]:
 def _restored(folder: Path, receipt: Receipt) -> dict[Path, str]:
     hooks, env = hooks_file.path(folder), env_file.path(folder)
     listed = hooks_file.without_ours(files.read_exact(hooks), hooks, receipt.added_containers)
-    if receipt.blank is not None and not jsonedit.parse(listed, hooks):
+    if receipt.blank is not None and not jsonread.parse(listed, hooks):
         listed = receipt.blank
     variables = env_file.without_ours(before := files.read_exact(env))
     if receipt.ended_a_line and before.startswith(variables):  # ours are still the last lines

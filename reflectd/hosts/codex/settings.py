@@ -6,7 +6,7 @@ from typing import Any
 
 from reflectd.hosts.instructions import text_of
 from reflectd.store import worktrees
-from reflectd.text.jsonedit import lookup
+from reflectd.text.jsonread import lookup
 
 _SYSTEM = Path("/etc/codex")
 
