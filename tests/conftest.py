@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.harness.codex import CodexHome
 from tests.harness.disk import Disk
 from tests.harness.warm import Warm
 from tests.harness.world import World
@@ -28,6 +29,14 @@ def world(request, monkeypatch, warm):
     log = made.log
     made.close()
     assert "Traceback" not in log, log
+
+
+@pytest.fixture
+def codex(world):
+    """A machine with Codex, and with Claude Code too."""
+    home = CodexHome(world)
+    yield home
+    home.close()
 
 
 @pytest.fixture

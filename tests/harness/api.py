@@ -1,10 +1,10 @@
 """A scripted Messages API on loopback."""
 
 import json
-import threading
 import uuid
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.harness import scripted
 
 
 def tool(tool_name, /, **arguments):
@@ -26,21 +26,13 @@ def broken_off(reason, text=""):
     return {"type": "text", "text": text, "stop_reason": reason}
 
 
-@dataclass
-class Request:
-    body: dict
-    headers: dict
-
-    @property
-    def text(self):
-        return "\n".join(_strings(self.body))
-
+class Request(scripted.Request):
     @property
     def latest(self):
         """All that the model was told since it last spoke."""
         messages = self.body["messages"]
         spoke = max((i for i, m in enumerate(messages) if m["role"] == "assistant"), default=-1)
-        return "\n".join(_strings(messages[spoke + 1 :]))
+        return "\n".join(scripted.strings(messages[spoke + 1 :]))
 
     @property
     def tools(self):
@@ -52,71 +44,27 @@ class Request:
         return not self.tools and "claude-cli" in self.headers.get("user-agent", "")
 
 
-def _strings(value):
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
-
-
-class Api:
-    """Answers "ok" unless `on` has scripted something else."""
-
+class Api(scripted.Server):
     def __init__(self):
-        self.requests = []
-        self.usage = {"input_tokens": 1000, "output_tokens": 100}
-        self._scripts = []
-        self._follow_ups = {}
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.api = self
-        self._server.handle_error = lambda *_: None  # cancelled agents hang up mid-reply
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-
-    def on(self, trigger, *steps):
-        """When `trigger` is said, take the first step; each tool result brings the next.
-
-        A step is text, a tool call, a Failure, or a function from the request to one of these.
-        """
-        self._scripts.insert(0, (trigger, steps))
-
-    def seen(self, text):
-        return [request for request in self.requests if text in request.text]
-
-    def close(self):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
 
     def answer(self, request):
-        if request.is_side_request:
-            return {"type": "text", "text": "Title"}
-        self.requests.append(request)
-        latest = request.latest
-        scripts = [*self._follow_ups.items(), *self._scripts]
-        step, *rest = next((steps for cue, steps in scripts if cue in latest and steps), ["ok"])
-        step = step(request) if callable(step) else step
+        step = "Title" if request.is_side_request else self.next_step(request, "id", "toolu")
         if isinstance(step, dict) and step["type"] == "text":
-            return dict(step)
-        if isinstance(step, dict):
-            step = {**step, "id": f"toolu_{uuid.uuid4().hex}"}
-            self._follow_ups[step["id"]] = rest
+            del step["id"]
         return {"type": "text", "text": step} if isinstance(step, str) else step
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(scripted.Handler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        body, headers = self.received()
         if self.path.split("?")[0] != "/v1/messages":
-            return self._send(200, json.dumps({"input_tokens": 1}))
+            return self.send(200, json.dumps({"input_tokens": 1}))
         api = self.server.api
-        block = api.answer(Request(body, {k.lower(): v for k, v in self.headers.items()}))
+        block = api.answer(Request(body, headers))
         if isinstance(block, Failure):
             error = {"type": "error", "error": {"type": "api_error", "message": block.message}}
-            return self._send(block.status, json.dumps(error))
+            return self.send(block.status, json.dumps(error))
         usual = "end_turn" if block["type"] == "text" else "tool_use"
         stop_reason = block.pop("stop_reason", usual)
         message = {
@@ -129,16 +77,8 @@ class _Handler(BaseHTTPRequestHandler):
             "usage": api.usage,
         }
         if not body.get("stream"):
-            return self._send(200, json.dumps(message))
-        stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in _events(message))
-        return self._send(200, stream, "text/event-stream")
-
-    def _send(self, status, text, content_type="application/json"):
-        self.send_response(status)
-        self.send_header("content-type", content_type)
-        self.send_header("content-length", str(len(text.encode())))
-        self.end_headers()
-        self.wfile.write(text.encode())
+            return self.send(200, json.dumps(message))
+        return self.stream(_events(message))
 
 
 def _events(message):

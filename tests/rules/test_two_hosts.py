@@ -2,18 +2,10 @@
 
 import pytest
 
-from tests.harness.codex import CodexHome
 from tests.harness.replies import PNPM
 from tests.rules.test_loading import OURS, lay_out, marks, request
 
 FILLER = "Words that fill the file.\n\n" * 1210
-
-
-@pytest.fixture
-def codex(world):
-    home = CodexHome(world)
-    yield home
-    home.close()
 
 
 @pytest.fixture

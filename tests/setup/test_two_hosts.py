@@ -1,15 +1,7 @@
 import pytest
 
-from tests.harness.codex import CodexHome
 from tests.harness.terminal import Terminal
 from tests.setup.test_uninstall import enhancing, tree
-
-
-@pytest.fixture
-def codex(world):
-    home = CodexHome(world)
-    yield home
-    home.close()
 
 
 def examined(world):

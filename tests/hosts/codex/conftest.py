@@ -1,15 +1,5 @@
 import pytest
 
-from tests.harness.codex import CodexHome
-
-
-@pytest.fixture
-def codex(world):
-    """A machine with Codex, and with Claude Code too."""
-    home = CodexHome(world)
-    yield home
-    home.close()
-
 
 @pytest.fixture
 def alone(codex):
