@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -29,7 +30,12 @@ WRITER_KILLS, DAEMON_KILLS = 160, 40
 
 def assert_nothing_torn(world):
     assert [problem for problem in world.json("status")["problems"] if "parse" in problem] == []
-    assert {record["format"] for record in world.records("*.json")} == {formats.CURRENT}
+    stored = {
+        path: json.loads(text) for path, text in world.files().items() if path.match("*.json")
+    }
+    # A job's settings.json is in the client's format, and a killed daemon may leave it behind.
+    ours = [record for path, record in stored.items() if path.name != "settings.json"]
+    assert {record["format"] for record in ours} == {formats.CURRENT}
 
 
 def test_killing_writers_loses_nothing_acknowledged(world):
