@@ -72,7 +72,8 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
     ]
     now, fresh, stale = time.time(), settings["seeds.fresh_hours"], settings["seeds.stale_hours"]
     problems: list[str] = []
-    seeds = [(one, one.freshness(now, fresh, stale)) for one in cards.read(menu.project, problems)]
+    listing = cards.read(menu.project, problems, hurry=True)
+    seeds = [(one, one.freshness(now, fresh, stale)) for one in listing]
     states = [state for _, state in seeds]
     wanted = FILTERS[settings["menu.filter"]]
     listed = [seed_row(card, state) for card, state in seeds if state in wanted]
@@ -80,7 +81,8 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
     def search() -> list[Row]:
         from reflectd.menu import folded
 
-        every = [seed_row(card, state, whole=True) for card, state in seeds]
+        current = cards.read(menu.project)
+        every = [seed_row(card, card.freshness(now, fresh, stale), whole=True) for card in current]
         return [
             *top,
             *every,

@@ -69,7 +69,8 @@ class Picker:
         # The user's own defaults, such as --select-1 or --tmux, would change what a key does.
         env = {key: value for key, value in os.environb.items() if not key.startswith(b"FZF_")}
         env[b"SHELL"] = b"/bin/sh"
-        env[b"GOMAXPROCS"] = b"1"  # with more threads, its reader may lose the race below
+        # With more threads or an early collection, its reader may lose the race below.
+        env[b"GOMAXPROCS"], env[b"GOGC"] = b"1", b"800"
         (its_input, rows_in), (answer, its_output) = os.pipe(), os.pipe()
         # Unless it finds all its rows and their end at once, fzf sleeps before it looks again.
         os.set_blocking(rows_in, False)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 LEARNINGS_FOLDER = ".claude/learnings"
 _ARCHIVED = 1 + Card._fields.index("archived")
+_LARGE = 500
 _CPU_SECONDS_FOR_A_HOOK = 0.2
 
 
@@ -27,17 +28,23 @@ def folder(project: Project) -> Path:
     return project.data / "seeds"
 
 
-def read(project: Project, problems: list[str] | None = None) -> list[Card]:
-    """Freshest first, the archived last. A file that is skipped is named in `problems`."""
+def read(project: Project, problems: list[str] | None = None, *, hurry: bool = False) -> list[Card]:
+    """Freshest first, the archived last. A file that is skipped is named in `problems`.
+
+    With `hurry`, a large inbox to which no file has come or gone is taken from the index alone. An
+    edit that was saved in place then shows only after the next full reading.
+    """
     seeds = folder(project)
     if not (stamp := stamp_of(seeds)):
         return []
     active, archive = _index(project, "active").load(), _index(project, "archive").load()
-    others, archived = _by_archiving(
-        _current(seeds, _names(seeds), archive.entries | active.entries)
-    )
-    archive.replace(0, archived)
-    active.replace(stamp, others)
+    known = archive.entries | active.entries
+    if hurry and stamp == active.stamp and len(known) > _LARGE:
+        others, archived = _by_archiving(known)
+    else:
+        others, archived = _by_archiving(_current(seeds, _names(seeds), known))
+        archive.replace(0, archived)
+        active.replace(stamp, others)
     if problems is not None:
         problems += [entry[1] for entry in others.values() if len(entry) == 2]
     return _in_order(others) + _in_order(archived)

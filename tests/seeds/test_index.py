@@ -117,3 +117,20 @@ def test_a_change_to_several_files_that_fails_changes_none(world, monkeypatch):
     with pytest.raises(NotWritten):
         inbox.delete(project, *ids)
     assert titles() == ["One", "Two"] and stuck.with_stem(ids[0]).exists()
+
+
+def test_a_hurried_reading_of_a_large_inbox_follows_every_command_and_new_file(world):
+    multiply(world, world.plant("Seed NUMBER"), 600)
+    project = projects.find()
+
+    def hurried():
+        return cards.read(project, hurry=True)
+
+    first, second, third = (card.id for card in hurried()[:3])
+    world.run("seed", "archive", first, second), world.run("seed", "delete", second, "--yes")
+    world.run("seed", "edit", third, "--title", "Edited"), world.plant("New")
+    assert hurried() == cards.read(project) and len(hurried()) == 600
+    world.run("seed", "restore", first)
+    assert hurried() == cards.read(project)
+    (cards.folder(project) / f"{third}.json").unlink()
+    assert len(hurried()) == 599
