@@ -111,7 +111,7 @@ def _take(
         rule=old.id if old else "",
         origin=origin,
     )
-    if offer_rule.was_offered(rules.project, proposal) or rules.was_removed(
+    if offer_rule.was_offered(rules.project, proposal) or rules.was_dropped(
         sameness.identity(text)
     ):
         return []

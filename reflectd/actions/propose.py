@@ -80,7 +80,7 @@ def propose(
         rule=earlier.rule if earlier else rules.get(replace).id if replace else "",
         origin=Origin(source="correction", host=context.caller.host, session=session),
     )
-    was_a_rule = rules.was_removed(sameness.identity(new.title))
+    was_a_rule = rules.was_dropped(sameness.identity(new.title))
     if (seed := offer_rule.offer(project, new, was_a_rule=was_a_rule)) is None:
         raise ReflectdError(_TURNED_DOWN)
     if earlier and earlier.id != seed.id:

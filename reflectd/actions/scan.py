@@ -144,7 +144,7 @@ def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
                 continue
             named = found.existing.strip()
             theme = progress.themes.get(named) if found.verdict == "same" else None
-            if theme is None and not (found.verdict == "same" and rules.was_removed(named)):
+            if theme is None and not (found.verdict == "same" and rules.was_dropped(named)):
                 with suppress(gate.Refused):
                     new = Theme(
                         text=gate.admit_from_model(found.text, seen.evidence),
@@ -165,7 +165,7 @@ def offer(context: Context) -> tuple[list[Offer], int]:
     offered, new = proposals.load(context.project).offered, 0
     for theme_id, theme in Progress.load_or_new(_path(context.project)).by_frequency():
         is_strong = len(theme.sightings) > 1 or theme.is_correction
-        if is_strong and not rules.was_removed(theme_id) and not rules.same(theme.text):
+        if is_strong and not rules.was_dropped(theme_id) and not rules.same(theme.text):
             new += theme_id not in offered
             has_room = theme_id in offered or new <= MOST_OFFERS
             if has_room and (seed := _propose(context.project, theme)):

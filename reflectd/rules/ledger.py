@@ -55,6 +55,11 @@ class History(Model):
     def is_accepted(self) -> bool:
         return bool(self.session) if self.accepted is None else self.accepted
 
+    @property
+    def was_taken_back(self) -> bool:
+        """Undo took back its adding, and so restored a history in which it stood nowhere."""
+        return self.gone and self.accepted is False and not self.file
+
     def spell(self, rule_id: str, text: str) -> None:
         spelling = sameness.identity(text)
         if self.spellings[-1:] != [spelling]:

@@ -105,8 +105,19 @@ class RuleSet:
         return known.get(rule.id) or History(text=rule.text, by_hand=True)
 
     def was_removed(self, rule_id: str) -> bool:
+        """An adding that was undone does not count, so the user can ask for it again."""
+        return any(not history.was_taken_back for history in self._past(rule_id))
+
+    def was_dropped(self, rule_id: str) -> bool:
+        """Removed, or undone. Either way, no model may bring it back unasked."""
+        return bool(self._past(rule_id))
+
+    def _past(self, rule_id: str) -> list[History]:
         each = (k.history.get(k.by_spelling().get(rule_id, "")) for k in (self.ledger, self.users))
-        return any(history and history.gone for history in each) and not self.find(rule_id)
+        gone = [history for history in each if history and history.gone]
+        if gone and self.find(rule_id):
+            return []
+        return gone
 
     def ledger_of(self, scope: Scope) -> Ledger:
         return self.users if scope == "user" else self.ledger
