@@ -10,7 +10,7 @@ def test_an_import_that_was_undone_can_be_repeated(world):
     export = world.base / "export.json"
     export.write_text(world.run("export", "--json"))
     (home := world.base / "other").mkdir()
-    there = {"cwd": world.repository("clone"), "env": {"HOME": str(home)}}
+    there = {"cwd": world.repository("../clone"), "env": {"HOME": str(home)}}
 
     for _ in range(2):
         world.run("import", export, **there)
