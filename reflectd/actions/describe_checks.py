@@ -10,6 +10,7 @@ from reflectd.checks import catalog, toml
 from reflectd.checks.backtest import Backtest
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
+from reflectd.hosts import transcripts
 from reflectd.store.projects import Project
 from reflectd.text import display
 from reflectd.text.display import count
@@ -93,6 +94,7 @@ def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
     covered = count(result.covered, noun) + ("" if definition.run else where)
     searched = f"{count(result.calls, 'call')} in {count(result.sessions, 'past session')}"
     skipped = [f"{count(result.unjudged, 'call')} took too long to judge."] * bool(result.unjudged)
+    skipped += transcripts.name_unreadable(result.unreadable)
     if not result.calls:
         return ["No hits, for there are no past calls here to try it on. It is untested.", *skipped]
     if not result.stopped:

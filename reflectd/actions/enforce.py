@@ -14,7 +14,6 @@ from reflectd.checks import backtest as backtesting
 from reflectd.checks.approvals import Approval
 from reflectd.checks.backtest import Backtest, Progress
 from reflectd.checks.catalog import Check
-from reflectd.conversation.reader import rows
 from reflectd.hosts import Host, call_hook
 from reflectd.hosts import transcripts as past
 from reflectd.seeds import inbox
@@ -42,8 +41,8 @@ def backtest(
 ) -> Backtest:
     named, definition = list(dict.fromkeys(transcripts)), plan_check.sound(check)
     for path in named:
-        if path.stat().st_size and not any("type" in (row or ()) for row, _ in rows(path)):
-            past.read(path)  # which says that it is no transcript
+        if cause := past.why_unreadable(path):
+            raise ReflectdError(f"{path}: {cause}")
     paths = named or past.of_project(context.project, scripted=True)
     return backtesting.run(definition, paths, context.project.folders(), progress, most_hits)
 

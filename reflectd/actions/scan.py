@@ -70,10 +70,13 @@ def _path(project: Project) -> Path:
     return project.data / "scan.json"
 
 
-def survey(context: Context) -> list[Surveyed]:
+def survey(context: Context, unreadable: dict[Path, str]) -> list[Surveyed]:
     """Makes no model call. The sessions with the most friction come first."""
     surveyed = []
     for path in transcripts.of_project(context.project):
+        if cause := transcripts.why_unreadable(path):
+            unreadable[path] = cause
+            continue
         copied = transcripts.copied_bytes(path)
         entries = list(transcripts.reader(path, copied))
         opening = next((entry.words for entry in entries if entry.kind == "prompt"), None)

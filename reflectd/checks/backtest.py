@@ -10,6 +10,7 @@ from typing import NamedTuple
 from reflectd.checks import history
 from reflectd.checks.definition import Definition
 from reflectd.checks.judge import Hit, Judge
+from reflectd.hosts import transcripts
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -44,6 +45,8 @@ class Backtest:
     unjudged: int = 0
     hits: list[Example] = field(default_factory=list)
     """The latest first."""
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    """The files that count for nothing, each with the cause."""
 
 
 def run(
@@ -55,7 +58,8 @@ def run(
 ) -> Backtest:
     """`tops` are the folders that are, or have been, the top of one of the project's worktrees."""
     judge, result, tops = Judge({"": check}), Backtest(), list(tops)
-    sizes = {path: history.size(path) for path in paths}
+    result.unreadable = transcripts.unreadable(paths)
+    sizes = {path: history.size(path) for path in paths if path not in result.unreadable}
     done, total = 0, sum(sizes.values())
     # A fork opens with a copy of its parent. Eight bytes a call are enough to count each once.
     families: dict[int, array[int]] = {}

@@ -32,7 +32,7 @@ def tested(result: Backtest) -> dict[str, object]:
         }
         for each in result.hits
     ]
-    return vars(result) | {"hits": hits}
+    return vars(result) | {"hits": hits, "unreadable": list(map(str, result.unreadable))}
 
 
 @contextmanager

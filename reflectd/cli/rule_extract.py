@@ -54,7 +54,10 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
     It shows the friction and the cost first, and calls no model before a yes.
     """
     context = Context.here()
-    sessions = scanning.survey(context)
+    unreadable: dict[Path, str] = {}
+    sessions = scanning.survey(context, unreadable)
+    for line in transcripts.name_unreadable(unreadable):
+        common.note(line)
     unread, stated = scanning.unread(sessions, limit)
     if not as_json:
         _show_friction(sessions)

@@ -41,6 +41,7 @@ class Reader:
         self.since = since
         self.offset = offset
         self.unparsed = 0
+        self.misshapen = 0
         self.seen = dict.fromkeys(seen)
         """Ordered, oldest first."""
 
@@ -65,6 +66,7 @@ class Reader:
                 return []
             found = self.parser.parse(row)
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
+            self.misshapen += 1
             return []
         if found:
             self.seen[key] = None
@@ -85,13 +87,21 @@ def rows(path: Path, offset: int = 0) -> Iterator[tuple[Row | None, int]]:
                 try:
                     row = from_json(line, cache_strings="keys")
                 except ValueError:  # it is twice as fast, but refuses a surrogate cut in half
-                    row = json.loads(line)
+                    row = json.loads(line.decode("utf-8-sig", "surrogatepass"))
             except (ValueError, RecursionError):
                 if not line.endswith(b"\n") and len(line) < limits.TRANSCRIPT_LINE_BYTES:
                     return  # still being written
                 yield None if line.strip() else {}, offset
             else:
                 yield row if isinstance(row, dict) else {}, offset
+
+
+def has_rows(path: Path) -> bool:
+    """Whether it opens, and holds any row with a type, as every host's transcripts do."""
+    try:
+        return any(row and "type" in row for row, _ in rows(path))
+    except OSError:
+        return False
 
 
 def fingerprint(path: Path, offset: int) -> int:

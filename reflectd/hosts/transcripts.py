@@ -11,7 +11,7 @@ from typing import Protocol
 from reflectd import hosts
 from reflectd.config import opting_out
 from reflectd.conversation.entries import Entry
-from reflectd.conversation.reader import Parser, Reader, Row, rows
+from reflectd.conversation.reader import Parser, Reader, Row, has_rows, rows
 from reflectd.hosts import Host
 from reflectd.store import activity
 from reflectd.store.projects import Project
@@ -20,6 +20,9 @@ from reflectd.text import display
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 _ENTRIES_A_REPORT = 500
+_MOST_NAMED = 5
+# A session that ends before its first prompt leaves fewer rows than this.
+_ROWS_OF_A_CONVERSATION = 10
 
 
 class Transcripts(Protocol):
@@ -65,17 +68,63 @@ def tail(path: Path, size: int) -> Reader:
 
 def read(path: Path, problems: list[str] | None = None) -> list[Entry]:
     """A whole transcript that the user named."""
+    if cause := why_unreadable(path):
+        raise ReflectdError(f"{path}: {cause}")
     found = list(whole := reader(path))
     if whole.unparsed and problems is not None:
         problems.append(f"{path}: skipped {display.count(whole.unparsed, 'line')} of bad JSON")
-    if not found and path.stat().st_size and not any("type" in (r or ()) for r, _ in rows(path)):
-        titles = " or ".join(host.title for host in hosts.ALL)
-        raise ReflectdError(f"{path} is not a {titles} transcript (JSON lines in UTF-8)")
     return found
 
 
+def why_unreadable(path: Path) -> str:
+    """Empty for a file that can be read, though the session in it may be empty."""
+    if cause := _why_no_rows(path):
+        return cause
+    whole = reader(path)
+    if next(iter(whole), None):
+        return ""
+    is_long = any(islice(rows(path), _ROWS_OF_A_CONVERSATION, None))
+    if is_long or whole.unparsed or whole.misshapen:
+        is_subagents = any(with_subagents(path))
+        return "" if is_subagents else "its rows are in a form that reflectd does not know"
+    return ""
+
+
+def _why_no_rows(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            is_empty = not file.read(1)
+    except OSError as error:
+        return error.strerror or "it does not open"
+    if is_empty or has_rows(path):
+        return ""
+    titles = " or ".join(host.title for host in hosts.ALL)
+    return f"it is not a {titles} transcript (JSON lines in UTF-8)"
+
+
+def unreadable(paths: Iterable[Path]) -> dict[Path, str]:
+    """With the cause, those of these sessions' files and their subagents' that cannot be read."""
+    found = {}
+    for path in paths:
+        if cause := why_unreadable(path):
+            found[path] = cause
+            continue
+        for file in host_of(path).transcripts.subagents_of(path):
+            if cause := _why_no_rows(file):
+                found[file] = cause
+    return found
+
+
+def name_unreadable(found: dict[Path, str]) -> list[str]:
+    """Lines for the user."""
+    lines = [display.line(f"⚠ Not read: {path}: {cause}") for path, cause in found.items()]
+    if len(lines) > _MOST_NAMED:
+        return [*lines[:_MOST_NAMED], f"⚠ Nor were {len(lines) - _MOST_NAMED:,} more."]
+    return lines
+
+
 def files_of(path: Path) -> list[Path]:
-    return [path, *host_of(path).transcripts.subagents_of(path)]
+    return [path, *filter(has_rows, host_of(path).transcripts.subagents_of(path))]
 
 
 def with_subagents(path: Path, progress: Callable[[int], object] | None = None) -> Iterator[Entry]:
@@ -113,7 +162,10 @@ def copied_bytes(path: Path) -> int:
 
 
 def of_project(project: Project, *, scripted: bool = False) -> list[Path]:
-    """The transcripts of people's sessions in any folder of the project, newest first."""
+    """The transcripts of people's sessions in any folder of the project, newest first.
+
+    Some may be `unreadable`.
+    """
     folders, found = project.folders(), []
     # Another repository may stand where this one was, so those that reflectd saw go by their ids.
     seen = activity.sessions(project)
@@ -122,4 +174,4 @@ def of_project(project: Project, *, scripted: bool = False) -> list[Path]:
         seen = seen - set(map(kept.session_of, paths))
         paths.update(filter(None, map(kept.of_session, seen)))
         found += [path for path in paths if not opting_out.is_excluded(kept.started_in(path))]
-    return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
+    return sorted(found, key=lambda path: path.lstat().st_mtime, reverse=True)

@@ -1,5 +1,6 @@
 """What the rows of a transcript mean, in any version of the client since 2.0."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -64,8 +65,8 @@ class Parser:
             self._queue.clear()
         elif self._queue:
             taken = self._queue.pop(self._queue.index(content) if content in self._queue else 0)
-            if operation == "remove" and not _OPENS_WITH_TAG.match(words := _own_words(taken)):
-                return words
+            if operation == "remove" and _is_typed(taken):
+                return _own_words(taken)
         return ""
 
     def _with_rewind(self, row: Row, found: list[Entry]) -> list[Entry]:
@@ -95,6 +96,7 @@ def _is_typed_mid_turn(attachment: Row) -> bool:
         attachment["type"] == "queued_command"
         and attachment.get("commandMode", "prompt") == "prompt"
         and (attachment.get("origin") or {"kind": "human"})["kind"] == "human"
+        and not _is_task_record(text_of(attachment["prompt"]))
     )
 
 
@@ -129,7 +131,17 @@ def _user(row: Row) -> Iterator[Entry]:
 def _is_typed(text: str) -> bool:
     """For clients that do not mark it. An image has no text, and counts."""
     rest = _without_insertions(text)
-    return not _OPENS_WITH_TAG.match(rest if rest.strip() else text)
+    return not _OPENS_WITH_TAG.match(rest if rest.strip() else text) and not _is_task_record(text)
+
+
+def _is_task_record(text: str) -> bool:
+    """A background task's record goes through the same queue as what the user types."""
+    if not text.startswith("{"):
+        return False
+    try:
+        return "task_id" in json.loads(text)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _own_words(text: str) -> str:

@@ -7,7 +7,7 @@ from reflectd.conversation.entries import Action, Edit, Entry
 from reflectd.conversation.reader import Row
 
 ACTIONS: dict[str, Action] = {
-    "Bash": "shell",
+    **dict.fromkeys(("Bash", "Monitor"), "shell"),
     **dict.fromkeys(("Edit", "Write", "MultiEdit", "NotebookEdit"), "edit"),
     **dict.fromkeys(("Read", "Grep", "Glob", "Skill", "TodoWrite"), "read"),
     **dict.fromkeys(("Task", "Agent", "TaskOutput"), "delegate"),

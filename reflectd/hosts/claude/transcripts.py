@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from reflectd.conversation.reader import Row, rows
+from reflectd.conversation.reader import Row, has_rows, rows
 from reflectd.hosts.claude import home
 from reflectd.hosts.claude.call_rows import CallParser
 from reflectd.hosts.claude.rows import Parser
@@ -27,7 +27,10 @@ def started_in(path: Path) -> str:
 
 
 def _first_in_a_folder(path: Path) -> Row:
-    return next((row for row, _ in rows(path) if row and row.get("cwd")), {})
+    try:
+        return next((row for row, _ in rows(path) if row and row.get("cwd")), {})
+    except OSError:
+        return {}
 
 
 def of_session(session: str) -> Path | None:
@@ -39,7 +42,10 @@ def of_session(session: str) -> Path | None:
 def under(folder: Path, *, scripted: bool = False) -> Iterator[Path]:
     for path in (home.folder() / "projects").glob(f"{home.slug(folder)}*/*.jsonl"):
         first = _first_in_a_folder(path)
-        is_here = Path(str(first.get("cwd"))).is_relative_to(folder)
+        if first:
+            is_here = Path(str(first["cwd"])).is_relative_to(folder)
+        else:  # only its place tells whose it is
+            is_here = path.parent.name == home.slug(folder) and not has_rows(path)
         is_scripted = str(first.get("entrypoint")).startswith("sdk")
         is_agent = path.name.startswith((home.AGENT_SESSION_PREFIX, "agent-"))
         if is_here and (scripted or not is_scripted) and not is_agent:
