@@ -45,6 +45,29 @@ def keys(definition: Definition) -> list[str]:
     ]
 
 
+def effect(definition: Definition) -> str:
+    """All of its keys in one phrase, and nothing else that an agent wrote."""
+    if definition.run:
+        phrase = f"stop {_quoted(definition.run)}"
+    elif definition.edit:
+        phrase = f"stop edits to {_quoted(definition.edit)}"
+    else:
+        phrase = "stop edits"
+    if definition.needs:
+        phrase += f" without {_quoted(definition.needs, ' and ')}"
+    if definition.since:
+        phrase += f" after an edit to {_quoted(definition.since)}"
+    if definition.text:
+        phrase += f" that add `{definition.text}`"
+    if definition.unless:
+        phrase += f", except {_quoted(definition.unless)}"
+    return phrase
+
+
+def _quoted(patterns: tuple[str, ...], between: str = ", ") -> str:
+    return between.join(f"`{pattern}`" for pattern in patterns)
+
+
 def difference(old: Definition, new: Definition) -> list[str]:
     """The old version's keys, where the new one differs."""
     added = [f"  {key:8}(none)" for key in new.given() if key not in old.given()]

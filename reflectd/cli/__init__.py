@@ -20,6 +20,7 @@ _COMMANDS = {
     "seed": "seed",
     "rule": "rule",
     "check": "check",
+    "keep": "keep",
     "task": "task",
     "job": "job",
     "config": "config",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import define_check, describe_checks, diagnose_checks, enforce
+from reflectd.actions import define_check, describe_checks, diagnose_checks, enforce, offers
 from reflectd.actions.context import Context
 from reflectd.actions.define_check import Standing
 from reflectd.checks import catalog, transfer
@@ -12,6 +12,7 @@ from reflectd.checks.backtest import EXAMPLES
 from reflectd.cli import check_views as views
 from reflectd.cli import common
 from reflectd.hosts.setup import invocation
+from reflectd.text import prompts
 
 _id_argument = click.argument("check_id", metavar="ID")
 
@@ -50,7 +51,11 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
         lines.append(f"The same rule also has: {', '.join(siblings)}")
     if not one.on or one.change:
         lines.append(f"Try it on history:  reflectd check test {one.id}")
-        lines.append(f"Switch it on:       reflectd check on {one.id}")
+        if context.caller.session:
+            offers.note_draft(context, one)
+            lines.append(prompts.render("prompts/drafted"))
+        else:
+            lines.append(f"Switch it on:       reflectd check on {one.id}")
     views.report(as_json, views.fields(one, Standing()), lines)
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from reflectd.actions import describe_rules, keep, plant
+from reflectd.actions import keep, plant
 from reflectd.actions.context import Context
 from reflectd.daemon.hook_call import Call
 from reflectd.hosts.events import Reply
-from reflectd.rules.rule import SCOPES
 from reflectd.seeds import cards
 from reflectd.text import display, failures
 
@@ -29,11 +28,4 @@ def _seed(context: Context, thought: str) -> list[str]:
     return [said + (", without what looks like a secret" if plant.loses_a_secret(thought) else "")]
 
 
-def _keep(context: Context, typed: str) -> list[str]:
-    words = typed.lower().replace(",", " ").replace("--scope", " ").split()
-    scope = next((scope for scope in SCOPES if scope in words), None)
-    kept = keep.keep(context, [word for word in words if word != scope], scope)
-    return [line for done in kept for line in describe_rules.remembered(done)]
-
-
-_COMMANDS: dict[str, Callable[[Context, str], list[str]]] = {"seed": _seed, "keep": _keep}
+_COMMANDS: dict[str, Callable[[Context, str], list[str]]] = {"seed": _seed, "keep": keep.as_typed}

@@ -2,10 +2,9 @@
 
 from random import Random
 
-from reflectd.actions import keep, mention
+from reflectd.actions import mention, offers
 from reflectd.daemon import log, on_start
 from reflectd.daemon.hook_call import Call
-from reflectd.seeds import proposals
 from reflectd.sessions import dice, following
 from reflectd.sessions import record as sessions
 from reflectd.store import activity, records
@@ -19,10 +18,10 @@ def handle(call: Call) -> None:
     edits, touched = following.catch_up(session, call.event.turn), []
     with log.guard("looking for anchored seeds"):
         touched = mention.touched_by(call.project, edits)
-    proposed, offers = [], []
-    with log.guard("looking for proposals"):
-        proposed = proposals.unseen(call.project, session.id)
-        offers = keep.lines(call.context, proposed)
+    unseen, offered = offers.Offers([], []), []
+    with log.guard("looking for proposals and drafts"):
+        unseen = offers.unseen(call.context)
+        offered = offers.lines(call.context, unseen)
     missed = on_start.missed_rules(call)
     nudged, tally = False, session.tally
     if not call.event.continued:
@@ -32,17 +31,16 @@ def handle(call: Call) -> None:
         rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
         sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
     nudge = _nudge(call) if nudged else ""
-    news = [*call.disk_notice(), *missed, *offers, *map(mention.mention, touched)]
+    news = [*call.disk_notice(), *missed, *offered, *map(mention.mention, touched)]
     if call.reply(nudge, news):  # a nudge that nobody heard resets nothing
         call.session = rolled
         if nudged:
             activity.note(call.project, "nudge", session.id, amount=len(nudge))
         with log.guard("marking seeds as mentioned"):
             mention.mark_mentioned(call.project, touched)
-        if offers:
-            with log.guard("marking proposals as shown"):
-                same_turn = call.event.continued
-                proposals.mark_shown(call.project, session.id, proposed, same_turn=same_turn)
+        if offered:
+            with log.guard("marking proposals and drafts as shown"):
+                offers.mark_shown(call.context, unseen, call.event.turn, call.event.continued)
 
 
 def _nudge(call: Call) -> str:

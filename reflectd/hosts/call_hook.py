@@ -50,18 +50,18 @@ def is_in_place(host: Host, project: Project | None, env: Mapping[str, str] = os
     return isinstance(entries, list) and host.call_hook.entry(script) in entries and script.exists()
 
 
-def put_in(host: Host, project: Project | None) -> bool:
+def put_in(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
     """For all of the project's worktrees. Returns whether the hook is new in any file."""
     trees = [project._replace(root=w.root) for w in worktrees.of(project.root)] if project else []
     owner, is_new = _owner(project), False
     with CallHooks.editing(_receipt(host)) as placed:
-        _follow_move(placed, owner, file(host, project))
-        for path in dict.fromkeys(file(host, each) for each in (project, *trees)):
+        _follow_move(placed, owner, file(host, project, env))
+        for path in dict.fromkeys(file(host, each, env) for each in (project, *trees)):
             known = next((each for each in placed.files if each.is_at(path)), None)
             if known is None:
                 placed.files.append(known := HookFile(path=str(path)))
             known.owners = sorted({*known.owners, owner})
-            if path != file(host, None):
+            if path != file(host, None, env):
                 known.hide_from_git()
             script = hook_script.write(host)
             is_new |= known.add(host.call_hook.entry(script), script)

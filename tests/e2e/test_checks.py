@@ -4,7 +4,6 @@ import json
 
 from tests.harness.api import bash, tool
 from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, PNPM, settings_of, switch_on
-from tests.harness.replies import question
 from tests.harness.session import Session
 from tests.harness.terminal import Claude
 from tests.harness.world import eventually
@@ -102,17 +101,19 @@ def test_enforce_goes_from_an_instruction_to_a_check_that_holds_in_the_same_sess
         bash(f"reflectd check add {rule['id']} --edit '*.py' --text 'print\\('"),
         bash("reflectd check test before-git-commit"),
         bash("reflectd check remove --draft no-print"),
-        question("Which shall I switch on?", "Lint before committing"),
-        bash("reflectd check on before-git-commit --yes"),
-        "it is on now",
+        "one is drafted",
     )
     claude = Claude(world, mode="acceptEdits", size=(80, 40))
     claude.submit("/reflectd:enforce")
-    claude.see("Which shall I switch on?")
+    claude.see("drafted check: stop `git commit`")
+    assert "check on" not in (world.plugin / "skills/enforce/SKILL.md").read_text()
     assert world.api.seen("It would have stopped 1 of 1 `git commit` call")
     assert not settings_of(world.project).exists(), "with no check on, no hook runs per call"
-    claude.answer("enter to select")
-    claude.see("it is on now")
+    claude.idle()
+    asked = len(world.api.requests)
+    claude.submit("/reflectd:keep")
+    claude.see("before-git-commit is on")
+    assert len(world.api.requests) == asked
     assert [(c["id"], c["on"]) for c in world.json("check", "list")] == [
         ("before-git-commit", True)
     ]
