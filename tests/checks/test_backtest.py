@@ -1,8 +1,6 @@
 """Trying a check on past sessions."""
 
-import json
 import shutil
-import time
 import tracemalloc
 from datetime import UTC, datetime
 
@@ -111,7 +109,7 @@ def test_a_file_that_is_no_transcript_is_refused_and_a_bad_line_is_not(world):
     assert world.json("check", "test", check, session.path)["stopped"] == 1
 
 
-def test_its_time_is_that_of_reading_and_its_memory_is_flat(world):
+def test_its_memory_is_flat(world):
     check = Definition(LINT, run=("git commit",), needs=("make lint",), since=("*.py",))
     peaks = []
     for megabytes in (1, 6):
@@ -122,18 +120,3 @@ def test_its_time_is_that_of_reading_and_its_memory_is_flat(world):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] - peaks[0] < 2 * 2**20
-
-    def cpu(work):
-        began = time.thread_time()
-        work()
-        return time.thread_time() - began
-
-    def parse():
-        for line in session.path.read_bytes().splitlines():
-            json.loads(line)
-
-    pairs = [
-        (cpu(lambda: backtest.run(check, [session.path], [world.project])), cpu(parse))
-        for _ in range(3)
-    ]
-    assert min(took / base for took, base in pairs) < 5

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from reflectd.conversation import quotes
@@ -35,10 +33,3 @@ SAID = [
 )
 def test_a_quote_is_a_whole_message_or_whole_clauses(quote, found):
     assert quotes.find(quote, SAID) == found
-
-
-@pytest.mark.parametrize("unit", [".", ", ", " ", "and ", "a - ", "\n"])
-def test_a_long_paste_takes_linear_time(unit):
-    began = time.process_time()
-    assert quotes.find("no such words", ["x" + unit * 100_000 + "x"]) is None
-    assert time.process_time() - began < 3

@@ -4,9 +4,10 @@ import shutil
 import signal
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import psutil
 import pytest
 
 from reflectd import hook
@@ -17,6 +18,8 @@ from reflectd.system import files
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
+# Only where nothing will ever answer, so that a busy machine changes no outcome.
+USUAL_DEADLINE = {"REFLECTD_HOOK_SECONDS": None}
 SURE = {"dice__sides": 1, "dice__turns_per_die": 3}
 
 
@@ -208,12 +211,20 @@ def test_a_daemon_that_has_lost_its_socket_is_replaced(world):
     assert lost not in world.processes()
 
 
-def assert_harmless(world, payload):
-    """The hook's own alarm is at 0.85 s. The rest of this bound is for a busy machine."""
-    began = time.monotonic()
-    done = world.exec(*world.hook_command, stdin=payload, env={"REFLECTD_HOOK_SECONDS": None})
+def assert_harmless(world, payload, **options):
+    done = world.exec(*world.hook_command, stdin=payload, **options)
     assert (done.stdout, done.stderr) == ("", "")
-    assert time.monotonic() - began < 4
+
+
+def run_out_of_time(world, payload):
+    """The hook's alarm rings once it has sent its request, however long that takes."""
+    (file := world.base / "payload").write_text(payload)
+    with file.open() as stdin:
+        child = world.spawn(*world.hook_command, stdin=stdin)
+    process = psutil.Process(child.pid)
+    eventually(lambda: process.net_connections("unix") and process.status() == "sleeping")
+    child.send_signal(signal.SIGALRM)
+    assert child.communicate() == (b"", b"") and child.returncode == 0
 
 
 def test_a_bad_payload_is_harmless(world):
@@ -235,12 +246,10 @@ def test_a_stopped_daemon_is_harmless_shown_and_costs_no_nudge(world):
     session, pid = Session(world), world.daemon_pid
     session.turn(), session.turn(), session.prompt()
     os.kill(pid, signal.SIGSTOP)
-    assert_harmless(world, session.payload("Stop"))
+    run_out_of_time(world, session.payload("Stop"))
     problems = " ".join(world.json("status")["problems"])
     assert "does not answer" in problems and "a hook could not reach the daemon" in problems
-    assert "reflectd daemon stop" in world.run(
-        "doctor", status=1, env={"REFLECTD_HOOK_SECONDS": None}
-    )
+    assert "reflectd daemon stop" in world.run("doctor", status=1, env=USUAL_DEADLINE)
     os.kill(pid, signal.SIGCONT)
     (world.data / "hook-failed").unlink(missing_ok=True)
     eventually(lambda: session.status["turns"] == 3)
@@ -388,11 +397,19 @@ def test_a_compaction_loses_no_other_fact_and_repeats_no_rule(world):
 def test_a_sessions_start_waits_for_a_daemon_that_is_slow_to_start(world):
     world.install()
     world.run("daemon", "stop")
-    session, usual = Session(world), {"REFLECTD_HOOK_SECONDS": None}
-    took = {}
-    with files.lock(world.data / "start.lock"):  # as if another hook were starting it
-        for event in ("Stop", "SessionStart"):
-            began = time.monotonic()
-            world.exec(*world.hook_command, stdin=session.payload(event), env=usual)
-            took[event] = time.monotonic() - began
-    assert took["SessionStart"] >= hook.COLD_START_SECONDS and took["Stop"] < took["SessionStart"]
+    world.run("rule", "add", "Use my staging database for tests.", "--scope", "private")
+    # A copy whose longer wait outlasts a busy machine. scripts/bench times the real one.
+    program, *arguments = world.hook_command
+    wait = f"COLD_START_SECONDS = {hook.COLD_START_SECONDS}"
+    world.script("patient-hook", "")
+    patient = world.bin / "patient-hook"
+    patient.write_text(Path(program).read_text().replace(wait, "COLD_START_SECONDS = 200"))
+    session = Session(world)
+    (payload := world.base / "payload").write_text(session.payload("SessionStart"))
+    with files.lock(world.data / "start.lock"), payload.open() as stdin:  # as another hook would
+        usual = {"REFLECTD_HOOK_SECONDS": str(hook.DEADLINE_SECONDS)}
+        starting = world.spawn(patient, *arguments, stdin=stdin, env=usual)
+        for _ in range(2):
+            world.exec(patient, *arguments, stdin=session.payload("Stop"), env=USUAL_DEADLINE)
+        assert starting.poll() is None
+    assert b"staging database" in starting.communicate()[0]

@@ -52,7 +52,7 @@ def test_a_waiter_sleeps_and_a_jobs_changes_leave_the_plugin_alone(world):
         time.sleep(1)
         return wake_ups() == before
 
-    eventually(sleeps_for_a_second, timeout=10)
+    eventually(sleeps_for_a_second)
     (world.project / "go").touch()
     waiter.communicate(timeout=60)
     assert waiter.returncode == 0 and skill.read_text() == "Not rendered again."

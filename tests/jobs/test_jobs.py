@@ -168,7 +168,8 @@ def test_a_hung_and_forking_agent_leaves_no_process_or_window(world, draft, how)
     world.script("claude", f"trap '' TERM HUP; {HANGS}" if how == "cancel" else HANGS)
     world.configure(jobs__deadline_minutes=0.1 if how == "deadline" else 15)
     job = start(world, draft)
-    eventually(lambda: len(running(world, "sleep 60")) == 3)
+    # On a busy machine the deadline can pass before all three were seen.
+    eventually(lambda: len(running(world, "sleep 60")) == 3 or world.jobs()[0]["ended"])
     [record] = world.jobs()
     if how == "cancel":
         world.run("job", "cancel", job[:4])

@@ -72,7 +72,8 @@ def test_a_failed_extraction_is_tried_again(world, fault):
     settings = {"rules__auto": "propose", "rules__idle_minutes": 0.001}
     world.install(**settings, jobs__deadline_minutes=0.05 if fault == "hangs" else 15)
     world.api.on("<digest>", Held("never") if fault == "hangs" else fault)
-    world.script("gate", "[ -e failed ] && until [ -e go ]; do sleep 0.05; done; touch failed")
+    is_second = f"[ $(ls {world.data}/jobs/*.json | wc -l) -gt 1 ]"
+    world.script("gate", f"{is_second} && until [ -e go ]; do sleep 0.05; done")
     client = (world.bin / "claude").readlink()
     world.script("claude", f'gate; exec {client} "$@"')
     ended(world)

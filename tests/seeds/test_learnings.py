@@ -70,10 +70,10 @@ def test_a_file_is_adopted_as_it_appears_and_followed(world):
     folder.mkdir(parents=True)
     (folder / "README.md").write_text("About this folder.")
     (folder / "2026-01-02T10-00-price-cache.md").write_text("It is cold.")
-    eventually(lambda: '"title": "price cache"' in world.stored(), timeout=30)
+    eventually(lambda: '"title": "price cache"' in world.stored())
     (folder / "saved").write_bytes("\ufeff# Price cache\r\n\r\nIt is warm.\r\n".encode())
     (folder / "saved").replace(folder / "2026-01-02T10-00-price-cache.md")
-    eventually(lambda: "It is warm." in world.stored(), timeout=30)
+    eventually(lambda: "It is warm." in world.stored())
     [seed] = world.seeds()
     assert (seed["kind"], seed["title"], seed["rationale"]) == (
         "learning",

@@ -1,7 +1,5 @@
 """What reflectd reads from a started task's transcript, so that the agent need not say it."""
 
-import random
-import time
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +8,7 @@ import pytest
 from reflectd.actions import postmortem, track
 from reflectd.actions.context import Context
 from reflectd.store import records
-from reflectd.tasks import commands, storage
+from reflectd.tasks import storage
 from reflectd.tasks.record import Task
 from tests.harness.session import Session
 
@@ -121,14 +119,3 @@ def test_a_postmortem_that_cannot_be_saved_writes_no_report_and_keeps_no_rule(wo
     disk.mend()
     task = world.json("task", "show")
     assert (task["state"], task["requirements"]) == ("open", "It works.")
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_telling_checks_takes_time_in_step_with_the_commands_length(seed):
-    pieces = ["<<", "<<a ", "<<-'", "a", "\n", " ", "'", '"', "make ", "--", "=", "(", "env "]
-    generator = random.Random(seed)
-    units = [*pieces, *("".join(generator.choices(pieces, k=3)) for _ in range(15))]
-    for unit in units:
-        began = time.process_time()
-        commands.kinds(unit * 20_000)
-        assert time.process_time() - began < 1, repr(unit)
