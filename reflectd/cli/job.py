@@ -11,6 +11,7 @@ from reflectd.cli import common
 from reflectd.jobs import record, window
 from reflectd.jobs.record import Job
 from reflectd.store import records
+from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
@@ -93,7 +94,7 @@ def attach(job_id: str) -> None:
             f"job {one.id} is {one.state} and has no window; see `reflectd job show {one.id}`"
         )
     attached = window.visit(one.window, os.environ)
-    if attached and attached.wait() and not _current(one.id).is_over:
+    if attached and processes.wait_in_front(attached) and not _current(one.id).is_over:
         raise ReflectdError("tmux could not attach; run this in a terminal")
 
 

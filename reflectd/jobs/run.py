@@ -2,6 +2,7 @@
 
 import os
 import signal
+import termios
 from contextlib import suppress
 
 from reflectd.jobs import agent, prices, record
@@ -21,6 +22,8 @@ def run(job_id: str) -> None:
     job = record.get(job_id)
     if job.is_over:
         return
+    if os.isatty(0):
+        _switch_off_signal_keys()
     with files.lock(job.files.alive):
         # The environment comes over the socket, because tmux would show it on a command line.
         caller_env = daemon_client.call("claim", id=job.id, pid=os.getpid())
@@ -38,6 +41,13 @@ def run(job_id: str) -> None:
         processes.signal_group(os.getpid(), signal.SIGTERM)
     with suppress(errors.ReflectdError):
         daemon_client.call("look", id=job.id)  # starts the daemon again if it has died meanwhile
+
+
+def _switch_off_signal_keys() -> None:
+    """Its window has no shell to go back to, and the quit key would kill the job unrecorded."""
+    *modes, keys = termios.tcgetattr(0)
+    keys[termios.VSUSP] = keys[termios.VQUIT] = os.fpathconf(0, "PC_VDISABLE")
+    termios.tcsetattr(0, termios.TCSANOW, [*modes, keys])
 
 
 def _adopt(job: Job, caller_env: dict[str, str]) -> None:

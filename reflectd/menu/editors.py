@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reflectd import hosts
 from reflectd.hosts.editor import is_ours
+from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
 
 # Program: name, and the flag without which it returns before the file is saved.
@@ -31,7 +32,7 @@ class Editor(NamedTuple):
     def edit(self, *arguments: str) -> int:
         import subprocess
 
-        return subprocess.call([*self.command, *arguments])
+        return processes.wait_in_front(subprocess.Popen([*self.command, *arguments]))
 
 
 def own(configured: str = "") -> tuple[Editor, str]:

@@ -13,7 +13,9 @@ from reflectd.text import display
 _LOOK = ("--layout=reverse", "--info=inline", "--cycle", "--prompt=reflectd › ", "--no-hscroll")
 # Whole words, because among the letters of a long rationale a fuzzy search finds anything.
 _SEARCH = ("--exact", "-i", "--tiebreak=begin,index")
-_COMMAND = ("fzf", *_LOOK, *_SEARCH, "--ansi", "--delimiter=\t", "--with-nth=2..")
+# fzf would stop only itself, and so neither the client nor the shell would get the terminal back.
+_NO_SUSPEND = "--bind=ctrl-z:ignore"
+_COMMAND = ("fzf", *_LOOK, *_SEARCH, _NO_SUSPEND, "--ansi", "--delimiter=\t", "--with-nth=2..")
 _BESIDE, _BELOW = "right,50%,border-left,wrap", "down,45%,border-top,wrap"
 _SIDE_BY_SIDE_COLUMNS = 100
 _NO_MATCH, _ABORTED = 1, 130

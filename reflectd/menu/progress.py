@@ -17,6 +17,7 @@ from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job
 from reflectd.menu import terminal
 from reflectd.store import records
+from reflectd.system import processes
 
 _FRAME_SECONDS = 0.15
 _LOG_LINES = 10
@@ -73,7 +74,7 @@ def follow(job: Job, tty: int | None, note: str = "") -> Job:
 def _visit(job: Job) -> bool:
     """Whether the user was attached to the agent's window, and is back."""
     if attached := window.visit(job.window, os.environ) if job.window else None:
-        attached.wait()
+        processes.wait_in_front(attached)
     return attached is not None
 
 

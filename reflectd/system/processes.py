@@ -3,6 +3,10 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # In the environment of every agent that reflectd starts, and so of all that those start.
 MARK = "REFLECTD_JOB"
@@ -14,6 +18,22 @@ def is_running(pid: int) -> bool:
     except (OSError, OverflowError):
         return False
     return True
+
+
+def wait_in_front(child: "Popen[bytes]") -> int:
+    """Waits for a child that has the terminal, and returns its exit status.
+
+    One that suspends its whole process group stops this process too, and the shell takes over.
+    One that suspends only itself would leave the terminal to nobody, so it is woken again.
+    """
+    import signal
+
+    while True:
+        _, status = os.waitpid(child.pid, os.WUNTRACED)
+        if not os.WIFSTOPPED(status):
+            child.returncode = os.waitstatus_to_exitcode(status)
+            return child.returncode
+        os.kill(child.pid, signal.SIGCONT)
 
 
 def signal_group(leader: int, number: int) -> None:
