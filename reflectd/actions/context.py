@@ -15,6 +15,7 @@ from reflectd.hosts import events
 from reflectd.jobs.offers import Caller
 from reflectd.store import projects
 from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
 
 if TYPE_CHECKING:
     from reflectd.config.model import Config
@@ -38,8 +39,30 @@ class Context:
 
             started_in = sessions.started_in(host, session)
         opting_out.require_wanted(started_in or ".")
+        if started_in and (cause := opting_out.why_not_entered(".", started_in)):
+            raise opting_out.Excluded(cause)
         project = projects.find(".", started_in)
         return cls(project, os.getcwd(), Caller(session, client_pid, host.name))
+
+    @classmethod
+    def even_if_paused(cls) -> "Context":
+        """For switching a check off, which has to work wherever a check does."""
+        try:
+            return cls.here()
+        except ReflectdError:
+            return cls(projects.peek(), os.getcwd(), Caller())
+
+    def require_recording(self) -> None:
+        """Before an agent's words are stored. It was told to save them before anything changed."""
+        from reflectd.hosts import excluded_work
+
+        if not self.caller.session:
+            return
+        if not self.config.enabled:
+            raise opting_out.Excluded("reflectd is switched off here, so nothing is saved")
+        path = self.transcript
+        if path and path.is_file() and excluded_work.is_under_way(path):
+            raise opting_out.Excluded("this work is in an excluded folder, so nothing is saved")
 
     @cached_property
     def config(self) -> "Config":

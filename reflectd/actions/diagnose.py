@@ -1,4 +1,4 @@
-"""What is broken, for `status` and `doctor`."""
+"""What is broken or switched off. `status`, `doctor` and `report` all show this one list."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from reflectd.actions import diagnose_checks
+from reflectd.actions import diagnose_checks, diagnose_install
 from reflectd.config.loading import load_config
 from reflectd.jobs import backlog, budget
 from reflectd.jobs import record as jobs
@@ -28,8 +28,28 @@ def problems(
     project: Project, folder: Path | None = None, latest: Sequence[jobs.Job] = ()
 ) -> list[str]:
     """`latest` holds what the daemon knows of jobs, which a full disk keeps from their records."""
+    found = [*diagnose_install.problems(project), *of_project(project, folder, latest)]
+    return list(dict.fromkeys(found))
+
+
+def across(projects: list[Project]) -> list[str]:
+    """The first is where the command runs. The problems of the others open with their names."""
+    if not projects:
+        return []
+    here, *others = projects
+    found = problems(here, here.inside(Path.cwd()))
+    for other in others:
+        if other.root.is_dir():
+            found += [f"{other.root.name}: {one}" for one in of_project(other) if one not in found]
+    return found
+
+
+def of_project(
+    project: Project, folder: Path | None = None, latest: Sequence[jobs.Job] = ()
+) -> list[str]:
     found = [unwritable] if (unwritable := disk.problem()) else []
     readers: list[Callable[[], object]] = [
+        lambda: found.extend(diagnose_install.of_settings(project)),
         lambda: found.extend(health.problems(project, load_config(project), folder)),
         lambda: found.extend(diagnose_checks.problems(project)),
         lambda: found.extend(adoption.sync(project)),

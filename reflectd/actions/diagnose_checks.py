@@ -36,8 +36,8 @@ def problems(project: Project) -> list[str]:
 
 
 def unhooked(project: Project, on: list[Check]) -> list[str]:
-    if opting_out.is_switched_off(project):
-        return ["no check is enforced, because `enabled` switches reflectd off here"]
+    if opting_out.is_off_everywhere():
+        return ["no check is enforced, because `enabled` switches reflectd off"]
     found = []
     for host in plan_check.served():
         everywhere = call_hook.is_in_place(host, None)

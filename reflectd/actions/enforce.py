@@ -41,8 +41,7 @@ def backtest(
 ) -> Backtest:
     named, definition = list(dict.fromkeys(transcripts)), plan_check.sound(check)
     for path in named:
-        if cause := past.why_unreadable(path):
-            raise ReflectdError(f"{path}: {cause}")
+        past.require_readable(path)
     paths = named or past.of_project(context.project, scripted=True)
     return backtesting.run(definition, paths, context.project.folders(), progress, most_hits)
 

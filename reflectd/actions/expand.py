@@ -6,6 +6,7 @@ from pathlib import Path
 from reflectd.actions import brief_agent, paste, run_job
 from reflectd.actions.context import Context
 from reflectd.config.model import Mode
+from reflectd.hosts import excluded_work
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.offers import Caller
 from reflectd.jobs.record import Input, Job
@@ -18,6 +19,8 @@ from reflectd.text import display, markdown, prompts
 def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
     agents = context.config.agents
     may_fork = agents.context == "fork" and seed.origin.can_fork
+    if may_fork and excluded_work.is_in(Path(seed.origin.transcript)):
+        may_fork = False  # the agent gets the seed's turns, which leave that work out
     if may_fork and context.caller == Caller():  # a shell can start the host that has the session
         context = Context(context.project, context.cwd, Caller(host=seed.origin.host))
     job = run_job.new(

@@ -10,7 +10,7 @@ from reflectd.actions.context import Context
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.conversation.reader import fingerprint
-from reflectd.hosts import transcripts
+from reflectd.hosts import excluded_work, transcripts
 from reflectd.jobs import bookmarks
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Excerpt, Input, Job
@@ -32,7 +32,7 @@ def start(context: Context, path: Path | None, focus: str, propose: bool | None)
     path = path or context.transcript or next(iter(transcripts.of_project(context.project)), None)
     if path is None:
         raise ReflectdError("this project has no session yet; name a TRANSCRIPT")
-    transcripts.read(path)  # refuses what is no transcript
+    transcripts.require_readable(path)
     if began := transcripts.host_of(path).transcripts.started_in(path):
         opting_out.require_wanted(began)
     proposes = context.config.rules.auto == "propose" if propose is None else propose
@@ -54,7 +54,7 @@ def prepare(
 ) -> tuple[Job, Input] | None:
     """None where the user typed nothing after `offset`."""
     reader = transcripts.reader(path, offset, since=since)
-    told = digest.of(reader)
+    told = digest.of(excluded_work.withheld(reader))
     if not told.said:
         return None
     settings, session = context.config.rules, session or transcripts.session_of(path)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from reflectd.hosts import excluded_work
 from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import cards, inbox, snapshot
 from reflectd.seeds.record import Origin, Seed
@@ -19,9 +20,13 @@ _NOTHING = re.compile(
 
 
 def harvest(rules: RuleSet, summary: str, session: str, transcript: Path | None) -> None:
-    if found := learnings_in(summary)[:_MOST_FROM_A_COMPACTION]:
-        origin, turns = snapshot.take("compaction", session, transcript)
-        keep(rules, [learning(text, "") for text in found], origin, turns)
+    found = learnings_in(summary)[:_MOST_FROM_A_COMPACTION]
+    if not found:
+        return
+    if transcript and transcript.is_file() and excluded_work.is_in(transcript):
+        return  # a summary draws on the whole conversation
+    origin, turns = snapshot.take("compaction", session, transcript)
+    keep(rules, [learning(text, "") for text in found], origin, turns)
 
 
 def keep(

@@ -24,6 +24,8 @@ def plant(context: Context, seed: Seed, source: str = "") -> tuple[Seed, bool]:
         seed.title = gate.admit(seed.title)
     session = context.caller.session
     source = source or ("agent" if session else "hand")
+    if source == "agent":
+        context.require_recording()
     seed.origin, turns = snapshot.take(source, session, context.transcript)
     seed.origin.host = context.caller.host  # known even where the session is not
     return inbox.plant(context.project, seed, turns, renew=True)

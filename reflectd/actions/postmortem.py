@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reflectd.actions import plant, remember, track
 from reflectd.actions.context import Context
-from reflectd.hosts import transcripts
+from reflectd.hosts import excluded_work, transcripts
 from reflectd.seeds.record import Seed
 from reflectd.store import records
 from reflectd.system import files, limits
@@ -96,7 +96,8 @@ def _subject(context: Context, named: Path | None) -> Task:
     session_id = (
         transcripts.session_of(path) if path != context.transcript else context.caller.session
     )
-    session = clock.in_order(transcripts.read(path))
+    transcripts.require_readable(path)
+    session = clock.in_order(excluded_work.withheld(transcripts.reader(path)))
     done = [
         t for t in storage.listed(context.project) if session_id in t.transcripts and not t.dropped
     ]

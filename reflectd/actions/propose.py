@@ -9,7 +9,7 @@ from reflectd.actions import offer_rule, remember
 from reflectd.actions.context import Context
 from reflectd.conversation import quotes
 from reflectd.conversation.entries import not_rewound
-from reflectd.hosts import transcripts
+from reflectd.hosts import excluded_work, transcripts
 from reflectd.rules import gate, sameness
 from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.ruleset import RuleSet
@@ -50,6 +50,7 @@ def propose(
     replace: str,
 ) -> Proposed | Recurred:
     project, session = context.project, context.caller.session
+    context.require_recording()
     said = _own_words(context.transcript, said)
     text = text.replace("’", "'")  # the note asks for these, since a shell lets them through
     rules = remember.rules_of(context)
@@ -106,7 +107,8 @@ def _own_words(transcript: Path | None, quote: str) -> str:
     give_up, entries = time.monotonic() + _FLUSH_SECONDS, []
     reader = transcripts.reader(transcript)
     while True:
-        entries += [entry for entry in reader if entry.kind in ("prompt", "rewind") or entry.words]
+        new = excluded_work.withheld(reader)
+        entries += [entry for entry in new if entry.kind in ("prompt", "rewind") or entry.words]
         messages = [entry.words for entry in reversed(not_rewound(entries))]
         if found := quotes.find(quote, messages):
             return display.line(redact(found), _QUOTE_CHARACTERS)

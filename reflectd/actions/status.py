@@ -45,7 +45,7 @@ def of(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
     if facts["daemon"]["running"] and not facts["problems"]:
         with suppress(ReflectdError):
             known = [run_job.current(job) for job in known]
-    facts["problems"] += diagnose.problems(project, Path(context.cwd), known)
+    facts["problems"] = diagnose.problems(project, Path(context.cwd), known)
     seeds = cards.count(project, settings.seeds.fresh_hours, settings.seeds.stale_hours)
     live = [s for s in Session.load_all(sessions.folder()) if s.is_live(records.now())]
     live = [s for s in live if not opting_out.is_excluded(s.cwd)]

@@ -69,6 +69,7 @@ def storable(
 
 def join(context: Context, task: Task) -> Measure:
     """A session counts towards a task once it has run one of the task's commands."""
+    context.require_recording()
     if path := context.transcript:
         task.transcripts[context.caller.session] = str(path)
     return Measure(task, records.now(), context.caller.session)

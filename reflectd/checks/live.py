@@ -52,15 +52,17 @@ class Live:
             for name in verdict.hits if goes_on else ():
                 self._ledger.forget_stops(name)
 
-    def finish(self) -> None:
-        """After the reply."""
-        self._held.save()
+    def finish(self, *, may_store: bool = True) -> None:
+        """After the reply. What is not stored, a new daemon learns again from the transcript."""
+        if may_store:
+            self._held.save()
         if self._judge.steps and self._held.reading.acquire(blocking=False):
             try:
                 self._past.read(None)
             finally:
                 self._held.reading.release()
-            self._held.save()
+            if may_store:
+                self._held.save()
 
     def _is_owed(self, since: str, step: str) -> bool:
         debts, give_up = self._ledger.debts, time.monotonic() + _FLUSH_SECONDS

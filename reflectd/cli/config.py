@@ -7,7 +7,7 @@ import click
 
 from reflectd.actions.context import Context
 from reflectd.cli import common
-from reflectd.config import editing, raw
+from reflectd.config import editing, exclusions, raw
 from reflectd.config.loading import load_config
 from reflectd.config.opting_out import Excluded
 from reflectd.menu import editors
@@ -47,6 +47,8 @@ def set_(key: str, value: str, as_json: bool) -> None:
     editing.change(key, value)
     if dropped := [one for one in excluded if one not in load_config().projects.exclude]:
         common.note(f"⚠ No longer excluded: {', '.join(dropped)}. A value replaces the whole list.")
+    if key.lower().startswith("projects."):
+        _name_mistakes()
     now = raw.flatten(load_config().model_dump()).get(key.lower(), value)
     common.report(
         as_json, {key.lower(): now}, f"{key.lower()} = {json.dumps(now, ensure_ascii=False)}"
@@ -62,3 +64,9 @@ def edit() -> None:
         configured = load_config().menu.editor
     editors.own(configured)[0].edit(str(raw.path()))
     load_config()
+    _name_mistakes()
+
+
+def _name_mistakes() -> None:
+    for line in exclusions.mistakes(raw.read()):
+        common.note(f"⚠ {line}")

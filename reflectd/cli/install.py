@@ -7,7 +7,7 @@ from collections.abc import Callable
 import click
 
 from reflectd import hosts
-from reflectd.actions import enforce
+from reflectd.actions import diagnose_install, enforce
 from reflectd.cli import common
 from reflectd.config import editing
 from reflectd.config.loading import load_config
@@ -113,7 +113,7 @@ def _remarks(wanted: list[Install], offered: list[Install]) -> list[str]:
     for host, _ in wanted:
         if host.agents.program(os.environ, None) is None:
             lines.append(f"{host.title} is missing; {host.agents.HOW_TO_GET}")
-        if problem := installing.extraction_problem(host, load_config()):
+        if problem := diagnose_install.extraction_problem(host):
             lines.append(f"Background extraction cannot log in yet: {problem}")
         lines += host.setup.AFTER_INSTALL.splitlines()
     for host in (each.host for each in offered if each not in wanted):

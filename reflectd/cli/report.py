@@ -5,12 +5,11 @@ from typing import Any
 
 import click
 
+from reflectd.actions import diagnose, report_advice, survey
 from reflectd.actions import report as counting
-from reflectd.actions import report_advice, survey
 from reflectd.actions.report_counts import Report
 from reflectd.cli import common, report_screen
 from reflectd.store import activity
-from reflectd.text import display
 
 
 @click.command()
@@ -25,14 +24,13 @@ from reflectd.text import display
 @common.json_option
 def report(days: int, everywhere: bool, as_json: bool) -> None:
     """Count what reflectd has caught and cost, and say what to do next."""
-    counted = counting.of(survey.wanted(everywhere), days)
-    facts = _facts(counted)
+    wanted = survey.wanted(everywhere)
+    counted, problems = counting.of(wanted, days), diagnose.across(wanted)
+    uncounted = [f"Not counted: {each}" for each in counted.problems if each not in problems]
+    facts = _facts(counted) | {"problems": list(dict.fromkeys([*problems, *counted.problems]))}
     if as_json:
         return common.emit(facts)
-    common.say("\n".join(report_screen.lines(facts)))
-    for problem in facts["problems"]:
-        common.note(f"⚠ Not counted: {display.line(problem)}")
-    return None
+    return common.say("\n".join(report_screen.lines(facts, [*problems, *uncounted])))
 
 
 def _facts(counted: Report) -> dict[str, Any]:
@@ -71,5 +69,4 @@ def _facts(counted: Report) -> dict[str, Any]:
             **{f"{who}_usd": round(counted.spend[who], 6) for who in ("asked", "background")},
         },
         "next": [step._asdict() for step in report_advice.steps(counted)],
-        "problems": list(dict.fromkeys(counted.problems)),
     }

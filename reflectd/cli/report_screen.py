@@ -11,7 +11,7 @@ _MOST_LISTED = 3
 _WIDTH = 79
 
 
-def lines(facts: dict[str, Any]) -> list[str]:
+def lines(facts: dict[str, Any], problems: list[str]) -> list[str]:
     span = math.ceil(len(facts["spend"]["weeks"]) / _MOST_BARS)
     names, days = facts["projects"], facts["days"]
     where = display.line(names[0], 20) if len(names) == 1 else display.count(len(names), "project")
@@ -19,7 +19,11 @@ def lines(facts: dict[str, Any]) -> list[str]:
     bar = "a week" if span == 1 else f"{span} weeks"
     heading = f"{where}, {period}. A bar is {bar}, the latest last."
     drawn = (heading, *_counts(facts, span), "", *_advice(facts))
-    return [columns.cut(line.rstrip(), _WIDTH) for line in drawn]
+    screen = [columns.cut(line.rstrip(), _WIDTH) for line in drawn]
+    for problem in dict.fromkeys(problems):
+        first, *rest = columns.wrap(display.line(problem), _WIDTH - 2, chops=False)
+        screen += [f"⚠ {first}", *(f"  {line}" for line in rest)]
+    return screen
 
 
 def _counts(facts: dict[str, Any], span: int) -> list[str]:
@@ -83,9 +87,11 @@ def _advice(facts: dict[str, Any]) -> list[str]:
     for step in facts["next"][:_MOST_LISTED]:
         told.append(f"{'' if told else 'Next':<6}{_placed(facts, step, step['why'])}.")
         told.append(f"{'':<8}{display.line(step['command'])}")
-    if not (told or any(facts[key]["count"] for key in ("sessions", "stopped", "asked"))):
+    if told or facts["problems"]:
+        return told
+    if not any(facts[key]["count"] for key in ("sessions", "stopped", "asked")):
         return ["Next  No session was counted. If you had some, run `reflectd doctor`."]
-    return told or ["Next  Nothing needs your attention."]
+    return ["Next  Nothing needs your attention."]
 
 
 def _placed(facts: dict[str, Any], item: dict[str, Any], text: str) -> str:

@@ -5,15 +5,23 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from reflectd.config import opting_out, raw
+from reflectd.config import exclusions, opting_out, raw
 from reflectd.config.model import Config, Nudge
 from reflectd.store.projects import Project
 from reflectd.system import files
 
+_last_valid: Config | None = None
+
+
+def last_valid() -> Config:
+    """The user's settings as this process last read them without a mistake, or the defaults."""
+    return _last_valid or validate("")
+
 
 def load_config(project: Project | None = None, ignored: list[str] | None = None) -> Config:
     """The user's settings, with the little that a project may add. The rest goes in `ignored`."""
-    config = validate(files.read(raw.path()))
+    global _last_valid
+    config = _last_valid = validate(files.read(raw.path()))
     if project is None or not (own := opting_out.project_settings(project)):
         return config
     enabled, nudge = config.enabled, config.nudge.model_dump()
@@ -46,7 +54,7 @@ def _is_project_log(project: Project, log: object) -> bool:
 def validate(text: str) -> Config:
     try:
         settings = raw.merged(text)
-        opting_out.folders(settings, "exclude"), opting_out.folders(settings, "only")
+        exclusions.require_valid(settings)
         return Config.model_validate(settings)
     except ValidationError as error:
         raise raw.refusal(_describe(error)) from None

@@ -4,11 +4,10 @@ An attempt to opt out never leaves reflectd on: what is unclear counts as off, o
 """
 
 import os
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from reflectd.config import raw
+from reflectd.config import exclusions, raw
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files
@@ -20,25 +19,56 @@ _NO = (False, "false", "no", "off", "0", "f", "n")
 
 
 class Excluded(ReflectdError):
-    """`projects.exclude` or `projects.only` keeps reflectd out of a folder."""
+    """The settings, or a file that opts out, keep reflectd out of a folder."""
 
 
 def require_wanted(folder: str | Path = ".") -> None:
     """Ask before `projects.find`, which marks a repository and makes its data folder."""
-    settings = raw.read()
-    exclude, only = folders(settings, "exclude"), folders(settings, "only")
+    exclusions.require_valid(settings := raw.read())
+    require_not_excluded(settings["projects"]["exclude"], settings["projects"]["only"], folder)
     real = Path(os.path.realpath(folder))
-    _heed_files_around(real)
+    if file := stray_file_over(real):
+        raise Excluded(f"nothing is recorded in {real}, because of {file}")
+
+
+def require_not_excluded(exclude: list[str], only: list[str], folder: str | Path) -> None:
     if not exclude and not only:
         return
+    real = Path(os.path.realpath(folder))
     places = [real, projects.main_checkout(real) or real]
-    if match := _first_match(places, exclude):
-        cause = f"projects.exclude names {match}"
-    elif only and not _first_match(places, only):
+    if entry := next(filter(None, map(exclusions.Folders(exclude).entry_for, places)), ""):
+        cause = f"projects.exclude names {entry}"
+    elif only and not any(exclusions.is_allowed_by(only, place) for place in places):
         cause = "projects.only does not name it"
     else:
         return
     raise Excluded(f"nothing is done in {real}, because {cause}; see `reflectd config edit`")
+
+
+def why_not_entered(folder: str, began: str) -> str:
+    """Why a session that `began` elsewhere may store nothing of its work in `folder`, if so.
+
+    `projects.only` has no say, for every session touches files outside its project.
+    """
+    if "\0" in folder:
+        return ""
+    try:
+        require_not_excluded(raw.read()["projects"]["exclude"], [], folder)
+    except Excluded as error:
+        return str(error)
+    real = Path(os.path.realpath(folder))
+    for holder in _holders(real):
+        if not Path(os.path.realpath(began)).is_relative_to(holder) and _opts_out(holder):
+            return f"nothing is recorded in {real}, because of {holder / raw.PROJECT_FILE}"
+    return ""
+
+
+def notice(file: str) -> str:
+    """What a repository's opt-out means for the user."""
+    return (
+        f"{file} switches recording and nudges off here. Your own checks and rules stay on: "
+        "`reflectd check off ID` ends a check, and the setting projects.exclude ends all"
+    )
 
 
 def is_excluded(folder: str | Path = ".") -> bool:
@@ -51,8 +81,11 @@ def is_excluded(folder: str | Path = ".") -> bool:
 
 def is_switched_off(project: Project) -> bool:
     """By `enabled`, in the user's settings or the project's."""
-    settings = [*raw.flatten(raw.read()).items(), *project_settings(project)]
-    return any(says_off(key, value) for key, value in settings)
+    return is_off_everywhere() or any(says_off(*each) for each in project_settings(project))
+
+
+def is_off_everywhere() -> bool:
+    return any(says_off(*each) for each in raw.flatten(raw.read()).items())
 
 
 def says_off(key: str, value: object) -> bool:
@@ -93,39 +126,22 @@ def _file_in(folder: Path) -> dict[str, Any]:
     return settings
 
 
-def _heed_files_around(start: Path) -> None:
-    """A file that is not at the project's top, such as a package's, can only keep reflectd out."""
-    holders = [f for f in (start, *start.parents) if os.path.lexists(f"{f}/{raw.PROJECT_FILE}")]
-    for folder in holders:
-        if folder in (top := projects.top_of(start), projects.main_checkout(top)):
-            continue
-        try:
-            is_off = any(says_off(key, value) for key, value in _file_in(folder).items())
-        except (ReflectdError, OSError) as error:
-            raise Excluded(f"nothing is done in {start}: {error}") from None
-        if is_off:
-            raise Excluded(f"nothing is done in {start}, because of {folder / raw.PROJECT_FILE}")
+def stray_file_over(folder: Path) -> Path | None:
+    """A file that is not at the project's top, such as a package's, can only opt out."""
+    for holder in _holders(folder):
+        top = projects.top_of(folder)
+        if holder not in (top, projects.main_checkout(top)) and _opts_out(holder):
+            return holder / raw.PROJECT_FILE
+    return None
 
 
-def folders(settings: dict[str, Any], key: str) -> list[str]:
-    """`projects.exclude` or `projects.only`, as absolute paths."""
-    table = settings["projects"]
-    strays = [name for name in raw.flatten(settings) if name.rpartition(".")[2] == key]
-    if not isinstance(table, dict) or len(table) > 2 or strays != [f"projects.{key}"]:
-        raise raw.refusal("`exclude` and `only`, and nothing else, belong under [projects]")
-    if not isinstance(table[key], list) or not all(isinstance(one, str) for one in table[key]):
-        raise raw.refusal(f'projects.{key} should be a list of folders, such as ["~/clients"]')
-    expanded = [os.path.expanduser(os.path.expandvars(one.strip())) for one in table[key]]
-    for written, folder in zip(table[key], expanded, strict=True):
-        if not os.path.isabs(folder) or "\0" in folder:
-            raise raw.refusal(f"projects.{key} has {written!r}, which should begin with / or ~")
-    return expanded
+def _holders(folder: Path) -> list[Path]:
+    around = (folder, *folder.parents)
+    return [each for each in around if os.path.lexists(f"{each}/{raw.PROJECT_FILE}")]
 
 
-def _first_match(places: list[Path], named: list[str]) -> str:
-    around = {str(folder) for place in places for folder in (place, *place.parents)}
-    for name in named:
-        real = os.path.realpath(name.removesuffix("/**").removesuffix("/*") or "/")
-        if real in around or any(fnmatchcase(folder, real) for folder in around):
-            return name
-    return ""
+def _opts_out(folder: Path) -> bool:
+    try:
+        return any(says_off(key, value) for key, value in _file_in(folder).items())
+    except (ReflectdError, OSError):
+        return True

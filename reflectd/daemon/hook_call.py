@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from reflectd import hosts
 from reflectd.actions.context import Context
-from reflectd.config import opting_out
+from reflectd.config import exclusions, raw
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
+from reflectd.daemon import once
 from reflectd.hosts.events import Event, Reply
 from reflectd.jobs.offers import Caller
 from reflectd.sessions import record as sessions
@@ -40,8 +41,23 @@ class Call:
     def reply(
         self, to_model: str = "", to_user: Sequence[str] = (), watch: tuple[str, ...] = ()
     ) -> bool:
-        lines = "\n".join(f"reflectd: {line}" for line in to_user)
-        return self.answer(Reply(to_model, lines, watch=watch))
+        doubts = self._doubts()
+        told = [*(news.line for news in doubts), *to_user]
+        lines = "\n".join(f"reflectd: {line}" for line in told)
+        is_heard = self.answer(Reply(to_model, lines, watch=watch))
+        if is_heard:
+            for news in doubts:
+                once.heard(news)
+        return is_heard
+
+    def _doubts(self) -> list[once.News]:
+        """An exclusion that excludes nothing cannot wait for the next session."""
+        if not self.event.attended or self.event.kind not in ("start", "stop"):
+            return []
+        found = [once.ever(line) for line in exclusions.mistakes(raw.read())]
+        unsent = self.session.unsent_rules if self.event.kind == "stop" else []
+        found += [once.ever(line, about=self.project.id) for line in unsent]
+        return list(filter(None, found))
 
     def answer(self, reply: Reply) -> bool:
         return self.send(self.host.events.render(self.event, reply))
@@ -59,21 +75,23 @@ class Call:
         return []
 
 
-def open_for(event: Event, env: dict[str, str], send: Send) -> Call:
+def began_in(event: Event) -> str:
+    if event.started_in:
+        return event.started_in
+    known = sessions.peek(event.session)
+    return known.cwd if known else event.cwd
+
+
+def open_for(event: Event, began: str, env: dict[str, str], send: Send, *, has_rules: bool) -> Call:
     now, session = records.now(), sessions.load(event.session)
     if session is None:
         session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
-        session.lacks_note = True
+        session.lacks_note = not has_rules
         session.counts_from = now if event.source in ("fork", "resume") else None
-    began = event.started_in or session.cwd
-    opting_out.require_wanted(began)
     here = projects.find(event.cwd, began)
     home = here if event.cwd == began else projects.find(began)
-    settings = load_config(here)
-    if home.root != here.root and not (at_home := load_config(home)).enabled:
-        settings = at_home  # another worktree may lack the file that opts out
     session.cwd = began if home.root == here.root else str(here.root)
     session.seen, session.ended = now, event.kind == "end"
     session.transcript = event.transcript or session.transcript
     session.client_pid = event.client_pid
-    return Call(event, session, here, settings, env, send)
+    return Call(event, session, here, load_config(here), env, send)

@@ -17,6 +17,7 @@ def _pre_compact(call: Call) -> None:
 
 
 def _post_compact(call: Call) -> None:
+    call.reply()  # a long transcript takes longer to read than a hook waits
     transcript = Path(call.session.transcript)
     rules = ruleset.peek(call.project, call.config, Path(call.session.cwd), call.env)
     learn.harvest(rules, call.event.summary, call.session.id, transcript)

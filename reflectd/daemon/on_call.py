@@ -1,43 +1,36 @@
-"""A tool call is about to run. Whatever goes wrong here, it goes through."""
+"""A tool call is about to run. Whatever goes wrong here, it goes through, and the user is told."""
 
 from reflectd import hosts
 from reflectd.checks import enforced, ledger
-from reflectd.config import opting_out
-from reflectd.config.loading import load_config
-from reflectd.daemon import log
+from reflectd.config.pausing import Pause
+from reflectd.daemon import log, once, paused
 from reflectd.daemon.hook_call import Call, Send
-from reflectd.hosts.events import Event
+from reflectd.hosts.events import Event, Reply
 from reflectd.sessions import record as sessions
 from reflectd.store import activity, projects
 from reflectd.store.projects import Project
-from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
 
 
-def handle(event: Event, send: Send) -> None:
+def handle(event: Event, began: str, pause: Pause | None, send: Send) -> None:
     """It takes no session's lock, and saves nothing before the reply."""
     if event.call is None or event.call.action not in ("shell", "edit"):
-        return None
-    known = None if event.started_in and event.transcript else sessions.peek(event.session)
-    began = event.started_in or (known.cwd if known else event.cwd)
+        return
+    if pause and pause.settings is None:
+        return
+    if not event.transcript and (known := sessions.peek(event.session)):
+        event = event._replace(transcript=known.transcript)
+    project = projects.peek(began) if pause else projects.find(began, began)
     try:
-        wanted = load_config().projects
-    except ReflectdError:  # which might have excluded this folder, so nothing is stored for it
-        send("")
-        return enforced.note_failure(None, "reflectd's settings were broken")
-    if (wanted.exclude or wanted.only) and opting_out.is_excluded(began):
-        return None
-    project = projects.find(began, began)
-    transcript = event.transcript or (known.transcript if known else "")
-    try:
-        _judge(event._replace(transcript=transcript), project, send)
+        _judge(event, began, project, pause, send)
     except Exception as error:
-        send("")
-        enforced.note_failure(project, failures.explain(error))
+        cause = failures.explain(error)
+        _tell_unjudged(event, cause, send)
+        enforced.note_failure(project if project.data.exists() else None, cause)
 
 
-def _judge(event: Event, project: Project, send: Send) -> None:
-    if not (event.call and (judge := enforced.judge(project)) and load_config(project).enabled):
+def _judge(event: Event, began: str, project: Project, pause: Pause | None, send: Send) -> None:
+    if not (event.call and (judge := enforced.judge(project))):
         return
 
     from reflectd.actions import judge_call
@@ -48,14 +41,25 @@ def _judge(event: Event, project: Project, send: Send) -> None:
     verdict, stops = live.verdict(event.call)
     reply = judge_call.reply(event, judge, verdict, stops)
     live.record(event.call, verdict, goes_on=reply.verdict != "stop")
-    if send(host.events.render(event, reply)):
-        for name in verdict.hits:
-            what: activity.What = "asked" if reply.verdict == "ask" else "stopped"
-            activity.note(project, what, event.session, name, call=event.call.call_id)
-    elif reply.verdict == "stop":  # the hook gave up, and so the call ran
+    if pause:
+        is_heard = paused.answer(event, began, pause, reply, send)
+    else:
+        is_heard = send(host.events.render(event, reply))
+    if not is_heard and reply.verdict == "stop":  # the hook gave up, and so the call ran
         live.record(event.call, verdict, goes_on=True)
+    if is_heard and not pause:
+        what: activity.What = "asked" if reply.verdict == "ask" else "stopped"
+        for name in verdict.hits:
+            activity.note(project, what, event.session, name, call=event.call.call_id)
     with log.guard("following a session's calls"):
-        live.finish()
+        live.finish(may_store=pause is None)
+
+
+def _tell_unjudged(event: Event, cause: str, send: Send) -> None:
+    news = once.in_session(event.session, f"this call went through unchecked: {cause}")
+    reply = Reply(to_user=f"reflectd: {news.line}" if news else "")
+    if send(hosts.named(event.host).events.render(event, reply)) and news:
+        once.heard(news)
 
 
 def after_start(call: Call) -> None:

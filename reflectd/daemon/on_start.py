@@ -7,7 +7,7 @@ from reflectd.checks import changes
 from reflectd.daemon import log, news
 from reflectd.daemon.hook_call import Call
 from reflectd.hosts import setup
-from reflectd.rules import reach, ruleset
+from reflectd.rules import health, reach, ruleset
 from reflectd.seeds import adoption, cards
 from reflectd.store import activity, notices, records
 from reflectd.system import files, paths
@@ -54,7 +54,10 @@ def handle(call: Call) -> None:
         adoption.sync(project)
         cards.catch_up(project)
     with log.guard("noting where the rules stand"):
-        ruleset.read(project, call.config, Path(call.session.cwd), strict=False, env=call.env)
+        folder = Path(call.session.cwd)
+        rules = ruleset.read(project, call.config, folder, strict=False, env=call.env)
+        if attended:
+            call.session.unsent_rules = health.unsent(rules)
 
 
 def handle_subagent(call: Call) -> None:

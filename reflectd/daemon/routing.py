@@ -4,8 +4,9 @@ import json
 import re
 
 from reflectd import hosts
-from reflectd.config import opting_out
-from reflectd.daemon import hook_call, on_call
+from reflectd.config import loading, opting_out, pausing
+from reflectd.config.pausing import Pause
+from reflectd.daemon import hook_call, on_call, once, paused
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.hook_call import Send
 from reflectd.daemon.hooks import HANDLERS
@@ -37,22 +38,26 @@ class Router:
         name = event.kind
         if name == "echo":
             send(json.dumps({"systemMessage": event.session}))
-        if name == "call" and MARK not in env:
-            return on_call.handle(event, send)
-        if name not in HANDLERS or MARK in env:
+        if MARK in env or not (name == "call" or name in HANDLERS):
             return None
+        began = hook_call.began_in(event)
+        try:
+            pause = pausing.of(began, event.cwd)
+        except opting_out.Excluded as error:
+            return _decline(event, send, f"is kept out: {error}")
+        if name == "call":
+            return on_call.handle(event, began, pause, send)
+        if pause:
+            return paused.handle(event, began, pause, env, send)
         with sessions.lock_of(event.session):
             try:
-                call = hook_call.open_for(event, env, send)
-            except opting_out.Excluded as error:
-                return _decline(event, send, f"is kept out: {error}")
-            except ReflectdError as error:
-                _decline(
-                    event, send, f"is paused, private rules and checks too: {error}", at_start=True
-                )
+                has_rules = paused.has_its_rules(event.session)
+                call = hook_call.open_for(event, began, env, send, has_rules=has_rules)
+            except ReflectdError as error:  # such as a record of the session that does not parse
+                pause = Pause("mistake", str(error), loading.last_valid())
+                paused.handle(event, began, pause, env, send)
                 raise
-            if not call.config.enabled:
-                return _decline(event, send, "is switched off here")
+            once.forget(event.session)
             HANDLERS[name](call)
             send("")
             if not event.attended or name == "file-changed":
@@ -72,15 +77,11 @@ class Router:
         return None
 
 
-def _decline(event: Event, send: Send, why: str, *, at_start: bool = False) -> None:
+def _decline(event: Event, send: Send, why: str) -> None:
     """A slash command that was let through would go on to the model."""
-    events = hosts.named(event.host).events
-    # What the host was granted at install holds here too, so its guard must.
-    if event.kind == "start" and (lines := events.prepare(event)):
-        send(events.render(event, Reply(to_user=f"reflectd: {'; '.join(lines)}")))
-    elif event.kind == "command" or (at_start and event.kind == "start"):
-        reply = Reply(to_user=f"reflectd {why}", verdict="stop" if event.command else None)
-        send(events.render(event, reply))
+    if event.kind == "command":
+        reply = Reply(to_user=f"reflectd {why}", verdict="stop")
+        send(hosts.named(event.host).events.render(event, reply))
 
 
 def _parse(host: Host, payload: bytes, env: Env) -> Event | None:

@@ -68,12 +68,16 @@ def tail(path: Path, size: int) -> Reader:
 
 def read(path: Path, problems: list[str] | None = None) -> list[Entry]:
     """A whole transcript that the user named."""
-    if cause := why_unreadable(path):
-        raise ReflectdError(f"{path}: {cause}")
+    require_readable(path)
     found = list(whole := reader(path))
     if whole.unparsed and problems is not None:
         problems.append(f"{path}: skipped {display.count(whole.unparsed, 'line')} of bad JSON")
     return found
+
+
+def require_readable(path: Path) -> None:
+    if cause := why_unreadable(path):
+        raise ReflectdError(f"{path}: {cause}")
 
 
 def why_unreadable(path: Path) -> str:

@@ -32,6 +32,11 @@ def problems(project: Project, config: Config, folder: Path | None = None) -> li
                 f"{_named(fragile)} in a generated part of {name}, and may be overwritten; "
                 f"run `reflectd rule move {fragile[0].id} --scope {fragile[0].scope}`"
             )
+    return [*found, *unsent(rules)]
+
+
+def unsent(rules: RuleSet) -> list[str]:
+    found = []
     missed: dict[Reach, list[Rule]] = {}
     for rule in rules.rules:
         for way in reach.of(rules, rule):

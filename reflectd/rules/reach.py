@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from reflectd import hosts
+from reflectd.config import opting_out
 from reflectd.config.model import Config
 from reflectd.hosts import Host
 from reflectd.rules import ledger, sameness, section
@@ -75,7 +76,7 @@ def of(rules: RuleSet, rule: Rule) -> list[Reach]:
             )
         if reach.way == "note" and host not in rules.sources.installed:
             reach = reach._replace(obstacle="not installed")
-        elif reach.way == "note" and not rules.config.enabled:
+        elif reach.way == "note" and opting_out.is_off_everywhere():
             reach = reach._replace(obstacle="switched off")
         found.append(reach)
     return found

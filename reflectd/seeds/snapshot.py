@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from reflectd.conversation.entries import Entry, not_rewound
-from reflectd.hosts import transcripts
+from reflectd.hosts import excluded_work, transcripts
 from reflectd.seeds.record import Origin
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
@@ -46,7 +46,7 @@ def take(source: str, session: str, path: Path | None) -> tuple[Origin, Snapshot
     if path is None or not path.is_file():
         return origin, Snapshot()
     reader = transcripts.tail(path, _TAIL_BYTES)
-    entries = not_rewound(reader)
+    entries = not_rewound(excluded_work.withheld(reader))
     origin.host = transcripts.host_of(path).name
     origin.transcript, origin.offset = str(path), reader.offset
     origin.context_tokens = next((e.context_tokens for e in entries[::-1] if e.context_tokens), 0)

@@ -36,6 +36,8 @@ class Session(Record):
     ended: bool = False
     lacks_note: bool = False
     """The reply to its start was not heard, and the user has not been told yet."""
+    unsent_rules: list[str] = Field(default_factory=list)
+    """Lines on the rules that its note had no room for."""
     tally: Tally = Tally()
     nudges: int = 0
     offset: int = 0

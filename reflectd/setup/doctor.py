@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from reflectd.actions import diagnose_install
 from reflectd.actions.context import Context
 from reflectd.config import opting_out
-from reflectd.config.loading import load_config
-from reflectd.hosts import Host, hook_script, setup
+from reflectd.hosts import Host, setup
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
 from reflectd.setup import install, project_doctor, service
@@ -65,12 +65,7 @@ def _findings(
 
 
 def _of_files(host: Host, folder: Path) -> dict[str, Examination]:
-    return {
-        "programs": partial(_client, host),
-        "python": partial(_interpreter, host, folder),
-        **host.setup.examinations(folder),
-        "login": partial(_login, host),
-    }
+    return {"programs": partial(_client, host), **diagnose_install.examinations(host, folder)}
 
 
 def _data(_: Project) -> Verdicts:
@@ -96,18 +91,6 @@ def _programs(_: Project) -> Verdicts:
             yield "fail", f"{name} is older than {oldest[0]}.{oldest[1]}; upgrade it"
         else:
             yield "ok", f"{name} {'.'.join(map(str, version))}"
-
-
-def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
-    echo = host.setup.echo(folder, "")
-    if echo and (gone := hook_script.missing_interpreter(Path(echo[0][0]))):
-        yield "fail", f"the hooks' Python, {gone}, is gone; {REINSTALL}"
-
-
-def _login(host: Host, _: Project) -> Verdicts:
-    with suppress(errors.ReflectdError):  # a broken config has a finding of its own
-        if problem := install.extraction_problem(host, load_config()):
-            yield "fail", f"background extraction cannot log in: {problem}"
 
 
 def _daemon(_: Project) -> Verdicts:

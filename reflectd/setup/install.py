@@ -3,13 +3,11 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from reflectd import hosts
 from reflectd.checks import approvals
 from reflectd.config import raw
-from reflectd.config.model import Config
 from reflectd.hosts import Host, hook_script, setup
 from reflectd.hosts.receipt import Install, installs
 from reflectd.setup import service
@@ -34,12 +32,6 @@ def choose(named: list[Host]) -> Choice:
         [Install.here(host) for host in hosts.ALL if host in wanted],
         [Install.here(host) for host in present if host not in wanted],
     )
-
-
-def extraction_problem(host: Host, settings: Config) -> str:
-    """Why background extraction, which is switched on, would fail in this shell's sessions."""
-    uses_the_client = settings.rules.auto != "off" and settings.rules.backend != "api"
-    return host.agents.background_problem(os.environ, Path.cwd()) if uses_the_client else ""
 
 
 def is_any_check_on() -> bool:

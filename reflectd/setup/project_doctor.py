@@ -4,8 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from reflectd.actions import diagnose
-from reflectd.config import raw
+from reflectd.actions import diagnose, diagnose_install
 from reflectd.config.loading import load_config
 from reflectd.hosts.setup import Verdicts
 from reflectd.rules import health, ruleset
@@ -15,19 +14,10 @@ from reflectd.system import paths
 
 
 def _config(project: Project) -> Verdicts:
-    ignored: list[str] = []
-    if load_config(project, ignored).enabled:
+    problems = list(diagnose_install.of_settings(project))
+    yield from (("warn", problem) for problem in problems)
+    if not problems:
         yield "ok", "valid"
-    else:
-        yield (
-            "warn",
-            f"switched off here; see `enabled` in {raw.PROJECT_FILE} or the config",
-        )
-    if ignored:
-        yield (
-            "warn",
-            f"{raw.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`",
-        )
 
 
 def _rules(project: Project) -> Verdicts:

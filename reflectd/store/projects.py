@@ -55,12 +55,24 @@ class Project(NamedTuple):
 
 def find(folder: str | Path = ".", started_in: str = "") -> Project:
     """A session stays with the project that it `started_in`, in whichever of its worktrees."""
-    root, git, worktree = _locate(folder)
+    root, git, worktree = _locate_session(folder, started_in)
+    return remembered(Project(_repository_id(git) if git else _unclaimed_id(root), root, worktree))
+
+
+def peek(folder: str | Path = ".", started_in: str = "") -> Project:
+    """As `find`, for where nothing may be stored. A project that is new has no data folder."""
+    root, git, worktree = _locate_session(folder, started_in)
+    held = _read_marker(git / _MARKER)[0] if git else ""
+    return Project(held or _unclaimed_id(root), root, worktree)
+
+
+def _locate_session(folder: str | Path, started_in: str) -> tuple[Path, Path | None, str]:
+    here = _locate(folder)
     if started_in != folder and os.path.isdir(started_in):
         home = _locate(started_in)
-        if git is None or git != home[1]:
-            root, git, worktree = home
-    return remembered(Project(_repository_id(git) if git else _unclaimed_id(root), root, worktree))
+        if here[1] is None or here[1] != home[1]:
+            return home
+    return here
 
 
 def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from reflectd.conversation.entries import Entry
-from reflectd.hosts import transcripts
+from reflectd.hosts import excluded_work, transcripts
 from reflectd.tasks import candidates, clock, inference, language, matching
 from reflectd.tasks.clock import Span, Timed
 from reflectd.tasks.record import Candidate, Task
@@ -20,7 +20,7 @@ class Measure:
         spans: list[Span] = []
         for session_id, path in task.transcripts.items():
             if Path(path).is_file():
-                session = clock.in_order(transcripts.reader(Path(path)))
+                session = clock.in_order(excluded_work.withheld(transcripts.reader(Path(path))))
                 still_at_it = [(now, Entry("answer"))] if session_id == working_session else []
                 spans += clock.working(session + still_at_it)
                 self.sessions.append([t for t in session if task.started <= t[0] <= self.end])

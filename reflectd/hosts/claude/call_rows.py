@@ -8,6 +8,7 @@ from reflectd.conversation.reader import Row
 from reflectd.hosts.claude import rows, tools
 
 _MOST_IGNORED = 1000
+_READS = ("Read", *tools.SEARCHES)  # a subagent's show whether it was in an excluded folder
 
 
 class CallParser:
@@ -28,7 +29,8 @@ class CallParser:
         content, found = row["message"]["content"], list[Entry]()
         for block in content if isinstance(content, list) else ():
             if block.get("type") == "tool_use":
-                if tools.ACTIONS.get(block["name"]) in ("shell", "edit"):
+                is_wanted = tools.ACTIONS.get(block["name"]) in ("shell", "edit")
+                if is_wanted or (row.get("isSidechain") and block["name"] in _READS):
                     call = tools.call(
                         block["name"], block["input"], block.get("id"), row.get("cwd")
                     )

@@ -102,7 +102,8 @@ def _is_typed_mid_turn(attachment: Row) -> bool:
 
 def _user(row: Row) -> Iterator[Entry]:
     blocks = blocks_of(row["message"]["content"])
-    base = Entry("aside", time_of(row), turn=text_of(row.get("promptId")))
+    turn, cwd = text_of(row.get("promptId")), text_of(row.get("cwd"))
+    base = Entry("aside", time_of(row), turn=turn, cwd=cwd)
     if results := [block for block in blocks if block.get("type") == "tool_result"]:
         for block in results:
             yield from tools.result(row, block, base)

@@ -1,5 +1,6 @@
 """The client's tools: what a call does, and what came of it."""
 
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,7 @@ ACTIONS: dict[str, Action] = {
     "EnterPlanMode": "enter-plan",
     "ExitPlanMode": "offer-plan",
 }
+SEARCHES = ("Grep", "Glob")
 
 
 def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
@@ -23,6 +25,7 @@ def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
     action = ACTIONS.get(tool, "other")
     path = text_of(given.get("file_path") or given.get("notebook_path"))
     text = text_of(given.get("command") or given.get("pattern"))
+    searched = text_of(given.get("path")) if tool in SEARCHES else ""
     if action == "ask":
         text = " ".join(text_of(each.get("question")) for each in given.get("questions") or ())
     return Entry(
@@ -34,7 +37,7 @@ def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
         edits=tuple(_edits(tool, path, given)) if action == "edit" else (),
         call_id=text_of(call_id),
         skill=text_of(given.get("skill")).lstrip("/") if tool == "Skill" else "",
-        cwd=text_of(cwd),
+        cwd=os.path.join(text_of(cwd), searched) if searched else text_of(cwd),
     )
 
 

@@ -1,0 +1,66 @@
+"""What keeps reflectd from working at all: the daemon, a host's files, or the settings."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from reflectd.config import exclusions, opting_out, raw
+from reflectd.config.loading import load_config
+from reflectd.hosts import Host, hook_script, setup
+from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
+from reflectd.store.projects import Project
+from reflectd.system import daemon_client
+from reflectd.system.errors import ReflectdError
+from reflectd.text import failures
+
+
+def problems(project: Project) -> Iterator[str]:
+    """It only looks, and starts no daemon."""
+    if daemon_client.pid() and not daemon_client.answers():
+        yield daemon_client.STUCK
+    for host in setup.installed():
+        for examine in examinations(host, host.setup.folder(os.environ)).values():
+            try:
+                yield from (detail for level, detail in examine(project) if level != "ok")
+            except (ReflectdError, OSError) as error:
+                yield failures.explain(error)
+
+
+def of_settings(project: Project) -> Iterator[str]:
+    ignored: list[str] = []
+    is_on = load_config(project, ignored).enabled
+    if opting_out.is_off_everywhere():
+        yield "reflectd is switched off; `reflectd config set enabled true` switches it on"
+    elif not is_on:
+        yield opting_out.notice(raw.PROJECT_FILE)
+    if ignored:
+        yield f"{raw.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`"
+    yield from exclusions.mistakes(raw.read())
+
+
+def examinations(host: Host, folder: Path) -> dict[str, Examination]:
+    """By the name that `doctor` shows."""
+    return {
+        "python": partial(_interpreter, host, folder),
+        **host.setup.examinations(folder),
+        "login": partial(_login, host),
+    }
+
+
+def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
+    echo = host.setup.echo(folder, "")
+    if echo and (gone := hook_script.missing_interpreter(Path(echo[0][0]))):
+        yield "fail", f"the hooks' Python, {gone}, is gone; {REINSTALL}"
+
+
+def _login(host: Host, _: Project) -> Verdicts:
+    if problem := extraction_problem(host):
+        yield "fail", f"background extraction cannot log in: {problem}"
+
+
+def extraction_problem(host: Host) -> str:
+    """Why background extraction, which is switched on, would fail in this shell's sessions."""
+    rules = load_config().rules
+    uses_the_client = rules.auto != "off" and rules.backend != "api"
+    return host.agents.background_problem(os.environ, Path.cwd()) if uses_the_client else ""
