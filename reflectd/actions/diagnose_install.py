@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -55,8 +56,9 @@ def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
 
 
 def _login(host: Host, _: Project) -> Verdicts:
-    if problem := extraction_problem(host):
-        yield "fail", f"background extraction cannot log in: {problem}"
+    with suppress(ReflectdError):  # a broken config is named by itself
+        if problem := extraction_problem(host):
+            yield "fail", f"background extraction cannot log in: {problem}"
 
 
 def extraction_problem(host: Host) -> str:

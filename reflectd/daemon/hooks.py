@@ -11,14 +11,17 @@ from reflectd.rules import ruleset
 from reflectd.store import records
 from reflectd.text import prompts
 
+_QUICK_BYTES = 4 * 2**20
+
 
 def _pre_compact(call: Call) -> None:
     call.reply(prompts.render("prompts/compaction"))
 
 
 def _post_compact(call: Call) -> None:
-    call.reply()  # a long transcript takes longer to read than a hook waits
     transcript = Path(call.session.transcript)
+    if transcript.is_file() and transcript.stat().st_size > _QUICK_BYTES:
+        call.reply()  # reading it all takes longer than a hook waits
     rules = ruleset.peek(call.project, call.config, Path(call.session.cwd), call.env)
     learn.harvest(rules, call.event.summary, call.session.id, transcript)
 

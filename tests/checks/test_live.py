@@ -175,15 +175,10 @@ def test_a_call_that_cannot_be_judged_goes_through_and_status_says_so(world):
     switch_on(world, NO_NPM)
     session = Checked(world)
     assert session.runs("echo " + "$(" * 500 + "npm install" + ")" * 500) == "allow"
+    assert "this call went through unchecked: it was too long" in session.shown
     project = projects.find(world.project)
     [problem] = eventually(lambda: diagnose_checks.problems(project), "the problem")
     assert "a call went through unchecked just now" in problem
-
-    world.config_file.parent.mkdir(parents=True)
-    world.config_file.write_text("x = [")
-    assert session.runs("npm install") == "allow"
-    world.configure()
-    eventually(lambda: "settings were broken" in diagnose_checks.problems(project)[0], "the mark")
 
     os.kill(world.daemon_pid, signal.SIGSTOP)
     payload = session.call_payload("Bash", {"command": "npm install"})

@@ -220,7 +220,7 @@ def test_a_check_that_is_not_running_is_a_problem(world):
     assert problems(world) == ""
     (world.project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
     assert "disableAllHooks" in problems(world)
-    (world.project / ".reflectd.toml").write_text("enabled = false\n")
+    world.configure(enabled=False)
     assert "switches reflectd off" in problems(world)
     assert Checked(world).runs("npm install") == "allow"
 
