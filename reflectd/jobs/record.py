@@ -162,8 +162,11 @@ def folder() -> Path:
 
 
 def results() -> Path:
-    """In the runtime folder, where an agent can still write when the data folder's disk is full."""
-    return paths.runtime() / "results"
+    """In the runtime folder, where an agent can still write when the data folder's disk is full.
+
+    With no link in it, because a client holds a permission rule against a file's real path.
+    """
+    return paths.runtime().resolve() / "results"
 
 
 def get(prefix: str) -> Job:

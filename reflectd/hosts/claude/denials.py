@@ -1,5 +1,6 @@
 """The deny rules of the user's session, in a form that binds an agent."""
 
+import os
 import re
 from collections.abc import Iterator
 from itertools import takewhile
@@ -87,6 +88,7 @@ def readable(order: Order, loaded: list[Loaded]) -> list[Loaded]:
             # Here a brace is no choice, and a backslash takes the next character as it is.
             glob = re.sub(r"\\(.)", r"[\1]", re.sub("[{}]", "?", path))
             globs.append(f"{glob.rstrip('/')}/**")
+    globs += [os.path.realpath(glob) for glob in globs]  # the home folder may lie behind a link
     kept, barred, own = [], set[Path](), set[Path]()
     config = home.folder(order.env)
     for file in loaded:  # a file comes before those that it imports
