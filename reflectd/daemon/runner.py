@@ -2,14 +2,13 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 
 from reflectd.config.loading import load_config
 from reflectd.daemon import ending, log
 from reflectd.daemon.ending import Cut
-from reflectd.daemon.timers import Timers
 from reflectd.jobs import budget, launch
 from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job, Outcome
@@ -18,18 +17,17 @@ from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
 
 Env = dict[str, str]
-_START_WITHIN = timedelta(seconds=60)
+_SECONDS_TO_START = 60
 
 
 class Runner:
-    def __init__(self, job: Job, timers: Timers, changed: Callable[[], None]) -> None:
+    def __init__(self, job: Job, changed: Callable[[], None]) -> None:
         self.shown = job.model_copy()
         """The job as it last stood. Reading it takes no lock."""
         self.env: Env | None = None
         """Its caller's, which lives in memory only."""
         self.lock = threading.Lock()
         self._job = job
-        self._timers = timers
         self._changed = changed
         self._poked = threading.Event()
         self._cut: Cut | None = None
@@ -76,15 +74,12 @@ class Runner:
             launch.on_exit(job, self.poke)
         elif job.state == "queued" and not self._cut and not self._start():
             return False
-        if job.mode == "auto" and job.started:
-            late = Cut("failed", f"it ran past its deadline of {job.deadline_minutes:g} minutes")
-            deadline = job.started + timedelta(minutes=job.deadline_minutes)
-            self._timers.at(f"deadline of {job.id}", deadline, lambda: self.cut_short(late))
+        if job.state == "running" and job.started_awake is None:  # an earlier release started it
+            with self.editing():
+                job.started_awake = time.monotonic()
         while not self._is_due():
-            # Nothing tells of a window that dies before its process has claimed the job.
-            self._poked.wait(None if job.claimed else 1)
+            self._poked.wait(self._seconds_to_next_look())
             self._poked.clear()
-        self._timers.cancel(f"deadline of {job.id}")
         with self._changing():
             with log.guard(f"stopping job {job.id}"):
                 launch.stop(job)  # first, for its process may hand its outcome in as it stops
@@ -98,10 +93,21 @@ class Runner:
 
     def _is_due(self) -> bool:
         job = self.shown
-        if not job.claimed and job.started and records.now() - job.started > _START_WITHIN:
+        if not job.claimed and job.seconds_run > _SECONDS_TO_START:
             self.cut_short(Cut("failed", "its process did not start"))
+        if job.mode == "auto" and job.seconds_run >= job.deadline_minutes * 60:
+            late = f"it ran past its deadline of {job.deadline_minutes:g} minutes"
+            self.cut_short(Cut("failed", late))
         is_over = self._cut or self._handed_in or job.files.has_answer()
         return bool(is_over) or not launch.is_alive(job)
+
+    def _seconds_to_next_look(self) -> float | None:
+        job = self.shown
+        if not job.claimed:  # nothing tells of a window that dies before that
+            return 1
+        if job.mode == "auto":
+            return min(job.deadline_minutes * 60 - job.seconds_run, threading.TIMEOUT_MAX)
+        return None
 
     def _start(self) -> bool:
         try:
@@ -113,6 +119,7 @@ class Runner:
             if not self._cut:
                 with self.editing() as job:
                     job.state, job.started = "running", records.now()
+                    job.started_awake = time.monotonic()
                     launch.start(job, self.env or os.environ, self.poke)
         except Exception as error:
             self._handed_in = Outcome(error=failures.explain(error), cost_usd=0)

@@ -22,7 +22,6 @@ from reflectd.system.errors import ReflectdError
 
 class Supervisor:
     def __init__(self, timers: Timers) -> None:
-        self._timers = timers
         self._changed = threading.Condition()
         self._runners: dict[str, Runner] = {}  # oldest first
         self._taken: set[Runner] = set()
@@ -170,7 +169,7 @@ class Supervisor:
 
     def _add(self, job: Job) -> None:
         with self._changed:
-            self._runners[job.id] = Runner(job, self._timers, self._schedule)
+            self._runners[job.id] = Runner(job, self._schedule)
 
     def _schedule(self) -> None:
         with self._changed:

@@ -1,4 +1,4 @@
-"""Deadlines, idle timers and the minute's reconcile."""
+"""Extraction's idle and retry timers, and the minute's reconcile."""
 
 import threading
 from collections.abc import Callable

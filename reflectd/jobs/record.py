@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
@@ -83,6 +84,8 @@ class Job(Record):
 
     created: AwareDatetime = Field(default_factory=records.now)
     started: AwareDatetime | None = None
+    started_awake: float | None = None
+    """The monotonic clock at its start. All processes share that, and it stands still in sleep."""
     ended: AwareDatetime | None = None
     pid: int | None = None
     claimed: bool = False
@@ -101,6 +104,11 @@ class Job(Record):
     @property
     def is_over(self) -> bool:
         return self.state not in ("queued", "running")
+
+    @property
+    def seconds_run(self) -> float:
+        """Not counting those for which the machine slept."""
+        return 0 if self.started_awake is None else time.monotonic() - self.started_awake
 
     @property
     def awaits_collection(self) -> bool:

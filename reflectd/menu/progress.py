@@ -96,7 +96,9 @@ def _watch(waiter: _Waiter, tty: int, console: Console, note: str) -> Job:
 
 
 def _screen(job: Job, spinner: Spinner, note: str, columns: int) -> Padding:
-    seconds = int((records.now() - (job.started or job.created)).total_seconds())
+    seconds = int(job.seconds_run)
+    if job.state == "queued":
+        seconds = int((records.now() - job.created).total_seconds())
     title = Text(f"{kind_of(job).doing}: {job.title}", "bold")
     title.truncate(columns - 4, overflow="ellipsis")
     spinner.update(text=title)
