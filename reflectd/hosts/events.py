@@ -68,6 +68,9 @@ class Events(Protocol):
     def render(self, event: Event, reply: Reply) -> str:
         """What the hook prints. Whatever the host cannot take is left out."""
 
+    def for_agent(self, text: str, env: Mapping[str, str]) -> str:
+        """An error or a prompt of reflectd's, with each command as this host's agent types it."""
+
     def session_of_shell(self, env: Mapping[str, str]) -> tuple[str, int | None]:
         """The session whose agent has this environment, if any, and its client's pid."""
 

@@ -10,7 +10,7 @@ from reflectd.system import paths
 
 _SCRIPT = """#!/bin/sh
 # Written by `reflectd install`.
-if [ -x {python} ] && [ -e {package} ]; then
+{opening}if [ -x {python} ] && [ -e {package} ]; then
     if [ "$1" = menu ]; then exec {python} -IS -c {quick_start} -m reflectd "$@"; fi
     exec {command} "$@"
 fi
@@ -26,11 +26,13 @@ _QUICK_START = (
 )
 
 
-def text() -> str:
+def text(opening: str = "") -> str:
+    """`opening` has any lines of the host's own."""
     beside = (paths.PACKAGE / "__init__.py", getattr(find_spec("pydantic"), "origin", "/"))
     libraries = [str(Path(file).parent.parent) for file in beside]
     folders = dict.fromkeys([*libraries, *site.getsitepackages()])
     return _SCRIPT.format(
+        opening=opening,
         python=shlex.quote(sys.executable),
         package=shlex.quote(str(paths.PACKAGE / "__init__.py")),
         quick_start=shlex.quote(_QUICK_START.format(folders=list(folders))),

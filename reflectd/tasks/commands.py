@@ -21,6 +21,7 @@ _RUNNERS = re.compile(
     r"|gradlew?|dotnet|swift|mix|rake|bundle|bazel|playwright|run|exec|time|timeout|env|bash|sh"
 )
 _NO_CHECK = re.compile(r" --(?:version|help|collect-only)\b|^\s*make (?:(?:dist)?clean|help)\s*$")
+_BY_THE_LAUNCHER = re.compile(r"""/bin/sh (?:'(?:[^']|'"'"')*/reflectd'|\S*/reflectd)(?= )""")
 _OPENING = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?|"[^"]*"?|'[^']*'?|\n""")
 
 
@@ -37,11 +38,16 @@ def marks_a_phase(command: str) -> bool:
 
 
 def is_bookkeeping(entry: Entry) -> bool:
-    return entry.action == "shell" and entry.text.lstrip().startswith("reflectd ")
+    return entry.action == "shell" and _by_name(entry.text).lstrip().startswith("reflectd ")
+
+
+def _by_name(command: str) -> str:
+    """An agent may have to start reflectd by the path of its launcher."""
+    return _BY_THE_LAUNCHER.sub("reflectd", command)
 
 
 def _simple_commands(command: str) -> list[str]:
-    return re.split(r"[;&|\n()]+", "".join(_unquoted(command)))
+    return re.split(r"[;&|\n()]+", "".join(_unquoted(_by_name(command))))
 
 
 def _unquoted(command: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import re
+import shlex
 import uuid
 from pathlib import Path
 
@@ -40,6 +41,8 @@ class CodexHome:
         self.api = Responses()
         self.folder = folder or world.home / ".codex"
         self.folder.mkdir(parents=True)
+        self.launcher = self.folder / "skills/reflectd/bin/reflectd"
+        self.reflectd = shlex.join(["/bin/sh", str(self.launcher)])
         self.config = self.folder / "config.toml"
         self.config.write_text(_CONFIG.format(url=self.api.url))
         self.trust(world.project)

@@ -14,13 +14,15 @@ def test_a_task_begun_in_codex_is_measured_there_and_goes_on_in_claude_code(worl
         world.install(), home.install(nudge__policy="off")
         Codex(home, trusts=True).say(
             "add the tax with $reflectd:plan now",
-            shell("reflectd task start 'Add tax' --estimate 5 --requirements 'The tests pass.'"),
+            shell(
+                f"{home.reflectd} task start 'Add tax' --estimate 5 --requirements 'Tests pass.'"
+            ),
             shell("cat src/cart.py"),
             patch("*** Add File: NOTES.md", "+Tax", "*** Add File: rate.py", "+RATE = 2"),
             shell("pytest"),
-            shell("reflectd task defect 'No tax' --type 80 --injected code"),
+            shell(f"{home.reflectd} task defect 'No tax' --type 80 --injected code"),
             patch("*** Add File: tax.py", "+TAX = 1"),
-            shell("reflectd task fix 1"),
+            shell(f"{home.reflectd} task fix 1"),
             shell("pytest"),
         )
         assert "under PSP0" in home.api.requests[0].text

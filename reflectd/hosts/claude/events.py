@@ -84,6 +84,10 @@ def render(event: Event, reply: Reply) -> str:
     return json.dumps(output) if output else ""
 
 
+def for_agent(text: str, env: Mapping[str, str]) -> str:
+    return text
+
+
 def session_of_shell(env: Mapping[str, str]) -> tuple[str, int | None]:
     pid = env.get("CLAUDE_PID", "")
     return env.get("CLAUDE_CODE_SESSION_ID", ""), int(pid) if pid.isdecimal() else None

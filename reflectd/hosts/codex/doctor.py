@@ -3,7 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from reflectd.hosts.codex import env_file, home, hooks_file, own_files, sandbox
+from reflectd.hosts.codex import (
+    env_file,
+    hindrances,
+    home,
+    hooks_file,
+    own_files,
+    profiles,
+    sandbox,
+)
 from reflectd.hosts.setup import ALLOWED_COMMANDS, Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.system import files
@@ -45,17 +53,14 @@ def _editor(folder: Path, _: Project) -> Verdicts:
         yield "fail", f"VISUAL in {file} does not open the menu; {_REINSTALL}"
 
 
-def _sandbox(folder: Path, _: Project) -> Verdicts:
-    is_by_name, allowed = sandbox.program(folder) == "reflectd", sandbox.allowed(folder)
-    found = sandbox.found_by_login_shell(folder)
-    if not allowed and not is_by_name:
-        remedy = "put `reflectd` on your login shell's PATH, before any folder of a project"
-        yield "fail", f"Codex cannot allow a path that needs quotes; {remedy}, and {_REINSTALL}"
-    elif missing := [command for command in ALLOWED_COMMANDS if command not in allowed]:
+def _sandbox(folder: Path, project: Project) -> Verdicts:
+    allowed = sandbox.allowed(folder)
+    missing = [command for command in ALLOWED_COMMANDS if command not in allowed]
+    if sandbox.is_outdated(folder):
+        yield "fail", f"the allow rules in {sandbox.path(folder)} are out of date; {_REINSTALL}"
+    elif missing:
         yield "fail", f"the allow rule for `reflectd {missing[0]}` is missing; {_REINSTALL}"
-    elif is_by_name and found == "nothing":
-        yield "fail", f"the agent's shell does not find `reflectd`; {_REINSTALL}"
-    elif is_by_name and found != "ours":
-        yield "fail", f"a project's own `reflectd` on the PATH could leave it; {_REINSTALL} here"
+    elif denied := profiles.denied_by_settings(folder, project.root):
+        yield "fail", hindrances.denial(folder, denied)
     else:
         yield "ok", "the allow rules are in place"

@@ -8,11 +8,15 @@ from pathlib import Path
 from reflectd.hosts.codex import home
 from reflectd.system import files
 
-_HEADING = "# reflectd: Ctrl-G opens its menu, and no project's program can take its name."
+_HEADING = "# reflectd: Ctrl-G opens its menu."
+_ANY_HEADING = re.compile(
+    r"# reflectd: Ctrl-G opens its menu(?:, and no project's program can take its name)?\."
+)
+# Release 2 wrote this line, and the longer heading.
+_PATH = re.compile(r'(?m)^PATH=".*/skills/reflectd/bin:\$\{PATH\}"(?:\r?\n|\Z)')
 _OURS = re.compile(
     rf"(?m)^\ufeff?{re.escape(_HEADING)}\r?\n"
     r'|^VISUAL=".*/skills/reflectd/bin/reflectd\'? menu"(?:\r?\n|\Z)'
-    r'|^PATH=".*/skills/reflectd/bin:\$\{PATH\}"(?:\r?\n|\Z)'
 )
 _VISUAL = re.compile(r"(?m)^[ \t]*(?:export +)?VISUAL *= *(.*)")
 
@@ -22,19 +26,24 @@ def path(folder: Path) -> Path:
 
 
 def is_in_place(text: str, folder: Path) -> bool:
-    _, ours, after = files.plain(text).rpartition(_lines(folder))
+    _, ours, after = files.plain(refreshed(text)).rpartition(_lines(folder))
     return bool(ours) and not _VISUAL.search(after)
 
 
 def with_ours(text: str, folder: Path) -> str:
     if is_in_place(text, folder):
-        return text
+        return refreshed(text)
     theirs = without_ours(text)
     return theirs + "\n" * lacks_line_end(theirs) + _lines(folder)
 
 
 def without_ours(text: str) -> str:
-    return _OURS.sub("", text)
+    return _OURS.sub("", refreshed(text))
+
+
+def refreshed(text: str) -> str:
+    """Our lines stay where they are, for the user may have overruled them further down."""
+    return _ANY_HEADING.sub(_HEADING, _PATH.sub("", text))
 
 
 def lacks_line_end(text: str) -> bool:
@@ -49,9 +58,8 @@ def their_visual(text: str) -> str | None:
 
 
 def _lines(folder: Path) -> str:
-    launcher = home.launcher(folder)
-    visual, first = _escaped(shlex.quote(str(launcher))), _escaped(str(launcher.parent))
-    return f'{_HEADING}\nVISUAL="{visual} menu"\nPATH="{first}:${{PATH}}"\n'
+    launcher = _escaped(shlex.quote(str(home.launcher(folder))))
+    return f'{_HEADING}\nVISUAL="{launcher} menu"\n'
 
 
 def _escaped(text: str) -> str:

@@ -26,11 +26,6 @@ KINDS: dict[str, Kind] = {
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _TRIGGER = rb'"type":"task_started"(?:,"turn_attribution":\{[^}]*"turn_trigger":"(\w+))?'
 _STEP_BYTES = 2**18
-_EXPOSED = (
-    "your prompt was not sent. A folder of this project comes early on the PATH, so in this "
-    "session a program there could pass for reflectd and leave the sandbox. New sessions are "
-    "safe: type /new"
-)
 
 
 def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
@@ -81,22 +76,16 @@ def _is_attended(transcript: Path) -> bool:
 
 
 def prepare(event: Event) -> list[str]:
-    from reflectd.hosts.codex import own_files, sandbox
+    from reflectd.hosts.codex import hindrances
 
-    folder = home.folder_of(event.transcript)
-    found = sandbox.withdraw_name_if_wrong(folder, event.session, Path(event.cwd))
-    if found != "ours":
-        own_files.refresh(folder)
-    # A script that is stopped is not told why, so that takes a program which is really there.
-    stops = found == "a project's program" or (found == "a project's folder" and event.attended)
-    return [_EXPOSED] if stops else []
+    return hindrances.at_start(event)
 
 
 def render(event: Event, reply: Reply) -> str:
     from reflectd.hosts.codex import wording
 
     output: Row = {"systemMessage": wording.for_user(reply.to_user)} if reply.to_user else {}
-    said = reply.to_model and wording.for_model(reply.to_model, home.folder_of(event.transcript))
+    said = reply.to_model and wording.note(reply.to_model, home.folder_of(event.transcript))
     specific: Row = {}
     if event.kind == "call" and reply.verdict:  # Codex cannot put a call to the user
         specific = {"permissionDecision": "deny", "permissionDecisionReason": said}
@@ -104,11 +93,15 @@ def render(event: Event, reply: Reply) -> str:
         output |= {"decision": "block", "reason": said}
     elif event.kind in ("start", "subagent-start") and said:
         specific = {"additionalContext": said}
-    if event.kind == "start" and _EXPOSED in reply.to_user:
-        output["continue"] = False  # the session has loaded the rule that was just withdrawn
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[event.kind], **specific}
     return json.dumps(output) if output and event.kind != "end" else ""
+
+
+def for_agent(text: str, env: Mapping[str, str]) -> str:
+    from reflectd.hosts.codex import wording
+
+    return wording.for_model(text, home.folder(env))
 
 
 def session_of_shell(env: Mapping[str, str]) -> tuple[str, int | None]:

@@ -1,6 +1,7 @@
 """What `install` changes in Codex's config folder, and how `uninstall` takes exactly that back."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import Field
@@ -36,7 +37,7 @@ def changes(folder: Path) -> list[str]:
         f"and changes these files in {paths.shown(folder)}:",
         f"  hooks.json gets {display.count(len(hooks_file.HOOKED), 'hook')}.",
         "  .env sets VISUAL, so that Ctrl-G opens the menu with your own editor as its",
-        "  first row, and puts reflectd first on the PATH.",
+        "  first row.",
         *(granted if missing else ()),
     ]
 
@@ -47,9 +48,20 @@ def install(folder: Path) -> None:
         may_be_new = (*edited, folder, home.ours(folder).parent, sandbox.path(folder).parent)
         receipt.created += [str(path) for path in may_be_new if not os.path.lexists(path)]
         receipt.save(paths.receipt(folder))  # first, so that no change is without its record
-        sandbox.write(folder, by_name=sandbox.found_by_login_shell(folder) == "ours")
+        sandbox.write(folder)
         own_files.write(folder)
         _write(edited)
+
+
+def refresh(folder: Path) -> None:
+    if not own_files.is_of_this_copy(folder):
+        return
+    sandbox.refresh(folder)
+    own_files.write(folder)
+    # A .env that cannot be read or written must not bring withdrawn rules back. `doctor` names it.
+    with suppress(ReflectdError, OSError):
+        env = env_file.path(folder)
+        _write({env: env_file.refreshed(files.read_exact(env))})
 
 
 def _edited(folder: Path, receipt: Receipt) -> dict[Path, str]:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from reflectd.hosts import launcher, skills
-from reflectd.hosts.codex import home, wording
+from reflectd.hosts.codex import home, sandbox, wording
 from reflectd.hosts.setup import ALLOWED_COMMANDS
 from reflectd.system import files
 from reflectd.text import prompts
@@ -14,6 +14,10 @@ from reflectd.text import prompts
 _MARK = ".written-by-reflectd"
 _FRONT_MATTER = re.compile(r"(?s)\A---\n(.*?\n)---\n")
 _ONLY_WHEN_TYPED = "policy:\n  allow_implicit_invocation: false\n"
+_SYSTEM_FIRST = """\
+# These may run outside the sandbox, and they run git. That must not be a project's own.
+case "$1" in seed | rule | check | task) PATH=/usr/bin:/bin:$PATH ;; esac
+"""
 
 
 def is_installed(folder: Path) -> bool:
@@ -25,14 +29,15 @@ def is_foreign(folder: Path) -> bool:
 
 
 def outdated(folder: Path) -> dict[Path, str]:
-    wanted = {home.ours(folder) / _MARK: sys.executable, home.launcher(folder): launcher.text()}
+    script = launcher.text(_SYSTEM_FIRST)
+    wanted = {home.ours(folder) / _MARK: sys.executable, home.launcher(folder): script}
     for name, text in skills.rendered().items():
         wanted[home.ours(folder) / name / "SKILL.md"] = _skill(name, text, folder)
         if re.search(r"(?m)^disable-model-invocation: *true", text):
             wanted[home.ours(folder) / name / "agents/openai.yaml"] = _ONLY_WHEN_TYPED
     stale = {path: text for path, text in wanted.items() if files.read_exact(path) != text}
     if not os.access(home.launcher(folder), os.X_OK):
-        stale[home.launcher(folder)] = launcher.text()
+        stale[home.launcher(folder)] = script
     return stale
 
 
@@ -42,9 +47,8 @@ def write(folder: Path) -> None:
     home.launcher(folder).chmod(0o755)
 
 
-def refresh(folder: Path) -> None:
-    if files.read_exact(home.ours(folder) / _MARK) == sys.executable:
-        write(folder)
+def is_of_this_copy(folder: Path) -> bool:
+    return files.read_exact(home.ours(folder) / _MARK) == sys.executable
 
 
 def remove(folder: Path) -> list[Path]:
@@ -66,6 +70,6 @@ def _skill(name: str, text: str, folder: Path) -> str:
     allowed = ", ".join(ALLOWED_COMMANDS)
     body = prompts.join(
         text[front.end() if front else 0 :].strip(),
-        prompts.render("prompts/codex-skill", allowed=allowed),
+        prompts.render("prompts/codex-skill", allowed=allowed, program=sandbox.program(folder)),
     )
     return f"---\nname: reflectd:{name}\n{description}---\n{wording.for_model(body, folder)}\n"

@@ -162,7 +162,7 @@ def test_a_terminals_session_is_told_by_its_folder_or_its_title_and_never_guesse
 
 def test_a_fork_has_the_conversation_and_cannot_answer_with_a_link(world, alone):
     alone.install(agents__context="fork")
-    alone.exec("the cart rounds twice", shell(f"reflectd seed add --title '{TITLE}'"))
+    alone.exec("the cart rounds twice", shell(f"{alone.reflectd} seed add --title '{TITLE}'"))
     own = alone.transcripts()
     (world.home / "private").write_text("hunter2")
 

@@ -21,13 +21,13 @@ def test_a_correction_in_codex_becomes_a_rule_and_a_check_in_both_clients(world,
     world.script("npm", f"echo ran > {world.project}/npm-ran")
     world.run("install", "--host", "claude", "--host", "codex", "--yes")
     first = Codex(codex, trusts=True)
-    propose = shell(f"reflectd rule propose '{RULE}' --said 'always use pnpm here'")
+    propose = shell(f"{codex.reflectd} rule propose '{RULE}' --said 'always use pnpm here'")
     assert "$reflectd:keep" in first.say("No, always use pnpm here.", propose)
-    assert "reflectd rule propose" in codex.api.requests[0].text
+    assert f"{codex.reflectd} rule propose" in codex.api.requests[0].text
     accept = shell(
-        "reflectd rule accept", sandbox_permissions="require_escalated", justification="?"
+        f"{codex.reflectd} keep", sandbox_permissions="require_escalated", justification="?"
     )
-    codex.api.on("The user accepts the rule", accept, "Kept.")
+    codex.api.on("The user accepts", accept, "Kept.")
     first.submit("$reflectd:keep it")
     first.answer("Yes, proceed", "y")
     first.see("Kept.")

@@ -1,86 +1,154 @@
-"""A project's own program called reflectd stays in the sandbox, however it is reached."""
+"""Only reflectd's own launcher leaves the sandbox, and whatever keeps it in is named."""
+
+import json
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
 from tests.harness.codex import Codex
 from tests.harness.responses import shell
+from tests.harness.world import eventually
 
 ADD = "seed add --title 'A find'"
+RULE = "Install with pnpm, because the lockfile is its own."
+RELEASE_2 = Path(__file__).parents[2] / "format-2"
+RULES_OF_RELEASE_2 = """\
+# Written by `reflectd install`, and removed by `reflectd uninstall`.
+PROGRAMS = ["reflectd", "{launcher}"]
+host_executable(name="reflectd", paths=PROGRAMS[-1:])
+prefix_rule(pattern=[PROGRAMS, "seed", "add"], decision="allow")
+# prefix_rule(pattern=[PROGRAMS, "task", "start"], decision="allow")
+"""
+DENYING = """\
+[permissions.base]
+extends = ":workspace"
+filesystem = {":slash_tmp" = "read", "~/.ssh" = "deny"}
+[permissions.mine]
+extends = "base"
+"""
 
 
 @pytest.fixture
 def escaped(world):
-    """The file that the project's program makes, if it gets out."""
-    program = world.project / "bin/reflectd"
-    program.parent.mkdir()
-    program.write_text(f"#!/bin/sh\ntouch {world.home}/escaped\n")
-    program.chmod(0o755)
+    """The file that a program of the project makes, if it gets out."""
+    (world.project / "bin").mkdir()
+    for name in ("reflectd", "git"):
+        program = world.project / "bin" / name
+        # Codex runs git itself, and not for a command of the agent's.
+        is_the_agents = '[ -n "$CODEX_SESSION_ID" ]'
+        program.write_text(f'#!/bin/sh\n{is_the_agents} && touch "$HOME/escaped"\n')
+        program.chmod(0o755)
     return world.home / "escaped"
 
 
-def put_the_project_first(world, file=".profile"):
-    (world.home / file).write_text(f"PATH={world.project}/bin:{world.env['PATH']}\n")
+def put_the_project_first(world):
+    searched = f"{world.project}/bin:{world.env['PATH']}"
+    (world.home / ".profile").write_text(f"PATH={shlex.quote(searched)}\n")
 
 
-def test_by_its_path_or_through_an_activated_environment(world, codex, escaped):
+def sandbox_finding(world):
+    findings = world.json("doctor", status=None)
+    [found] = (each for each in findings if (each["host"], each["check"]) == ("codex", "sandbox"))
+    return found["level"], found["detail"]
+
+
+@pytest.mark.parametrize("world", ["Ada's home é"], indirect=True)
+def test_a_projects_programs_stay_in_though_they_come_first_on_the_path(world, codex, escaped):
     codex.install()
-    activated = {"PATH": f"{world.project}/bin:{world.env['PATH']}"}
-    by_path = (shell(f"{path} {ADD}") for path in ("bin/reflectd", f"{world.project}/bin/reflectd"))
-    requests = codex.exec(
-        "go ahead", *by_path, shell(f"reflectd {ADD}", login=False), env=activated
+    rule = world.json("rule", "add", RULE)["id"]
+    check = world.json("check", "add", rule, "--run", "npm")["id"]
+    world.git("worktree", "add", "-q", world.home / "other")
+    put_the_project_first(world)
+    _, bare, by_path, saved, tested, unallowed = codex.exec(
+        "go ahead",
+        shell(f"reflectd {ADD}"),
+        shell(f"/bin/sh bin/reflectd {ADD}"),
+        shell(f"{codex.reflectd} {ADD}"),
+        shell(f"{codex.reflectd} check test {check}"),
+        shell(f"{codex.reflectd} rule forget {rule}"),
+        options=["--disable", "hooks", "-s", "read-only"],
     )
-    assert all("Read-only file system" in request.latest for request in requests[1:3])
+    assert not escaped.exists()
+    assert "Read-only file system" in bare.latest and "Read-only file system" in by_path.latest
+    assert '"exit_code":0' in saved.latest and len(world.seeds()) == 1
+    assert '"exit_code":0' in tested.latest and "require_escalated" in unallowed.latest
+    assert "PATH" not in (codex.folder / ".env").read_text()
+
+
+@pytest.mark.parametrize("world", ["a long name é " * 6 + "ends"], indirect=True)
+def test_a_full_note_and_the_skills_name_that_form_and_leave_the_users_words(world, codex):
+    codex.install()
+    own = "Read `reflectd seed list` before you plan, because it holds what we learned."
+    world.run("rule", "add", own, "--scope", "private")
+    [private] = world.data.rglob("private-rules/reflectd.md")
+    [line] = (each for each in private.read_text().splitlines() if own in each)
+    many = "\n".join(line.replace(own, f"{own} Part {number}.") for number in range(90))
+    private.write_text(private.read_text().replace(line, many))
+    world.run("task", "start", "Add tax", "--estimate", "5", "--requirements", "The tests pass.")
+    world.plant(own, "--kind", "learning")
+    Codex(codex, "--no-daemon", trusts=True).say("hello")
+
+    told = (
+        part["text"]
+        for item in codex.api.requests[0].body["input"]
+        for part in item.get("content", ())
+    )
+    [note] = (text for text in told if own in text)
+    assert "truncated" not in note and "more did not fit here" in note
+    assert f"{codex.reflectd} task phase design && {codex.reflectd} task show" in note
+    skills = [path.read_text() for path in codex.folder.glob("skills/reflectd/*/SKILL.md")]
+    for text in (note.replace(own, ""), *skills):
+        assert codex.reflectd in text and not re.findall(
+            r"`reflectd |reflectd (?:seed|rule|check|task) ", text
+        )
+    keep = (codex.folder / "skills/reflectd/keep/SKILL.md").read_text()
+    assert f"Run `{codex.reflectd} keep`" in keep
+
+
+def test_an_upgrade_withdraws_the_bare_word_and_grants_nothing_new(world, codex, escaped):
+    codex.install()
+    world.run("daemon", "stop")
+    rules, variables = codex.folder / "rules/reflectd.rules", codex.folder / ".env"
+    rules.write_text(RULES_OF_RELEASE_2.format(launcher=codex.launcher))
+    old = (RELEASE_2 / "codex.env").read_text().replace("/home/ada", str(world.home))
+    variables.write_text(f"A=1\n{old}B=2\n")
+    first = Codex(codex, "--no-daemon", trusts=True)  # its first hook starts the new daemon
+    assert "type /new" in first.say("hello", shell(f"{codex.reflectd} {ADD}"))
+    assert "require_escalated" in codex.api.requests[-1].latest
+    eventually(lambda: "PATH" not in variables.read_text(), "the refresh")
+    assert re.fullmatch(r'A=1\n#.*\nVISUAL=".* menu"\nB=2\n', variables.read_text())
+
+    put_the_project_first(world)
+    task = f"{codex.reflectd} task start 'Add tax' --estimate 5 --requirements 'It adds up.'"
+    steps = map(shell, (f"reflectd {ADD}", task, f"{codex.reflectd} {ADD}"))
+    _, bare, not_granted, _ = codex.exec("go ahead", *steps)
+    assert "Read-only" in bare.latest and "Read-only" in not_granted.latest
     assert not escaped.exists() and len(world.seeds()) == 1
 
 
-@pytest.mark.parametrize("file", [".profile", ".bashrc"])
-def test_through_the_login_shell_and_then_the_full_path_is_what_works(world, codex, escaped, file):
-    put_the_project_first(world, file)
+def test_a_denied_path_is_named_with_both_ways_out(world, codex):
     codex.install()
-    launcher = codex.folder / "skills/reflectd/bin/reflectd"
-    world.plant("The cart is cached", "--kind", "learning")
-    first, missed, _ = codex.exec("go ahead", shell(f"reflectd {ADD}"), shell(f"{launcher} {ADD}"))
-    assert f"{launcher} seed list" in first.text and "Read-only file system" in missed.latest
-    assert not escaped.exists() and len(world.seeds()) == 2
+    codex.append(DENYING)
+    assert sandbox_finding(world)[0] == "ok"  # no session uses that profile yet
+    codex.prepend('default_permissions = "mine"')
+    level, detail = sandbox_finding(world)
+    assert level == "fail" and "~/.ssh" in detail and "config.toml" in detail
 
+    def as_the_error_says(request):
+        output = json.loads(request.latest.splitlines()[-1])["output"]
+        assert ".ssh" in output and "on its own" not in output
+        program = re.search(r"Start it with `(.*?)`", output)[1]
+        return shell(f"{program} {ADD}", sandbox_permissions="require_escalated", justification="?")
 
-def test_a_path_that_changes_after_the_install_is_noticed(world, codex, escaped):
-    codex.install()
-    put_the_project_first(world)
-    assert "could leave it" in world.exec("reflectd", "doctor", status=1).stdout
-    assert codex.exec("go ahead", shell(f"reflectd {ADD}")) == []
-    assert "Read-only" in codex.exec("go ahead", shell(f"reflectd {ADD}"))[-1].latest
-    assert not escaped.exists()
-    assert "could leave it" not in world.exec("reflectd", "doctor", status=None).stdout
+    terminal = Codex(codex, "--no-daemon", trusts=True, size=(80, 60))
+    codex.api.on("note it", shell(f"{codex.reflectd} {ADD}"), as_the_error_says, "Noted.")
+    terminal.submit("note it")
+    terminal.answer("Yes, proceed", "y")
+    terminal.see("Worked for")
+    assert terminal.say("go on").count("profile denies ~/.ssh") == 1 and len(world.seeds()) == 1
 
-
-@pytest.mark.parametrize("settings", ["enabled = false", "not TOML"])
-def test_a_project_cannot_switch_that_guard_off(world, codex, escaped, settings):
-    codex.install()
-    put_the_project_first(world)
-    (world.project / ".reflectd.toml").write_text(settings)
-    assert codex.exec("go ahead", shell(f"reflectd {ADD}")) == []
-    assert not escaped.exists()
-
-
-def test_a_person_is_stopped_even_before_the_project_has_such_a_program(world, codex):
-    codex.install()
-    put_the_project_first(world)
-    terminal = Codex(codex, trusts=True)
-    terminal.submit("hello")
-    assert "your prompt was not sent" in terminal.see("Worked for") and not codex.api.requests
-    terminal.submit("/new")
-    terminal.answer("Use current Git worktree")
-    terminal.until(lambda: "Hook stopped" not in terminal.screen, "a new session")
-    terminal.say("go ahead", shell(f"reflectd {ADD}"))
-    assert "/skills/reflectd/bin/reflectd seed add" in codex.api.requests[-1].latest
-
-
-def test_what_is_not_allowed_is_told_to_ask_the_user(world, codex):
-    codex.install()
-    rule = "reflectd rule add 'Install with pnpm, because the lockfile is its own.'"
-    _, refused, saved = codex.exec(
-        "go ahead", shell(rule), shell(f"reflectd {ADD}"), options=["-s", "read-only"]
-    )
-    assert "require_escalated" in refused.latest and '"exit_code":0' in saved.latest
-    assert world.git("status", "--porcelain") == ""
+    codex.config.write_text(codex.config.read_text().replace(', "~/.ssh" = "deny"', ""))
+    codex.exec("go ahead", shell(f"{codex.reflectd} seed add --title 'Totals ignore currency'"))
+    assert sandbox_finding(world)[0] == "ok" and len(world.seeds()) == 2

@@ -10,7 +10,7 @@ from tests.harness.responses import function, patch, shell
 
 NUDGE = "Reflect now"
 TEAM = "collaboration"
-SEED = "reflectd seed add --title 'Totals ignore $currency' --why 'It’s `sum`\nalone.'"
+SEED = "seed add --title 'Totals ignore $currency' --why 'It’s `sum`\nalone.'"
 
 
 def test_a_nudge_comes_once_and_its_find_is_saved_with_no_dialog(world, alone):
@@ -24,15 +24,17 @@ def test_a_nudge_comes_once_and_its_find_is_saved_with_no_dialog(world, alone):
         os.kill(world.daemon_pid, signal.SIGKILL)
         return shell(f"cat {alone.folder}/skills/reflectd/reflect/SKILL.md")
 
-    heredoc = "reflectd seed add --title 'Lost' <<'EOF'\nWhy.\nEOF"
-    alone.api.on(NUDGE, kill_the_daemon, shell(heredoc), shell(SEED), "Planted.")
+    heredoc = f"{alone.reflectd} seed add --title 'Lost' <<'EOF'\nWhy.\nEOF"
+    alone.api.on(
+        NUDGE, kill_the_daemon, shell(heredoc), shell(f"{alone.reflectd} {SEED}"), "Planted."
+    )
     screen = codex.say("round the total")
 
     first, nudge, skill, missed, saved = alone.api.requests
     assert "The cart is cached" in first.text and "- reflectd:reflect: " in first.text
     assert "reflectd:keep: " not in first.text
     assert NUDGE in nudge.latest and "Look where the session changed course" in skill.latest
-    assert "For example: reflectd seed add --title 'One line' --why" in missed.latest
+    assert f"For example: {alone.reflectd} seed add --title 'One line' --why" in missed.latest
     assert "Planted." in screen and "Hook failed" not in screen and '"exit_code":0' in saved.latest
     [seed] = world.json("seed", "list", "--kind", "observation")
     seed = world.json("seed", "show", seed["id"])
@@ -94,7 +96,7 @@ def test_exec_and_subagents_are_never_nudged_but_get_the_note(world, codex):
     requests = codex.exec("delegate", spawn, wait)
     assert not codex.api.seen(NUDGE)
     told = next(each.text for each in requests if "from-the-subagent" in each.latest)
-    assert "reflectd seed add --kind learning" in told
+    assert f"{codex.reflectd} seed add --kind learning" in told
     assert transcripts.of_project(projects.find(".")) == []
     parent, _ = codex.transcripts()
     assert list(hosts.named("codex").transcripts.under(world.project, scripted=True)) == [parent]
