@@ -10,7 +10,7 @@ from typing import Any
 from reflectd.config import exclusions, raw
 from reflectd.store import projects
 from reflectd.store.projects import Project
-from reflectd.system import files
+from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
 _SWITCHES = ("enabled", "enable", "disabled", "disable")
@@ -61,6 +61,11 @@ def why_not_entered(folder: str, began: str) -> str:
         if not Path(os.path.realpath(began)).is_relative_to(holder) and _opts_out(holder):
             return f"nothing is recorded in {real}, because of {holder / raw.PROJECT_FILE}"
     return ""
+
+
+def visit_mark(session: str) -> Path:
+    """It is there while the session is in such a folder. A host does not tell its editor that."""
+    return paths.data() / "run" / f"visit-{session}"
 
 
 def notice(file: str) -> str:

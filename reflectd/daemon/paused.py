@@ -1,5 +1,7 @@
 """A hook's reply where nothing is recorded: rules are sent, and the user is told why, once."""
 
+from contextlib import suppress
+
 from reflectd import hosts
 from reflectd.checks import approvals
 from reflectd.config import opting_out
@@ -26,6 +28,17 @@ def handle(event: Event, began: str, pause: Pause, env: dict[str, str], send: Se
     elif event.kind == "end":
         _sent_rules.discard(event.session)
         once.forget(event.session)
+
+
+def mark_visit(event: Event, pause: Pause | None) -> None:
+    if event.subagent:
+        return
+    mark = opting_out.visit_mark(event.session)
+    with suppress(OSError):
+        if pause and pause.kind == "visit" and event.kind != "end":
+            mark.touch(0o600)
+        else:
+            mark.unlink()
 
 
 def has_its_rules(session: str) -> bool:

@@ -47,6 +47,7 @@ class Router:
             return _decline(event, send, f"is kept out: {error}")
         if name == "call":
             return on_call.handle(event, began, pause, send)
+        paused.mark_visit(event, pause)
         if pause:
             return paused.handle(event, began, pause, env, send)
         with sessions.lock_of(event.session):

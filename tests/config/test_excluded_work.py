@@ -2,7 +2,7 @@
 
 import pytest
 
-from reflectd.config import exclusions, opting_out, raw
+from reflectd.config import opting_out
 from tests.harness.api import bash, tool
 from tests.harness.replies import findings
 from tests.harness.session import Session
@@ -28,7 +28,7 @@ def test_an_exclusion_holds_in_any_case_and_among_others(world, entry):
     (world.home / "Link").symlink_to("Clients")
     world.configure(projects__exclude=[entry])
     assert opting_out.is_excluded(acme) and not opting_out.is_excluded(world.home)
-    assert bool(exclusions.mistakes(raw.read())) == ("shop" in entry)
+    assert bool(world.json("status", cwd=world.home)["problems"]) == ("shop" in entry)
 
 
 def test_an_accent_and_a_comma_are_part_of_a_folders_name(world):
@@ -38,7 +38,7 @@ def test_an_accent_and_a_comma_are_part_of_a_folders_name(world):
     assert all(
         opting_out.is_excluded(world.home / n) for n in ("Cafe\u0301", "Smith, Jones", "[old]")
     )
-    assert exclusions.mistakes(raw.read()) == []
+    assert world.json("status")["problems"] == []
 
 
 def test_only_ignores_case_but_lets_in_no_second_folder(world):
@@ -62,13 +62,18 @@ def test_an_exclusion_that_matches_no_folder_is_named_at_once(world):
 def test_a_session_that_enters_an_excluded_folder_stores_nothing_of_its_work_there(world):
     acme = world.project / "Clients/acme"
     acme.mkdir(parents=True)
-    world.install(projects__exclude=["~/shop/Clients"], nudge__policy="off")
+    world.script("plain-editor", 'printf "from the plain editor" > "$1"')
+    settings = {"nudge__policy": "off", "menu__editor": "plain-editor"}
+    world.install(projects__exclude=["~/shop/Clients"], **settings)
     claude = Claude(world, "--allowedTools", "Bash", size=(80, 50))
     claude.say("round the total")
     claude.say("open the MERGER files", bash("cd Clients/acme"))
     claude.say("what is the MERGER price", bash("reflectd seed add --title MERGER --why x"))
     claude.submit("/reflectd:seed a MERGER thought")
     claude.see("reflectd is kept out")
+    claude.press("C-g")
+    claude.see_in_box("from the plain editor")
+    claude.press("C-u")
     claude.say("leave the MERGER", bash(f"cd {world.project}"))
     claude.say("back to the cart", bash("reflectd seed add --title Cart --why x"))
     claude.quit()
