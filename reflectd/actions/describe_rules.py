@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
+from reflectd.actions import describe_moves
 from reflectd.actions.remember import Remembered
 from reflectd.hosts.setup import invocation
 from reflectd.rules import commits, hazards, other_projects, reach, sameness
@@ -34,6 +35,7 @@ def remembered(done: Remembered) -> list[str]:
         lines.append("reflectd never edits such a line, so change or remove it yourself.")
     elif done.replaced:
         lines.append(f"It replaces: {done.replaced.text}")
+    lines += describe_moves.lines(rules, done.moved_checks)
     if done.asked and not rule.by_hand:
         globs = done.asked.paths or ["**"] * bool(rule.paths)
         paths = "".join(f" --path {shlex.quote(glob)}" for glob in globs)
@@ -56,6 +58,7 @@ def remembered(done: Remembered) -> list[str]:
 
 def moved(rules: RuleSet, rule: Rule) -> list[str]:
     lines = [f"{rule.id} is now in {rules.shown(rule.file)}.", *delivery(rules, rule)]
+    lines += describe_moves.lines(rules, describe_moves.last_of(rules, rule))
     if rule.scope == "user" and (others := other_projects.with_rule(rule, rules.project)):
         lines.append(f"The copy in {', '.join(others)} was left alone, since a team may need it.")
         lines.append("  To drop it, see `reflectd rule list` there.")

@@ -1,15 +1,14 @@
 """Trying a check on history, and switching it on and off."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from reflectd import hosts
 from reflectd.actions import archive, plan_check
 from reflectd.actions.context import Context
-from reflectd.checks import approvals, catalog, changes, drafts, toml
+from reflectd.checks import approvals, catalog, changes, drafts, switching, toml
 from reflectd.checks import backtest as backtesting
 from reflectd.checks.approvals import Approval
 from reflectd.checks.backtest import Backtest, Progress
@@ -20,7 +19,7 @@ from reflectd.seeds import inbox
 from reflectd.seeds.record import identity
 from reflectd.store import projects
 from reflectd.store.projects import Project
-from reflectd.system import files, rollback
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, failures
 
@@ -51,16 +50,14 @@ def switch_on(context: Context, check: Check) -> Switched:
     project, planned = context.project, plan_check.of(context, check)
     whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
     root = planned.file.parents[2]
-    if is_shared and not planned.file.resolve().is_relative_to(root.resolve() / ".reflectd"):
-        raise ReflectdError(f"{planned.file.parent} is reached by a link; make it a plain folder")
-    with _changing() as emptied:
-        hooked = tuple(host for host in plan_check.served() if call_hook.put_in(host, whose))
-        if planned.writes_file:
-            for folder in (planned.file.parents[1], planned.file.parent) if is_shared else ():
-                if not folder.is_dir():  # as the user's umask has it, and not private
-                    folder.mkdir()
-                    rollback.made(folder)
-            files.write(planned.file, planned.text, 0o666 if is_shared else 0o600)
+    if is_shared:
+        switching.require_no_link(planned.file)
+    with switching.changing() as emptied:
+        hooked = tuple(host for host in switching.served() if call_hook.put_in(host, whose))
+        if planned.writes_file and is_shared:
+            switching.write_for_the_team(planned.file, planned.text)
+        elif planned.writes_file:
+            files.write(planned.file, planned.text)
         if planned.file != check.file:
             files.delete(check.file)
         Approval(
@@ -70,7 +67,7 @@ def switch_on(context: Context, check: Check) -> Switched:
             worktree=str(root) if is_shared else "",
         ).save(approvals.path_of(whose, planned.id))
         if (whose, planned.id) != (catalog.owner(project, check.scope), check.id):
-            emptied += _withdraw(project, check)
+            emptied += switching.withdraw(project, check)
         changes.decided(project, now := catalog.get(project, planned.id))
     with suppress(ReflectdError):  # no seed asked for this check
         if not (seed := inbox.get(project, identity("check", check.rule))).archived:
@@ -80,20 +77,20 @@ def switch_on(context: Context, check: Check) -> Switched:
 
 def switch_off(context: Context, check: Check) -> Switched:
     project = context.project
-    with _changing() as emptied:
+    with switching.changing() as emptied:
         if check.approved and not (check.is_draft or check.definition):
             draft = catalog.draft_file(project, check.scope, check.id)
             if not os.path.lexists(draft) and not os.path.lexists(check.file):
                 files.write(draft, toml.written(check.id, check.approved))  # its last copy
-        emptied += _withdraw(project, check)
+        emptied += switching.withdraw(project, check)
         changes.decided(project, check := check._replace(on=False))
     return Switched(check, "off")
 
 
 def remove(context: Context, check: Check) -> Switched:
     project = context.project
-    with _changing() as emptied:
-        emptied += _withdraw(project, check)
+    with switching.changing() as emptied:
+        emptied += switching.withdraw(project, check)
         for path in files_of(project, check):
             files.delete(path)
         if check.scope == "project":
@@ -128,24 +125,3 @@ def restore_hooks(host: Host) -> list[str]:
         except (ReflectdError, OSError) as error:
             lines.append(f"Some checks are on but not enforced: {failures.explain(error)}")
     return list(map(display.line, lines))
-
-
-@contextmanager
-def _changing() -> Iterator[list[Path]]:
-    """All or nothing. Yields a list for the folders that go afterwards, if they are empty."""
-    emptied: list[Path] = []
-    with drafts.lock(), files.all_or_nothing():
-        yield emptied
-    for folder in emptied:
-        with suppress(OSError):
-            folder.rmdir()
-
-
-def _withdraw(project: Project, check: Check) -> list[Path]:
-    whose, emptied = catalog.owner(project, check.scope), []
-    files.delete(approvals.path_of(whose, check.id))
-    for host in () if approvals.ids(whose) else hosts.ALL:
-        # Off must always work. A hook that is left in a broken file judges nothing.
-        with suppress(ReflectdError):
-            emptied += call_hook.take_out(host, whose)
-    return emptied

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd import hosts
 from reflectd.actions import define_check
 from reflectd.actions.context import Context
 from reflectd.checks import catalog, compiled, drafts, toml
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
-from reflectd.hosts import Host, call_hook, setup
+from reflectd.checks.switching import served as served
+from reflectd.hosts import Host, call_hook
 from reflectd.system.errors import ReflectdError
 
 
@@ -44,10 +44,6 @@ def of(context: Context, check: Check) -> Plan:
     hooks = [(host, call_hook.file(host, whose)) for host in missing]
     file, writes = check.file if stays else file, not stays or text != check.text
     return Plan(name, definition, scope, file, text, writes, rule_text, hooks)
-
-
-def served() -> list[Host]:
-    return setup.installed() or [hosts.DEFAULT]
 
 
 def sound(check: Check) -> Definition:

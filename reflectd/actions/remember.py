@@ -6,16 +6,18 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import archive
+from reflectd.actions import archive, move_checks
 from reflectd.actions.context import Context
 from reflectd.actions.recur import evidence as evidence
 from reflectd.actions.recur import recur as recur
+from reflectd.checks import switching
 from reflectd.rules import changes, gate, ledger, other_projects, ruleset, sameness, section
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Recurrence
 from reflectd.rules.rule import Rule, scope_named
 from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds.record import Seed
+from reflectd.store.moved_check import MovedCheck
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 from reflectd.text.redact import redact
@@ -24,7 +26,7 @@ from reflectd.text.redact import redact
 class Remembered(NamedTuple):
     rule: Rule
     is_new: bool
-    rules: RuleSet
+    rules: Editor
     """As they stand afterwards."""
     replaced: Rule | None = None
     near: tuple[Rule, ...] = ()
@@ -33,6 +35,12 @@ class Remembered(NamedTuple):
     """The other projects that have the same rule, or nearly."""
     asked: Rule | None = None
     """How a rule that was there already would have stood, where that differs."""
+    left: Rule | None = None
+    """The rule, or the one that it replaces, in the place from which it was taken."""
+
+    @property
+    def moved_checks(self) -> list[MovedCheck]:
+        return self.rules.change.checks
 
     @property
     def recurrences(self) -> int:
@@ -60,6 +68,8 @@ def add(
         old = rules.get(replace) if replace else None
         wanted = _wanted(rules.admitted(text, force), category, scope, paths, old)
         done = _add(rules, wanted, old, session or _session(context), said, names_scope=bool(scope))
+        emptied = _save(done)
+    switching.remove_if_empty(emptied)
     return _with_neighbours(done)
 
 
@@ -67,21 +77,53 @@ def accept(
     context: Context, proposal: Seed, text: str = "", scope: str | None = None
 ) -> Remembered:
     """Writes a proposal's rule, as it stands or as the user reworded it."""
+    with _editing(context) as rules:
+        done = _accept(context, rules, proposal, text, scope)
+        emptied = _save(done)
+        _settle(context, proposal, done)
+    switching.remove_if_empty(emptied)
+    return _with_neighbours(done)
+
+
+def accept_all(context: Context, proposals: Sequence[Seed]) -> list[Remembered]:
+    """As one step for undo. For proposals that give no rule another scope."""
+    with _editing(context) as rules:
+        accepted = [_accept(context, rules, proposal, "", None) for proposal in proposals]
+        rules.save()
+        for proposal, done in zip(proposals, accepted, strict=True):
+            _settle(context, proposal, done)
+    return [_with_neighbours(done) for done in accepted]
+
+
+def _accept(
+    context: Context, rules: Editor, proposal: Seed, text: str, scope: str | None
+) -> Remembered:
     if proposal.kind != "proposal":
         raise ReflectdError(
             f"seed {proposal.id} is no proposal; write a rule with `reflectd rule add`"
         )
-    with _editing(context) as rules:
-        old = rules.find(proposal.rule) if proposal.rule else None
-        scope = scope or (None if proposal.scope == "project" else proposal.scope)
-        text = rules.admitted(text or proposal.title)
-        wanted = _wanted(text, proposal.category, scope, proposal.paths, old)
-        session = proposal.origin.session or _session(context)
-        done = _add(
-            rules, wanted, old, session, proposal.said, names_scope=bool(scope), is_correction=False
-        )
-        archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
-    return _with_neighbours(done)
+    old = rules.find(proposal.rule) if proposal.rule else None
+    scope = scope or (None if proposal.scope == "project" else proposal.scope)
+    text = rules.admitted(text or proposal.title)
+    wanted = _wanted(text, proposal.category, scope, proposal.paths, old)
+    session = proposal.origin.session or _session(context)
+    return _add(
+        rules, wanted, old, session, proposal.said, names_scope=bool(scope), is_correction=False
+    )
+
+
+def _settle(context: Context, proposal: Seed, done: Remembered) -> None:
+    """Only once its rule is saved, so that a kill cannot lose both."""
+    archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
+
+
+def _save(done: Remembered) -> list[Path]:
+    """The checks follow a rule that has another scope now, or whose successor has."""
+    rules, left = done.rules, done.left
+    if left and left.scope != done.rule.scope:
+        return move_checks.save_with_checks(rules, left, done.rule.scope)
+    rules.save()
+    return []
 
 
 def again(context: Context, rule_id: str, evidence: str) -> Remembered:
@@ -110,8 +152,19 @@ def move(
     with _editing(context) as rules:
         rule = rules.get(rule_id)
         globs = rule.paths if paths is None else gate.globs(paths)
-        moved = rules.move(rule, rule._replace(scope=scope_named(scope or rule.scope), paths=globs))
+        wanted = rule._replace(scope=scope_named(scope or rule.scope), paths=globs)
+        rule = _copy_to_move(rules, rule, wanted)
+        moved = rules.move(rule, wanted)
+        emptied = move_checks.save_with_checks(rules, rule, moved.scope) if scope else []
+    switching.remove_if_empty(emptied)
     return _as_saved(rules, moved)
+
+
+def _copy_to_move(rules: RuleSet, rule: Rule, wanted: Rule) -> Rule:
+    """A move that was killed leaves a twin. Repeating it takes out the copy in the old place."""
+    place = (wanted.scope, wanted.paths)
+    copies = (other for other in (rule, *rules.rules) if other.id == rule.id)
+    return next((other for other in copies if (other.scope, other.paths) != place), rule)
 
 
 def forget(context: Context, rule_id: str) -> Rule:
@@ -189,15 +242,16 @@ def _add(
         force=True,  # it has passed the gate
     )
     if old and old.id != rule.id:
-        if not old.by_hand:
-            rules.remove([old])
-            rules.history(rule).replaces = redact(old.text)
-        return Remembered(rule, is_new, rules, old)
+        if old.by_hand:
+            return Remembered(rule, is_new, rules, old)
+        rules.remove([old])
+        rules.history(rule).replaces = redact(old.text)
+        return Remembered(rule, is_new, rules, old, left=old)
     if is_new:
         return Remembered(rule, True, rules)
     if rule.is_orphan:  # no file holds it, and the user wants it in one
         placed = rule._replace(scope=wanted.scope, paths=wanted.paths or rule.paths)
-        return Remembered(rules.move(rule, placed), True, rules)
+        return Remembered(rules.move(rule, placed), True, rules, left=rule)
     is_elsewhere = names_scope and wanted.scope != rule.scope and not rule.by_hand
     if is_elsewhere or not rule.covers(wanted.scope, wanted.paths):
         return Remembered(rule, False, rules, asked=wanted)
@@ -212,7 +266,7 @@ def _amend(rules: Editor, old: Rule, wanted: Rule) -> Remembered:
     is_same_category = section.key(wanted.category) == section.key(old.category)
     if not is_same_category or (wanted.scope, wanted.paths) != (old.scope, old.paths):
         rule = rules.move(rule, wanted)
-    return Remembered(rule, rule != old, rules, old if rule.text != old.text else None)
+    return Remembered(rule, rule != old, rules, old if rule.text != old.text else None, left=old)
 
 
 def _with_neighbours(done: Remembered) -> Remembered:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import describe_rules, keep, remember
+from reflectd.actions import describe_moves, describe_rules, keep, remember
 from reflectd.actions.context import Context
 from reflectd.actions.remember import Remembered
 from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_propose
@@ -34,6 +34,7 @@ def _fields(done: Remembered) -> dict[str, object]:
         "new": done.is_new,
         "similar": [near.id for near in done.near],
         "also_in": done.also_in,
+        "moved_checks": describe_moves.fields(done.moved_checks),
     }
     [fields] = describe_rules.fields(done.rules, [done.rule])
     return fields | extra

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import describe_rules, remember
+from reflectd.actions import describe_moves, describe_rules, move_checks, remember
 from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option
 from reflectd.rules import ruleset
-from reflectd.rules import undo as undoing
 from reflectd.rules.rule import Scope
 from reflectd.text import display
 
@@ -34,13 +33,14 @@ def edit(rule_id: str, text: str, force: bool, as_json: bool) -> None:
 @click.option("--path", "paths", metavar="GLOB", multiple=True, help="Its files; '**' for all.")
 @common.json_option
 def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: bool) -> None:
-    """Give a rule another scope, or other paths. It keeps its id and its history."""
+    """Give a rule another scope, or other paths. It keeps its id, its history and its checks."""
     if not (scope or paths):
         raise click.UsageError("say where to, with --scope or --path")
     context = Context.here()
     moved = remember.move(context, rule_id, scope, paths or None)
     rules = remember.rules_of(context)
     [fields] = describe_rules.fields(rules, [moved])
+    fields["moved_checks"] = describe_moves.fields(describe_moves.last_of(rules, moved))
     common.report(as_json, fields, *describe_rules.moved(rules, moved))
 
 
@@ -82,8 +82,13 @@ def clear(category: str | None, scope: Scope, yes: bool, as_json: bool) -> None:
 def undo(scope: Scope | None, as_json: bool) -> None:
     """Take back the last change to the rules made from this project, byte for byte."""
     context = Context.here()
-    summary, files = undoing.last(context.project, context.config, scope)
+    undone = move_checks.undo(context, scope)
     rules = ruleset.peek(context.project, context.config, None)
-    where = f", in {' and '.join(map(rules.shown, files))}" if files else ""
-    fields = {"undone": summary, "files": files}
-    common.report(as_json, fields, f"Undid the change that {summary}{where}.")
+    where = f", in {' and '.join(map(rules.shown, undone.files))}" if undone.files else ""
+    checks = describe_moves.fields(undone.checks)
+    common.report(
+        as_json,
+        {"undone": undone.summary, "files": undone.files, "moved_checks": checks},
+        f"Undid the change that {undone.summary}{where}.",
+        *describe_moves.lines(undone.rules, undone.checks),
+    )

@@ -20,8 +20,6 @@ from reflectd.system.errors import ReflectdError
 from reflectd.text import display, front_matter
 from reflectd.text.redact import redact
 
-_UNDO_DEPTH = 50
-
 
 class Editor(RuleSet):
     def __init__(
@@ -33,8 +31,9 @@ class Editor(RuleSet):
         env: Mapping[str, str],
     ) -> None:
         super().__init__(project, config, ledgers, folder, env)
-        self._change = Change(summary="", scopes=[], project=project.id, root=str(project.root))
+        self.change = Change(summary="", scopes=[], project=project.id, root=str(project.root))
         self._done = Counter[str]()
+        self._is_saved = False
 
     def add(
         self,
@@ -108,20 +107,27 @@ class Editor(RuleSet):
         return new
 
     def save(self) -> None:
-        change = self._change
-        for source in self.sources.opened.values():
-            if source.text != source.saved:
-                change.splices.append(writing.save(source))
-        if change.splices or (self._done.total() and change.scopes):
-            done = (f"{verb} {display.count(n, 'rule')}" for verb, n in self._done.items() if n)
-            change.summary, change.at = ", ".join(done), time.time()
-            change.worktree = self.worktree.key if "project" in change.scopes else ""
-            left = (rule for rule in self.rules if rule.id in change.user_before)
-            change.spellings = [sameness.identity(rule.text) for rule in left]
-            known = self.users if "user" in change.scopes else self.ledger
-            known.changes = [*known.changes, change][-_UNDO_DEPTH:]
-            self.sources.forget_loaded()
-            self.rules = self.follow()
+        change, ledgers = self.change, (self.ledger, self.users)
+        edited = [source for source in self.sources.opened.values() if source.text != source.saved]
+        if self._is_saved or not (edited or (self._done.total() and change.scopes)):
+            return
+        change.splices = [writing.planned(source) for source in edited]
+        done = (f"{verb} {display.count(n, 'rule')}" for verb, n in self._done.items() if n)
+        change.summary, change.at = ", ".join(done), time.time()
+        change.worktree = self.worktree.key if self._is_of_this_worktree() else ""
+        left = (rule for rule in self.rules if rule.id in change.user_before)
+        change.spellings = [sameness.identity(rule.text) for rule in left]
+        ledger.save_step(self.project, ledgers, change)
+        for source in writing.in_safe_order(edited):
+            writing.save(source)
+        self.sources.forget_loaded()
+        self.rules = self.follow()
+        ledger.save(self.project, ledgers)
+        self._is_saved = True
+
+    def _is_of_this_worktree(self) -> bool:
+        scopes = {scope for check in self.change.checks for scope in (check.was_scope, check.scope)}
+        return "project" in {*scopes, *self.change.scopes}
 
     def _put(self, rule: Rule) -> Rule:
         source = writing.checked(placing.choose(self.sources, rule.scope, rule.paths, rule.text))
@@ -168,7 +174,7 @@ class Editor(RuleSet):
         return writing.checked(next(s for s in self.sources.opened.values() if s.path == rule.file))
 
     def _touch(self, rule: Rule) -> None:
-        change, history = self._change, self.ledger_of(rule.scope).history.get(rule.id)
+        change, history = self.change, self.ledger_of(rule.scope).history.get(rule.id)
         before = change.user_before if rule.scope == "user" else change.before
         if rule.id not in before:
             was = history or History(text=redact(rule.text), gone=True, accepted=False)

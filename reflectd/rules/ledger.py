@@ -10,10 +10,13 @@ from pydantic import AwareDatetime, Field
 
 from reflectd.rules import sameness
 from reflectd.store import records
+from reflectd.store.moved_check import MovedCheck
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
-from reflectd.system import files, paths
+from reflectd.system import files, paths, spares
 from reflectd.text.redact import redact
+
+_UNDO_DEPTH = 50
 
 
 class Recurrence(Model):
@@ -78,6 +81,8 @@ class Splice(Model):
     end: int = 0
     was: str = ""
     created: bool = False
+    digest_before: str = ""
+    """By this, undo knows an edit that a kill prevented, or that it has taken back already."""
 
     @classmethod
     def between(cls, before: str, after: str, path: Path) -> "Splice":
@@ -86,6 +91,7 @@ class Splice(Model):
         return cls(
             path=str(path),
             digest=records.digest(after),
+            digest_before=records.digest(before),
             start=start,
             end=len(after) - shared_end,
             was=before[start : len(before) - shared_end],
@@ -104,6 +110,7 @@ class Change(Splice):
     spellings: list[str] = Field(default_factory=list)
     """Those that it left in the user's files."""
     scopes: list[str] = Field(default_factory=lambda: ["project"])
+    checks: list[MovedCheck] = Field(default_factory=list)
     at: float = 0
     project: str = ""
     root: str = ""
@@ -149,6 +156,7 @@ def users_path() -> Path:
 
 @contextmanager
 def locked(project: Project) -> Iterator[Ledgers]:
+    spares.sweep()
     with (
         files.lock(users_path().with_suffix(".lock")),
         files.lock(path_of(project).with_suffix(".lock")),
@@ -157,10 +165,25 @@ def locked(project: Project) -> Iterator[Ledgers]:
         ledgers = both(project)
         before = [each.model_dump() for each in ledgers]
         yield ledgers
-        paths = (path_of(project), users_path())
-        for each, was, path in zip(ledgers, before, paths, strict=True):
-            if each.model_dump() != was:
-                each.save(path)
+        if [each.model_dump() for each in ledgers] != before:
+            save(project, ledgers)
+
+
+def save(project: Project, ledgers: Ledgers) -> None:
+    for each, path in zip(ledgers, (path_of(project), users_path()), strict=True):
+        if each.model_dump() != Ledger.load_or_new(path).model_dump():
+            each.save(path)
+
+
+def save_step(project: Project, ledgers: Ledgers, change: Change) -> None:
+    """Before any file changes, so that after a kill undo takes back this change and no other."""
+    is_users = "user" in change.scopes
+    known = ledgers[1] if is_users else ledgers[0]
+    path = users_path() if is_users else path_of(project)
+    known.changes = [*known.changes, change][-_UNDO_DEPTH:]
+    stored = Ledger.load_or_new(path)
+    stored.changes = known.changes
+    stored.save(path)
 
 
 def both(project: Project) -> Ledgers:

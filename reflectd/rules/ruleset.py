@@ -14,7 +14,7 @@ from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.sources import Source, Sources, real
 from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
-from reflectd.system import files
+from reflectd.system import files, spares
 from reflectd.system.errors import ReflectdError
 
 _MOST_NEAR = 3
@@ -179,6 +179,7 @@ def read(
     env: Mapping[str, str] = os.environ,
 ) -> RuleSet:
     """Also notes where each rule stands now, by which a later edit is recognised."""
+    spares.sweep()
     rules = peek(project, config, folder, env)
     if strict:
         rules.require_readable()

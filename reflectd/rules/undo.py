@@ -1,21 +1,38 @@
 """Taking back the last change to the rules."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from reflectd.config.model import Config
-from reflectd.rules import ledger, sameness, section
+from reflectd.rules import ledger, sameness, section, writing
 from reflectd.rules.ledger import Change, History, Ledger, Splice
 from reflectd.rules.rule import Scope
 from reflectd.rules.ruleset import RuleSet
+from reflectd.rules.sources import Source
 from reflectd.store import records
+from reflectd.store.moved_check import MovedCheck
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 
 
-def last(project: Project, config: Config, scope: Scope | None = None) -> tuple[str, list[Path]]:
-    """Returns what the change did, and to which files. Only `user` reaches other projects'."""
+class Undone(NamedTuple):
+    summary: str
+    files: list[Path]
+    rules: RuleSet
+    """As they stand now, in the project from which the change was made."""
+    checks: list[MovedCheck]
+
+
+def last(
+    project: Project,
+    config: Config,
+    scope: Scope | None = None,
+    also: Callable[[RuleSet, Change], list[MovedCheck]] | None = None,
+) -> Undone:
+    """Only `user` reaches other projects' changes. `also` takes back the checks that moved."""
     with ledger.locked(project) as ledgers:
         rules = RuleSet(project, config, ledgers)
         rules.require_readable()
@@ -29,15 +46,19 @@ def last(project: Project, config: Config, scope: Scope | None = None) -> tuple[
         if not mine:
             raise ReflectdError("there is no change to undo; see `reflectd rule list`")
         change, splices = sorted(mine, key=lambda each: each[0].at)[-1]
-        for splice in splices:
-            _take_back(splice, change, rules)
+        _take_back(splices, change, rules)
         _restore(rules.users, change.user_before)
         if change.project in ("", project.id):
             _restore(rules.ledger, change.before)
+        rules = RuleSet(project, config, ledgers)  # notes where the rules stand now
+        if change.project not in ("", project.id):
+            origin = Project(change.project, Path(change.root))
+            rules = RuleSet(origin, config, (ledger.load(origin), ledgers[1].model_copy(deep=True)))
+        checks = also(rules, change) if also else []
         for known in ledgers:
             known.changes = [other for other in known.changes if other is not change]
-        RuleSet(project, config, ledgers)  # notes where the rules stand now
-        return change.summary or "reworded 1 rule", [Path(splice.path) for splice in splices]
+        summary = change.summary or "reworded 1 rule"
+        return Undone(summary, [Path(splice.path) for splice in splices], rules, checks)
 
 
 def _splices(change: Change, rules: RuleSet, anyones: bool) -> list[Splice] | None:
@@ -63,22 +84,31 @@ def _splices(change: Change, rules: RuleSet, anyones: bool) -> list[Splice] | No
     return splices
 
 
-def _take_back(splice: Splice, change: Change, rules: RuleSet) -> None:
+def _take_back(splices: list[Splice], change: Change, rules: RuleSet) -> None:
+    created = {Path(splice.path) for splice in splices if splice.created}
+    sources = [_as_before(splice, change, rules) for splice in splices]
+    for source in writing.in_safe_order(sources):
+        if source.path in created and not source.text:
+            files.delete(source.path.resolve())
+        elif source.text != source.saved:
+            files.write(source.path, source.text, 0o666 if source.scope == "project" else 0o600)
+
+
+def _as_before(splice: Splice, change: Change, rules: RuleSet) -> Source:
     path = Path(splice.path)
-    source = rules.sources.open(path, "project")
-    if source.error:
-        raise ReflectdError(source.error)
-    text = source.text
-    if records.digest(text) == splice.digest:
-        text = text[: splice.start] + splice.was + text[splice.end :]
+    now = rules.sources.open(path, "project")
+    if now.error:
+        raise ReflectdError(now.error)
+    source, digest = Source(path, now.scope, now.text), records.digest(now.text)
+    if digest == splice.digest:
+        source.text = now.text[: splice.start] + splice.was + now.text[splice.end :]
+    elif digest == splice.digest_before:
+        pass
     elif source.scope == "user" and _is_the_latest_for_its_rules(change, rules):
-        text = _line_by_line(text, splice.path, change, rules)
+        source.text = _line_by_line(now.text, splice.path, change, rules)
     else:
         raise _edited(path)
-    if splice.created and not text:
-        files.delete(path.resolve())
-    else:
-        files.write(path, text, 0o666 if source.scope == "project" else 0o600)
+    return source
 
 
 def _is_the_latest_for_its_rules(change: Change, rules: RuleSet) -> bool:

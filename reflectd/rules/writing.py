@@ -21,19 +21,27 @@ def checked(source: Source) -> Source:
     return source
 
 
-def save(source: Source) -> Splice:
+def planned(source: Source) -> Splice:
     """A file that reflectd made goes with its last rule."""
-    if files.read_exact(source.path) != source.saved:
-        raise ReflectdError(f"{source.path} was saved by someone else just now; try again")
     if len(source.text.encode()) > limits.FILE_BYTES:
         raise ReflectdError(f"{source.path} would pass the limit of {limits.FILE_BYTES:,} bytes")
     body = source.text[len(front_matter.of(source.text)) :]
     is_bare = all(line.startswith("##") for line in body.splitlines() if line.strip())
     if is_bare and source.path.name.startswith(OWN_NAME) and not os.path.islink(source.path):
         source.text = ""
-    splice = Splice.between(source.saved, source.text, source.path)
+    return Splice.between(source.saved, source.text, source.path)
+
+
+def in_safe_order(sources: list[Source]) -> list[Source]:
+    """The files that lose text come last, so that a kill leaves a rule twice and never nowhere."""
+    return sorted(sources, key=lambda source: len(source.text) < len(source.saved))
+
+
+def save(source: Source) -> None:
+    if files.read_exact(source.path) != source.saved:
+        raise ReflectdError(f"{source.path} was saved by someone else just now; try again")
     if source.text or os.path.islink(source.path):
         files.write(source.path, source.text, 0o666 if source.scope == "project" else 0o600)
     else:
         files.delete(source.path)
-    return splice
+    source.saved = source.text

@@ -3,6 +3,7 @@
 import fcntl
 import io
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from reflectd.system import limits, rollback
 from reflectd.system.errors import NotWritten, ReflectdError
 from reflectd.system.rollback import all_or_nothing as all_or_nothing
+from reflectd.system.spares import Spare
 
 
 def make_folder(folder: Path) -> None:
@@ -54,26 +56,33 @@ def plain(text: str) -> str:
 def write(path: Path, text: str, mode: int = 0o600) -> None:
     """Replaces the file that `path` leads to in one step. `mode` is for a new file."""
     target = Path(os.path.realpath(path))
-    temporary = rollback.spare_name(target)
     try:
         make_folder(target.parent)
-        with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            if target.exists():
-                os.fchmod(file.fileno(), target.stat().st_mode & 0o7777)
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        rollback.replace(target, temporary)
+        _replace(target, text.encode(), mode)
     except OSError as error:
         raise NotWritten("write", path, error) from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
     folder = os.open(target.parent, os.O_RDONLY)
     try:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def _replace(target: Path, content: bytes, mode: int) -> None:
+    spare = Spare(target)
+    try:
+        with open(os.open(spare.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if (home := target.parent.stat()).st_mode & stat.S_ISGID:
+                with suppress(PermissionError):  # a shared folder gives its files its group
+                    os.fchown(file.fileno(), -1, home.st_gid)
+            if target.exists():
+                os.fchmod(file.fileno(), target.stat().st_mode & 0o7777)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        rollback.replace(target, spare.path)
+    finally:
+        spare.discard()
 
 
 def delete(path: Path) -> None:

@@ -10,9 +10,11 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
+from reflectd.system.spares import Spare, name_beside
+
 
 class _Step:
-    def __init__(self, path: Path, old: Path | None) -> None:
+    def __init__(self, path: Path, old: Spare | None) -> None:
         self.path, self.old, self.version = path, old, _version(path)
 
     def undo(self) -> None:
@@ -21,7 +23,7 @@ class _Step:
         elif _version(self.path) != self.version:
             return  # someone else has written it since
         elif self.old:
-            self.old.replace(self.path)
+            self.old.path.replace(self.path)
         else:
             self.path.unlink()
 
@@ -43,7 +45,7 @@ def all_or_nothing() -> Iterator[None]:
         for step in reversed(steps):
             with suppress(OSError):
                 step.undo()
-                _discard(step.old)
+            _discard(step.old)
         raise
     finally:
         _steps.reset(token)
@@ -55,17 +57,17 @@ def all_or_nothing() -> Iterator[None]:
 
 
 def spare_name(path: Path) -> Path:
-    return path.with_name(f".{os.urandom(6).hex()}.reflectd-tmp")
+    return name_beside(path)
 
 
 def replace(path: Path, new: Path) -> None:
     steps = _steps.get()
-    old = spare_name(path) if steps is not None and path.is_file() else None
+    old = Spare(path) if steps is not None and path.is_file() else None
     try:
         if old:
-            _duplicate(path, old)
+            _duplicate(path, old.path)
         new.replace(path)
-    except OSError:
+    except BaseException:
         _discard(old)
         raise
     if steps is not None:
@@ -76,8 +78,14 @@ def remove(path: Path) -> None:
     steps = _steps.get()
     if steps is None or (path.is_dir() and not path.is_symlink()):
         path.unlink()
-    else:
-        steps.append(_Step(path, path.rename(spare_name(path))))
+        return
+    old = Spare(Path(os.path.realpath(path.parent), path.name))
+    try:
+        path.rename(old.path)
+    except OSError:
+        old.discard()
+        raise
+    steps.append(_Step(path, old))
 
 
 def made(folder: Path) -> None:
@@ -94,10 +102,9 @@ def _duplicate(path: Path, spare: Path) -> None:
         shutil.copy2(path, spare)
 
 
-def _discard(spare: Path | None) -> None:
+def _discard(spare: Spare | None) -> None:
     if spare:
-        with suppress(OSError):
-            spare.unlink()
+        spare.discard()
 
 
 def _version(path: Path) -> tuple[int, int] | None:

@@ -178,7 +178,11 @@ def test_private_and_user_checks_stay_out_of_the_repository(world):
     world.run("check", "off", users, cwd=other)
     assert world.settings_file.read_bytes() == settings
 
-    world.run("rule", "move", world.json("check", "show", private)["rule"], "--scope", "user")
+    [page] = world.data.glob("projects/*/private-rules/reflectd.md")
+    line = page.read_text().splitlines()[-1]
+    page.unlink()
+    with (world.home / ".claude/rules/reflectd.md").open("a") as users_page:
+        users_page.write(f"{line}\n")
     assert "is now user" in problems(world)
     world.run("check", "on", private, "--yes")
     assert [(c["scope"], c["on"]) for c in world.json("check", "list")] == [

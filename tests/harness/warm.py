@@ -4,6 +4,7 @@ Those take most of a command's time, and the tests run some 800 commands. A fork
 session, environment and streams, and enters at `main`. `World.exec` still starts from nothing.
 """
 
+import itertools
 import json
 import os
 import pkgutil
@@ -33,12 +34,23 @@ class Warm:
                     json.dumps([command, env, str(cwd), name]).encode() + b"\n"
                 )
                 self._server.stdin.flush()
-            status = int((folder / "status").read_text())
+            status = int((folder / "status").read_text() or -signal.SIGKILL)
             output = [(folder / stream).read_bytes() for stream in "12"]
         return subprocess.CompletedProcess(command, status, *output)
 
     def close(self):
         self._server.communicate()
+
+
+def kill_at_rename(number):
+    """Every write and deletion is a rename, so this reaches each state that a kill can leave."""
+    renames = itertools.count(1)
+
+    def watch(event, arguments):
+        if event == "os.rename" and os.path.lexists(arguments[0]) and next(renames) == number:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(watch)
 
 
 def become(command, env, cwd, folder):
@@ -53,6 +65,8 @@ def become(command, env, cwd, folder):
         for number in range(3):
             os.dup2(os.open(f"{folder}/{number}", os.O_RDWR | os.O_CREAT | os.O_APPEND), number)
         sys.argv = command
+        if "KILL_AT_RENAME" in env:
+            kill_at_rename(int(env["KILL_AT_RENAME"]))
         try:
             main()
         except SystemExit as ending:

@@ -1,0 +1,112 @@
+"""Giving a check another scope. What is approved stays exactly as it was."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from reflectd.checks import approvals, catalog, changes, switching, toml
+from reflectd.checks.approvals import Scope
+from reflectd.checks.catalog import Check
+from reflectd.hosts import call_hook
+from reflectd.store import records
+from reflectd.store.moved_check import MovedCheck
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+
+
+class Move(NamedTuple):
+    check: Check
+    record: MovedCheck
+    text: str
+    """Its latest version."""
+    team_text: str
+    """What goes into the repository, if anything does."""
+
+
+def plan(
+    project: Project, check: Check, scope: Scope, name: str, earlier: MovedCheck | None
+) -> Move:
+    """`earlier` is the move that took it out of the repository, if one did."""
+    if check.on and not check.approved:
+        raise ReflectdError(f"its check {check.id} cannot move, because {check.problem}")
+    record = MovedCheck(
+        was_id=check.id,
+        was_scope=check.scope,
+        id=name,
+        scope=scope,
+        rule=check.rule,
+        on=check.on,
+        version=records.digest(ascii((check.latest, check.approved))),
+    )
+    if check.scope == "project":
+        record.team_text = _read(project, check, _team_file(project, check))
+    text = _read(project, check, check.file) or toml.written(check.id, check.latest)
+    text = _renamed(text, name)
+    team_text = _for_the_team(check, text, record, earlier) if scope == "project" else ""
+    return Move(check, record, text, _renamed(team_text, name))
+
+
+def carry_out(project: Project, move: Move) -> list[Path]:
+    """The new place is whole before the old one goes. Returns folders that may be empty."""
+    check, scope, name = move.check, move.record.scope, move.record.id
+    whose = catalog.owner(project, scope)
+    if move.team_text:
+        switching.require_no_link(file := catalog.own_file(project, scope, name))
+        switching.write_for_the_team(file, move.team_text)
+    if move.text != move.team_text:
+        files.write(catalog.draft_file(project, scope, name), move.text)
+    if check.approval:
+        if whose != catalog.owner(project, check.scope):
+            for host in switching.served():
+                call_hook.put_in(host, whose)
+        worktree = str(project.root) if scope == "project" else ""
+        approval = check.approval.model_copy(update={"scope": scope, "worktree": worktree})
+        approval.save(approvals.path_of(whose, name))
+    elif move.team_text:
+        changes.decided(project, check._replace(id=name))
+    return _leave(project, move)
+
+
+def _leave(project: Project, move: Move) -> list[Path]:
+    check, emptied = move.check, []
+    approval = approvals.path_of(catalog.owner(project, check.scope), check.id)
+    if approval != approvals.path_of(catalog.owner(project, move.record.scope), move.record.id):
+        emptied += switching.withdraw(project, check)
+    if check.scope == "project":
+        files.delete(file := _team_file(project, check))
+        emptied += [file.parent, file.parents[1]]
+    files.delete(catalog.draft_file(project, check.scope, check.id))
+    return emptied
+
+
+def _for_the_team(check: Check, text: str, move: MovedCheck, earlier: MovedCheck | None) -> str:
+    """The team gets what it had before, or else what is approved. The rest stays a draft."""
+    had = earlier.team_text if earlier else ""
+    is_unchanged = earlier is not None and earlier.version == move.version
+    if not check.approved or (had and is_unchanged):
+        return had
+    if check.definition == check.approved:
+        return text
+    if check.definition:
+        return toml.revised(text, check.approved)
+    return toml.written(check.id, check.approved)
+
+
+def _team_file(project: Project, check: Check) -> Path:
+    """Until it is committed, it may be in another worktree."""
+    return catalog.own_file(project, "project", check.id) if check.is_draft else check.file
+
+
+def _read(project: Project, check: Check, file: Path) -> str:
+    if not os.path.lexists(file):
+        return ""
+    if file != catalog.draft_file(project, check.scope, check.id):
+        switching.require_no_link(file)
+    return files.read_exact(file)
+
+
+def _renamed(text: str, name: str) -> str:
+    """The comment at its top has the command that switches it on."""
+    return re.sub(r"(?m)^(#\s+reflectd check on )\S+", rf"\g<1>{name}", text)
