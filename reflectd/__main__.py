@@ -40,7 +40,17 @@ def _run(arguments: list[str]) -> int:
         os._exit(status)  # without waiting for the previews' imports
 
     from reflectd.cli import reflectd
+    from reflectd.hosts import spool
 
+    if arguments == ["--from-spool"]:
+        from reflectd.cli import from_spool
+
+        return from_spool.run()
+    if spool.is_the_only_way():
+        from reflectd.cli import in_sandbox
+
+        if (spooled := in_sandbox.run(arguments)) is not None:
+            return spooled
     reflectd(arguments, prog_name="reflectd")
     return 0
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reflectd.actions import survey
 from reflectd.config import raw
+from reflectd.hosts import spool
 from reflectd.seeds import cards
 from reflectd.seeds.card import Card
 from reflectd.store.projects import Project
@@ -50,6 +51,8 @@ def get_anywhere(here: Project, prefix: str) -> tuple[Project, "Seed"]:
 def adopt_files(project: Project) -> list[str]:
     """Returns a line for each learnings file that could not be adopted."""
     if not (project.root / cards.LEARNINGS_FOLDER).is_dir():
+        return []
+    if spool.is_the_only_way():  # the daemon adopts them
         return []
     from reflectd.seeds import adoption
 

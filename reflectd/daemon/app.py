@@ -14,7 +14,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from reflectd import __version__, hosts
-from reflectd.daemon import log, news, pruning
+from reflectd.daemon import log, news, pruning, spooling
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.lifecycle import LockedSocket
 from reflectd.daemon.routing import Router
@@ -71,6 +71,7 @@ class Daemon:
         with log.guard("starting the timers"):
             self.timers.every_minute(self._tick)
             self.extraction.start()
+        threading.Thread(target=spooling.serve_forever, daemon=True).start()
         with log.guard("starting the watcher"):
             self.watcher.start()
         # A command puts off collecting garbage, which in a daemon would pile up by the megabyte.
@@ -86,6 +87,7 @@ class Daemon:
             thread.join(max(0, give_up - time.monotonic()))
         for runner in self.supervisor.runners():
             runner.lock.acquire(timeout=max(0, give_up - time.monotonic()))
+        spooling.finish(give_up)
         if self._restart:
             log.note("the package has changed; restarting")
             os.execv(paths.SELF[0], [*paths.SELF, "daemon", "run"])

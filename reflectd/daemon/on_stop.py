@@ -3,7 +3,7 @@
 from random import Random
 
 from reflectd.actions import mention, offers
-from reflectd.daemon import log, on_start
+from reflectd.daemon import log, on_start, spooling
 from reflectd.daemon.hook_call import Call
 from reflectd.sessions import dice, following
 from reflectd.sessions import record as sessions
@@ -18,6 +18,9 @@ def handle(call: Call) -> None:
     edits, touched = following.catch_up(session, call.event.turn), []
     with log.guard("looking for anchored seeds"):
         touched = mention.touched_by(call.project, edits)
+    unsaved = []
+    with log.guard("catching up with the spool"):
+        unsaved = spooling.catch_up(session.id)
     unseen, offered = offers.Offers([], []), []
     with log.guard("looking for proposals and drafts"):
         unseen = offers.unseen(call.context)
@@ -31,7 +34,7 @@ def handle(call: Call) -> None:
         rolled.nudges, rolled.nudged_at = session.nudges + 1, records.now()
         sessions.save(rolled)  # first, so that a daemon that dies now cannot nudge twice
     nudge = _nudge(call) if nudged else ""
-    news = [*call.disk_notice(), *missed, *offered, *map(mention.mention, touched)]
+    news = [*call.disk_notice(), *missed, *unsaved, *offered, *map(mention.mention, touched)]
     if call.reply(nudge, news):  # a nudge that nobody heard resets nothing
         call.session = rolled
         if nudged:

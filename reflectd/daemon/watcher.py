@@ -1,4 +1,4 @@
-"""Watches agents' result files, the config and live projects' learnings.
+"""Watches agents' result files, the spool, the config and live projects' learnings.
 
 An event only triggers what the minute timer also runs, so a lost one costs a minute.
 """
@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reflectd.config.loading import load_config
-from reflectd.daemon import log
+from reflectd.daemon import log, spooling
+from reflectd.hosts import spool
 from reflectd.jobs import record as jobs
 from reflectd.seeds import adoption, learning_files
 from reflectd.store.projects import Project
@@ -54,6 +55,7 @@ class Watcher:
 
         self._ours = {jobs.folder(): self._jobs_changed, paths.config(): self.rescan}
         self._ours[jobs.results()] = self._jobs_changed
+        self._ours[spool.folder()] = spooling.wake
         for folder in self._ours:
             with suppress(OSError):  # on a full disk, the rest is still watched
                 files.make_folder(folder)
@@ -68,6 +70,7 @@ class Watcher:
             with log.guard("watching folders"):
                 self._aim(observer)
             self._jobs_changed()  # for what was written before its folder was watched
+            spooling.wake()
             if self._is_config_due:
                 self._is_config_due = False
                 self._config_changed()
@@ -105,4 +108,6 @@ class Watcher:
         if is_ours or folder.match(learning_files.FOLDER):
             kinds += [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
             kinds += [events.FileClosedEvent, events.FileDeletedEvent]
-        return observer.schedule(Handler(), str(folder), recursive=is_ours, event_filter=kinds)
+        # The sandbox could fill the spool with folders, each of which would take a watch.
+        recursive = is_ours and folder != spool.folder()
+        return observer.schedule(Handler(), str(folder), recursive=recursive, event_filter=kinds)

@@ -1,7 +1,3 @@
-import json
-
-import pytest
-
 from tests.harness.api import bash, tool
 from tests.harness.replies import question
 from tests.harness.terminal import Claude
@@ -91,22 +87,6 @@ def test_a_seed_is_saved_in_the_clients_default_permission_mode(world):
     world.install()
     Claude(world, mode=None).say("save it", bash(SAVE))
     assert [seed["title"] for seed in world.seeds()] == ["Totals ignore currency"]
-
-
-@pytest.mark.parametrize("has_remedy", [False, True])
-def test_in_the_bash_sandbox_doctors_remedy_lets_a_seed_be_saved(world, has_remedy):
-    sandbox = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
-    if has_remedy:
-        sandbox["filesystem"] = {"allowWrite": [str(world.data)]}
-    world.settings_file.write_text(json.dumps({"sandbox": sandbox}))
-    world.install()
-    Claude(world).say("save it", bash(SAVE))
-
-    doctor = world.run("doctor", status=0 if has_remedy else 1)
-    remedy = f'add "{world.data}" to sandbox.filesystem.allowWrite'
-    assert len(world.seeds()) == has_remedy
-    assert (remedy in doctor) != has_remedy
-    assert (remedy in world.api.requests[-1].latest) != has_remedy
 
 
 def test_the_client_accepts_the_plugin(world):

@@ -159,5 +159,4 @@ def test_doctor_takes_settings_of_any_shape(world):
         sandbox = {"enabled": True, "filesystem": {"allowWrite": odd}}
         content = {"env": odd, "enabledPlugins": odd, "hooks": odd, "sandbox": sandbox}
         (world.project / ".claude/settings.json").write_text(json.dumps(content))
-        [line] = failures(world.json("doctor", status=1))
-        assert "the Bash sandbox keeps the agent from saving" in line
+        assert "saves through the spool" in world.run("doctor")

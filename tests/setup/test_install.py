@@ -65,6 +65,7 @@ def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content
         "env": before.get("env", {}) | {"VISUAL": f"{world.plugin}/bin/reflectd menu"},
         "permissions": before.get("permissions", {})
         | {"allow": allowed + [rule for rule in ALLOWED if rule not in allowed]},
+        "sandbox": {"filesystem": {"allowWrite": ["~/.local/share/reflectd/spool"]}},
     }
     world.run("uninstall", "--yes")
     assert [path.name for path in world.settings_file.parent.iterdir()] == ["settings.json"] * bool(

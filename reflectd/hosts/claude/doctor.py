@@ -1,16 +1,14 @@
 """What `doctor` looks at in Claude Code."""
 
 import json
-import os
 from functools import partial
 from pathlib import Path
 
 from reflectd.hosts import editor
-from reflectd.hosts.claude import managed, plugin, settings
+from reflectd.hosts.claude import managed, plugin, sandbox, settings
 from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
 from reflectd.store.projects import Project
-from reflectd.system import paths
-from reflectd.text.jsonread import list_at, lookup, object_at, read_json
+from reflectd.text.jsonread import lookup, object_at, read_json
 
 _SWITCHES = ((["disableAllHooks"], True), (["enabledPlugins", managed.PLUGIN_ID], False))
 _OTHER_TOOLS = {
@@ -69,17 +67,8 @@ def _policy(folder: Path, _: Project) -> Verdicts:
         yield "warn", f"under your organisation's login, {key} in {path} {effect}; {remedy}"
 
 
-def _sandbox(folder: Path, _: Project) -> Verdicts:
-    layers = [layer for _, layer in settings.in_force(Path.cwd())]
-    switches = [lookup(layer, ["sandbox", "enabled"]) for layer in layers]
-    if not next((switch for switch in reversed(switches) if switch is not None), False):
-        return
-    lists = (list_at(layer, ["sandbox", "filesystem", "allowWrite"]) for layer in layers)
-    writable = [os.path.expanduser(str(path)) for each in lists for path in each]
-    if any(paths.data().is_relative_to(path.replace("//", "/", 1)) for path in writable):
-        yield "ok", "the agent may write to the data folder"
-    else:
-        yield "fail", f"the Bash sandbox keeps the agent from saving; {settings.sandbox_remedy()}"
+def _sandbox(_folder: Path, _: Project) -> Verdicts:
+    return sandbox.verdicts(Path.cwd())
 
 
 def _other_tools(folder: Path, project: Project) -> Verdicts:

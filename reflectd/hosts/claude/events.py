@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 
 from reflectd.conversation.reader import Row
-from reflectd.hosts.claude import tools
+from reflectd.hosts.claude import home, tools
 from reflectd.hosts.claude.tools import text_of
 from reflectd.hosts.events import Event, Kind, Reply
 
@@ -64,7 +65,15 @@ def _is_attended(env: Mapping[str, str]) -> bool:
 
 
 def prepare(event: Event) -> list[str]:
-    return []
+    """Names what `install` would mend. What the user opened on purpose is left to `doctor`."""
+    from reflectd.hosts.claude import sandbox  # slow to import, and a command has no use for it
+
+    config_folder = Path(event.transcript).parent.parent.parent
+    if event.source == "compact" or not event.attended or not config_folder.is_absolute():
+        return []
+    env = {} if config_folder == home.folder({}) else {"CLAUDE_CONFIG_DIR": str(config_folder)}
+    found = sandbox.problems(Path(event.started_in or event.cwd), env)
+    return [problem.line for problem in found if problem.install_mends_it]
 
 
 def render(event: Event, reply: Reply) -> str:

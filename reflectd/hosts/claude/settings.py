@@ -7,7 +7,7 @@ from typing import Any
 
 from reflectd.hosts.claude import home, managed
 from reflectd.hosts.setup import ALLOWED_COMMANDS
-from reflectd.system import files, paths
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 from reflectd.text import jsonread
 
@@ -61,7 +61,3 @@ def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path,
 
 def environment(layer: dict[str, Any]) -> dict[str, str]:
     return {key: str(value) for key, value in jsonread.object_at(layer, ["env"]).items()}
-
-
-def sandbox_remedy() -> str:
-    return f'add "{paths.data()}" to sandbox.filesystem.allowWrite in {path(home.folder())}'

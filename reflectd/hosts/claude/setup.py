@@ -5,9 +5,11 @@ import json
 import os
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-from reflectd.hosts.claude import doctor, home, managed, plugin, settings, settings_edit
+from reflectd.hosts.claude import doctor, home, managed, plugin, sandbox, settings, settings_edit
 from reflectd.hosts.claude.events import ECHO
+from reflectd.hosts.setup import REINSTALL
 from reflectd.system import paths
 from reflectd.text.jsonread import list_at, object_at, read_json
 
@@ -23,7 +25,9 @@ examinations = doctor.examinations
 
 
 def changes(folder: Path) -> list[str]:
-    missing = settings.missing_rules(settings.load(folder))
+    content = settings.load(folder)
+    settings_edit.refuse_if_misshapen(folder, content)
+    missing = settings.missing_rules(content)
     plugin.refuse_if_foreign(folder)
     half = (len(missing) + 1) // 2
     columns = zip_longest(missing[:half], missing[half:], fillvalue="")
@@ -38,7 +42,19 @@ def changes(folder: Path) -> list[str]:
         "  VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
         *heading,
         *(f"    {left:<34}{right}".rstrip() for left, right in columns),
+        *_sandbox_changes(folder, content),
     ]
+
+
+def _sandbox_changes(folder: Path, content: dict[str, Any]) -> list[str]:
+    if sandbox.whole_data_folder(folder, content):
+        return [
+            "  The Bash sandbox may no longer write in all of the data folder, which holds",
+            f"  programs, but only in {sandbox.spool_entry()}",
+        ]
+    if sandbox.names_the_spool(folder, content):
+        return []
+    return [f"  The Bash sandbox, if you use it, may write in {sandbox.spool_entry()}"]
 
 
 def removals(folder: Path) -> list[str]:
@@ -70,7 +86,7 @@ def sandbox_remedy(error: BaseException) -> str:
     is_denied = isinstance(error, OSError) and error.errno in (errno.EROFS, errno.EPERM)
     if not (is_denied and home.current_session()):
         return ""
-    return f"if the Bash sandbox is on, the user can {settings.sandbox_remedy()}"
+    return f"if the Bash sandbox is on, the user has to {REINSTALL} in a terminal of their own"
 
 
 def invocation(skill: str) -> str:
