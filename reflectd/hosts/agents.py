@@ -112,8 +112,5 @@ class Agents(Protocol):
     def background_problem(self, env: Env, cwd: Path) -> str:
         """For `doctor`: why a job that a hook starts could not log in as this shell does."""
 
-    def caveat(self, order: Order) -> str:
-        """Where the host cannot hold the agent to its permissions: what the user must know."""
-
     def start(self, order: Order) -> Run:
         """Writes what the run needs into `order.scratch`. It starts no process."""

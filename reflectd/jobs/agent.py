@@ -1,10 +1,8 @@
 """Runs a host's client for a job, in the job's own process."""
 
 import os
-import shutil
 import signal
 import subprocess
-import textwrap
 import threading
 import time
 from contextlib import suppress
@@ -50,19 +48,7 @@ def ask(job: Job, given: Input) -> Ending:
         client_pid=job.client_pid,
     )
     files.make_folder(job.files.result.parent)
-    if order.result and (caveat := host.agents.caveat(order)) and not _agrees(caveat):
-        return Ending()
     return _Client(job, order).run()
-
-
-def _agrees(caveat: str) -> bool:
-    width = min(78, shutil.get_terminal_size().columns - 2)
-    said = textwrap.fill(caveat, width, initial_indent="  ", subsequent_indent="  ")
-    try:
-        input(f"\n{said}\n\n  enter start the agent · ctrl-c leave ")
-    except (KeyboardInterrupt, EOFError):
-        return False
-    return True
 
 
 class _Client:

@@ -2,22 +2,15 @@
 
 import os
 from pathlib import Path
-from typing import Literal
 
 import anthropic
-from anthropic.types import OutputConfigParam
+from anthropic.types import Message, OutputConfigParam
 
 from reflectd import hosts
 from reflectd.config import list_prices
 from reflectd.hosts.agents import Ending, Usage
 from reflectd.jobs import prices
 from reflectd.jobs.record import Input, Job
-
-_STOPS: dict[str, Literal["length", "refusal"]] = {
-    "max_tokens": "length",
-    "model_context_window_exceeded": "length",
-    "refusal": "refusal",
-}
 
 
 def ask(job: Job, given: Input) -> Ending:
@@ -42,8 +35,21 @@ def ask(job: Job, given: Input) -> Ending:
         # An error status costs nothing. After a lost connection, nobody knows.
         usage = Usage(0) if isinstance(error, anthropic.APIStatusError) else None
         return Ending(error=error.message, usage=usage)
-    return Ending(
-        "".join(block.text for block in reply.content if block.type == "text"),
-        stop=_STOPS.get(reply.stop_reason or ""),
-        usage=Usage(None, reply.usage.input_tokens, reply.usage.output_tokens),
-    )
+    return _ending(reply)
+
+
+def _ending(reply: Message) -> Ending:
+    """Whatever the reason for which the model stopped, its tokens are billed."""
+    usage = Usage(None, reply.usage.input_tokens, reply.usage.output_tokens)
+    match reply.stop_reason:
+        case "end_turn":
+            text = "".join(block.text for block in reply.content if block.type == "text")
+            return Ending(text, usage=usage)
+        case "max_tokens" | "model_context_window_exceeded":
+            return Ending(stop="length", usage=usage)
+        case "refusal":
+            return Ending(stop="refusal", usage=usage)
+        case "schema_enforcement_failed":
+            return Ending(error="the model's answer did not match its schema", usage=usage)
+        case other:  # the request has no tools and no stop sequences, so nothing else is an answer
+            return Ending(error=f"the model stopped before its answer ({other})", usage=usage)

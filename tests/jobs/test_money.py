@@ -92,6 +92,16 @@ def test_a_model_whose_price_is_unsure_is_estimated_high(world, env, settings):
     assert "over today's cap of $0.02" in told and not (world.project / "called").exists()
 
 
+def test_an_answer_that_the_api_disowns_is_paid_for_and_not_used(world):
+    session = Session(world)
+    session.prompt("no, use pnpm")
+    world.configure(rules__backend="api")
+    answer = json.dumps({"rules": [found(PNPM)], "learnings": []})
+    world.api.on("", broken_off("schema_enforcement_failed", answer))
+    assert "did not match its schema" in world.refusal("rule", "extract", session.path, "--propose")
+    assert world.seeds() == [] and world.jobs_over()[0]["cost_usd"] > 0
+
+
 @pytest.mark.parametrize("backend", ["claude", "api"])
 def test_an_answer_that_breaks_off_is_named_and_thinking_is_kept_short(world, backend):
     session = Session(world)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reflectd.config.model import Price
 from reflectd.hosts.agents import Ending, Env, Order, Step
-from reflectd.hosts.codex import command, home, sandbox, settings
+from reflectd.hosts.codex import command, home, settings
 from reflectd.hosts.codex.agent_transcripts import AgentTranscripts
 from reflectd.hosts.codex.stream import Stream
 from reflectd.hosts.instructions import text_of
@@ -19,8 +19,8 @@ HOW_TO_GET = "get it from https://developers.openai.com/codex/cli"
 MOST_REQUESTS = 1  # it takes the first answer, whatever its form
 OVERHEAD_TOKENS = 5000
 HOOKS_HAVE_OWN_LOGIN = False
-# Codex reports no prices, so a high one is assumed until the user gives theirs under [models].
-_HIGH_PRICE = {"input": 5.0, "output": 30.0}
+# Codex reports no cost. These are dollars per million tokens, in and out.
+_PRICES = {"gpt-6.2-sol": (2.0, 10.0), "gpt-6.2-astra": (8.0, 40.0), "gpt-6-astra": (10.0, 50.0)}
 _OTHER_HOSTS_MODEL = re.compile(r"(?i)opus|sonnet|haiku|claude")
 _OF_THE_CALLER = ("CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI")
 
@@ -43,25 +43,15 @@ def model(setting: str, env: Env) -> str:
 
 
 def price(model: str, env: Env, cwd: Path) -> Price | None:
-    return Price(id=model, **_HIGH_PRICE)
+    """Where no model is named, the release, the account or the project chooses, so it is unknown.
+
+    Cached tokens are among the input tokens, and count in full, for their price is not known.
+    """
+    input_usd, output_usd = _PRICES.get(model, max(_PRICES.values()))
+    return Price(id=model, input=input_usd, output=output_usd)
 
 
 def background_problem(env: Env, cwd: Path) -> str:
-    return ""
-
-
-def caveat(order: Order) -> str:
-    """Only `codex exec` can be told to ignore the user's allow rules."""
-    if not order.result or order.permissions != "read-only":
-        return ""
-    folder = home.folder(order.env)
-    for layer in settings.layers(folder, order.root, order.cwd):
-        for rules in sorted((layer / "rules").glob("*.rules")):
-            if rules != sandbox.path(folder) and "prefix_rule" in text_of(rules):
-                return (
-                    "This agent cannot be promised read-only: Codex lets it run, outside the "
-                    f"sandbox, any command that is allowed in {rules}. An auto agent cannot."
-                )
     return ""
 
 

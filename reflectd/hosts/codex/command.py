@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from reflectd.hosts.agents import Order
-from reflectd.hosts.codex import home, settings, transcripts
+from reflectd.hosts.codex import home, profiles, settings, transcripts
 from reflectd.system import files
 from reflectd.text import prompts
 
@@ -31,10 +31,13 @@ def arguments(order: Order) -> list[str]:
     if order.permissions == "skip" and not order.schema:
         flags.append("--dangerously-bypass-approvals-and-sandbox")
     else:
-        chosen |= {"default_permissions": "reflectd"}
-        chosen |= {"permissions.reflectd": _read_only(known, order.result)}
-        asks = order.permissions == "ask" and order.result
-        chosen |= {"approval_policy": "on-request"} if asks else _shut_in(known)
+        profile = _read_only(known, order.result)
+        if order.permissions == "ask" and order.result:
+            chosen["approval_policy"] = "on-request"
+        else:
+            chosen |= _shut_in(known)
+            profile["filesystem"] |= _denial(order.scratch)
+        chosen |= {"default_permissions": "reflectd", "permissions.reflectd": profile}
         chosen |= {"approvals_reviewer": "user"}
     if order.schema:
         files.write(brief := order.scratch / "brief.md", order.brief)
@@ -55,20 +58,19 @@ def arguments(order: Order) -> list[str]:
 
 def _read_only(known: dict[str, Any], result: Path | None) -> dict[str, Any]:
     """The user's own profile without its writes. `-s read-only` would drop what it forbids."""
-    profile: dict[str, Any] = {}
-    name, unused = (
-        known.get("default_permissions", ":read-only"),
-        dict(known.get("permissions", {})),
-    )
-    while name in unused:
-        parent = unused.pop(name)
-        profile, name = settings.merged(parent, profile), parent.get("extends")
+    profile = profiles.chosen(known)
     granted = {str(result.parent): "write"} if result else {}
     return {
-        **({"extends": ":read-only"} if name else {}),
+        **({"extends": ":read-only"} if profile["extends"] else {}),
         "workspace_roots": profile.get("workspace_roots", {}),
         "filesystem": _without_writes(profile.get("filesystem", {})) | granted,
     }
+
+
+def _denial(scratch: Path) -> dict[str, str]:
+    """With any path denied, no allow rule lets a command out. The TUI cannot ignore the rules."""
+    files.write(scratch / "denied", "")
+    return {str(scratch / "denied"): "deny"}
 
 
 def _without_writes(access: Any) -> Any:

@@ -103,12 +103,28 @@ def test_an_agent_is_held_to_what_the_user_forbids_and_not_freed_by_what_they_al
     assert "Permission denied" in read.latest and "Read-only file system" in wrote.latest
     assert read.body["model"] == "gpt-6-luna" and not (world.home / "started").exists()
 
-    codex = Codex(alone, trusts=True, in_tmux=True)
-    codex.draft("fix it")
-    codex.menu()
-    codex.choose("Enhance")
-    assert "default.rules" in "".join(codex.see("cannot be promised read-only").split())
-    assert len(alone.api.requests) == 3
+
+def test_no_allow_rule_lets_an_interactive_agent_write(world, alone):
+    alone.install()
+    (alone.folder / "rules/default.rules").write_text('prefix_rule(pattern=["touch"])\n')
+    (world.project / ".codex/rules").mkdir(parents=True)
+    (world.project / ".codex/rules/team.rules").write_text('prefix_rule(pattern=["mkdir"])\n')
+    attempts = [
+        shell("touch by-the-users"),
+        shell("mkdir by-the-projects"),
+        shell(f"{alone.reflectd} seed add --title 'By the rules of reflectd'"),
+        shell("touch by-asking", sandbox_permissions="require_escalated", justification="?"),
+    ]
+    alone.api.on("Expand this seed", *attempts, write_result(EXPANSION))
+    expand = ("reflectd", "seed", "expand", world.plant(TITLE), "--interactive")
+    terminal = Terminal(world, *expand, env={"CODEX_SESSION_ID": "a-session"})
+    assert "Use a Money type." in terminal.see("[exit 0]")
+    assert not list(world.project.glob("by-*")) and len(world.seeds()) == 1
+    stopped = alone.api.seen("Expand this seed")[1:4]
+    assert all("Read-only file system" in request.latest for request in stopped)
+
+    alone.exec("in a session of the user's", *attempts[:2], options=["-s", "read-only"])
+    assert len(list(world.project.glob("by-*"))) == 2
 
 
 def test_a_session_is_extracted_at_its_end_for_a_price_and_on_the_stored_login(world, alone):
@@ -128,6 +144,16 @@ def test_a_session_is_extracted_at_its_end_for_a_price_and_on_the_stored_login(w
     assert {request.headers["authorization"] for request in alone.api.requests} == {f"Bearer {KEY}"}
     request = alone.api.requests[-1]
     assert request.body["text"]["format"]["strict"] and "exec_command(args" not in request.text
+
+
+def test_a_model_costs_its_list_price_and_an_unknown_one_the_dearest(world, alone):
+    alone.install()
+    alone.api.on("Enhance this draft", "Better.")
+    for model in ("gpt-6.2-sol", "gpt-6-luna", "sonnet"):  # the last leaves the choice to Codex
+        world.configure(agents__model=model)
+        world.run("enhance", "--auto", draft_file(world))
+    costs = [job["cost_usd"] for job in world.jobs_over(3)]
+    assert costs == pytest.approx([0.003, 0.015, 0.015])  # 1,000 tokens in and 100 out
 
 
 def test_a_failed_request_names_its_cause(world, alone):
