@@ -6,6 +6,7 @@ from pathlib import Path
 from reflectd import hosts
 from reflectd.actions import extract
 from reflectd.actions.context import Context
+from reflectd.hosts import moved
 from reflectd.jobs import bookmarks, prices
 from reflectd.jobs.backlog import Waiting
 from reflectd.jobs.bookmarks import Bookmark
@@ -38,7 +39,7 @@ def is_wanted(waiting: Waiting) -> bool:
 
 def prepare(waiting: Waiting, env: Mapping[str, str]) -> tuple[Job, Input] | None:
     """None where there is nothing to read, or nobody would ever open the project's inbox."""
-    project, path = waiting.project, Path(waiting.transcript)
+    project, path = waiting.project, moved.transcript(waiting.transcript, waiting.session)
     if not path.is_file() or not (project.worktree or project.root.is_dir()):
         return None
     context = Context(project, waiting.cwd, waiting.caller, env)

@@ -1,10 +1,9 @@
 """Brings a task's logs up to date from the clock and its sessions' transcripts."""
 
 from datetime import datetime
-from pathlib import Path
 
 from reflectd.conversation.entries import Entry
-from reflectd.hosts import excluded_work, transcripts
+from reflectd.hosts import excluded_work, moved, transcripts
 from reflectd.tasks import candidates, clock, inference, language, matching
 from reflectd.tasks.clock import Span, Timed
 from reflectd.tasks.record import Candidate, Task
@@ -18,9 +17,10 @@ class Measure:
         self.end = task.finished or now
         self.sessions: list[list[Timed]] = []
         spans: list[Span] = []
-        for session_id, path in task.transcripts.items():
-            if Path(path).is_file():
-                session = clock.in_order(excluded_work.withheld(transcripts.reader(Path(path))))
+        for session_id, stored in task.transcripts.items():
+            path = moved.transcript(stored, session_id)
+            if path.is_file():
+                session = clock.in_order(excluded_work.withheld(transcripts.reader(path)))
                 still_at_it = [(now, Entry("answer"))] if session_id == working_session else []
                 spans += clock.working(session + still_at_it)
                 self.sessions.append([t for t in session if task.started <= t[0] <= self.end])

@@ -41,7 +41,7 @@ class AgentTranscripts:
             with suppress(subprocess.TimeoutExpired):
                 archive = [self._order.program, "archive", thread]
                 subprocess.run(archive, env=env, input=b"", capture_output=True, timeout=10)
-        return [p if p.exists() else self._folder / "archived_sessions" / p.name for p in own]
+        return [p if p.exists() else self._folder / home.ARCHIVE / p.name for p in own]
 
     def _recent(self) -> list[Path]:
         return [p for day in home.days(self._folder, self._first_day) for p in day.glob("*.jsonl")]

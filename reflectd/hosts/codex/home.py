@@ -11,6 +11,8 @@ from typing import Any
 # A UUID of version 7, which opens with the time at which it was made.
 _THREAD = r"(0[0-9a-f]{7})-([0-9a-f]{4})-7[0-9a-f-]{21}"
 _DAY = 86_400
+ARCHIVE = "archived_sessions"
+_NAME = re.compile(r"rollout-(\d{4})-(\d\d)-(\d\d)T.*\.jsonl(?:\.zst)?")
 
 
 def folder(env: Mapping[str, str] = os.environ) -> Path:
@@ -21,7 +23,11 @@ def folder(env: Mapping[str, str] = os.environ) -> Path:
 def folder_of(transcript: str) -> Path:
     """One daemon serves the sessions of any number of config folders."""
     parents = Path(transcript).parents
-    return parents[4] if len(parents) > 4 and parents[3].name == "sessions" else folder()
+    if len(parents) > 4 and parents[3].name == "sessions":
+        return parents[4]
+    if len(parents) > 1 and parents[0].name == ARCHIVE:
+        return parents[1]
+    return folder()
 
 
 def ours(folder: Path) -> Path:
@@ -38,8 +44,35 @@ def transcripts_of(folder: Path, thread: str) -> list[Path]:
     if not (parts := re.fullmatch(_THREAD, thread)):
         return []
     first = time.strftime("%Y/%m/%d", time.gmtime(int(parts[1] + parts[2], 16) / 1000 - _DAY))
-    found = (path for day in days(folder, first) for path in day.glob(f"*-{thread}*.jsonl"))
-    return sorted(found)
+    return transcripts(folder, first, named=f"-{thread}")
+
+
+def transcripts(folder: Path, first: str = "", last: str = "9999", named: str = "") -> list[Path]:
+    """Those begun on these days, oldest first, archived or not. Some may be compressed."""
+    found = []
+    for place in (*days(folder, first, last), folder / ARCHIVE):
+        for name in _names(place):
+            day = _NAME.fullmatch(name) if named in name else None
+            if day and first <= "/".join(day.groups()) <= last:
+                found.append(place / name)
+    return sorted(found, key=lambda path: path.name)
+
+
+def day_of(transcript: Path) -> str:
+    day = _NAME.fullmatch(transcript.name)
+    return "/".join(day.groups()) if day else ""
+
+
+def thread_of(transcript: Path) -> str:
+    thread = re.search(_THREAD, transcript.name)
+    return thread[0] if thread else ""
+
+
+def _names(place: Path) -> list[str]:
+    try:
+        return os.listdir(place)
+    except OSError:
+        return []
 
 
 def days(folder: Path, first: str, last: str = "9999") -> list[Path]:

@@ -61,10 +61,12 @@ def _command(item: Row) -> Entry:
     words = item["command"]
     text = words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
     cwd = unquote(item["cwd"].removeprefix("file://"))
+    return shell_call(text, cwd, text_of(item["id"]))
+
+
+def shell_call(text: str, cwd: str, call_id: str) -> Entry:
     skill = _READ_SKILL.search(text)
-    return patches.call(text, cwd, text_of(item["id"]))._replace(
-        skill=f"reflectd:{skill[1]}" if skill else ""
-    )
+    return patches.call(text, cwd, call_id)._replace(skill=f"reflectd:{skill[1]}" if skill else "")
 
 
 def _with_result(call: Entry, event: Row, base: Entry) -> Iterator[Entry]:

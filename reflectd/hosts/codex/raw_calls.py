@@ -27,7 +27,7 @@ def entries(sent: Row, told: Row, ran: Container[str], base: Entry, cwd: str) ->
         last = text_of(told["output"][-1:]).removeprefix("Script error:\n")
         error = last if output.startswith("Script failed") else ""
     failure = base._replace(kind="result", call_id=call_id, failed=True, text=output[-2000:])
-    commands = _literals(_COMMAND, source)
+    commands = commands_in(source)
     unfinished = [each for each in commands if each not in ran and "*** Begin Patch" not in each]
     if error.startswith(_BLOCKED):
         reason, _, command = error.removeprefix(_BLOCKED).partition(". Command: ")
@@ -48,6 +48,10 @@ def entries(sent: Row, told: Row, ran: Container[str], base: Entry, cwd: str) ->
     for command in stopped:
         yield patches.call(command, cwd, call_id)._replace(at=base.at)
         yield result
+
+
+def commands_in(source: str) -> list[str]:
+    return list(_literals(_COMMAND, source))
 
 
 def _patches(source: str) -> list[str]:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Row
-from reflectd.hosts.codex import items, raw_calls
+from reflectd.hosts.codex import items, legacy, legacy_commands, raw_calls
 
 _NEVER = 2**63
 
@@ -22,7 +22,12 @@ class Parser:
         self._cwd = ""
         self._tokens = 0
         self._prompted_turn = ""
-        self._sent: dict[str, Row] = {}
+        self._opening: Row = {}
+        self._turn = ""
+        self._is_copied_turn = False
+        self._is_legacy_turn = False
+        self._legacy_commands = legacy_commands.Commands()
+        self._sent: dict[str, tuple[Row, Entry]] = {}
         self._ran: set[str] = set()
 
     def identity(self, row: Row) -> object:
@@ -33,6 +38,8 @@ class Parser:
         if ordinal < self._own_from:  # a subagent's file opens with a copy of its parent's
             return []
         found = list(self._entries(row, row["payload"]))
+        if self._is_copied_turn:
+            found = [Entry("aside", entry.at) for entry in found]
         if self._subagent:
             calls = [entry for entry in found if entry.call_id and self._subagents]
             return [entry._replace(subagent=self._subagent) for entry in calls]
@@ -44,15 +51,27 @@ class Parser:
     def _entries(self, row: Row, payload: Row) -> Iterable[Entry]:
         match row["type"], payload.get("type"):
             case "event_msg", "item_completed":
-                return map(self._noted, items.entries(payload, self._base(row), self._cwd))
+                if payload["item"]["type"] == "UserMessage":
+                    self._is_legacy_turn = legacy.is_migrated(payload["item"])
+                return self._of_item(payload, self._base(row))
+            case "event_msg", "user_message" | "agent_message" | "patch_apply_end":
+                self._is_legacy_turn = True
+                base = self._base(row)._replace(turn=self._turn)
+                return self._of_item({"item": legacy.item(payload)}, base)
+            case "event_msg", "task_started":
+                self._turn = items.text_of(payload["turn_id"])
+                self._is_copied_turn = legacy.is_copied(self._turn, self._opening)
+            case "event_msg", "thread_rolled_back":
+                return [self._base(row)._replace(kind="rewind", undone=int(payload["num_turns"]))]
+            case "event_msg", "token_count" if self._is_legacy_turn:
+                self._tokens = int(payload["info"]["last_token_usage"]["input_tokens"])
             case "event_msg", "turn_aborted" if payload["reason"] == "interrupted":
                 return [self._base(row)._replace(kind="interrupt")]
             case "response_item", "custom_tool_call" | "function_call":
-                self._sent[payload["call_id"]] = payload
+                self._sent[payload["call_id"]] = payload, self._base(row)._replace(cwd=self._cwd)
                 self._ran.clear()
             case "response_item", "custom_tool_call_output" | "function_call_output":
-                sent = self._sent.pop(payload["call_id"], {})
-                return raw_calls.entries(sent, payload, self._ran, self._base(row), self._cwd)
+                return self._of_output(row, payload)
             case "retained_context", "verified_answer":
                 said = "\n".join(each["answer"] for each in payload["questions"])
                 return [
@@ -65,11 +84,24 @@ class Parser:
             case "turn_context", _:
                 self._cwd = items.text_of(payload["cwd"])
                 self._sent.clear()
-            case "session_meta", _:
+            case "session_meta", _ if not self._opening:  # a second is a copy of the original's
                 self._open(payload)
         return ()
 
+    def _of_item(self, event: Row, base: Entry) -> Iterable[Entry]:
+        return map(self._noted, items.entries(event, base, self._cwd))
+
+    def _of_output(self, row: Row, told: Row) -> Iterable[Entry]:
+        base = self._base(row)
+        sent, began = self._sent.pop(told["call_id"], ({}, base))
+        if self._is_legacy_turn or "ordinal" not in row:
+            ran = self._legacy_commands.entries(sent, told, began, base)
+            if ran:
+                return ran
+        return raw_calls.entries(sent, told, self._ran, base, self._cwd)
+
     def _open(self, opening: Row) -> None:
+        self._opening = opening
         self._cwd = items.text_of(opening["cwd"])
         if isinstance(opening.get("source"), dict):
             self._subagent = items.text_of(opening["id"])

@@ -1,6 +1,7 @@
-"""Where Codex keeps its transcripts: in a folder for each day, whatever the project."""
+"""Where Codex keeps its transcripts: by day or in its archive, whatever the project."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import takewhile
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from reflectd.conversation.reader import Row
 from reflectd.hosts.codex import home
 from reflectd.hosts.codex.rows import Parser
+from reflectd.text.jsonread import lookup
 
 
 class _Thread(NamedTuple):
@@ -41,7 +43,7 @@ def of_session(session: str) -> Path | None:
 
 
 def under(folder: Path, *, scripted: bool = False) -> Iterator[Path]:
-    for path in (home.folder() / "sessions").glob("*/*/*/rollout-*.jsonl"):
+    for path in home.transcripts(home.folder()):
         thread = _thread(path)
         is_wanted = thread.is_a_persons or (scripted and thread.id == thread.session)
         if is_wanted and Path(thread.cwd).is_relative_to(folder):
@@ -55,32 +57,45 @@ def subagents_of(path: Path) -> list[Path]:
 
 
 def copied_bytes(path: Path) -> int:
-    """A fork names its original, and holds none of its rows."""
+    """A fork only names its original. Where a legacy one copies it, the parser passes over that."""
     return 0
 
 
 def _begun_during(path: Path) -> list[Path]:
     last = f"{date.fromtimestamp(path.stat().st_mtime) + timedelta(days=1):%Y/%m/%d}"
-    days = home.days(home.folder_of(str(path)), "/".join(path.parts[-4:-1]), last)
-    return sorted(each for day in days for each in day.glob("rollout-*.jsonl") if each > path)
+    first = home.day_of(path)
+    if not first:  # a copy under another name
+        return []
+    begun = home.transcripts(home.folder_of(str(path)), first, last)
+    return [each for each in begun if each.name > path.name]
 
 
 def _undone_from(opening: Row) -> int | None:
     """Where the user went back to. Only the session's later files say so."""
-    files = home.transcripts_of(home.folder(), opening["id"])
-    later = (each for each in map(home.opening, files) if each["timestamp"] > opening["timestamp"])
-    return min((each["history_base"]["end_ordinal_exclusive"] for each in later), default=None)
+    ends = []
+    for other in map(home.opening, home.transcripts_of(home.folder(), opening["id"])):
+        if "history_base" in other and other["timestamp"] > opening["timestamp"]:
+            ends.append(other["history_base"]["end_ordinal_exclusive"])
+    return min(ends, default=None)
 
 
 def _thread(path: Path) -> _Thread:
-    try:
+    with suppress(LookupError):  # its first row may yet be written, so that is not remembered
         return _remembered(path)
-    except LookupError:  # its first row is not written yet, and that must not be remembered
-        return _Thread("", "", "", False)
+    from reflectd.hosts.codex import thread_index  # sqlite is slow to load
+
+    listed = thread_index.opening(home.folder_of(str(path)), home.thread_of(path))
+    return _described(listed) if listed else _Thread("", home.thread_of(path), "", False)
 
 
 @lru_cache(maxsize=2048)
 def _remembered(path: Path) -> _Thread:
-    opening = home.opening(path)
-    thread, session = str(opening["id"]), str(opening.get("session_id") or opening["id"])
-    return _Thread(thread, session, str(opening["cwd"]), home.is_a_persons(opening))
+    return _described(home.opening(path))
+
+
+def _described(opening: Row) -> _Thread:
+    parent = lookup(opening, ["source", "subagent", "thread_spawn", "parent_thread_id"])
+    session = opening.get("session_id") or parent or opening["id"]
+    return _Thread(
+        str(opening["id"]), str(session), str(opening["cwd"]), home.is_a_persons(opening)
+    )
