@@ -37,8 +37,9 @@ def _folder(claimed: Path) -> Path:
         raise ReflectdError(
             "nothing was saved, for there is no record or transcript of the session"
         )
-    for folder in (started_in, claimed):
-        opting_out.require_wanted(folder)
+    opting_out.require_wanted(started_in)
+    if cause := opting_out.why_not_entered(str(claimed), started_in):
+        raise opting_out.Excluded(cause)
     if claimed.is_dir() and projects.find(claimed, started_in).inside(claimed):
         return claimed
     return Path(started_in)

@@ -37,6 +37,7 @@ def handle(call: Call) -> None:
     news = [*call.disk_notice(), *missed, *unsaved, *offered, *map(mention.mention, touched)]
     if call.reply(nudge, news):  # a nudge that nobody heard resets nothing
         call.session = rolled
+        spooling.mark_told(session.id, unsaved)
         if nudged:
             activity.note(call.project, "nudge", session.id, amount=len(nudge))
         with log.guard("marking seeds as mentioned"):

@@ -45,9 +45,13 @@ def catch_up(session: str) -> list[str]:
     with spool_folder.opened() as folder:
         _serve(folder, session)
     with _untold_lock:
-        lines = [line for whose, line in _untold if whose == session]
-        _untold[:] = [each for each in _untold if each[0] != session]
-    return list(dict.fromkeys(lines))
+        return list(dict.fromkeys(line for whose, line in _untold if whose == session))
+
+
+def mark_told(session: str, lines: list[str]) -> None:
+    told = {(session, line) for line in lines}
+    with _untold_lock:
+        _untold[:] = [each for each in _untold if each not in told]
 
 
 def finish(give_up: float) -> None:
