@@ -104,13 +104,9 @@ def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
     for check in listed:
         if check.on:
             count_of(check.id, True)
-    # A call that several checks stop has a line for each, in the same second.
-    calls = defaultdict[tuple[str, datetime, str], Counter[str]](Counter)
-    for one in log:
-        if one.what in ("stopped", "asked"):
-            calls[one.what, one.at.replace(microsecond=0), one.session][one.subject] += 1
-    for (what, at, _), hits in calls.items():
-        if report.series[what].add(at, max(hits.values())):
+    for lines in _by_call(log):
+        what, hits = lines[0].what, Counter(one.subject for one in lines)
+        if report.series[what].add(lines[0].at, max(hits.values())):
             for name, number in hits.items():
                 count = count_of(name, False)
                 count.stopped += number * (what == "stopped")
@@ -120,6 +116,16 @@ def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
     for one in asked:
         count_of(one.subject, False).overridden += one.call in ran[one.session]
     return {check.rule for check in listed if check.on}
+
+
+def _by_call(log: list[Activity]) -> list[list[Activity]]:
+    """A call has a line for each check that stopped it. Without an id, it goes by its second."""
+    calls = defaultdict[tuple[str, str, str], list[Activity]](list)
+    for one in log:
+        if one.what in ("stopped", "asked"):
+            call = one.call or one.at.isoformat(timespec="seconds")
+            calls[one.what, one.session, call].append(one)
+    return list(calls.values())
 
 
 def _calls_that_ran(session: str) -> set[str]:

@@ -25,7 +25,7 @@ class Activity(NamedTuple):
     amount: float = 0
     """The characters that a session was sent, or the dollars that a job cost."""
     call: str = ""
-    """The id of a call that was put to the user. The transcript has their answer."""
+    """The id of a call that was stopped or put to the user. The transcript has their answer."""
 
 
 def note(

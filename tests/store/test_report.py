@@ -79,6 +79,18 @@ def test_days_fall_into_weeks_and_other_projects_count_only_with_all(world):
     assert (spend["usd"], spend["asked_usd"], spend["background_usd"]) == (3, 2, 1)
 
 
+def test_a_stop_is_one_call_whatever_the_clock_says(world):
+    project, second = projects.find(), 1 / 86400
+    for check in ("no-npm", "no-force", "no-print"):
+        log(project, 0, "stopped", subject=check, call=f"call-of-{check}")
+    assert world.json("report")["stopped"]["count"] == 3
+    for days_ago, check in ((1, "no-npm"), (1 - second, "no-force")):
+        log(project, days_ago, "stopped", subject=check, call="one-call")
+    facts = world.json("report")
+    assert facts["stopped"]["count"] == 4
+    assert sorted(check["stopped"] for check in facts["checks"]) == [1, 2, 2]
+
+
 def test_a_busy_month_fits_one_screen_and_ends_with_what_to_do(world):
     world.install()
     texts = [f"Rule number {n} says {'界' * 60} and more." for n in range(4)]
