@@ -2,78 +2,27 @@
 
 import subprocess
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypeVar
+from typing import TypeVar
 
-from pydantic import AwareDatetime, BeforeValidator, Field
-
-from reflectd import __version__
-from reflectd.actions import survey
+from reflectd.actions import export_shared, survey
+from reflectd.actions.export_record import Export, ExportedRule, ExportedSeed, Part
 from reflectd.checks import catalog, transfer
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.rules import ruleset
-from reflectd.rules.ledger import Recurrence
-from reflectd.rules.rule import Scope
 from reflectd.seeds import inbox, snapshot
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Turn
-from reflectd.store import formats, projects, records
+from reflectd.store import projects
 from reflectd.store.projects import Project
-from reflectd.store.records import Model, Record
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage as tasks
-from reflectd.tasks.record import Task
 from reflectd.text import failures
 
 T = TypeVar("T")
 
 
-def _upgraded(kind: str) -> BeforeValidator:
-    return BeforeValidator(
-        lambda one: one if isinstance(one, Record) else formats.upgraded(kind, one, f"a {kind}")
-    )
-
-
-class ExportedSeed(Seed):
-    turns: list[Turn] = Field(default_factory=list)
-
-
-class ExportedRule(Model):
-    id: str
-    text: str
-    scope: Scope = "project"
-    paths: list[str] = Field(default_factory=list)
-    date: str = ""
-    category: str = ""
-    said: str = ""
-    recurrences: list[Recurrence] = Field(default_factory=list)
-
-
-class Part(Model):
-    """One project's, or what holds for the user in every project."""
-
-    name: str = ""
-    first_commits: list[str] = Field(default_factory=list)
-    """By which a clone is known, whatever its folder is called."""
-    rules: list[ExportedRule] = Field(default_factory=list)
-    checks: list[dict[str, Any]] = Field(default_factory=list)
-    seeds: list[Annotated[ExportedSeed, _upgraded("Seed")]] = Field(default_factory=list)
-    tasks: list[Annotated[Task, _upgraded("Task")]] = Field(default_factory=list)
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.rules or self.checks or self.seeds or self.tasks)
-
-
-class Export(Record):
-    reflectd: str = __version__
-    exported: AwareDatetime = Field(default_factory=records.now)
-    all_projects: bool = False
-    projects: list[Part]
-    user: Part = Field(default_factory=Part)
-
-
-def gather(everywhere: bool, problems: list[str]) -> Export:
+def gather(everywhere: bool, problems: list[str], *, with_turns: bool, shared: bool) -> Export:
     """What cannot be read is left out, and named in `problems`."""
 
     def readable(read: Callable[..., Iterable[T]], *arguments: object) -> list[T]:
@@ -97,13 +46,23 @@ def gather(everywhere: bool, problems: list[str]) -> Export:
             tasks=tasks.listed(project, problems),
         )
         for seed in inbox.listed(project, problems):
-            turns = readable(_turns, project, seed)
+            turns = readable(_turns, project, seed) if with_turns else []
             part.seeds.append(ExportedSeed.model_validate(dict(seed) | {"turns": turns}))
+        if shared:
+            try:
+                part = export_shared.of(project, part)
+            except (
+                ReflectdError,
+                OSError,
+            ) as error:  # without its rules, what is private is unknown
+                problems.append(f"all of {part.name}, because {failures.explain(error)}")
+                part = Part(name=part.name)
+        else:
+            export.user.rules = export.user.rules or [r for r in rules if r.scope == "user"]
+            export.user.checks = export.user.checks or [c for c in checks if c["scope"] == "user"]
         if not everywhere or not part.is_empty:
             part.first_commits = first_commits(project)
             export.projects.append(part)
-        export.user.rules = export.user.rules or [r for r in rules if r.scope == "user"]
-        export.user.checks = export.user.checks or [c for c in checks if c["scope"] == "user"]
     return export
 
 

@@ -2,20 +2,18 @@
 
 import json
 import os
-from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from reflectd import hosts
+from reflectd.actions import import_rules
 from reflectd.actions.context import Context
-from reflectd.actions.export import Export, ExportedRule, ExportedSeed, Part, first_commits
+from reflectd.actions.export import first_commits
+from reflectd.actions.export_record import Export, ExportedRule, ExportedSeed, Part
+from reflectd.actions.import_arrived import Arrived
 from reflectd.checks import transfer
-from reflectd.rules import changes, gate, sameness
 from reflectd.seeds import cards, inbox
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
@@ -27,24 +25,6 @@ from reflectd.tasks import storage as tasks
 from reflectd.tasks.record import Task
 from reflectd.text import display
 from reflectd.text.redact import redact
-
-
-@dataclass
-class Arrived:
-    brought: list[tuple[str, str]] = field(default_factory=list)
-    """Each with its noun."""
-    already: int = 0
-    left: list[tuple[str, str]] = field(default_factory=list)
-    """Each with the reason."""
-    rule_files: Counter[str] = field(default_factory=Counter)
-    rule_ids: dict[str, str] = field(default_factory=dict)
-    """What each exported rule is called here."""
-    stranger: str = ""
-    """The exported project's name, if neither that nor its history is this one's."""
-
-    def count(self, is_new: bool, noun: str, name: str) -> None:
-        self.brought += [(noun, display.line(name))] if is_new else []
-        self.already += not is_new
 
 
 def parse(content: bytes, name: str) -> Export:
@@ -61,33 +41,70 @@ def parse(content: bytes, name: str) -> Export:
     raise ReflectdError(f"{name} is not what `reflectd export --json` writes ({problem})")
 
 
-def bring(context: Context, export: Export, *, others_seeds: bool = False) -> Arrived:
-    """Into this project only. From `--all`, that is the part with its history, or its name."""
-    project, arrived = context.project, Arrived()
-    ours = _matching(project, export.projects)
-    if not (ours or export.all_projects) and len(export.projects) == 1:
-        ours, arrived.stranger = export.projects, display.line(export.projects[0].name, 60)
+class Chosen(NamedTuple):
+    """What an export has for this folder."""
+
+    rules: list[ExportedRule]
+    checks: list[dict[str, Any]]
+    seeds: list[ExportedSeed]
+    tasks: list[Task]
+    others: list[str]
+    """The names of the projects that are left."""
+    stranger: str
+    """The exported project's name, if neither that nor its history is this one's."""
+
+
+def choose(project: Project, export: Export, *, others_seeds: bool) -> Chosen:
+    """From `--all`, this project's part is the one with its history, or its name."""
+    ours, stranger = _matching(project, export.projects), ""
+    is_over_all = import_rules.is_over_all_projects(project)
+    if not (ours or export.all_projects or is_over_all) and len(export.projects) == 1:
+        ours, stranger = export.projects, display.line(export.projects[0].name, 60)
     parts = [*ours, export.user]
-    seeds = [seed for part in (export.projects if others_seeds else ours) for seed in part.seeds]
-    for part in export.projects:
-        if all(part is not one for one in ours):
-            arrived.left.append((f"project {display.line(part.name)}", "run this in its folder"))
+    with_seeds = export.projects if others_seeds else ours
+    chosen = Chosen(
+        rules=[rule for part in parts for rule in part.rules],
+        checks=[check for part in parts for check in part.checks],
+        seeds=[seed for part in with_seeds for seed in part.seeds],
+        tasks=[task for part in ours for task in part.tasks],
+        others=[part.name for part in export.projects if all(part is not one for one in ours)],
+        stranger=stranger,
+    )
+    if is_over_all:
+        _make_private(chosen)
+    return chosen
+
+
+def bring(context: Context, chosen: Chosen, *, as_proposals: bool) -> Arrived:
+    project, arrived = context.project, Arrived()
+    for name in chosen.others:
+        arrived.left.append((f"project {display.line(name)}", "run this in its folder"))
     with files.all_or_nothing():
-        if rules := [rule for part in parts for rule in part.rules]:
-            with changes.editing(project, context.config) as editor:
-                for rule in rules:
-                    _rule(editor, rule, arrived)
-        for check in (check for part in parts for check in part.checks):
-            rule_id = arrived.rule_ids.get(str(check.get("rule")), check.get("rule"))
-            is_new = transfer.imported(project, [check | {"rule": rule_id}]) > 0
-            arrived.count(is_new, "check", str(check.get("id")))
-        for seed in seeds:
+        to_propose = import_rules.take(context, chosen.rules, arrived, as_proposals=as_proposals)
+        for check in chosen.checks:
+            _check(project, check, arrived)
+        for seed in chosen.seeds:
             _seed(project, seed, arrived)
+        # After the seeds, among which can be the very proposal that a rule was once made of.
+        for new in to_propose:
+            import_rules.propose(project, new, arrived)
         with tasks.locked(project):
-            for task in (task for part in ours for task in part.tasks):
+            for task in chosen.tasks:
                 _task(project, task, arrived)
     cards.read(project)  # so that the next session's start finds the index ready
     return arrived
+
+
+def _make_private(chosen: Chosen) -> None:
+    """A private rule holds in this one folder, and is written to no file in it."""
+    proposals = [seed for seed in chosen.seeds if seed.kind == "proposal"]
+    scoped: list[ExportedRule | ExportedSeed] = [*chosen.rules, *proposals]
+    for one in scoped:
+        if one.scope == "project":
+            one.scope = "private"
+    for check in chosen.checks:
+        if check.get("scope", "project") == "project":
+            check["scope"] = "private"
 
 
 def _matching(project: Project, parts: list[Part]) -> list[Part]:
@@ -97,28 +114,13 @@ def _matching(project: Project, parts: list[Part]) -> list[Part]:
     return named or related
 
 
-def _rule(editor: changes.Editor, rule: ExportedRule, arrived: Arrived) -> None:
-    what, spelling = f"rule {display.line(redact(rule.text), 50)}", sameness.identity(rule.text)
-    here, is_new, day = editor.find(spelling) or editor.find(rule.id), False, date.today()
-    if here is None and editor.was_removed(spelling):
-        return arrived.left.append((what, "you removed it here"))
-    with suppress(ValueError):  # a date typed by hand
-        day = date.fromisoformat(rule.date)
-    if here is None:
-        given: dict[str, Any] = {"scope": rule.scope, "paths": rule.paths, "said": rule.said}
-        try:
-            here, is_new = editor.add(rule.text, rule.category, day, force=True, **given)
-        except gate.Refused as error:
-            return arrived.left.append((what, str(error)))
-    history = editor.history(here)
-    history.said = history.said or redact(rule.said)
-    repeats = (
-        one.model_copy(update={"evidence": redact(one.evidence)}) for one in rule.recurrences
-    )
-    history.recurrences += [one for one in repeats if one not in history.recurrences]
-    arrived.rule_ids[rule.id] = here.id
-    arrived.rule_files.update([editor.shown(here.file)] if is_new else [])
-    return arrived.count(is_new, "rule", here.text)
+def _check(project: Project, check: dict[str, Any], arrived: Arrived) -> None:
+    name, rule_id = str(check.get("id")), str(check.get("rule") or "")
+    if rule_id in arrived.left_rule_ids:
+        arrived.left.append((f"check {display.line(name, 70)}", "its rule was left"))
+        return
+    check = check | {"rule": arrived.rule_ids.get(rule_id, rule_id)}
+    arrived.count(transfer.imported(project, [check]) > 0, "check", name)
 
 
 def _seed(project: Project, exported: ExportedSeed, arrived: Arrived) -> None:

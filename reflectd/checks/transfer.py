@@ -44,8 +44,11 @@ def imported(project: Project, items: Iterable[Mapping[str, Any]]) -> int:
     return new
 
 
-def as_markdown(item: Mapping[str, Any]) -> str:
-    keys = (f"      {key} = {toml.literal(item[key])}" for key in definition.KEYS if key in item)
-    state = f"{'on' if item['on'] else 'off'}, {item['scope']}"
-    says = " ".join(item["says"].split())
-    return "\n".join((f"- **{item['id']}** ({state}): {says}", "", *keys))
+def tie(project: Project, waited_for: str, rule_id: str, says: str) -> None:
+    """Gives the drafts that came with a proposed rule to the rule that was made of it."""
+    with drafts.lock():
+        for check in catalog.listed(project):
+            is_draft = check.file == catalog.draft_file(project, check.scope, check.id)
+            if check.definition and check.rule == waited_for and is_draft and not check.on:
+                tied = check.definition._replace(rule=rule_id, says=says)
+                files.write(check.file, toml.revised(check.text, tied))

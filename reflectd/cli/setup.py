@@ -34,17 +34,18 @@ def doctor(as_json: bool) -> None:
 @click.command("import")
 @click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
 @click.option("--all", "all_projects", is_flag=True, help="Bring other projects' seeds here too.")
-@common.needless_yes_option
+@click.option("--yes", "-y", is_flag=True, help="Add the rules of FILE without asking.")
 @common.json_option
-def import_(file: str | None, all_projects: bool, as_json: bool) -> None:
+def import_(file: str | None, all_projects: bool, yes: bool, as_json: bool) -> None:
     """Move in from cc-reflection, cc-dice, SpecWeave and auto memory. Their files stay.
 
-    With FILE, take in what `reflectd export --json` wrote. Its checks arrive off.
+    With FILE, take in what `reflectd export --json` wrote. It lists the new rules and asks.
+    With no terminal and no --yes, they arrive as proposals. Checks always arrive off.
     """
     if file is not None:
-        from reflectd.cli import export
+        from reflectd.cli import import_file
 
-        export.import_file(file, all_projects, as_json)
+        import_file.run(file, others_seeds=all_projects, yes=yes, as_json=as_json)
         return
     context = Context.here()
     with importing() as importer:

@@ -125,3 +125,16 @@ def test_an_import_that_cannot_be_saved_changes_nothing(world, disk):
     assert world.config_file.read_text() == "" and not (world.project / "CLAUDE.md").exists()
     disk.mend()
     assert len(world.json("import", "--all")["brought"]) == 3
+
+
+def test_rules_that_were_undone_come_again_and_none_goes_above_all_projects(world):
+    rule = "- **2021-02-03**: Review every migration twice\n"
+    for folder in (world.project, world.home, world.base):
+        write(folder / ".specweave/skill-memories/review.md", rule)
+    for folder in (world.base, world.home):
+        done = world.json("import", cwd=folder)
+        assert not (folder / "CLAUDE.md").exists()
+        assert done["brought"] == [] and "all your projects" in done["left"][0]["why"]
+    for _ in range(2):
+        assert len(world.json("import")["brought"]) == 1
+        world.run("rule", "undo")

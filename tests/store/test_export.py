@@ -1,24 +1,14 @@
 import json
 import shutil
 
-import pytest
 from markdown_it import MarkdownIt
 
 from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, switch_on
 from tests.harness.session import Session
-from tests.harness.world import World
 
 TITLE = 'Don\'t retry parse() on "4xx" & 5xx; #(id) $HOME 界 List<T>'
 WHY = "# Not a heading\n```\nand a fence that never closes"
 PRIVATE, USERS = "Use my staging database for tests.", "Answer in British English, always."
-
-
-@pytest.fixture
-def other(warm):
-    """Another machine."""
-    made = World("home", warm)
-    yield made
-    made.close()
 
 
 def fill(world):
@@ -51,7 +41,7 @@ def test_another_machine_gets_everything_once_and_its_checks_off(world, other):
     fill(world)
     other.install()
     (file := other.home / "shop.json").write_text(world.run("export", "--json"))
-    said = other.run("import", file)
+    said = other.run("import", file, "--yes")
     assert said.startswith("Brought 4 rules, 2 checks, 2 seeds, 1 task.\nWrote 1 rule to ")
     assert holdings(other) == holdings(world)
     assert sum(rule["recurrences"] for rule in other.json("rule", "list")) == 1
@@ -60,7 +50,7 @@ def test_another_machine_gets_everything_once_and_its_checks_off(world, other):
     assert not (other.project / ".reflectd").exists()
 
     again = other.json("import", "-", stdin=file.read_text().encode("utf-16"))
-    assert again == {"brought": [], "left": [], "already": 9}
+    assert again == {"brought": [], "left": [], "already": 9, "proposed": [], "differing": []}
     assert holdings(other) == holdings(world) and other.json("status")["problems"] == []
 
     private = next(rule for rule in other.json("rule", "list") if rule["scope"] == "private")
@@ -103,6 +93,8 @@ def test_of_all_projects_a_clone_takes_its_own(world):
     assert world.json("import", "-", stdin=text, cwd=clone) == {
         "brought": ["seed Of the shop"],
         "already": 1,
+        "proposed": [],
+        "differing": [],
         "left": [{"what": "project deleted", "why": "run this in its folder"}],
     }
     assert world.git("status", "--porcelain", cwd=clone) == ""
@@ -128,10 +120,10 @@ def test_a_bad_file_or_a_full_disk_changes_nothing(world, disk):
         export_of(seeds=[good, {"title": " "}]): "needs a title",
         export_of(checks=[{"id": "x", "says": "No.", "edit": ["*"], "text": "("}]): "the check 'x'",
     }.items():
-        assert cause in world.refusal("import", "-", stdin=content)
+        assert cause in world.refusal("import", "-", "--yes", stdin=content)
         assert world.git("status", "--porcelain") == "" and world.seeds() == []
     disk.fill()
-    assert "No space left" in world.refusal("import", "-", stdin=export_of(seeds=[good]))
+    assert "No space left" in world.refusal("import", "-", "--yes", stdin=export_of(seeds=[good]))
     assert world.git("status", "--porcelain") == ""
     disk.mend()
     assert len(world.json("import", "-", stdin=export_of(seeds=[good]))["brought"]) == 2
@@ -164,5 +156,5 @@ def test_another_projects_rules_never_arrive_unnoticed(world):
     world.run("rule", "add", LINT, cwd=api)
     done = world.json("import", "-", stdin=world.run("export", "--all", "--json"))
     assert done["brought"] == [] and done["left"][0]["what"] == "project api"
-    said = world.run("import", "-", stdin=world.run("export", "--json", cwd=api))
+    said = world.run("import", "-", "--yes", stdin=world.run("export", "--json", cwd=api))
     assert said.startswith("Brought 1 rule from another project, api.")

@@ -100,7 +100,7 @@ def test_approved_checks_hold_and_uninstall_undoes_that_releases_install(stored)
 
 
 def test_its_export_is_taken_in(world):
-    said = world.run("import", SAMPLES / "export.json")
+    said = world.run("import", SAMPLES / "export.json", "--yes")
     assert said.startswith("Brought 5 rules, 5 checks, 4 seeds, 1 task.")
 
 

@@ -40,6 +40,11 @@ class Importer:
                 self.done.keys.append(key)
                 self.brought.append(display.line(redact(what)))
 
+    def forget(self, key: str) -> None:
+        """So that it can be brought again."""
+        if key in self.done.keys:
+            self.done.keys.remove(key)
+
     def leave(self, what: object, reason: str) -> None:
         self.left.append((display.line(redact(str(what))), reason))
 

@@ -3,6 +3,7 @@
 from datetime import date
 from functools import partial
 
+from reflectd.actions import import_plan, import_rules
 from reflectd.actions.context import Context
 from reflectd.rules import changes, section
 from reflectd.rules.changes import Editor
@@ -17,6 +18,9 @@ def bring(context: Context, importer: Importer) -> None:
     paths = sorted((project.root / ".specweave" / "skill-memories").glob("*.md"))
     if not paths:
         return
+    if import_rules.is_over_all_projects(project):
+        importer.leave(paths[0].parent, "rules in this folder would load in all your projects")
+        return
     with changes.editing(project, context.config) as rules:
         for path in paths:
             if not project.inside(path):
@@ -28,6 +32,8 @@ def bring(context: Context, importer: Importer) -> None:
                 category = path.stem.replace("-", " ").title()
                 for rule in found:
                     key = f"rule {project.id} {rule.spelling}"
+                    if import_plan.was_undone(rules, rule.spelling):
+                        importer.forget(key)
                     importer.once(key, f"rule “{rule.text}”", partial(_add, rules, rule, category))
                 taken = page.literal.union(*(rule.lines for rule in found))
                 for number, line in enumerate(page.lines):

@@ -1,0 +1,78 @@
+"""Finds private rules, quotes and the home folder in the prose of seeds and tasks."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reflectd.actions import export_private
+from reflectd.actions.export_record import ExportedSeed, Part
+from reflectd.rules.ruleset import RuleSet
+from reflectd.seeds import snapshot
+from reflectd.store.projects import Project
+
+_MARK = "[private]"
+# Anything shorter, such as "go on", is also found in other people's sentences.
+_SHORTEST = 12
+_PROSE = {
+    *("title", "rationale", "artifact", "outcome", "conclusion", "result"),
+    *("requirements", "review", "improvements", "comment", "description"),
+}
+
+
+class Censor(NamedTuple):
+    phrases: list[str]
+    root: Path
+
+    def with_turns_of(self, project: Project, seed: ExportedSeed) -> "Censor":
+        """The agents that wrote and expanded a seed had read its turns."""
+        said = [turn.user for turn in snapshot.load(project, seed.id).turns]
+        return self._replace(phrases=[*_phrases(said), *self.phrases])
+
+    def clean(self, value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: self.clean(each, name) for name, each in value.items()}
+        if isinstance(value, list):
+            return [self.clean(each, key) for each in value]
+        if key in _PROSE:
+            return self._without_paths(self._without_phrases(value))
+        return value
+
+    def _without_phrases(self, text: str) -> str:
+        plain = _plain(text)
+        for phrase in self.phrases:
+            if phrase in plain:
+                in_any_layout = r"\s+".join(map(re.escape, phrase.split()))
+                text = re.sub(in_any_layout, _MARK, text, flags=re.IGNORECASE)
+        return text
+
+    def _without_paths(self, text: str) -> str:
+        home = Path.home()
+        if not home.is_relative_to(self.root):
+            text = text.replace(f"{self.root}/", "")
+        for spelling in (home.resolve(), home):
+            text = re.sub(rf"{re.escape(str(spelling))}(?![\w-])", "~", text)
+        return text
+
+
+def of(rules: RuleSet, part: Part) -> Censor:
+    known = [*export_private.shown_quotes(part), *export_private.other_quotes(part)]
+    for rule in rules.everything:
+        history = rules.history(rule)
+        known += [history.said, *(recurrence.evidence for recurrence in history.recurrences)]
+        if rule.scope != "project":
+            known += [rule.text, history.replaces]
+    for seed in part.seeds:
+        if seed.kind == "proposal" and seed.scope != "project":
+            known.append(seed.title)
+    return Censor(_phrases(known), rules.project.root)
+
+
+def _phrases(texts: Iterable[str]) -> list[str]:
+    """The longest first, so that none is cut apart by one within it."""
+    plain = {_plain(text).rstrip(".!?。…") for text in texts}
+    return sorted((one for one in plain if len(one.encode()) >= _SHORTEST), key=len, reverse=True)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())

@@ -1,0 +1,59 @@
+"""`reflectd import FILE`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from reflectd.actions import import_export, import_plan
+from reflectd.actions.context import Context
+from reflectd.actions.import_export import Chosen
+from reflectd.actions.import_plan import New
+from reflectd.cli import common, import_views
+from reflectd.rules import ruleset
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
+
+_QUICK_SEEDS = 500
+_ANSWERS = click.Choice(["y", "yes", "p", "n", "no"], case_sensitive=False)
+
+
+def run(name: str, *, others_seeds: bool, yes: bool, as_json: bool) -> None:
+    context, is_attended = Context.here(), common.is_attended() and name != "-"
+    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+        content = file.read(limits.EXPORT_BYTES + 1)
+    export = import_export.parse(content, "standard input" if name == "-" else name)
+    chosen = import_export.choose(context.project, export, others_seeds=others_seeds)
+    as_proposals = not yes
+    if is_attended and not yes:
+        as_proposals = _ask(context, chosen)
+    if len(chosen.seeds) > _QUICK_SEEDS:
+        common.note(f"Going through {len(chosen.seeds):,} seeds. Ctrl-C takes the import back.")
+    arrived = import_export.bring(context, chosen, as_proposals=as_proposals)
+    lines = import_views.outcome(arrived, chosen.stranger)
+    common.report(as_json, import_views.fields(arrived), *lines)
+
+
+def _ask(context: Context, chosen: Chosen) -> bool:
+    """Returns whether the new rules are only to be proposed."""
+    rules = ruleset.peek(context.project, context.config, None)
+    new = [one for one in import_plan.of(rules, chosen.rules) if isinstance(one, New)]
+    if not new:
+        return True
+    common.note("\n".join(import_views.listing(new, chosen.stranger)))
+    question = "Add them? y: yes   p: as proposals, to decide one by one   n: import nothing"
+    try:
+        answer = click.prompt(
+            f"\n{question}\n[y/p/N]",
+            default="n",
+            type=_ANSWERS,
+            show_choices=False,
+            show_default=False,
+            err=True,
+        )
+    except click.Abort:
+        common.note("")
+        answer = "n"
+    if answer in ("n", "no"):
+        raise ReflectdError("nothing was changed")
+    return bool(answer == "p")

@@ -1,0 +1,121 @@
+"""No rule of an export is written unless the user says so."""
+
+import json
+
+from tests.harness.terminal import Terminal
+
+PNPM = "Install packages with pnpm, because the lockfile is pnpm's."
+CENTS = "Keep prices in whole cents."
+STAGING = "Use my staging database for tests."
+BRITISH = "Answer in British English, always."
+
+
+def saved(world, name="shop", **more):
+    rules = [
+        {"id": "r1", "text": PNPM, "date": "2021-02-03", "category": "Tooling"},
+        {"id": "r2", "text": CENTS, "paths": ["src/**"], "category": "Money"},
+        {"id": "r3", "text": STAGING, "scope": "private"},
+    ]
+    check = {"id": "no-npm", "rule": "r1", "says": PNPM, "run": ["npm install"], "on": True}
+    part = {"name": name, "rules": rules, "checks": [check], "seeds": [{"title": "An idea"}]}
+    user = {"rules": [{"id": "r4", "text": BRITISH, "scope": "user"}]}
+    (file := world.base / "export.json").write_text(
+        json.dumps({"format": 2, "projects": [part | more], "user": user})
+    )
+    return file
+
+
+def rules(world, **options):
+    return {rule["text"]: rule for rule in world.json("rule", "list", **options)}
+
+
+def waiting(world):
+    return {seed["title"]: seed for seed in world.seeds("active") if seed["kind"] == "proposal"}
+
+
+def test_unasked_the_rules_are_proposals_which_a_later_yes_settles(world):
+    accepted_there = {"kind": "proposal", "title": STAGING, "archived": "2021-02-03T00:00:00Z"}
+    file = saved(world, seeds=[accepted_there])
+    said = world.run("import", file)
+    assert rules(world) == {} and world.git("status", "--porcelain") == ""
+    proposals = waiting(world)
+    scopes = {text: seed["scope"] for text, seed in proposals.items()}
+    assert scopes == {PNPM: "project", CENTS: "project", STAGING: "private", BRITISH: "user"}
+    assert f"{proposals[BRITISH]['id']}  user     {BRITISH}" in said
+    assert world.json("import", file)["brought"] == [] and waiting(world) == proposals
+
+    for text in (PNPM, CENTS):
+        world.run("rule", "accept", proposals[text]["id"])
+    kept = rules(world)
+    assert (kept[CENTS]["paths"], kept[CENTS]["category"]) == (["src/**"], "Money")
+    [check] = world.json("check", "list")
+    assert (check["rule"], check["rule_state"], check["on"]) == (kept[PNPM]["id"], None, False)
+
+    world.run("seed", "archive", proposals[BRITISH]["id"])
+    done = world.json("import", file, "--yes")
+    assert done["brought"] == [f"rule {STAGING}"] and waiting(world) == {}
+    assert done["left"] == [{"what": f"rule {BRITISH}", "why": "you turned it down here"}]
+
+
+def test_an_undone_import_can_be_repeated_either_way(world):
+    file = saved(world)
+    for _ in range(2):
+        world.run("import", file, "--yes")
+        assert len(rules(world)) == 4 and waiting(world) == {}
+        world.run("rule", "undo")
+        world.run("seed", "purge", "--yes")
+        world.run("import", file)
+        assert rules(world) == {} and len(waiting(world)) == 4
+    assert len(world.json("check", "list")) == 1
+
+
+def test_at_a_terminal_it_lists_the_rules_with_their_places_and_asks(world):
+    file = saved(world)
+
+    def answer(*keys):
+        terminal = Terminal(world, "reflectd", "import", file, size=(80, 40))
+        asked = terminal.see("[y/p/N]")
+        terminal.press(*keys, "Enter")
+        return asked, terminal.see("[exit ")
+
+    asked, end = answer()
+    assert f"For everyone in this project, in CLAUDE.md:\n  - {PNPM}" in asked
+    assert f"ALL your projects, in ~/.claude/rules/reflectd.md:\n  - {BRITISH}" in asked
+    assert f"{CENTS} (only for src/**)" in asked and STAGING in asked
+    assert "nothing was changed\n[exit 1]" in end
+    assert (rules(world), world.seeds(), world.json("check", "list")) == ({}, [], [])
+    answer("p")
+    assert rules(world) == {} and len(waiting(world)) == 4
+    answer("y")
+    assert len(rules(world)) == 4 and waiting(world) == {}
+
+
+def test_a_wording_that_differs_is_shown(world):
+    file, fractions = saved(world), "Keep prices in whole cents, and never in fractions."
+    edited = "Install packages with yarn from now on."
+    rule = world.json("rule", "add", PNPM)["id"]
+    world.run("rule", "edit", rule, edited)
+    world.run("rule", "add", fractions)
+    said = world.run("import", file)
+    assert f"  here:      {edited}\n  the file:  {PNPM}" in said
+    assert f"  here:      {fractions}\n  the file:  {CENTS}" in said
+    assert {"id": rule, "here": edited, "file": PNPM} in world.json("import", file)["differing"]
+    assert set(rules(world)) == {edited, fractions}
+
+
+def test_project_rules_go_neither_into_the_home_folder_nor_above_it(world):
+    world.configure(rules__file="CLAUDE.md")
+    for folder in (world.base, world.home):
+        done = world.json("import", saved(world), "--yes", cwd=folder)
+        assert not (folder / "CLAUDE.md").exists()
+        assert done["left"] == [{"what": "project shop", "why": "run this in its folder"}]
+        assert list(rules(world, cwd=folder)) == [BRITISH]
+
+        proposal = {"kind": "proposal", "title": "Squash before you merge."}
+        world.run("import", saved(world, folder.name, seeds=[proposal]), cwd=folder)
+        for seed in world.seeds(cwd=folder):
+            world.run("rule", "accept", seed["id"], cwd=folder)
+        scopes = [rule["scope"] for rule in rules(world, cwd=folder).values()]
+        assert sorted(scopes) == [*["private"] * 4, "user"]
+        assert world.json("check", "list", cwd=folder)[0]["scope"] == "private"
+        assert not (folder / "CLAUDE.md").exists() and not (folder / ".claude/CLAUDE.md").exists()
