@@ -1,8 +1,8 @@
 """The hook client: forwards its standard input and environment, and prints the daemon's reply.
 
 `hosts/hook_script.py` makes a program of this file by adding a first line and a call of `main`.
-That runs after every answer, so it imports only what is built in. The rest of reflectd talks to
-the daemon through these same functions.
+That runs after every answer, so it imports only what is built in, and keeps the second half as
+text until it is needed. The rest of reflectd talks to the daemon through these same functions.
 
     request   reflectd/1 OPERATION ENVIRONMENT_BYTES BODY_BYTES \\n environment body
     reply     reflectd/1 VERSION BODY_BYTES \\n body
@@ -16,11 +16,11 @@ import time
 
 PROTOCOL = b"reflectd/1"
 DEADLINE_SECONDS = 0.85
-# A session's note carries rules and is sent once, so it waits longer for a daemon that is starting.
+# A session's note is sent once, and a banned call runs once. Both wait for a starting daemon.
 COLD_START_SECONDS = 3.0
-HOST_FOLDERS = (b"CLAUDE_CONFIG_DIR", b"CODEX_HOME")
-# All that a daemon inherits. It outlives its starter, and must not hold that shell's credentials.
-INHERITED = (b"HOME", b"PATH", b"USER", b"TMPDIR", *HOST_FOLDERS)
+TOLD_FOLDER = b"/told-of-outage"
+_REST = ""
+"""In the program, the second half of this file. Python compiles a program at each run."""
 
 
 def xdg_folder(variable: bytes, default: bytes) -> bytes:
@@ -50,6 +50,82 @@ def connect(timeout: float) -> _socket.socket:
     return connection
 
 
+def exchange(connection: _socket.socket, operation: bytes, body: bytes) -> tuple[bytes, bytes]:
+    """Sends one request, and returns the daemon's version and its reply."""
+    environment = b"\0".join([key + b"=" + value for key, value in posix.environ.items()])
+    header = b"%s %s %d %d\n" % (PROTOCOL, operation, len(environment), len(body))
+    try:
+        connection.sendall(header + environment + body)
+        head, _, reply = connection.recv(65536).partition(b"\n")
+        protocol, version, size = head.split()
+        while len(reply) < int(size) and (more := connection.recv(65536)):
+            reply += more
+    finally:
+        connection.close()
+    if protocol != PROTOCOL or len(reply) != int(size):
+        raise ValueError("not a reply")
+    return version, reply
+
+
+def _field(payload: bytes, name: bytes) -> bytes:
+    """A plain word of the payload. Importing `json` would double the hook's time."""
+    return payload.partition(b'"%s"' % name)[2].partition(b'"')[2].partition(b'"')[0]
+
+
+def _told(payload: bytes) -> bytes:
+    """The mark of a session that has been told of the outage."""
+    return TOLD_FOLDER + b"/" + _field(payload, b"session_id")[:100].hex().encode()
+
+
+def main(operation: bytes, start_daemon: list[str]) -> None:
+    payload = b""
+
+    def when_late(*_: object) -> None:
+        exec(_REST, globals())
+        _wait_on_or_give_up(payload, longest - seconds)
+
+    _signal.signal(_signal.SIGALRM, when_late)
+    try:
+        # The tests allow more time, so that a busy machine does not fail them.
+        seconds = float(posix.environ.get(b"REFLECTD_HOOK_SECONDS", DEADLINE_SECONDS))
+        longest = float(posix.environ.get(b"REFLECTD_START_SECONDS", COLD_START_SECONDS))
+        _signal.setitimer(_signal.ITIMER_REAL, seconds)
+        payload = sys.stdin.buffer.read()
+        try:
+            connection = connect(seconds + longest)
+        except OSError:
+            exec(_REST, globals())
+            connection = connect_or_start(start_daemon, seconds + longest)
+        _, reply = exchange(connection, operation, payload)
+        _signal.setitimer(_signal.ITIMER_REAL, 0)
+    except BaseException:
+        exec(_REST, globals())
+        _give_up(payload)
+    try:
+        sys.stdout.buffer.write(reply)
+        sys.stdout.buffer.flush()
+        posix.unlink(data_folder() + _told(payload))  # the next outage is news again
+    finally:
+        posix._exit(0)
+
+
+# The second half: where no daemon answers at once.
+
+SIDE_FILE, SERVING = b"/daemon.side", b"serving"
+ELSEWHERE = (
+    "the daemon runs on the other side of a container or sandbox that shares this data folder; "
+    "run `reflectd daemon stop` there, or give the container its own XDG_DATA_HOME"
+)
+_OFF_HERE = "no checks, private rules or recording in this session: " + ELSEWHERE
+_UNCHECKED = (
+    "a tool call went through unchecked, because the daemon did not answer. "
+    "So will others until it does; run `reflectd doctor`"
+)
+HOST_FOLDERS = (b"CLAUDE_CONFIG_DIR", b"CODEX_HOME")
+# All that a daemon inherits. It outlives its starter, and must not hold that shell's credentials.
+INHERITED = (b"HOME", b"PATH", b"USER", b"TMPDIR", *HOST_FOLDERS)
+
+
 def connect_or_start(command: list[str], timeout: float) -> _socket.socket:
     give_up = time.monotonic() + timeout
     starter = daemon = None
@@ -60,6 +136,8 @@ def connect_or_start(command: list[str], timeout: float) -> _socket.socket:
             except (FileNotFoundError, ConnectionRefusedError):
                 pass
             if starter is None:
+                if is_out_of_reach():
+                    raise ConnectionRefusedError(ELSEWHERE)
                 starter = _become_starter()
             elif daemon is None:
                 daemon = _spawn(command)
@@ -105,53 +183,90 @@ def _spawn(command: list[str]) -> int:
         posix._exit(1)
 
 
-def exchange(connection: _socket.socket, operation: bytes, body: bytes) -> tuple[bytes, bytes]:
-    """Sends one request, and returns the daemon's version and its reply."""
-    environment = b"\0".join([key + b"=" + value for key, value in posix.environ.items()])
-    header = b"%s %s %d %d\n" % (PROTOCOL, operation, len(environment), len(body))
+def own_side() -> list[bytes]:
+    """Names the pids that this process sees, and then the files. There is one side on macOS."""
     try:
-        connection.sendall(header + environment + body)
-        head, _, reply = connection.recv(65536).partition(b"\n")
-        protocol, version, size = head.split()
-        while len(reply) < int(size) and (more := connection.recv(65536)):
-            reply += more
-    finally:
-        connection.close()
-    if protocol != PROTOCOL or len(reply) != int(size):
-        raise ValueError("not a reply")
-    return version, reply
+        with open("/proc/sys/kernel/random/boot_id", "rb") as boot:
+            pids = boot.read().strip() + posix.readlink(b"/proc/self/ns/pid")
+        return [pids, posix.readlink(b"/proc/self/ns/mnt")]
+    except OSError:
+        return [b"-", b"-"]
 
 
-def _give_up(*_: object) -> None:
-    """Leaves a mark for `status` and `doctor`, and tells the client nothing."""
+def daemons_side() -> list[bytes]:
+    """Its `own_side`, and then SERVING once it does. Empty unless a daemon has a socket."""
+    import fcntl
+
     try:
-        flags = posix.O_CREAT | posix.O_WRONLY | posix.O_TRUNC
-        posix.open(data_folder() + b"/hook-failed", flags, 0o600)
-    finally:
-        posix._exit(0)
+        with open(data_folder() + SIDE_FILE, "rb") as file:
+            words = file.read().split()
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return words
+    except OSError:
+        pass
+    return []
 
 
-def _is_down() -> bool:
+def is_out_of_reach() -> bool:
+    if daemons_side()[:2] in ([], own_side()):
+        return False
     try:
-        connect(DEADLINE_SECONDS).close()
-    except (FileNotFoundError, ConnectionRefusedError):
+        connect(0.1).close()
+    except OSError:
         return True
     return False
 
 
-def main(operation: bytes, start_daemon: list[str]) -> None:
-    _signal.signal(_signal.SIGALRM, _give_up)
+def _wait_on_or_give_up(payload: bytes, more_seconds: float) -> None:
+    if more_seconds <= 0 or not _may_wait(_field(payload, b"hook_event_name")):
+        _give_up(payload)
+    _signal.signal(_signal.SIGALRM, lambda *_: _give_up(payload, has_waited=True))
+    _signal.setitimer(_signal.ITIMER_REAL, more_seconds)
+
+
+def _may_wait(event: bytes) -> bool:
+    # A daemon that has only just begun to serve has yet to load the checks.
+    is_starting = SERVING not in daemons_side() or _age(SIDE_FILE) < 2
+    if event == b"PreToolUse":
+        return is_starting and _age(b"/hook-waited") > 60
+    return is_starting and event == b"SessionStart"
+
+
+def _give_up(payload: bytes, has_waited: bool = False) -> None:
     try:
-        # The tests allow more time, so that a busy machine does not fail them.
-        seconds = float(posix.environ.get(b"REFLECTD_HOOK_SECONDS", DEADLINE_SECONDS))
-        _signal.setitimer(_signal.ITIMER_REAL, seconds)
-        payload = sys.stdin.buffer.read()
-        if b'"SessionStart"' in payload and seconds < COLD_START_SECONDS and _is_down():
-            _signal.setitimer(_signal.ITIMER_REAL, seconds := COLD_START_SECONDS)
-        _, reply = exchange(connect_or_start(start_daemon, seconds), operation, payload)
         _signal.setitimer(_signal.ITIMER_REAL, 0)
-        sys.stdout.buffer.write(reply)
-        sys.stdout.buffer.flush()
-    except BaseException:
-        _give_up()
-    posix._exit(0)
+        event = _field(payload, b"hook_event_name")
+        if is_out_of_reach():  # no mark for `status`, for all is well on the daemon's side
+            if event in (b"SessionStart", b"Stop", b"PreToolUse"):
+                _tell_once(payload, _OFF_HERE)
+            return
+        if event == b"PreToolUse":
+            _tell_once(payload, _UNCHECKED)
+            if has_waited:
+                _leave(b"/hook-waited")
+        _leave(b"/hook-failed")
+    finally:
+        posix._exit(0)
+
+
+def _tell_once(payload: bytes, line: str) -> None:
+    """Both hosts show this reply to the user, and decide nothing by it."""
+    if not posix.access(data_folder() + _told(payload), posix.F_OK):
+        posix.write(1, b'{"systemMessage": "reflectd: %s"}' % line.encode())
+        if not posix.access(data_folder() + TOLD_FOLDER, posix.F_OK):
+            posix.mkdir(data_folder() + TOLD_FOLDER, 0o700)
+        _leave(_told(payload))
+
+
+def _age(mark: bytes) -> float:
+    try:
+        return abs(time.time() - posix.stat(data_folder() + mark).st_mtime)
+    except OSError:
+        return float("inf")
+
+
+def _leave(mark: bytes) -> None:
+    posix.close(
+        posix.open(data_folder() + mark, posix.O_CREAT | posix.O_WRONLY | posix.O_TRUNC, 0o600)
+    )

@@ -2,6 +2,7 @@
 
 import click
 
+from reflectd import hook
 from reflectd.cli import common
 from reflectd.system import daemon_client, paths
 
@@ -17,13 +18,17 @@ def run() -> None:
     from reflectd.daemon import lifecycle
 
     if (held := lifecycle.claim()) is None:
+        if daemon_client.is_elsewhere():
+            return common.note(f"reflectd: {hook.ELSEWHERE}")
         return common.note(f"The daemon is running already (pid {daemon_client.pid()}).")
 
     from reflectd.daemon import app, log
     from reflectd.setup import install
 
     with log.guard("serving"):
-        app.Daemon(held, install.refresh).serve()
+        ready = app.Daemon(held, install.refresh)
+        held.side.say_serving()
+        ready.serve()
     raise SystemExit(1)
 
 

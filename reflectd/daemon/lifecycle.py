@@ -8,7 +8,8 @@ import time
 from contextlib import suppress
 
 from reflectd import hook
-from reflectd.system import daemon_client, files, paths
+from reflectd.daemon.side import SideFile
+from reflectd.system import daemon_client, files, paths, processes
 
 _SYSTEMD_SOCKET = 3
 _BACKLOG = 256
@@ -22,6 +23,7 @@ class LockedSocket:
         self.activated = activated
         self._path = listener.getsockname()
         self._code = _installed_code()
+        self.side = SideFile()
 
     def is_upgraded(self) -> bool:
         return _installed_code() not in (self._code, None)
@@ -35,6 +37,7 @@ class LockedSocket:
         return not os.path.exists(os.__file__)
 
     def give_up_socket(self) -> None:
+        self.side.withdraw()
         if not self.activated and not self.is_cut_off():
             os.unlink(self._path)
 
@@ -52,6 +55,7 @@ def claim() -> LockedSocket | None:
         listener = socket.socket(fileno=_SYSTEMD_SOCKET)
         paths.remember_runtime(os.path.dirname(listener.getsockname()))
         return LockedSocket(listener, activated=True)
+    paths.remember_runtime(str(paths.runtime()))
     listener = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM)
     paths.socket().unlink(missing_ok=True)  # with the lock in hand, it can only be stale
     listener.bind(str(paths.socket()))
@@ -74,10 +78,10 @@ def _take_lock(*, evict: bool) -> bool:
             os.ftruncate(lock, 0)
             os.write(lock, str(os.getpid()).encode())
             return True
-        if not evict and _is_served():
+        if hook.is_out_of_reach() or (not evict and _is_served()):
             break
-        if attempt == 10 and (holder := daemon_client.pid()):
-            os.kill(holder, signal.SIGTERM)
+        if attempt == 10 and (holder := daemon_client.process()):
+            processes.send(signal.SIGTERM, [holder])
         time.sleep(0.05)
     return False
 

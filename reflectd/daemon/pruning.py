@@ -1,8 +1,12 @@
 """Prunes the daemon's own records. Seeds, rules and tasks are never pruned."""
 
+import os
 import shutil
+from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 
+from reflectd import hook
 from reflectd.config import opting_out
 from reflectd.jobs import record as job_records
 from reflectd.sessions import record as session_records
@@ -26,8 +30,18 @@ def sessions() -> set[Project]:
     for rank, session in enumerate(over):
         if rank >= KEEP_SESSIONS or now - session.seen > KEEP_SESSIONS_FOR:
             session_records.path_of(session.id).unlink(missing_ok=True)
+    _forget_old_outages()
     folders = {session.cwd for session in live}
     return {projects.find(cwd) for cwd in folders if not opting_out.is_excluded(cwd)}
+
+
+def _forget_old_outages() -> None:
+    """The hook leaves a mark for each session that it told, and some never reach a daemon again."""
+    too_old = (records.now() - KEEP_SESSIONS_FOR).timestamp()
+    for mark in Path(os.fsdecode(hook.data_folder() + hook.TOLD_FOLDER)).glob("*"):
+        with suppress(OSError):
+            if mark.stat().st_mtime < too_old:
+                mark.unlink()
 
 
 def jobs() -> None:

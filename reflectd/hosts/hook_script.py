@@ -15,6 +15,7 @@ from reflectd import hosts
 from reflectd.hosts import Host
 from reflectd.system import files, paths
 
+_SECOND_HALF = "# The second half: where no daemon answers at once.\n"
 _LONGEST_SHEBANG = 127
 _SHARED_FOLDERS = ("/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 
@@ -22,6 +23,8 @@ _SHARED_FOLDERS = ("/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 def text(host: Host) -> str:
     operation = "hook" if host == hosts.DEFAULT else f"hook-{host.name}"
     source = (paths.PACKAGE / "hook.py").read_text("utf-8")
+    first, second = source.split(_SECOND_HALF)
+    source = f"{first}_REST = r'''{second}'''\n"
     start = [*paths.SELF, "daemon", "run"]
     return f"{_opening(interpreter())}\n{source}\n\nmain({operation.encode()!r}, {start!a})\n"
 

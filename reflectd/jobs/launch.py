@@ -72,16 +72,18 @@ def is_alive(job: Job) -> bool:
 
 def stop(job: Job) -> None:
     """Gives the agent a moment to quit by itself, which is when the client books its cost."""
-    # While the lock is held, the pid is still the job's.
-    if job.pid and job.claimed and is_alive(job):
-        with suppress(ProcessLookupError):
-            os.kill(job.pid, signal.SIGTERM)  # it passes that on, once: a second would be fatal
+    if not job.claimed or job.pid is None:
+        return
+    leader = processes.proven(job.pid, lambda one: processes.runs(one, "job", "run", job.id))
+    if leader and is_alive(job):
+        # Listed now, while the leader proves that the group is the job's.
+        group = processes.all_proven(lambda one: os.getpgid(one.pid) == leader.pid)
+        processes.send(signal.SIGTERM, [leader])  # it passes that on, once: a second would be fatal
         give_up = time.monotonic() + GRACE_SECONDS
         while is_alive(job) and time.monotonic() < give_up:
             time.sleep(0.02)
-        processes.signal_group(job.pid, signal.SIGKILL)
-    if job.claimed:
-        processes.kill_marked(job.id)
+        processes.send(signal.SIGKILL, group)
+    processes.kill_marked(job.id)
 
 
 def close_window(job: Job, caller_env: Mapping[str, str]) -> None:

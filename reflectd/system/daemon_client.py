@@ -4,13 +4,15 @@ import json
 import os
 import signal
 import time
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reflectd import __version__, hook
-from reflectd.system import files, paths
+from reflectd.system import files, paths, processes
 from reflectd.system.errors import ReflectdError
+
+if TYPE_CHECKING:
+    from psutil import Process
 
 _TIMEOUT_SECONDS = 20
 STUCK = "the daemon does not answer; run `reflectd daemon stop`, then `reflectd daemon start`"
@@ -34,8 +36,42 @@ def pid() -> int | None:
     return int(written) if written.isdigit() else None
 
 
+def process() -> "Process | None":
+    """The daemon, if its pid proves to be the daemon's on this side of any container."""
+    running = pid()
+    if running is None or running == os.getpid() or _has_other_pids():
+        return None
+    return processes.proven(running, _is_the_daemon)
+
+
+def _is_the_daemon(candidate: "Process") -> bool:
+    if not processes.runs(candidate, "daemon", "run"):
+        return False
+    lock = os.path.realpath(lock_path())
+    return any(file.path == lock for file in candidate.open_files())
+
+
+def _has_other_pids() -> bool:
+    side = hook.daemons_side()
+    return bool(side) and side[0] != hook.own_side()[0]
+
+
+def problem() -> str:
+    """Why a daemon that runs is of no use here, with the remedy. Starts none."""
+    if pid() is None or answers():
+        return ""
+    return hook.ELSEWHERE if is_elsewhere() else STUCK
+
+
+def is_elsewhere() -> bool:
+    return hook.is_out_of_reach() or (process() is None and pid() is not None)
+
+
 def call(operation: str, **arguments: object) -> Any:
     """Starts the daemon if it is down, and replaces one that is older than this client."""
+    # Its agent would run outside the container, and take our client's pid for another's.
+    if operation == "submit" and _has_other_pids():
+        raise ReflectdError(f"no agent can start here: {hook.ELSEWHERE}")
     version, reply = _persist(operation, arguments)
     # Only the newer side restarts the other, so mixed versions cannot loop.
     if operation == "ping" and _numbers(version) < _numbers(__version__):
@@ -63,15 +99,26 @@ def stop() -> bool:
     running = pid()
     if running is None:
         return False
+    daemon = process()
+    if daemon is None:
+        # One that is in the middle of exiting has nothing left to prove itself by.
+        if _has_other_pids() or not _ends(running):
+            raise ReflectdError(hook.ELSEWHERE)
+        return True
     for ending in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError):
-            os.kill(running, ending)
-        give_up = time.monotonic() + 4
-        while time.monotonic() < give_up:
-            if pid() != running:
-                return True
-            time.sleep(0.02)
+        processes.send(ending, [daemon])
+        if _ends(running):
+            return True
     raise ReflectdError(f"the daemon (pid {running}) does not stop")
+
+
+def _ends(running: int) -> bool:
+    give_up = time.monotonic() + 4
+    while time.monotonic() < give_up:
+        if pid() != running:
+            return True
+        time.sleep(0.02)
+    return False
 
 
 def _persist(operation: str, arguments: dict[str, object]) -> tuple[str, dict[str, Any]]:
@@ -95,6 +142,8 @@ def _exchange(operation: str, arguments: dict[str, object]) -> tuple[str, dict[s
     try:
         connection = hook.connect_or_start([*paths.SELF, "daemon", "run"], _TIMEOUT_SECONDS)
     except OSError as error:
+        if is_elsewhere():
+            raise ReflectdError(hook.ELSEWHERE) from None
         cause = error.strerror or error
         raise ReflectdError(
             f"could not reach the daemon ({cause}); run `reflectd doctor`"

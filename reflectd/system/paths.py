@@ -52,7 +52,8 @@ def runtime() -> Path:
     """A short, private folder for sockets.
 
     The link `run` in the data folder remembers the choice, so that shells which disagree about
-    XDG_RUNTIME_DIR or TMPDIR still find the same daemon.
+    XDG_RUNTIME_DIR or TMPDIR still find the same daemon. While a daemon runs, the link is its own:
+    one that leads nowhere here may lead to that daemon outside this container.
     """
     link = data() / "run"
     if link.exists() and hook.is_private(bytes(link.readlink())):
@@ -63,17 +64,20 @@ def runtime() -> Path:
         remembered = [link.readlink()] if link.is_symlink() else []
         for folder in remembered + [Path(base, name) for base in bases if base]:
             if _make_runtime(folder):
-                if folder not in remembered:  # the data folder may be read-only
+                if not remembered or not files.is_locked(data() / "daemon.lock"):
                     remember_runtime(str(folder))
                 return folder
     raise ReflectdError("found no private folder for the socket; set XDG_RUNTIME_DIR to one")
 
 
 def remember_runtime(folder: str) -> None:
+    link = data() / "run"
+    if link.is_symlink() and link.readlink() == Path(folder):  # the data folder may be read-only
+        return
     fresh = data() / f"run.{os.getpid()}"
     fresh.unlink(missing_ok=True)
     fresh.symlink_to(folder)
-    fresh.replace(data() / "run")
+    fresh.replace(link)
 
 
 def socket() -> Path:

@@ -183,7 +183,8 @@ def test_a_call_that_cannot_be_judged_goes_through_and_status_says_so(world):
     os.kill(world.daemon_pid, signal.SIGSTOP)
     payload = session.call_payload("Bash", {"command": "npm install"})
     hurried = {"REFLECTD_HOOK_SECONDS": "0.2"}
-    assert world.exec(*hook_command(world), stdin=payload, env=hurried).stdout == ""
+    reply = world.exec(*hook_command(world), stdin=payload, env=hurried).stdout
+    assert "went through unchecked" in reply and "permissionDecision" not in reply
     assert "the daemon did not answer" in diagnose_checks.problems(project)[-1]
 
 
