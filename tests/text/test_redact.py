@@ -1,6 +1,12 @@
+import base64
+import random
+import string
+import uuid
+
 import pytest
 
 from reflectd.text import redact
+from tests.text.secret_forms import ORDINARY, SECRET
 
 # Made up, and joined here so that no scanner takes them for real.
 BODY = "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz123"
@@ -68,3 +74,36 @@ def test_a_secret_goes_and_its_surroundings_stay(form, secret):
 )
 def test_ordinary_text_survives(text):
     assert redact.redact(text) == text
+
+
+def test_redacting_twice_changes_nothing_and_masks_round_trip():
+    chance = random.Random(2)
+    pieces = ("mysql -p", "password: ", "password is ", "TOKEN='", "hunter2go", "`", " ", "a_" * 40)
+    for _ in range(2_000):
+        text = "".join(chance.choices(pieces, k=8))
+        assert redact.redact(once := redact.redact(text)) == once
+        assert redact.unmask(*redact.mask(text)) == text
+
+
+def filled(form, chance):
+    words = ("Tr0ub4dor-horse", "hunter2go", "S3cr3t!Pass", "p@ssw0rd", "Winter2024!", "x9$Lq#2v")
+    return form.format(
+        hex=chance.randbytes(16).hex(),
+        b62="".join(chance.choices(string.ascii_letters + string.digits, k=36)),
+        b64=base64.b64encode(chance.randbytes(30)).decode(),
+        uuid=uuid.UUID(bytes=chance.randbytes(16)),
+        word=chance.choice(words),
+    )
+
+
+def test_secrets_go_and_ordinary_texts_stay_whatever_the_random_values():
+    chance, wrong = random.Random(1), {}
+    for form in (SECRET + ORDINARY) * 50:
+        marked = filled(form, chance)
+        before, _, rest = marked.partition("«")
+        secret, _, after = rest.partition("»")
+        expected = f"{before}[redacted]{after}" if secret else marked
+        for text in (before + secret + after, expected):
+            if redact.redact(text) != expected:
+                wrong[form] = text, redact.redact(text)
+    assert wrong == {}
