@@ -15,7 +15,9 @@ from reflectd.text import display
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option(
-    "--outcome", default="", help="What became of it. This also deletes a learning's file."
+    "--outcome",
+    default="",
+    help="What became of it. This also deletes a learning's file, if the seed holds all of it.",
 )
 @click.option("--stale", is_flag=True, help="Archive the stale seeds.")
 @click.option("--all", "every", is_flag=True, help="Archive all seeds.")
@@ -32,7 +34,7 @@ def archive(
     if every and chosen:
         common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
     done = archiving.archive_many(context, chosen, outcome)
-    _tell(context, "📦 Archived", done, as_json)
+    _tell_archived(context, done, outcome, as_json)
     for rule in filter(None, (archiving.rule_to_retire(context, one) for one in done)):
         common.note(
             f"If a test or a linter enforces “{rule.text}” now, retire it: "
@@ -48,7 +50,9 @@ def archive(
 def restore(ids: tuple[str, ...], as_json: bool) -> None:
     """Bring back archived or stale seeds, as fresh."""
     context = Context.here()
-    _tell(context, "🌱 Restored", archiving.restore(context, ids), as_json)
+    done = archiving.restore(context, ids)
+    shown = [fields(context.project, one, context.config) for one in done]
+    common.report(as_json, shown, f"🌱 Restored {display.count(len(done), 'seed')}.")
 
 
 @click.command()
@@ -72,9 +76,14 @@ def purge(yes: bool, as_json: bool) -> None:
     _delete(context, archiving.ids_in(context, "archived"), "", yes, as_json)
 
 
-def _tell(context: Context, verb: str, done: list[Seed], as_json: bool) -> None:
-    shown = [fields(context.project, one, context.config) for one in done]
-    common.report(as_json, shown, f"{verb} {display.count(len(done), 'seed')}.")
+def _tell_archived(context: Context, done: list[Seed], outcome: str, as_json: bool) -> None:
+    shown, lines = [], [f"📦 Archived {display.count(len(done), 'seed')}."]
+    for one in done:
+        why = archiving.why_its_file_stays(context, one) if outcome else ""
+        shown.append(fields(context.project, one, context.config) | {"file_stays": why or None})
+        if why:
+            lines.append(f"{one.origin.file} stays, because {why}.")
+    common.report(as_json, shown, *lines)
 
 
 def _delete(context: Context, ids: list[str], what: str, yes: bool, as_json: bool) -> None:

@@ -9,7 +9,8 @@ from reflectd.seeds.record import Origin, Seed, identity
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.system import files
-from reflectd.text import display
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, redact
 
 FOLDER = cards.LEARNINGS_FOLDER
 _ABOUT_THE_FOLDER = {"readme", "index", "toc", "contents", "template", "example", "sample"}
@@ -72,11 +73,22 @@ def seed_of(project: Project, path: Path, text: str) -> Seed:
     )
 
 
-def held_by(project: Project, seed: Seed) -> Path | None:
-    """The seed's file, if it has no word that the seed lacks, and so can be deleted."""
-    if not seed.origin.file or (path := project.root / seed.origin.file) not in found(project):
-        return None
-    if not (text := text_of(path)):
-        return None
-    fresh = seed_of(project, path, text)
-    return path if (fresh.title, fresh.rationale) == (seed.title, seed.rationale) else None
+def file_of(project: Project, seed: Seed) -> Path | None:
+    path = project.root / seed.origin.file
+    return path if seed.origin.file and path in found(project) else None
+
+
+def why_it_stays(project: Project, seed: Seed, path: Path) -> str:
+    """Empty if the seed holds all of the file, which can then be deleted."""
+    written = files.read(path).strip()
+    if redact.has_secret(written):
+        return "the seed leaves out what looks like a secret"
+    if written != display.printable(written):
+        return "the seed leaves out its control characters"
+    try:
+        fresh = seed_of(project, path, written)
+    except ReflectdError:
+        return "it is too long for a seed"
+    if (fresh.title, fresh.rationale) != (seed.title, seed.rationale):
+        return "its text differs from the seed's"
+    return ""

@@ -128,6 +128,32 @@ def test_archiving_deletes_no_text_that_the_seed_lacks(world):
     assert ours.exists() and [seed["title"] for seed in world.seeds("active")] == ["Cache"]
 
 
+def test_a_file_that_holds_more_than_its_seed_stays_and_the_answer_says_why(world):
+    (folder := world.project / ".claude/learnings").mkdir(parents=True)
+    staying = {
+        "body.md": ("# Staging\nLog in with API_TOKEN=swordfish1.", "looks like a secret"),
+        "front.md": ("---\npassword: hunter2go\n---\n# Front\nA fact.", "looks like a secret"),
+        "colours.md": ("# Colours\nRed is \x1b[31m.", "control characters"),
+        "grown.md": ("# Grown\n" + "More. " * 20_000, "too long"),
+    }
+    (folder / "whole.md").write_text("---\ntags: [cache]\n---\n# Whole\nIt is cold.")
+    (folder / "grown.md").write_text("# Grown\nIt was short.")
+    world.seeds()
+    for name, (text, _) in staying.items():
+        (folder / name).write_text(text)
+    ids = [seed["id"] for seed in world.seeds()]
+
+    said = world.run("seed", "archive", *ids, "--outcome", "Mended").splitlines()
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {
+        name: text for name, (text, _) in staying.items()
+    }
+    for name, (_, why) in staying.items():
+        assert any(f"{name} stays" in line and why in line for line in said)
+    assert len(said) == 5 and world.seeds("active") == [] and "tags: [cache]" in world.stored()
+    again = world.json("seed", "archive", *ids, "--outcome", "Mended")
+    assert sum(bool(seed["file_stays"]) for seed in again) == 4
+
+
 @pytest.mark.parametrize("name", ["_template.md", "YYYY-MM-DD-template.md", "overview.md"])
 def test_a_template_or_an_index_is_no_learning_and_is_never_deleted(world, name):
     (folder := world.project / ".claude/learnings").mkdir(parents=True)
