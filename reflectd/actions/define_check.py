@@ -7,11 +7,11 @@ from reflectd.actions import remember
 from reflectd.actions.context import Context
 from reflectd.checks import catalog, definition, drafts
 from reflectd.checks.catalog import Check
-from reflectd.checks.definition import Definition, Refused
+from reflectd.checks.definition import Refused
 from reflectd.checks.drafts import Drafted
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
-from reflectd.system.errors import ReflectdError
+from reflectd.system.errors import ReflectdError, Suspected
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -31,10 +31,11 @@ def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
     orphans = {c.id for c in known if c.rule and _standing(rules, c).flag == "gone"}
     try:
         wanted = definition.of({"says": sentence(rule), "rule": rule.id, **keys})
-        _refuse_absolute(context, wanted)
         return drafts.add(context.project, rule.scope, wanted, orphans)
     except Refused as error:
         raise ReflectdError(f"no check was added: {error.cause}. Example: {error.flags}") from None
+    except Suspected as error:
+        raise Suspected(f"no check was added: {error}", error.values) from None
 
 
 def sentence(rule: Rule) -> str:
@@ -52,14 +53,6 @@ def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
 
 def standing(context: Context, check: Check) -> Standing:
     return standings(context, [check])[check.id]
-
-
-def _refuse_absolute(context: Context, wanted: Definition) -> None:
-    """An agent's tools take absolute paths, and as a glob one would match nothing."""
-    for glob in (*wanted.edit, *wanted.since, *(() if wanted.run else wanted.unless)):
-        if glob.startswith(f"{context.project.root}/"):
-            cause = f"{glob!r} is an absolute path, and a glob starts from the project's root"
-            raise Refused(cause, "edit")
 
 
 def _standing(rules: RuleSet, check: Check) -> Standing:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import approvals, compiled, toml
+from reflectd.checks import approvals, slips, toml, vetting
 from reflectd.checks.approvals import Approval, Scope
 from reflectd.checks.definition import Definition, Refused
 from reflectd.store import projects, records
 from reflectd.store.projects import Project
 from reflectd.system import files
-from reflectd.system.errors import ReflectdError
+from reflectd.system.errors import ReflectdError, Suspected
 from reflectd.text import failures
 
 FOLDER = ".reflectd/checks"
@@ -34,6 +34,8 @@ class Check(NamedTuple):
     problem: str = ""
     is_draft: bool = False
     """A project's check, or a new version of one, that is not in the repository yet."""
+    suspects: tuple[str, ...] = ()
+    """What looks like a secret in it, if that is its problem."""
 
     @property
     def latest(self) -> Definition:
@@ -76,7 +78,7 @@ def draft_file(project: Project, scope: Scope, check_id: str) -> Path:
 
 
 def listed(project: Project, *, verify: bool = False) -> list[Check]:
-    """With `verify` the patterns are compiled too, which loads their libraries."""
+    """With `verify` the patterns are vetted too, which loads their libraries."""
     found = {check.id: check for check in _of_owner(project, None)}
     for check in _of_owner(project, project):
         if check.id in found:
@@ -84,7 +86,7 @@ def listed(project: Project, *, verify: bool = False) -> list[Check]:
             check = check._replace(id=f"{check.id}.toml", definition=None, problem=problem)
         found[check.id] = check
     checks = sorted(found.values(), key=lambda check: (not check.on, check.id))
-    return list(map(_verified, checks)) if verify else checks
+    return [_verified(project, check) for check in checks] if verify else checks
 
 
 def get(project: Project, prefix: str) -> Check:
@@ -92,7 +94,7 @@ def get(project: Project, prefix: str) -> Check:
     exact = known.get(prefix.strip().lower())
     of_rule = [check for check in known.values() if prefix and check.rule == prefix]
     exact = exact or (of_rule[0] if len(of_rule) == 1 else None)
-    return _verified(exact or known[records.match_id("check", prefix, known)])
+    return _verified(project, exact or known[records.match_id("check", prefix, known)])
 
 
 def _of_owner(project: Project, whose: Project | None) -> Iterator[Check]:
@@ -152,10 +154,21 @@ def read(check: Check) -> Check:
         return check._replace(problem=str(error))
 
 
-def _verified(check: Check) -> Check:
+def refuse_secrets(check: Check) -> None:
+    """Raises the problem of a verified check, if it is one that the user can lift."""
+    if check.suspects:
+        raise Suspected(check.problem, list(check.suspects))
+
+
+def _verified(project: Project, check: Check) -> Check:
     try:
         if check.definition:
-            compiled.of(check.definition)
+            vetting.vet(check.definition, project.root)
+        elif check.approved and not check.problem:  # its file is gone
+            slips.refuse(check.approved, project.root)
+    except Suspected as error:
+        problem = f"{check.file}: {error}"
+        return check._replace(definition=None, problem=problem, suspects=tuple(error.values))
     except Refused as error:
         return check._replace(definition=None, problem=f"{check.file}: {error}")
     return check

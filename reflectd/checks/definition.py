@@ -1,4 +1,4 @@
-"""What a check says. `compiled` finds what is wrong with the patterns."""
+"""What a check says. `vetting` finds what is wrong with the patterns."""
 
 import difflib
 import re
@@ -41,8 +41,9 @@ class Definition(NamedTuple):
 
 
 class Refused(ReflectdError):
-    def __init__(self, cause: str, key: str) -> None:
-        self.cause, self._example = cause, EXAMPLES[key]
+    def __init__(self, cause: str, key: str, example: str = "") -> None:
+        """`example` is TOML. Without one, the key's usual example is shown."""
+        self.cause, self._example = cause, example or EXAMPLES[key]
         super().__init__(f"{cause}. Example: " + " and ".join(self._example.splitlines()))
 
     @property

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from itertools import count
 from typing import NamedTuple
 
-from reflectd.checks import approvals, catalog, compiled, definition, toml
+from reflectd.checks import approvals, catalog, definition, slips, toml, vetting
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
@@ -26,15 +26,13 @@ def add(project: Project, scope: Scope, wanted: Definition, orphans: set[str]) -
 
     `orphans` have lost their rule, as when a hand-written line is reworded, and are revised too.
     """
-    compiled.of(wanted)
+    vetting.vet(wanted, project.root)
     with lock():
         known = catalog.listed(project)
         same_rule = [c for c in known if c.rule == wanted.rule and catalog.ID.fullmatch(c.id)]
         same_rule.sort(key=lambda check: check.definition != wanted)
         adoptable = [check for check in known if check.id in orphans and check.scope == scope]
-        old = next(
-            (check for check in (*same_rule, *adoptable) if _overlap(check.latest, wanted)), None
-        )
+        old = _to_revise(project, [*same_rule, *adoptable], wanted)
         if old is None:
             check_id = write(project, scope, wanted, known)
         elif old.definition != wanted:
@@ -53,6 +51,7 @@ def write(
     project: Project, scope: Scope, wanted: Definition, known: list[Check], name: str = ""
 ) -> str:
     """Returns the new check's id: `name` if that is free."""
+    vetting.refuse_secrets(wanted)
     check_id = free_id(scope, wanted, known, name)
     files.write(catalog.draft_file(project, scope, check_id), toml.written(check_id, wanted))
     return check_id
@@ -76,6 +75,13 @@ def lock() -> AbstractContextManager[None]:
 def _is_in_repository(project: Project, check_id: str, wanted: Definition) -> bool:
     path = catalog.own_file(project, "project", check_id)
     return catalog.read(Check(check_id, "project", path)).definition == wanted
+
+
+def _to_revise(project: Project, checks: list[Check], wanted: Definition) -> Check | None:
+    for check in checks:
+        if _overlap(slips.as_meant(check.latest, project.root), wanted):
+            return check
+    return None
 
 
 def _overlap(one: Definition, other: Definition) -> bool:
