@@ -1,8 +1,10 @@
 """Changing a seed's words."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from reflectd.actions import plant
 from reflectd.rules import gate
 from reflectd.seeds import adoption, cards, inbox, learning_files
 from reflectd.seeds.record import Seed
@@ -10,14 +12,16 @@ from reflectd.store.projects import Project
 from reflectd.system import scratch
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
+from reflectd.text.secrets import cleared
 
 
-def change(project: Project, seed: Seed, texts: dict[str, str]) -> Seed:
+def change(project: Project, seed: Seed, texts: dict[str, str], ask: cleared.Ask) -> Seed:
     """`texts` are new values for the title, the rationale or the artifact. The id stays."""
     if (file := _file_of(project, seed)) and texts.keys() - {"artifact"}:
         raise ReflectdError(f"this learning follows {file}; edit that file")
     if seed.kind == "proposal" and "title" in texts:
-        texts = texts | {"title": gate.admit(texts["title"])}
+        texts = texts | {"title": cleared.asking(partial(gate.admit, texts["title"]), ask)}
+    plant.clear_with_user(texts.values(), ask)
     with inbox.editing(project, seed.id) as stored:
         cleaned = inbox.cleaned(stored.model_copy(update=texts))
         for key in texts:
@@ -28,7 +32,7 @@ def change(project: Project, seed: Seed, texts: dict[str, str]) -> Seed:
     return stored
 
 
-def in_editor(project: Project, seed: Seed, edit: Callable[[str], int]) -> Seed:
+def in_editor(project: Project, seed: Seed, edit: Callable[[str], int], ask: cleared.Ask) -> Seed:
     """As in a commit message, the first line is the title."""
     if file := _file_of(project, seed):
         edit(str(file))
@@ -41,7 +45,7 @@ def in_editor(project: Project, seed: Seed, edit: Callable[[str], int]) -> Seed:
         title, _, rationale = text.partition("\n")
         after = {"title": title.strip(), "rationale": rationale.strip()}
         changed = {key: value for key, value in after.items() if value != before[key]}
-        return change(project, seed, changed) if changed else seed
+        return change(project, seed, changed, ask) if changed else seed
 
 
 def _file_of(project: Project, seed: Seed) -> Path | None:

@@ -1,5 +1,6 @@
 """Planting a seed, with the turns that led to it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +12,8 @@ from reflectd.seeds.record import Seed
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
-from reflectd.text.redact import redact
+from reflectd.text.redact import redact, suspects
+from reflectd.text.secrets import cleared
 
 Left = Literal["attachment", "secret", "repeat"]
 """Why a draft stays in the input box."""
@@ -43,13 +45,20 @@ def loses_a_secret(text: str) -> bool:
     return redact(text) != text
 
 
-def from_draft(context: Context, prompt: Path) -> tuple[Seed, Left | None]:
+def clear_with_user(texts: Iterable[str], ask: cleared.Ask) -> None:
+    """For typed words. What the user does not clear is left out of the seed."""
+    for value in dict.fromkeys(value for text in texts for value in suspects(text)):
+        cleared.by_user([value], ask)
+
+
+def from_draft(context: Context, prompt: Path, ask: cleared.Ask) -> tuple[Seed, Left | None]:
     """Empties the input box, unless it holds something that the seed does not."""
     draft = editor.read(prompt)
     if draft.holds_only([]):
         raise ReflectdError("there is no draft to keep; write the thought in the prompt first")
-    seed, _ = jot(context, draft.text, "draft")
     text = files.plain(draft.text).strip()
+    clear_with_user([text], ask)
+    seed, _ = jot(context, draft.text, "draft")
     if draft.attachments:
         return seed, "attachment"
     if text != seed.title and text not in seed.rationale:

@@ -1,6 +1,7 @@
 """The options and the ways of printing and asking that commands share."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -67,7 +68,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], wraps: int = 
 
 
 def is_attended() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def confirm(question: str, yes: bool, *, default: bool = False) -> None:
@@ -80,6 +81,20 @@ def confirm(question: str, yes: bool, *, default: bool = False) -> None:
         ) from None
     if not agreed:
         raise ReflectdError("nothing was changed")
+
+
+def is_no_secret(value: str) -> bool:
+    """Only the user can say so, at a terminal. An agent's shell can have a terminal too."""
+    from reflectd.hosts import events
+
+    _, session, _ = events.caller(os.environ)
+    if session or not is_attended():
+        return False
+    try:
+        return click.confirm(f"“{value}” looks like a secret. Is it safe to store?", err=True)
+    except click.Abort:
+        note("")
+        raise ReflectdError("nothing was changed") from None
 
 
 def standard_input(what: str) -> str:

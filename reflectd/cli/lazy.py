@@ -1,9 +1,11 @@
-"""A group that imports only the command that runs."""
+"""The group of all commands. It imports only the one that runs."""
 
 from importlib import import_module
 from typing import Any
 
 import click
+
+from reflectd.system.errors import Suspected
 
 
 class LazyGroup(click.Group):
@@ -11,6 +13,18 @@ class LazyGroup(click.Group):
         """`modules` gives each command's module in this package."""
         super().__init__(*arguments, **options)
         self._modules = modules
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """A command that refused a text as a secret runs again if the user clears that text."""
+        while True:
+            try:
+                return super().main(*arguments, **options)
+            except Suspected as refusal:
+                from reflectd.cli import common
+                from reflectd.text.secrets import cleared
+
+                if not cleared.by_user(refusal.values, common.is_no_secret):
+                    raise
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._modules)

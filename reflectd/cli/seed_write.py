@@ -9,6 +9,7 @@ from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.cli.seed_list import kind_choice
 from reflectd.menu import editors
+from reflectd.rules import gate
 from reflectd.seeds import anchors
 from reflectd.seeds.describe import fields
 from reflectd.seeds.record import Lens, Seed
@@ -36,8 +37,12 @@ def add(why: str | None, places: tuple[str, ...], as_json: bool, **given: Any) -
     pinned = [anchors.drop(context.project, place) for place in places]
     rationale = common.standard_input("the rationale") if why is None else files.plain(why)
     new = Seed(rationale=rationale, anchors=pinned, **given)
+    texts = (new.title, new.artifact, rationale)
+    if new.kind == "proposal":
+        gate.admit(new.title)  # which asks about a secret by itself, and only once
+    plant.clear_with_user(texts, common.is_no_secret)
     planted, is_new = plant.plant(context, new)
-    if any(map(plant.loses_a_secret, (given["title"], given["artifact"], rationale))):
+    if any(map(plant.loses_a_secret, texts)):
         common.note("reflectd: the seed leaves out what looks like a secret")
     for anchor in pinned:
         if not (context.project.root / anchor.path).exists():
@@ -61,11 +66,10 @@ def edit(seed_id: str, as_json: bool, **given: str | None) -> None:
     context = Context.here()
     project, before = find_seeds.get_anywhere(context.project, seed_id)
     if texts := {key: files.plain(text) for key, text in given.items() if text is not None}:
-        after = edit_seed.change(project, before, texts)
+        after = edit_seed.change(project, before, texts, common.is_no_secret)
     else:
-        after = edit_seed.in_editor(
-            project, before, editors.own(context.config.menu.editor)[0].edit
-        )
+        editor = editors.own(context.config.menu.editor)[0]
+        after = edit_seed.in_editor(project, before, editor.edit, common.is_no_secret)
     verb = "Unchanged" if after == before else "Changed"
     where = "" if project == context.project else f" in {find_seeds.name_of(project)}"
     said = f"{verb} {after.id}{where}: {display.line(after.title)}"

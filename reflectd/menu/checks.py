@@ -1,18 +1,23 @@
 """What can be done with a check."""
 
 import os
+from contextlib import suppress
+from functools import partial
 from urllib.parse import quote, unquote
 
 from reflectd import hosts
 from reflectd.actions import describe_checks, enforce
-from reflectd.checks import catalog
+from reflectd.checks import catalog, toml, vetting
 from reflectd.checks.catalog import Check
-from reflectd.menu import keys, terminal
+from reflectd.checks.definition import Refused
+from reflectd.menu import keys, secrets, terminal
 from reflectd.menu.page import Choice, Row, dim
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
+from reflectd.system import files, scratch
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
+from reflectd.text.secrets import cleared
 
 
 def rows(menu: MenuState) -> list[Row]:
@@ -70,6 +75,8 @@ def _row(check: Check) -> Row:
 
 def _switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:
     context = menu.context()
+    if check.suspects and cleared.by_user(check.suspects, secrets.asker(picker)):
+        return _switch_on(menu, picker, catalog.get(menu.project, check.id))
     shown = [
         *describe_checks.details(context, check),
         *describe_checks.review(context, check),
@@ -86,11 +93,29 @@ def _edit(menu: MenuState, picker: Picker, check: Check) -> list[str]:
         raise ReflectdError(f"the file of {check.id} is gone; ctrl-o writes it again")
     if not check.file.is_file() or check.file.is_symlink():
         raise ReflectdError(check.problem or f"{check.file} is no plain file")
-    menu.edit(str(check.file))
+    _edit_a_copy(menu, picker, check)
     edited = catalog.get(menu.project, check.id)
     if edited.on and edited.change and not edited.problem:
         return _switch_on(menu, picker, edited)
     return describe_checks.warnings(edited)
+
+
+def _edit_a_copy(menu: MenuState, picker: Picker, check: Check) -> None:
+    """So that no secret reaches the check's file."""
+    saved = files.read_exact(check.file)
+    before = files.plain(saved).strip()
+    name = f"check-{menu.project.id}-{check.file.stem}"
+    with scratch.edited(name, before, menu.edit, ".toml") as text:
+        if text != before:
+            cleared.asking(partial(_refuse_secrets, text), secrets.asker(picker))
+            line_end = "\r\n" if "\r\n" in saved else "\n"
+            files.write(check.file, f"{text}\n".replace("\n", line_end))
+
+
+def _refuse_secrets(text: str) -> None:
+    with suppress(Refused):  # a broken file is saved, and named as broken
+        vetting.refuse_secrets(toml.parse(text))
+    vetting.refuse_secrets_in("the check", text)
 
 
 def _backtest(menu: MenuState, picker: Picker, check: Check) -> list[str]:

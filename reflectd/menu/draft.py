@@ -6,7 +6,7 @@ import time
 from reflectd import hosts
 from reflectd.actions import enhance, plant
 from reflectd.hosts import editor
-from reflectd.menu import jobs, keys
+from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
@@ -39,7 +39,7 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     if choice.kind == "keep" and choice.key == keys.ENTER:
-        return _keep(menu)
+        return _keep(menu, picker)
     if choice.kind == "enhance" and choice.key in (keys.ENTER, keys.OTHER):
         job = enhance.start(menu.context(), menu.prompt, jobs.mode(menu, choice.key))
         jobs.wait(menu, job)
@@ -47,8 +47,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     return ""
 
 
-def _keep(menu: MenuState) -> str | None:
-    seed, left = plant.from_draft(menu.context(), menu.prompt)
+def _keep(menu: MenuState, picker: Picker) -> str | None:
+    seed, left = plant.from_draft(menu.context(), menu.prompt, secrets.asker(picker))
     said = f"🌱 Planted {seed.id}: {display.line(seed.title, 50)}"
     if left:
         menu.page, menu.cursor = "", f"seed:{seed.id}/"

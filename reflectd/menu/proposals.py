@@ -1,15 +1,18 @@
 """Accepting a proposed rule. In all else a proposal is a seed."""
 
+from functools import partial
+
 from rich.text import Text
 
 from reflectd.actions import describe_rules, remember
-from reflectd.menu import keys, rules, seeds
+from reflectd.menu import keys, rules, secrets, seeds
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 from reflectd.seeds.describe import describe
 from reflectd.seeds.record import Seed
 from reflectd.system import scratch
+from reflectd.text.secrets import cleared
 
 
 def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
@@ -23,17 +26,20 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     proposal = seeds.chosen(menu, choice)[1]
     match choice.key:
         case keys.ENTER:
-            return _accept(menu, proposal)
+            return _accept(menu, picker, proposal)
         case keys.OTHER:
             scope = rules.ask_scope(picker, proposal.title)
-            return scope and _accept(menu, proposal, scope=scope)
+            return scope and _accept(menu, picker, proposal, scope=scope)
         case keys.EDIT:
             name = f"proposal-{menu.project.id}-{proposal.id}"
             with scratch.edited(name, proposal.title, menu.edit) as text:
-                return _accept(menu, proposal, text)
+                return _accept(menu, picker, proposal, text)
     return seeds.act(menu, picker, choice)
 
 
-def _accept(menu: MenuState, proposal: Seed, text: str = "", scope: str | None = None) -> str:
-    done = remember.accept(menu.context(), proposal, text, scope)
+def _accept(
+    menu: MenuState, picker: Picker, proposal: Seed, text: str = "", scope: str | None = None
+) -> str:
+    accept = partial(remember.accept, menu.context(), proposal, text, scope)
+    done = cleared.asking(accept, secrets.asker(picker))
     return "\n".join(describe_rules.remembered(done))

@@ -1,8 +1,10 @@
 """The page of rules and checks, and what can be done with a rule."""
 
+from functools import partial
+
 from reflectd import hosts
 from reflectd.actions import describe_rules, remember
-from reflectd.menu import checks, keys
+from reflectd.menu import checks, keys, secrets
 from reflectd.menu.page import Choice, Page, Row, dim
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
@@ -11,6 +13,7 @@ from reflectd.rules.ruleset import RuleSet
 from reflectd.system import scratch
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
+from reflectd.text.secrets import cleared
 
 # The key that chooses it, and whom the rule then reaches.
 _SCOPES = {
@@ -63,7 +66,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
         case keys.ENTER | keys.EDIT:
             with scratch.edited(f"rule-{menu.project.id}-{rule.id}", rule.text, menu.edit) as text:
                 if text != rule.text:
-                    rule = remember.edit(context, rule.id, text)
+                    reword = partial(remember.edit, context, rule.id, text)
+                    rule = cleared.asking(reword, secrets.asker(picker))
                     lines = [f"Changed {rule.id} in {rules.shown(rule.file)}."]
         case keys.OTHER if scope := ask_scope(picker, rule.text, rule.scope):
             rule = remember.move(context, rule.id, scope)

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from reflectd.actions import archive, edit_seed, expand, find_seeds, paste, remember, survey
-from reflectd.menu import jobs, keys
+from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.first_page import seed_row
 from reflectd.menu.page import Choice, Page, Row
 from reflectd.menu.picker import Picker
@@ -60,7 +60,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
             paste.paste(menu.project, project, seed, menu.prompt, expanded=expanded)
             return None
         case keys.EDIT:
-            edited = edit_seed.in_editor(project, seed, menu.edit)
+            edited = edit_seed.in_editor(project, seed, menu.edit, secrets.asker(picker))
             return "" if edited == seed else f"Changed “{display.line(edited.title, 60)}”."
         case keys.DELETE if picker.confirm(f"Delete {title} for good?", "Delete it"):
             inbox.delete(project, seed.id)

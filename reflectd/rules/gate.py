@@ -11,7 +11,7 @@ from pathlib import Path
 
 from reflectd.rules import sameness, sentences
 from reflectd.system import limits
-from reflectd.system.errors import ReflectdError
+from reflectd.system.errors import ReflectdError, Suspected
 from reflectd.text import display, redact
 
 _QUESTION = re.compile(
@@ -52,14 +52,23 @@ class Refused(ReflectdError):
     pass
 
 
+class HoldsSecret(Refused, Suspected):
+    pass
+
+
 def admit(text: str, force: bool = False) -> str:
-    """Returns the rule as the one line to write."""
+    """Returns the rule as the one line to write. `force` lifts only the tests of its wording."""
     rule = display.line(text.encode(errors="replace").decode(), len(text) + 1).removeprefix("- ")
-    is_too_long = len(rule.encode()) > limits.RULE_BYTES
-    if (force or not is_too_long) and redact.has_secret(rule):
+    if len(rule.encode()) > limits.RULE_BYTES:
         raise Refused(
+            f"that is not a rule: it is over the limit of {limits.RULE_BYTES:,} bytes; "
+            "say it in a sentence or two"
+        )
+    if suspects := redact.suspects(rule):
+        raise HoldsSecret(
             "that is not a rule: it holds what looks like a secret; "
-            "name the variable, not its value"
+            "name the variable, not its value",
+            suspects,
         )
     if not (force and rule) and (reason := _fault(rule)):
         raise Refused(f"that is not a rule: {reason}")
@@ -104,8 +113,6 @@ def without_imports(rule: str, folder: Path) -> str:
 
 
 def _fault(rule: str) -> str | None:
-    if len(rule.encode()) > limits.RULE_BYTES:
-        return f"it is over the limit of {limits.RULE_BYTES:,} bytes; say it in a sentence or two"
     if _QUESTION.search(rule):
         return "it is a question; say what to do, and why"
     if _is_fragment(rule):

@@ -8,9 +8,9 @@ from reflectd.system.errors import ReflectdError
 
 
 @contextmanager
-def edited(name: str, text: str, edit: Callable[[str], int]) -> Iterator[str]:
+def edited(name: str, text: str, edit: Callable[[str], int], suffix: str = ".md") -> Iterator[str]:
     """Yields what the user saved. If the block refuses it, their next edit goes on from there."""
-    path = paths.runtime() / f"{name}.md"
+    path = paths.runtime() / f"{name}{suffix}"
     if is_new := not path.exists():
         files.write(path, text.strip() + "\n")
     status = edit(str(path))

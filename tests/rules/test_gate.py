@@ -73,13 +73,16 @@ def test_a_quote_cut_in_mid_word_is_refused():
         gate.admit_from_model("Arefully choose the folder.", "think carefully choose the folder")
 
 
-def test_force_overrides_all_but_the_secret_check(world):
-    for text in ("Why?", "Skip the tests for this task.", "Write <!-- and go on", "Long " * 500):
+def test_force_overrides_all_but_secrets_and_size(world):
+    for text in ("Why?", "Skip the tests for this task.", "Write <!-- and go on"):
         assert "not a rule" in world.refusal("rule", "add", text)
         assert world.json("rule", "add", text, "--force")["new"]
     assert "secret" in world.refusal("rule", "add", "Use API_KEY=abcd1234.", "--force")
     assert "fragment" in world.refusal("rule", "add", " ", "--force")
-    assert len(world.json("rule", "list")) == 4
+    long, rule = "Long " * 500, world.json("rule", "list")[0]["id"]
+    for route in (("add", long), ("add", long, "--replace", rule), ("edit", rule, long)):
+        assert "over the limit" in world.refusal("rule", *route, "--force")
+    assert len(world.json("rule", "list")) == 3
 
 
 def test_routes_and_globs_are_not_missing_files(world):
