@@ -34,7 +34,8 @@ _TERM = re.compile(
     r"""(?ix) (?:base|b|sha|md|utf|ucs|latin|oauth|aes|rsa|[hrep]s|ed|x|pkcs|pbkdf|argon|blake|crc
     |u?int|float|bytes|uuid|ipv|v|rfc|iso|tls|ssl|http|fido|ec|gpt|python|win|ascii|nistp)\d{1,5}
     (?:id|[bdi]|url|sum|encoded|string|str)?
-    | \d+(?:[a-z]|ms|min|bits?|bytes?|chars?|days?|[kmg]b|fa|password|st|nd|rd|th)? | [a-z]\d{1,2}[a-z]?"""
+    | \d+(?:[a-z]|ms|min|bits?|bytes?|chars?|days?|[kmg]b|fa|password|st|nd|rd|th)?
+    | [a-z]\d{1,2}[a-z]?"""
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]{1,2})?")
 _SEPARATORS = re.compile(r"[-–—_./:,;\s]+")
