@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import import_export, import_plan
+from reflectd.actions import import_choice, import_export, import_plan
 from reflectd.actions.context import Context
-from reflectd.actions.import_export import Chosen
+from reflectd.actions.import_choice import Chosen
 from reflectd.actions.import_plan import New
 from reflectd.cli import common, import_views
 from reflectd.rules import ruleset
@@ -22,8 +22,8 @@ def run(name: str, *, others_seeds: bool, yes: bool, as_json: bool) -> None:
     context, is_attended = Context.here(), common.is_attended() and name != "-"
     with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
         content = file.read(limits.EXPORT_BYTES + 1)
-    export = import_export.parse(content, "standard input" if name == "-" else name)
-    chosen = import_export.choose(context.project, export, others_seeds=others_seeds)
+    export = import_choice.parse(content, "standard input" if name == "-" else name)
+    chosen = import_choice.choose(context.project, export, others_seeds=others_seeds)
     as_proposals = not yes
     if is_attended and not yes:
         as_proposals = _ask(context, chosen)
