@@ -45,6 +45,13 @@ def record(job: Job, effects: list[Effect]) -> None:
     job.result = redact("\n".join(f"{did}: {text}" for did, text in effects))
 
 
+def note_written(job: Job, texts: list[str]) -> None:
+    """For the answer of a command whose user has accepted these proposals on the spot."""
+    written = {f"{Did.PROPOSED}: {text}": f"{Did.WROTE}: {text}" for text in texts}
+    job.result = "\n".join(written.get(line, line) for line in job.result.split("\n"))
+    job.counts[Did.WROTE] = len(texts)
+
+
 def sighting(found: FoundRule, excerpt: Excerpt) -> Recurrence:
     """The evidence is the line that the model cites, never words of its own. It may cite none."""
     said = dict(enumerate(excerpt.said, 1)).get(found.said, "")

@@ -17,7 +17,8 @@ from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import digest, sameness
 from reflectd.rules.findings import Findings
 from reflectd.rules.ruleset import RuleSet
-from reflectd.seeds import cards, proposals
+from reflectd.seeds import cards, inbox, proposals
+from reflectd.seeds.record import Seed
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, prompts
@@ -38,6 +39,15 @@ def start(context: Context, path: Path | None, focus: str, propose: bool | None)
     proposes = context.config.rules.auto == "propose" if propose is None else propose
     prepared = prepare(context, KIND, path, "propose" if proposes else "write", focus=focus)
     return run_job.submit(*prepared) if prepared else None
+
+
+def proposed_by(job: Job, earlier: set[str]) -> list[Seed]:
+    """In the order found. `earlier` are the proposals that waited before it began."""
+    new = (card.id for card in cards.waiting(job.project, "proposal") if card.id not in earlier)
+    seeds = (inbox.get(job.project, seed_id) for seed_id in new)
+    origin = ("extraction", job.excerpt.session if job.excerpt else "")
+    its_own = (seed for seed in seeds if (seed.origin.source, seed.origin.session) == origin)
+    return sorted(its_own, key=lambda seed: seed.created)
 
 
 def prepare(
@@ -90,14 +100,14 @@ def prepare(
 def _known(context: Context, rules: RuleSet, also: Sequence[tuple[str, str]]) -> str:
     """The rules, and whatever else the model should not bring up as new."""
     known = {rule.id: rule.text for rule in rules.rules}
-    inbox = cards.read(context.project)
+    seeds = cards.read(context.project)
     others = [
         *also,
         *((rule.id, rule.text) for rule in rules.instructions),
         *((rule_id, history.text) for rule_id, history in reversed(rules.ledger.history.items())),
-        *((sameness.identity(c.title), c.title) for c in inbox if c.kind == "proposal"),
+        *((sameness.identity(c.title), c.title) for c in seeds if c.kind == "proposal"),
         *((key, each.text) for key, each in proposals.load(context.project).offered.items()),
-        *((c.id, c.title) for c in inbox if c.kind == "learning" and not c.archived),
+        *((c.id, c.title) for c in seeds if c.kind == "learning" and not c.archived),
     ]
     for other_id, text in others:
         known.setdefault(other_id, text)

@@ -1,8 +1,7 @@
 """Putting a proposed rule in the inbox. One that the user has turned down does not come back."""
 
-from reflectd.conversation import quotes
 from reflectd.rules import sameness
-from reflectd.seeds import inbox, proposals
+from reflectd.seeds import inbox, proposals, quote_marks
 from reflectd.seeds.proposals import Offered
 from reflectd.seeds.record import Seed
 from reflectd.store.projects import Project
@@ -35,7 +34,7 @@ def was_offered(project: Project, proposal: Seed) -> bool:
         return True
     for other in offered.values():
         is_agents = (other.source, other.session) == ("correction", proposal.origin.session)
-        is_quoted = is_agents and quotes.occurs(other.said, [proposal.said])
+        is_quoted = is_agents and quote_marks.occurs(other.mark, proposal.said)
         if is_quoted and sameness.is_near(other.text, proposal.title):
             return True
     return inbox.path_of(project, inbox.cleaned(proposal).id).exists()
@@ -56,8 +55,8 @@ def withdraw(project: Project, session: str, text: str) -> bool:
         seed = proposals.if_waiting(project, earlier.seed)
         if seed is None or seed.renewed:
             return False
-        inbox.delete(project, seed.id)
         del known.offered[key]
+    inbox.delete(project, seed.id)
     return True
 
 

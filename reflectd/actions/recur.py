@@ -1,5 +1,6 @@
 """Noticing that a rule is there and does not work."""
 
+import re
 from contextlib import suppress
 from datetime import date
 
@@ -48,6 +49,11 @@ def evidence(recurrences: list[Recurrence]) -> str:
         f"- {each.date}, session {each.session}" + (f": “{each.evidence}”" if each.evidence else "")
         for each in recurrences
     )
+
+
+def without_quotes(text: str) -> str:
+    """For a text that has `evidence` in it."""
+    return re.sub(r"(?m)^(- \d{4}-\d\d-\d\d, session \S*): “.*”", r"\1", text)
 
 
 def _came_before(correction: Recurrence, rule: Rule, history: History) -> bool:

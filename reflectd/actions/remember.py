@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import archive, move_checks
+from reflectd.actions import archive, drop_quotes, move_checks
 from reflectd.actions.context import Context
 from reflectd.actions.recur import evidence as evidence
 from reflectd.actions.recur import recur as recur
@@ -114,7 +114,7 @@ def _accept(
 
 def _settle(context: Context, proposal: Seed, done: Remembered) -> None:
     """Only once its rule is saved, so that a kill cannot lose both."""
-    archive.archive(context, proposal.id, f"Accepted as rule {done.rule.id}")
+    archive.archive(context, proposal.id, drop_quotes.ACCEPTED_AS + done.rule.id)
 
 
 def _save(done: Remembered) -> list[Path]:

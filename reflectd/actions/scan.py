@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field
-
 from reflectd.actions import apply_findings, extract, offer_rule, recur, remember, run_job
 from reflectd.actions.context import Context
 from reflectd.config.loading import load_config
@@ -15,36 +13,14 @@ from reflectd.jobs import bookmarks, prices
 from reflectd.jobs.bookmarks import Bookmark
 from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import changes, findings, gate, sameness, section
-from reflectd.rules.ledger import Recurrence
-from reflectd.seeds import inbox, proposals
+from reflectd.seeds import inbox, proposals, themes
 from reflectd.seeds.record import Origin, Seed
+from reflectd.seeds.themes import Progress, Theme
 from reflectd.sessions import replay
 from reflectd.sessions.dice import Tally
 from reflectd.store.projects import Project
-from reflectd.store.records import Model, Record
 
 MOST_OFFERS = 5
-
-
-class Theme(Model):
-    text: str
-    category: str
-    replaces: str = ""
-    is_correction: bool = False
-    """That is strong enough from one session. Praise has to come twice."""
-    sightings: list[Recurrence] = Field(default_factory=list)
-
-
-class Progress(Record):
-    """Saved after each session, so that a scan goes on where it stopped."""
-
-    read: dict[str, int] = Field(default_factory=dict)
-    """Offsets from format 1, which had no bookmarks."""
-    themes: dict[str, Theme] = Field(default_factory=dict)
-
-    def by_frequency(self) -> list[tuple[str, Theme]]:
-        newest_first = reversed(self.themes.items())
-        return sorted(newest_first, key=lambda item: -len(item[1].sightings))
 
 
 class Surveyed(NamedTuple):
@@ -64,10 +40,6 @@ class Reading(NamedTuple):
 
 
 Offer = tuple[Theme, Seed]
-
-
-def _path(project: Project) -> Path:
-    return project.data / "scan.json"
 
 
 def survey(context: Context, unreadable: dict[Path, str]) -> list[Surveyed]:
@@ -96,13 +68,13 @@ def estimate(job: Job, given: Input) -> float:
 
 def prepare(context: Context, path: Path, copied: int) -> tuple[Job, Input] | None:
     """The model sees the themes found so far, so grouping takes no call of its own."""
-    progress = Progress.load_or_new(_path(context.project))
-    themes = [(theme_id, theme.text) for theme_id, theme in progress.by_frequency()]
+    progress = Progress.load_or_new(themes.path_of(context.project))
+    known = [(theme_id, theme.text) for theme_id, theme in progress.by_frequency()]
     session = transcripts.session_of(path)
     mark = bookmarks.load(context.project).scanned.get(session)
     offset, since = bookmarks.unread(path, mark or Bookmark(offset=progress.read.get(session, 0)))
     return extract.prepare(
-        context, KIND, path, "scan", offset=offset or copied, since=since, also_known=themes
+        context, KIND, path, "scan", offset=offset or copied, since=since, also_known=known
     )
 
 
@@ -137,7 +109,7 @@ def finish(job: Job, output: str) -> None:
 def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
     answer, effects = findings.parse(output), []
     with (
-        Progress.editing(_path(job.project)) as progress,
+        Progress.editing(themes.path_of(job.project)) as progress,
         changes.editing(job.project, load_config(job.project), Path(job.cwd)) as rules,
     ):
         for found in answer.rules:
@@ -155,7 +127,9 @@ def _collect_themes(job: Job, excerpt: Excerpt, output: str) -> None:
                         replaces=named if found.verdict == "replaces" and rules.find(named) else "",
                     )
                     theme = progress.themes.setdefault(sameness.identity(new.text), new)
-            if theme and seen.evidence and all(s.session != seen.session for s in theme.sightings):
+            if theme is None or theme.is_settled:
+                continue
+            if seen.evidence and all(s.session != seen.session for s in theme.sightings):
                 theme.sightings.append(seen)
                 theme.is_correction |= found.signal == "correction"
     apply_findings.record(job, effects)
@@ -166,9 +140,14 @@ def offer(context: Context) -> tuple[list[Offer], int]:
     rules = remember.rules_of(context)
     offers: list[Offer] = []
     offered, new = proposals.load(context.project).offered, 0
-    for theme_id, theme in Progress.load_or_new(_path(context.project)).by_frequency():
+    for theme_id, theme in Progress.load_or_new(themes.path_of(context.project)).by_frequency():
         is_strong = len(theme.sightings) > 1 or theme.is_correction
-        if is_strong and not rules.was_dropped(theme_id) and not rules.same(theme.text):
+        if (
+            is_strong
+            and not theme.is_settled
+            and not rules.was_dropped(theme_id)
+            and not rules.same(theme.text)
+        ):
             new += theme_id not in offered
             has_room = theme_id in offered or new <= MOST_OFFERS
             if has_room and (seed := _propose(context.project, theme)):

@@ -1,28 +1,39 @@
 """`reflectd rule`."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from reflectd.actions import describe_moves, describe_rules, keep, remember
+from reflectd.actions import describe_moves, describe_rules, drop_quotes, keep, remember
 from reflectd.actions.context import Context
 from reflectd.actions.remember import Remembered
-from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_propose
+from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_propose, rule_scan
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_option
 from reflectd.rules import ruleset
 from reflectd.rules.rule import Scope
 from reflectd.seeds import inbox
+from reflectd.store import projects
+from reflectd.system.errors import ReflectdError
 
 
 @click.group(
     commands=[
         *(rule_change.edit, rule_change.move, rule_change.forget, rule_change.clear),
         *(rule_change.undo, rule_list.list_),
-        *(rule_extract.extract, rule_extract.scan, rule_propose.propose),
+        *(rule_extract.extract, rule_scan.scan, rule_propose.propose),
     ]
 )
 def rule() -> None:
     """Keep the rules that every session is told."""
+
+
+@rule.result_callback()
+def _drop_old_quotes(_: object) -> None:
+    """The daemon does this too, but rules are also kept without it."""
+    if click.get_current_context().invoked_subcommand != "propose":  # an agent waits for that
+        with suppress(ReflectdError, OSError):  # the command has worked, and the next tries again
+            drop_quotes.sweep(projects.find())
 
 
 def _tell(done: Remembered, as_json: bool) -> None:

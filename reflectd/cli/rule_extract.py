@@ -1,26 +1,19 @@
-"""`reflectd rule extract` and `reflectd rule scan`."""
+"""`reflectd rule extract`."""
 
-from datetime import date
-from functools import partial
 from pathlib import Path
 
 import click
 
-from reflectd import hosts
-from reflectd.actions import describe_rules, offer_memories, recur, remember
+from reflectd.actions import apply_findings, describe_rules, remember
 from reflectd.actions import extract as extracting
-from reflectd.actions import scan as scanning
 from reflectd.actions.apply_findings import Did
 from reflectd.actions.context import Context
-from reflectd.actions.scan import Surveyed
 from reflectd.cli import common, waiting
-from reflectd.hosts import transcripts
+from reflectd.jobs.record import Job
+from reflectd.seeds import cards
 from reflectd.seeds.record import Seed
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
-from reflectd.text.redact import redact
-
-_ROUGHEST = 8
 
 
 @click.command()
@@ -31,133 +24,37 @@ _ROUGHEST = 8
 def extract(transcript: Path | None, focus: str, propose: bool | None, as_json: bool) -> None:
     """Have a small model draw rules and learnings from a session.
 
-    TRANSCRIPT defaults to this project's latest. Rules are written, unless rules.auto is
+    TRANSCRIPT defaults to this project's latest. On a terminal it shows each rule and asks,
+    unless you pass --write or --propose. In a script, rules are written, unless rules.auto is
     "propose".
     """
-    if (job := extracting.start(Context.here(), transcript, focus, propose)) is None:
+    context = Context.here()
+    asks = propose is None and common.is_attended()
+    earlier = {card.id for card in cards.waiting(context.project, "proposal")}
+    if (job := extracting.start(context, transcript, focus, asks or propose)) is None:
         return common.report(as_json, None, "Nobody typed anything in that session.")
     job = waiting.until_over(job)
+    if asks:
+        _ask_about(context, job, extracting.proposed_by(job, earlier))
     undo = "`reflectd rule undo` takes the rules back." if job.counts.get(Did.WROTE) else ""
     cost = "" if job.cost_usd is None else f"Cost: {display.dollars(job.cost_usd)}"
     return common.report(as_json, common.job_fields(job), job.result, undo, cost)
 
 
-@click.command()
-@click.option(
-    "--limit", type=click.IntRange(1), help="Read only this many sessions, roughest first."
-)
-@common.yes_option
-@common.json_option
-def scan(limit: int | None, yes: bool, as_json: bool) -> None:
-    """Find what you keep saying in this project's past sessions.
-
-    It shows the friction and the cost first, and calls no model before a yes.
-    """
-    context = Context.here()
-    unreadable: dict[Path, str] = {}
-    sessions = scanning.survey(context, unreadable)
-    for line in transcripts.name_unreadable(unreadable):
-        common.note(line)
-    unread, stated = scanning.unread(sessions, limit)
-    if not as_json:
-        _show_friction(sessions)
-    spent, agreed = 0.0, False
-    if unread:
-        counted, model = display.count(len(unread), "session"), unread[0].model
-        tell = common.note if as_json else common.say
-        tell(f"Having {model} read {counted} costs at most {display.dollars(stated)}.")
-        if agreed := yes or _agrees():
-            spent = _read(context, unread, stated)
-    offers, held_back = scanning.offer(context)
-    memories = [found.proposal for found in offer_memories.offer(context) if found.proposal]
-    if as_json:
-        return common.emit(
-            {
-                "sessions": [
-                    {"transcript": str(s.path), "turns": s.tally.turns, "steers": s.tally.steers}
-                    for s in sessions
-                ],
-                "estimate_usd": stated,
-                "spent_usd": spent,
-                "offers": [
-                    {"text": t.text, "sessions": len(t.sightings), "seed": s.id} for t, s in offers
-                ],
-                "memories": [{"text": seed.title, "seed": seed.id} for seed in memories],
-            }
-        )
-    ask = common.is_attended() and not yes
-    if agreed:
-        common.say(f"Spent {display.dollars(spent)}.")
-    if agreed or (sessions and not unread):
-        _show_offers(context, offers, ask=ask)
-        if held_back:
-            common.say(f"\nAnother scan offers more of the {held_back} left, at no cost.")
-    for seed in memories:
-        common.say(f"\n{seed.title} (from {hosts.named(seed.origin.host).title}'s memory)")
-        _settle(context, seed, ask=ask)
-    return None
-
-
-def _agrees() -> bool:
-    try:
-        return click.confirm("Go on?", err=True)
-    except click.Abort:
-        common.note("\nNo model was called. Pass --yes to go on.")
-        return False
-
-
-def _show_friction(sessions: list[Surveyed]) -> None:
-    rough = [session for session in sessions if session.tally.steers]
-    steers = display.count(sum(session.tally.steers for session in rough), "time")
-    past = display.count(len(sessions), "past session")
-    friction = f"you stopped the agent {steers}, in {len(rough)} of them"
-    common.say(f"{past}; {friction if rough else 'no interrupts or rejected calls'}.")
-    rows = [
-        (
-            display.session(transcripts.session_of(s.path)),
-            date.fromtimestamp(s.path.stat().st_mtime),
-            s.tally.turns,
-            s.tally.steers,
-            display.line(redact(s.opening), 60),
-        )
-        for s in rough[:_ROUGHEST]
-    ]
-    if rows:
-        common.say()
-        common.table(("session", "date", "turns", "steers", "began with"), rows)
-        common.say()
-
-
-def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
-    from rich.console import Console
-    from rich.progress import track
-
-    shown = track(sessions, "Reading", console=Console(stderr=True), transient=True)
-    try:
-        reading = scanning.read(context, shown, stated, partial(waiting.until_over, quietly=True))
-    except ReflectdError as error:
-        raise ReflectdError(f"{error}. A new scan goes on from here") from None
-    if not reading.is_complete:
-        common.note("Stopped to stay within the stated cost. Run it again to go on.")
-    return reading.spent_usd
-
-
-def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -> None:
-    rules = remember.rules_of(context)
-    for one in rules.everything:
-        if recurrences := rules.history(one).recurrences:
-            sessions = display.count(len(recurrences), "session")
-            common.say(f"Already a rule, corrected in {sessions}: {one.text}")
-    if not offers:
-        common.say("Nothing new came up.")
-    for theme, seed in offers:
-        common.say(f"\n{theme.text} ({display.count(len(theme.sightings), 'session')})")
-        common.say(recur.evidence(theme.sightings[:3]))
-        _settle(context, seed, ask=ask)
-
-
-def _settle(context: Context, proposal: Seed, *, ask: bool) -> None:
-    if ask and click.confirm("Make it a rule?", err=True):
-        common.say("\n".join(describe_rules.remembered(remember.accept(context, proposal))))
-    else:
-        common.say(f"It waits in Ctrl-G, or: reflectd rule accept {proposal.id}")
+def _ask_about(context: Context, job: Job, proposals: list[Seed]) -> None:
+    rules, chosen = remember.rules_of(context), []
+    for proposal in proposals:
+        common.note(describe_rules.offered(rules, proposal))
+        try:
+            if click.confirm("Write it?", err=True):
+                chosen.append(proposal)
+        except click.Abort:
+            raise ReflectdError("nothing was written; the proposals wait in Ctrl-G") from None
+        finally:
+            common.note("")
+    for done in remember.accept_all(context, chosen):
+        for line in describe_rules.delivery(done.rules, done.rule):
+            common.note(line)
+    apply_findings.note_written(job, [proposal.title for proposal in chosen])
+    if len(chosen) < len(proposals):
+        common.note("What you declined waits in Ctrl-G.")

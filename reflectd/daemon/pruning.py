@@ -1,18 +1,23 @@
-"""Prunes the daemon's own records. Seeds, rules and tasks are never pruned."""
+"""Prunes the daemon's own records, and old quotes. Seeds, rules and tasks are never pruned."""
 
 import os
 import shutil
+import time
 from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 from pathlib import Path
 
 from reflectd import hook
+from reflectd.actions import drop_quotes
 from reflectd.config import opting_out
 from reflectd.jobs import record as job_records
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
 from reflectd.store import projects, records
 from reflectd.store.projects import Project
+from reflectd.system import paths, spares
+from reflectd.system.errors import ReflectdError
 
 KEEP_JOBS = 100
 KEEP_JOBS_FOR = timedelta(days=7)
@@ -44,6 +49,16 @@ def _forget_old_outages() -> None:
                 mark.unlink()
 
 
+@lru_cache(maxsize=1)
+def _sweep_once(data: Path, hour: int) -> None:
+    """Quotes whose time is up, and what killed writers left. The cache spaces the calls."""
+    spares.sweep()
+    spares.sweep_records()
+    for project in projects.known():
+        with suppress(ReflectdError, OSError):  # `status` names a file that does not parse
+            drop_quotes.sweep(project)
+
+
 def jobs() -> None:
     """Extractions are counted apart, so that a busy day's do not push out a draft's original."""
     now = records.now()
@@ -56,3 +71,4 @@ def jobs() -> None:
                 job.files.secrets.unlink(missing_ok=True)
                 shutil.rmtree(job.files.folder, ignore_errors=True)
                 job.files.record.unlink(missing_ok=True)
+    _sweep_once(paths.data(), int(time.time() // 3600))

@@ -99,7 +99,8 @@ class Editor(RuleSet):
             self._touch(rule)
         else:
             source = self._source_of(rule)
-            source.text = section.reword(source.text, sameness.identity(rule.text), text)
+            spelling = sameness.identity(rule.text)
+            source.text = section.reword(source.text, spelling, text, source.is_own)
         new, history = rule._replace(text=text), self.history(rule)
         history.spell(rule.id, text)
         self.rules[self.rules.index(rule)] = new
@@ -133,6 +134,7 @@ class Editor(RuleSet):
         source = writing.checked(placing.choose(self.sources, rule.scope, rule.paths, rule.text))
         name = display.line(redact(rule.category), 60).strip("# ") or section.GENERAL
         name = gate.without_imports(name, source.path.parent)
+        rule = rule._replace(date=rule.date or date.today().isoformat())
         rule = rule._replace(text=gate.without_imports(rule.text, source.path.parent))
         category = section.known_category(source.text, name) or self.category(name) or name
         text = source.text if source.text.strip() else front_matter.for_paths(rule.paths)
@@ -160,7 +162,7 @@ class Editor(RuleSet):
             history = self.history(rule)
             history.gone, history.accepted = True, False
         for source, spellings in by_file.values():
-            source.text = section.remove(source.text, spellings)
+            source.text = section.remove(source.text, spellings, source.is_own)
         doomed = {(rule.id, rule.file) for rule in rules}
         self.rules = [rule for rule in self.rules if (rule.id, rule.file) not in doomed]
 

@@ -36,8 +36,8 @@ def match(
     """Fills the gaps in `ids`, which has one entry for each of `lines`. Both go by file name."""
     if not lost or all(ids):
         return
-    _match_undated(ledger, lost, texts, lines, ids)
-    lost = [rule_id for rule_id in lost if ledger.history[rule_id].date]
+    _match_unplaced(ledger, lost, texts, lines, ids)
+    lost = [rule_id for rule_id in lost if ledger.history[rule_id].file]
     kept = set(ids) - {""}
     known = sorted([*lost, *kept], key=lambda rule_id: ledger.history[rule_id].position)
     then = [
@@ -68,7 +68,7 @@ def match(
                 del old[rule_id], new[position]
 
 
-def _match_undated(
+def _match_unplaced(
     ledger: Ledger,
     lost: list[str],
     texts: dict[str, str],
@@ -77,9 +77,9 @@ def _match_undated(
 ) -> None:
     """Format 1 kept no date or place, but the old words give back the file as it was written."""
     written = {change.digest for change in ledger.changes}
-    undated = [rule_id for rule_id in lost if not ledger.history[rule_id].date]
+    unplaced = [rule_id for rule_id in lost if not ledger.history[rule_id].file]
     new = [position for position, known in enumerate(ids) if not known]
-    for rule_id, position in islice(product(undated, new), _MOST_TRIES):
+    for rule_id, position in islice(product(unplaced, new), _MOST_TRIES):
         name, item = lines[position]
         if records.digest(texts[name].replace(item.text, ledger.history[rule_id].text)) in written:
             ids[position] = rule_id

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
 
 from pydantic import AwareDatetime, Field
@@ -13,17 +12,11 @@ from reflectd.store import records
 from reflectd.store.moved_check import MovedCheck
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
+from reflectd.store.recurrence import Recurrence as Recurrence
 from reflectd.system import files, paths, spares
 from reflectd.text.redact import redact
 
 _UNDO_DEPTH = 50
-
-
-class Recurrence(Model):
-    date: date
-    session: str
-    evidence: str = ""
-    at: AwareDatetime | None = None
 
 
 class History(Model):
@@ -42,6 +35,8 @@ class History(Model):
     """This user added it, so it holds in worktrees whose file lacks it."""
     by_hand: bool = False
     gone: bool = False
+    missed_since: AwareDatetime | None = None
+    """When it was first found gone. The user's words stay for a while after that."""
 
     # Where it last stood.
     file: str = ""
@@ -129,6 +124,8 @@ class Ledger(Record):
     changes: list[Change] = Field(default_factory=list)
     sessions: dict[str, Extracted] = Field(default_factory=dict)
     followed_links: list[str] = Field(default_factory=list)
+    unquoted: list[str] = Field(default_factory=list)
+    """The gone rules whose quotes have been taken out of this project's seeds too."""
 
     def by_spelling(self) -> dict[str, str]:
         """The id for each hash. A rule's latest wording beats another's earlier one."""

@@ -10,8 +10,9 @@ from typing import Literal
 from reflectd import hosts
 from reflectd.hosts.instructions import Place
 from reflectd.rules import commits, hazards, section
+from reflectd.rules.own_file import OWN_NAME
 from reflectd.rules.rule import Scope
-from reflectd.rules.sources import OWN_NAME, Source, Sources, real
+from reflectd.rules.sources import Source, Sources, real
 from reflectd.system import limits
 from reflectd.text import front_matter
 
@@ -43,7 +44,7 @@ def _ranked(sources: Sources, scope: Literal["project", "user"], text: str) -> I
     def rank(path: Path) -> tuple[bool, bool, bool, int]:
         source = sources.open(path, scope)
         loads = sum(place.loads for place in offered if real(place.path) == real(path))
-        has_rules = bool(section.items(source.text))
+        has_rules = bool(source.items)
         return not loads, not has_rules, scope == "project" and not os.path.lexists(path), -loads
 
     limited = [*offered, *_from_packages(sources, offered)] if scope == "project" else offered

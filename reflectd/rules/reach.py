@@ -10,7 +10,7 @@ from reflectd import hosts
 from reflectd.config import opting_out
 from reflectd.config.model import Config
 from reflectd.hosts import Host
-from reflectd.rules import ledger, sameness, section
+from reflectd.rules import ledger, own_file, sameness, section
 from reflectd.rules.ledger import Ledger, Ledgers
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
@@ -157,7 +157,11 @@ def _asked_for(rules: RuleSet, host: Host) -> list[Rule]:
 
 def _sent(rules: RuleSet, host: Host) -> set[tuple[str, tuple[str, ...]]]:
     loaded = rules.sources.loaded(host)
-    return {(item.spelling, file.paths) for file in loaded for item in section.items(file.text)}
+    return {
+        (item.spelling, file.paths)
+        for file in loaded
+        for item in section.items(file.text, own_file.is_own(file.path))
+    }
 
 
 def _cause(rule: Rule, cut_files: set[Path]) -> Cause:

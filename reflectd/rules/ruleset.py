@@ -48,13 +48,13 @@ class RuleSet:
 
     def instructions_of(self, host: Host) -> dict[str, Rule]:
         if host not in self._instructions:
-            dated = {item.spelling for each in self.files for item in section.items(each.text)}
+            dated = {item.spelling for each in self.files for item in each.items}
+            own = {real(each.path) for each in self.files if each.is_own}
             found = self._instructions[host] = {}
             for file in self.sources.loaded(host):
-                for rule in (
-                    handwritten.of(file, dated) if self.sources.is_trusted(file.path) else ()
-                ):
-                    found.setdefault(rule.id, rule)
+                if self.sources.is_trusted(file.path) and real(file.path) not in own:
+                    for rule in handwritten.of(file, dated):
+                        found.setdefault(rule.id, rule)
         return self._instructions[host]
 
     @property
@@ -134,7 +134,8 @@ class RuleSet:
     def require_readable(self) -> None:
         """A rules file that cannot be read must not pass for one without rules."""
         if any(source.error for source in self.files):
-            for source in (placing.choose(self.sources, "project"), *self._with_history()):
+            mine = [source for source in self.files if source.is_own and source.scope != "project"]
+            for source in (placing.choose(self.sources, "project"), *self._with_history(), *mine):
                 if source.error:
                     raise ReflectdError(source.error)
 
@@ -183,8 +184,18 @@ def read(
     rules = peek(project, config, folder, env)
     if strict:
         rules.require_readable()
+    _note_missing_lines(rules)
     is_news = (rules.ledger, rules.users) != ledger.both(project)
     if is_news and not files.is_locked(ledger.users_path().with_suffix(".lock")):
         with suppress(OSError), ledger.locked(project) as ledgers:
-            RuleSet(project, config, ledgers, folder, env)
+            _note_missing_lines(RuleSet(project, config, ledgers, folder, env))
     return rules
+
+
+def _note_missing_lines(rules: RuleSet) -> None:
+    """A hand-written line is not followed, but its recurrences hold the user's words."""
+    for known in (rules.ledger, rules.users):
+        for rule_id, history in known.history.items():
+            if history.by_hand and history.recurrences:
+                since = history.missed_since or records.now()
+                history.missed_since = None if rules.find(rule_id) else since

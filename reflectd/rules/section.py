@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from reflectd.rules import hazards, sameness
+from reflectd.rules import hazards, own_file, sameness
 from reflectd.system.errors import ReflectdError
 from reflectd.text import markdown
 from reflectd.text.markdown import Heading, Outline
@@ -28,21 +28,32 @@ _LAST_LINE_END = re.compile(r"(?:\r\n|\r|\n)\Z")
 
 
 class Item(NamedTuple):
-    """A dated bullet."""
+    """A dated bullet or, in a file of reflectd's own, any statement."""
 
     spelling: str
     category: str
     date: str
     text: str
     lines: range
+    column: int
+    """Where its text begins in the first line."""
 
 
 @lru_cache(maxsize=16)
-def items(text: str) -> tuple[Item, ...]:
+def items(text: str, is_own: bool = False) -> tuple[Item, ...]:
+    if is_own and text:
+        return tuple(map(_as_item, own_file.statements(text)))
     if not re.search(r"(?i)skill[\s-]++memories", text):  # spares most sessions' starts the parser
         return ()
     page = markdown.of(text)
     return tuple(item for section in _sections(page) for item in items_in(page, section.body))
+
+
+def _as_item(statement: own_file.Statement) -> Item:
+    text = " ".join(" ".join(statement.words).split())
+    category = statement.heading or GENERAL
+    where = (statement.lines, statement.column)
+    return Item(sameness.identity(text), category, statement.date, text, *where)
 
 
 def items_in(page: Outline, lines: range) -> list[Item]:
@@ -53,9 +64,8 @@ def items_in(page: Outline, lines: range) -> list[Item]:
         if number not in page.literal and (match := DATED.match(page.lines[number])):
             end = _end_of_rule(page, number)
             text = " ".join(" ".join([match[2], *page.lines[number + 1 : end]]).split())
-            found.append(
-                Item(sameness.identity(text), category, match[1], text, range(number, end))
-            )
+            where = (range(number, end), match.start(2))
+            found.append(Item(sameness.identity(text), category, match[1], text, *where))
     return found
 
 
@@ -118,20 +128,23 @@ def ends_in_open_block(text: str) -> bool:
     return page is not None and len(page.lines) - 1 in page.literal
 
 
-def reword(text: str, spelling: str, rule: str) -> str:
+def reword(text: str, spelling: str, rule: str, is_own: bool = False) -> str:
     """The bullet and the date stay as they are."""
     lines = list(markdown.of(text).lines)
-    for item in reversed(items(text)):
+    for item in reversed(items(text, is_own)):
         first, last = lines[item.lines.start], lines[item.lines.stop - 1]
-        if item.spelling == spelling and (match := DATED.match(first)):
+        if item.spelling == spelling:
             line_end = last[len(last.rstrip("\r\n")) :]
-            lines[item.lines.start : item.lines.stop] = [first[: match.start(2)] + rule + line_end]
+            lines[item.lines.start : item.lines.stop] = [first[: item.column] + rule + line_end]
     return "".join(lines)
 
 
-def remove(text: str, spellings: set[str]) -> str:
-    doomed = {number for item in items(text) if item.spelling in spellings for number in item.lines}
+def remove(text: str, spellings: set[str], is_own: bool = False) -> str:
+    chosen = (item for item in items(text, is_own) if item.spelling in spellings)
+    doomed = {number for item in chosen for number in item.lines}
     kept = "".join(line for n, line in enumerate(markdown.of(text).lines) if n not in doomed)
+    if text.startswith("\ufeff") and 0 in doomed:
+        kept = "\ufeff" + kept
     return kept if _LAST_LINE_END.search(text) else _LAST_LINE_END.sub("", kept)
 
 

@@ -11,13 +11,13 @@ from reflectd import hosts
 from reflectd.config.model import Config
 from reflectd.hosts import Host, setup
 from reflectd.hosts.instructions import Loaded, Site
+from reflectd.rules import own_file, section
 from reflectd.rules.ledger import Ledger
+from reflectd.rules.own_file import OWN_NAME
 from reflectd.rules.rule import Scope
 from reflectd.store.projects import Project
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
-
-OWN_NAME = "reflectd"
 
 
 @dataclass
@@ -31,6 +31,14 @@ class Source:
 
     def __post_init__(self) -> None:
         self.saved = self.text
+
+    @property
+    def is_own(self) -> bool:
+        return own_file.is_own(self.path)
+
+    @property
+    def items(self) -> tuple[section.Item, ...]:
+        return section.items(self.text, self.is_own)
 
 
 class Sources:

@@ -1,9 +1,9 @@
-"""Gives each dated line its lasting id, and notices the rules that were edited or deleted."""
+"""Gives each rule its lasting id, and notices the rules that were edited or deleted."""
 
 from collections.abc import Collection
 from pathlib import Path
 
-from reflectd.rules import edits, hazards, sameness, section
+from reflectd.rules import edits, hazards, sameness
 from reflectd.rules.commits import Commits
 from reflectd.rules.ledger import History, Ledger
 from reflectd.rules.rule import Rule
@@ -32,9 +32,7 @@ def follow(
 
     Only the rules in `judged` can be found missing. A line may have been moved from `other`.
     """
-    lines = [
-        (name, item) for name, source in sources.items() for item in section.items(source.text)
-    ]
+    lines = [(name, item) for name, source in sources.items() for item in source.items]
     ids = _by_text(ledger, other, [item for _, item in lines])
     lost = _lost(ledger, worktree, sources, set(judged) - set(ids), lines, ids)
     edits.match(ledger, lost, {name: each.text for name, each in sources.items()}, lines, ids)
@@ -57,6 +55,7 @@ def note_seen(ledger: Ledger, rule: Rule, name: str, worktree: Worktree) -> Hist
     if history.file != name or history.date != rule.date or history.category != rule.category:
         history.file, history.date, history.category = name, rule.date, redact(rule.category)
     history.paths, history.gone, history.by_hand = list(rule.paths), False, False
+    history.missed_since = None
     if worktree.key not in history.worktrees and not name.startswith("/"):
         history.worktrees.append(worktree.key)
     ledger.history[rule.id] = history

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.config.model import Config
-from reflectd.rules import ledger, sameness, section, writing
+from reflectd.rules import ledger, own_file, sameness, section, writing
 from reflectd.rules.ledger import Change, History, Ledger, Splice
 from reflectd.rules.rule import Scope
 from reflectd.rules.ruleset import RuleSet
@@ -122,17 +123,22 @@ def _line_by_line(text: str, file: str, change: Change, rules: RuleSet) -> str:
     spellings = {sameness.identity(rule.text) for rule in now}
     if not spellings <= set(change.spellings):
         raise _edited(Path(file))
-    text = section.remove(text, spellings)
+    text = section.remove(text, spellings, own_file.is_own(Path(file)))
     for was in change.user_before.values():
         if not was.gone and was.file == file:
-            text = section.add(text, was.category, was.date, was.text)
+            text = section.add(text, was.category, was.date or str(date.today()), was.text)
     return text
 
 
 def _restore(known: Ledger, before: dict[str, History]) -> None:
     for rule_id, was in before.items():
         now = known.history.get(rule_id, was)
-        kept = {"recurrences": now.recurrences, "check_proposed": now.check_proposed}
+        kept: dict[str, object] = {
+            "recurrences": now.recurrences,
+            "check_proposed": now.check_proposed,
+        }
+        if not was.was_taken_back:
+            kept["said"] = was.said or now.said  # an old step has no quote
         known.history[rule_id] = was.model_copy(update=kept)
 
 

@@ -4,7 +4,8 @@ import os
 
 from reflectd.rules import hazards
 from reflectd.rules.ledger import Splice
-from reflectd.rules.sources import OWN_NAME, Source
+from reflectd.rules.own_file import OWN_NAME
+from reflectd.rules.sources import Source
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.text import front_matter
@@ -26,7 +27,7 @@ def planned(source: Source) -> Splice:
     if len(source.text.encode()) > limits.FILE_BYTES:
         raise ReflectdError(f"{source.path} would pass the limit of {limits.FILE_BYTES:,} bytes")
     body = source.text[len(front_matter.of(source.text)) :]
-    is_bare = all(line.startswith("##") for line in body.splitlines() if line.strip())
+    is_bare = all(line.startswith("##") for line in files.plain(body).splitlines() if line.strip())
     if is_bare and source.path.name.startswith(OWN_NAME) and not os.path.islink(source.path):
         source.text = ""
     return Splice.between(source.saved, source.text, source.path)

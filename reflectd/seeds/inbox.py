@@ -3,11 +3,11 @@
 import re
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reflectd.config.model import Config
-from reflectd.seeds import cards, snapshot
+from reflectd.seeds import cards, leftovers, snapshot
 from reflectd.seeds.record import ID, Expansion, Seed, identity
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.store import records
@@ -147,3 +147,5 @@ def delete(project: Project, *ids: str) -> None:
     with _changing(project) as changed:
         changed.update(dict.fromkeys(ids))
     cards.read(project)  # which takes their text out of the index
+    with suppress(ReflectdError, OSError):  # the seeds are gone, and the next sweep tries again
+        leftovers.drop(project)

@@ -50,6 +50,17 @@ def test_every_scope_reaches_codex_and_paths_are_put_in_words(world, codex, both
     assert "match `web/**`: Mind MARK_paths" in in_codex
 
 
+def test_a_line_typed_into_the_users_file_or_a_file_for_paths_reaches_both_once(world, both):
+    places = {"user": "--scope=user", "paths": "--path=web/**", "private": "--scope=private"}
+    for name, where in places.items():
+        file = world.json("rule", "add", f"Mind the {name} things at all times.", where)["file"]
+        with open(file, "a") as opened:
+            opened.write(f"Mind MARK_{name} too.\n")
+    assert len(world.json("rule", "list")) == len(world.json("rule", "list", "--all")) == 6
+    counts = [[sent.count(f"MARK_{name}") for name in places] for sent in both()]
+    assert counts == [[1, 0, 1], [1, 1, 1]]  # Claude Code waits for a matching file
+
+
 def test_a_rule_past_codexs_cut_is_sent_by_note_and_that_is_said(world, both):
     world.run("rule", "add", PNPM)
     file = world.project / "AGENTS.md"
