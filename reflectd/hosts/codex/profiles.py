@@ -32,11 +32,23 @@ def chosen(known: dict[str, Any]) -> dict[str, Any]:
 
 def denied_by_settings(folder: Path, root: Path) -> list[str]:
     """The paths that a new session in this project would be denied, as the user wrote them."""
+    if not _uses_a_profile(folder, root):
+        return []
     known = settings.in_force(folder, root, root)
     try:
         return _denied(chosen(known).get("filesystem", {}))
     except (TypeError, ValueError, AttributeError):  # Codex itself refuses such settings
         return []
+
+
+def _uses_a_profile(folder: Path, root: Path) -> bool:
+    """A `sandbox_mode` overrules the profile of a weaker layer."""
+    for layer in map(settings.own, reversed(settings.layers(folder, root, root))):
+        if "default_permissions" in layer:
+            return True
+        if "sandbox_mode" in layer:
+            return False
+    return False
 
 
 def _denied(access: dict[str, Any]) -> list[str]:

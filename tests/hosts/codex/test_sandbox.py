@@ -135,6 +135,10 @@ def test_a_denied_path_is_named_with_both_ways_out(world, codex):
     codex.prepend('default_permissions = "mine"')
     level, detail = sandbox_finding(world)
     assert level == "fail" and "~/.ssh" in detail and "config.toml" in detail
+    (world.project / ".codex").mkdir()
+    (world.project / ".codex/config.toml").write_text('sandbox_mode = "workspace-write"')
+    assert sandbox_finding(world)[0] == "ok"  # the project's choice overrules the profile
+    (world.project / ".codex/config.toml").unlink()
 
     def as_the_error_says(request):
         output = json.loads(request.latest.splitlines()[-1])["output"]
