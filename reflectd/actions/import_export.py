@@ -16,6 +16,7 @@ from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.store.projects import Project
 from reflectd.system import files
+from reflectd.system.errors import Suspected
 from reflectd.tasks import storage as tasks
 from reflectd.tasks.record import Task
 from reflectd.text import display
@@ -48,7 +49,11 @@ def _check(project: Project, check: dict[str, Any], arrived: Arrived) -> None:
         arrived.left.append((f"check {display.line(name, 70)}", "its rule was left"))
         return
     check = check | {"rule": arrived.rule_ids.get(rule_id, rule_id)}
-    arrived.count(transfer.imported(project, [check]) > 0, "check", name)
+    try:
+        arrived.count(transfer.imported(project, [check]) > 0, "check", name)
+    except Suspected as error:
+        # Not by its id, which is made of its pattern's first words.
+        arrived.left.append(("a check", str(error)))
 
 
 def _seed(project: Project, exported: ExportedSeed, arrived: Arrived) -> None:

@@ -106,7 +106,7 @@ def make(into):
         _jobs(world, *_a_session(world))
         _a_job_as_it_ends(world)
         into.mkdir()
-        (into / "export.json").write_text(world.run("export", "--json"))
+        (into / "export.json").write_text(world.run("export", "--json", "--turns"))
         for name, place in PLACES.items():
             if (source := world.home / place).is_dir():
                 shutil.copytree(source, into / name, ignore=shutil.ignore_patterns(*_REMADE))

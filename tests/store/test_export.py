@@ -133,8 +133,10 @@ def test_a_file_brings_no_secret_and_no_path_to_follow(world):
     origin = {"session": "s", "transcript": str(world.project / "src/cart.py"), "offset": 5}
     seed = {"title": "A seed", "origin": origin, "turns": [{"user": "export TOKEN=hunter2go"}]}
     rule = {"id": "1", "text": "Always log in with TOKEN=hunter2go first."}
-    done = world.json("import", "-", stdin=export_of(seeds=[seed], rules=[rule]))
-    assert done["brought"] == ["seed A seed"] and "secret" in done["left"][0]["why"]
+    check = {"id": "no-login", "says": "No.", "run": ["login TOKEN=hunter2go"]}
+    done = world.json("import", "-", stdin=export_of(seeds=[seed], rules=[rule], checks=[check]))
+    assert done["brought"] == ["seed A seed"]
+    assert ["secret" in left["why"] for left in done["left"]] == [True, True]
     assert "hunter2go" not in world.stored() + str(done) and "cart.py" not in world.stored()
 
 
