@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from reflectd.actions import archive, import_plan
+from reflectd.actions import archive, drop_quotes, import_plan
 from reflectd.actions.context import Context
 from reflectd.actions.export_record import ExportedRule
 from reflectd.actions.import_arrived import Arrived
@@ -79,7 +79,7 @@ def _write(context: Context, editor: Editor, new: New, arrived: Arrived) -> None
     if is_new:
         arrived.rule_files[editor.shown(rule.file)] += 1
     if proposal := _waiting(context.project, new.text):
-        archive.archive(context, proposal.id, f"Accepted as rule {rule.id}")
+        archive.archive(context, proposal.id, drop_quotes.ACCEPTED_AS + rule.id)
 
 
 def _take_history(editor: Editor, rule: Rule, exported: ExportedRule) -> None:
