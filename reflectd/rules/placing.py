@@ -24,8 +24,8 @@ def choose(sources: Sources, scope: Scope, globs: tuple[str, ...] = (), text: st
     name = _file_name(globs)
     if scope == "project" and sources.named and not globs:
         return sources.open(sources.named, scope)
-    # Whatever stands in the home folder would load in every project under it.
-    is_home = scope == "project" and sources.project.root == real(Path.home())
+    # Whatever stands in the home folder, or above it, would load in every project.
+    is_home = scope == "project" and real(Path.home()).is_relative_to(sources.project.root)
     if scope != "private" and not is_home:
         for path in _for_paths(sources, scope, name) if globs else _ranked(sources, scope, text):
             source = sources.open(path, scope)
