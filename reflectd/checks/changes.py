@@ -23,7 +23,8 @@ class ToldChecks(Record):
 
 def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
     """Posts a notice of what is new. Returns a line if this session will not be held to a check."""
-    checks = catalog.listed(project)
+    # Verifying loads the libraries of patterns, which only those who use a check should pay for.
+    checks = catalog.listed(project, verify=bool(approvals.ids(project) or approvals.ids(None)))
     if waiting := [check for check in checks if _what(check)]:
         with ToldChecks.editing(approvals.home(project) / "told.json") as told:
             if new := [check for check in waiting if _version(check) not in told.versions]:

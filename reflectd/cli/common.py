@@ -68,7 +68,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], wraps: int = 
 
 
 def is_attended() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    if sys.stdin is None or sys.stdin.closed:
+        return False
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def confirm(question: str, yes: bool, *, default: bool = False) -> None:

@@ -111,6 +111,8 @@ def test_an_approved_check_with_a_slip_holds_its_good_items_and_names_the_bad_on
     assert Checked(world).runs("npm install") == "deny"
     for command in (("check", "list"), ("status",)):
         assert "'yarn, bun'" in " ".join(world.run(*command, status=None).split())
+    world.install()
+    assert f"check show {check}" in Checked(world).start()["user"]
     file.unlink()
     assert "'yarn, bun'" in world.run("check", "list")
 

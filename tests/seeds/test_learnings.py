@@ -141,8 +141,11 @@ def test_a_file_that_holds_more_than_its_seed_stays_and_the_answer_says_why(worl
     world.seeds()
     for name, (text, _) in staying.items():
         (folder / name).write_text(text)
-    ids = [seed["id"] for seed in world.seeds()]
+    seeds = {seed["title"]: seed["id"] for seed in world.seeds()}
+    world.run("seed", "archive", seeds["Staging"], "--outcome", "Mended")
+    assert (folder / "body.md").exists()
 
+    ids = seeds.values()
     said = world.run("seed", "archive", *ids, "--outcome", "Mended").splitlines()
     assert {path.name: path.read_text() for path in folder.iterdir()} == {
         name: text for name, (text, _) in staying.items()

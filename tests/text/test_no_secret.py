@@ -60,8 +60,9 @@ def test_no_secret_gets_into_a_check_by_a_flag_an_import_or_a_file(world):
         refusal = world.refusal("check", "add", rule, flag)
         assert "looks like a secret" in refusal and KEY not in refusal
 
-    exported = world.json("export") | {"checks": [{"id": "a", "says": "No.", "text": KEY}]}
-    world.run("import", "-", "--yes", stdin=json.dumps(exported), status=None)
+    exported = {"format": 2, "projects": [{"checks": [{"id": "a", "says": "No.", "text": KEY}]}]}
+    done = world.exec("reflectd", "import", "-", "--yes", stdin=json.dumps(exported), status=None)
+    assert "looks like a secret" in done.stdout + done.stderr
     assert world.json("check", "list") == []
 
     (folder := world.project / ".reflectd/checks").mkdir(parents=True)
