@@ -15,10 +15,11 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        from reflectd.hosts import setup
+        from reflectd.hosts import events, setup
         from reflectd.text import display, failures
 
-        line = failures.explain(error)
+        host, _, _ = events.caller(os.environ)
+        line = host.events.for_agent(failures.explain(error), os.environ)
         if remedy := setup.sandbox_remedy(error):
             line += f"; {remedy}"
         print(f"reflectd: {display.line(line)}", file=sys.stderr)

@@ -230,7 +230,17 @@ def _may_wait(event: bytes) -> bool:
     is_starting = SERVING not in daemons_side() or _age(SIDE_FILE) < 2
     if event == b"PreToolUse":
         return is_starting and _age(b"/hook-waited") > 60
+    if event == b"Stop":  # it shows what the sandbox left for a daemon that was down
+        return is_starting and _is_spool_busy()
     return is_starting and event == b"SessionStart"
+
+
+def _is_spool_busy() -> bool:
+    """A request waits there, or has only just been taken."""
+    try:
+        return bool(posix.listdir(data_folder() + b"/spool")) or _age(b"/spool") < 2
+    except OSError:
+        return False
 
 
 def _give_up(payload: bytes, has_waited: bool = False) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from reflectd.actions import remember
+from reflectd.actions import imported_checks, remember
 from reflectd.actions.context import Context
 from reflectd.checks import catalog, definition, drafts
 from reflectd.checks.catalog import Check
@@ -48,7 +48,11 @@ def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
         rules = remember.rules_of(context) if any(check.rule for check in checks) else None
     except (ReflectdError, OSError):
         rules = None
-    return {c.id: _standing(rules, c) if rules and c.rule else Standing() for c in checks}
+    found = {c.id: _standing(rules, c) if rules and c.rule else Standing() for c in checks}
+    for check in checks:
+        if found[check.id].flag == "gone" and imported_checks.is_waiting(context.project, check):
+            found[check.id] = Standing()
+    return found
 
 
 def standing(context: Context, check: Check) -> Standing:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from reflectd import hosts
 from reflectd.actions import brief_agent, paste, run_job
 from reflectd.actions.context import Context
 from reflectd.config.model import Mode
@@ -66,7 +67,7 @@ def finish(job: Job, output: str) -> None:
     expansion = Expansion(
         job=job.id, at=records.now(), conclusion=conclusion(result), result=job.result
     )
-    job.result = paste.with_its_id(job.result, job.seed)
+    job.result = paste.with_its_id(job.result, job.seed, hosts.named(job.host))
     if inbox.path_of(job.project, job.seed).exists():
         with inbox.editing(job.project, job.seed) as seed:
             inbox.attach(seed, expansion)

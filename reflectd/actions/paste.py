@@ -1,7 +1,9 @@
 """Putting a seed into the prompt as it is, with no agent."""
 
+import os
 from pathlib import Path
 
+from reflectd import hosts
 from reflectd.actions import find_seeds
 from reflectd.hosts import editor
 from reflectd.seeds import anchors
@@ -18,7 +20,7 @@ def paste(here: Project, project: Project, seed: Seed, target: Path, *, expanded
     body = seed.expansions[-1].result if expanded and seed.expansions else _as_text(project, seed)
     body = body.replace("[redacted]", _LEFT_OUT)
     if project.id == here.id:
-        text = with_its_id(body, seed.id)
+        text = with_its_id(body, seed.id, editor.host_of(target) or hosts.DEFAULT)
     else:
         name = find_seeds.name_of(project)
         text = prompts.join(
@@ -27,9 +29,10 @@ def paste(here: Project, project: Project, seed: Seed, target: Path, *, expanded
     editor.append(target, display.printable(text))
 
 
-def with_its_id(text: str, seed_id: str) -> str:
+def with_its_id(text: str, seed_id: str, host: hosts.Host) -> str:
     """So that the session can offer to archive the seed when the work is done."""
-    return prompts.join(text, prompts.render("prompts/seed-id", id=seed_id))
+    offer = prompts.render("prompts/seed-id", id=seed_id)
+    return prompts.join(text, host.events.for_agent(offer, os.environ))
 
 
 def _as_text(project: Project, seed: Seed) -> str:

@@ -34,7 +34,8 @@ def test_with_the_daemon_down_a_request_waits_for_the_turns_end(world):
     assert "secret" in confined(session, "seed", "add", "--title=Key", stdin=TOKEN, status=1)
     assert TOKEN not in world.stored() and world.seeds() == []
 
-    failed, proposed = session.hook("Stop")["user"].splitlines()
+    patience = {"REFLECTD_HOOK_SECONDS": "0.85", "REFLECTD_START_SECONDS": "60"}
+    failed, proposed = session.hook("Stop", env=patience)["user"].splitlines()
     assert "`reflectd task fix` did nothing: no task is open" in failed and PNPM in proposed
     assert session.turn() == {} and os.listdir(world.data / "spool") == []
 

@@ -2,6 +2,10 @@
 
 import json
 
+from reflectd.actions import remember
+from reflectd.actions.context import Context
+from reflectd.seeds import inbox
+from reflectd.store import projects
 from tests.harness.terminal import Terminal
 
 PNPM = "Install packages with pnpm, because the lockfile is pnpm's."
@@ -119,3 +123,20 @@ def test_project_rules_go_neither_into_the_home_folder_nor_above_it(world):
         assert sorted(scopes) == [*["private"] * 4, "user"]
         assert world.json("check", "list", cwd=folder)[0]["scope"] == "private"
         assert not (folder / "CLAUDE.md").exists() and not (folder / ".claude/CLAUDE.md").exists()
+
+
+def test_a_drafted_check_waits_for_its_proposal_and_follows_a_rewording(world):
+    world.run("import", saved(world))
+    assert "is gone" not in world.exec("reflectd", "check", "list").stderr
+    assert world.json("check", "list")[0]["rule_state"] is None
+    proposal = inbox.get(projects.find(), waiting(world)[PNPM]["id"])
+    rule = remember.accept(Context.here(), proposal, "Never install with npm.").rule
+    [check] = world.json("check", "list")
+    assert (check["rule"], check["says"], check["rule_state"]) == (rule.id, rule.text, None)
+
+
+def test_not_even_a_scope_that_is_named_puts_a_file_above_the_home_folder(world):
+    world.run("import", saved(world), cwd=world.base)
+    [proposal] = world.seeds(cwd=world.base)
+    world.run("rule", "accept", proposal["id"], "--scope", "project", cwd=world.base)
+    assert not (world.base / "CLAUDE.md").exists()

@@ -51,10 +51,6 @@ def price(model: str, env: Env, cwd: Path) -> Price | None:
     return list_prices.highest(meant) or (list_prices.DEAREST if meant != model else None)
 
 
-def caveat(order: Order) -> str:
-    return ""
-
-
 class Run(AgentTranscripts):
     def __init__(self, order: Order) -> None:
         super().__init__()

@@ -119,6 +119,7 @@ def test_no_allow_rule_lets_an_interactive_agent_write(world, alone):
     expand = ("reflectd", "seed", "expand", world.plant(TITLE), "--interactive")
     terminal = Terminal(world, *expand, env={"CODEX_SESSION_ID": "a-session"})
     assert "Use a Money type." in terminal.see("[exit 0]")
+    assert f"`{alone.reflectd} seed archive " in world.jobs_over()[0]["result"]
     assert not list(world.project.glob("by-*")) and len(world.seeds()) == 1
     stopped = alone.api.seen("Expand this seed")[1:4]
     assert all("Read-only file system" in request.latest for request in stopped)

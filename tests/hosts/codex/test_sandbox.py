@@ -75,6 +75,8 @@ def test_a_projects_programs_stay_in_though_they_come_first_on_the_path(world, c
     assert '"exit_code":0' in saved.latest and len(world.seeds()) == 1
     assert '"exit_code":0' in tested.latest and "require_escalated" in unallowed.latest
     assert "PATH" not in (codex.folder / ".env").read_text()
+    refusal = world.refusal("task", "fix", "1", env={"CODEX_SESSION_ID": "a-session"})
+    assert f"`{codex.reflectd} task start TITLE`" in refusal
 
 
 @pytest.mark.parametrize("world", ["a long name é " * 6 + "ends"], indirect=True)
