@@ -4,9 +4,9 @@ import os
 import time
 from contextlib import suppress
 
-from reflectd.actions import define_check, describe_checks, plan_check
+from reflectd.actions import define_check, describe_checks
 from reflectd.actions.context import Context
-from reflectd.checks import catalog, compiled, enforced
+from reflectd.checks import catalog, compiled, enforced, switching
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.config import opting_out
@@ -39,7 +39,7 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
     if opting_out.is_off_everywhere():
         return ["no check is enforced, because `enabled` switches reflectd off"]
     found = []
-    for host in plan_check.served():
+    for host in switching.served():
         everywhere = call_hook.is_in_place(host, None)
         for whose, check in {catalog.owner(project, c.scope): c for c in on}.items():
             if not (everywhere or call_hook.is_in_place(host, whose)):

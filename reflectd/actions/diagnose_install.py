@@ -18,8 +18,8 @@ from reflectd.text import failures
 
 def problems(project: Project) -> Iterator[str]:
     """It only looks, and starts no daemon."""
-    if daemon_client.pid() and not daemon_client.answers():
-        yield daemon_client.STUCK
+    if problem := daemon_client.problem():
+        yield problem
     for host in setup.installed():
         for examine in examinations(host, host.setup.folder(os.environ)).values():
             try:

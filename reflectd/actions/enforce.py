@@ -53,7 +53,8 @@ def switch_on(context: Context, check: Check) -> Switched:
     if is_shared:
         switching.require_no_link(planned.file)
     with switching.changing() as emptied:
-        hooked = tuple(host for host in switching.served() if call_hook.put_in(host, whose))
+        served = switching.served(context.env)
+        hooked = tuple(host for host in served if call_hook.put_in(host, whose, context.env))
         if planned.writes_file and is_shared:
             switching.write_for_the_team(planned.file, planned.text)
         elif planned.writes_file:

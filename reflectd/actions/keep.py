@@ -1,7 +1,5 @@
 """Keeping a proposed rule, or switching a drafted check on, at the user's word."""
 
-from collections.abc import Sequence
-
 from reflectd.actions import describe_rules, keep_checks, offers, remember
 from reflectd.actions.context import Context
 from reflectd.actions.offers import Offers
@@ -31,9 +29,9 @@ def as_typed(context: Context, typed: str) -> list[str]:
     return [*lines, *switched]
 
 
-def keep(context: Context, ids: Sequence[str], scope: Scope | None) -> list[Remembered]:
-    """Proposals alone. With no ids, those last shown in this session."""
-    chosen = list(ids) or _last_proposals(context)
+def last_proposals(context: Context, scope: Scope | None) -> list[Remembered]:
+    """Keeps those that this session showed last, and no check."""
+    chosen = _last_proposals(context)
     if not chosen:
         raise _nothing_to_keep(context, offers.unseen(context)._replace(drafts=[]))
     return _accept(context, chosen, scope)

@@ -1,12 +1,10 @@
 """Switching on the drafts that the user has kept, each in the version that they saw."""
 
-from reflectd import hosts
 from reflectd.actions import describe_checks, enforce, offers
 from reflectd.actions.context import Context
 from reflectd.actions.offers import Offers
-from reflectd.checks import catalog, drafts, shown
+from reflectd.checks import shown
 from reflectd.checks.catalog import Check
-from reflectd.hosts import call_hook
 from reflectd.rules.rule import Scope
 from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
@@ -37,10 +35,6 @@ def _switch_on(context: Context, check: Check, scope: Scope | None) -> list[str]
         move = f"reflectd rule move {check.rule} --scope {scope}"
         raise ReflectdError(f"a check has its rule's scope, so first run `{move}`")
     switched = enforce.switch_on(context, check)
-    # The daemon's own environment may name another config folder than the session's.
-    whose = catalog.owner(context.project, switched.check.scope)
-    with drafts.lock():
-        call_hook.put_in(hosts.named(context.caller.host), whose, context.env)
     lines = describe_checks.outcome(switched)
     if switched.wrote:
         lines.append(

@@ -38,7 +38,8 @@ def save_with_checks(rules: Editor, rule: Rule, scope: Scope) -> list[Path]:
             moves.append(_plan(rules, check, scope, "", known, planned))
         rules.change.checks = [move.record for move in moves]
         rules.save()
-        return [folder for move in moves for folder in moving.carry_out(rules.project, move)]
+        project, env = rules.project, rules.sources.site.env
+        return [folder for move in moves for folder in moving.carry_out(project, move, env)]
 
 
 def undo(context: Context, scope: Scope | None) -> Undone:
@@ -49,7 +50,7 @@ def undo(context: Context, scope: Scope | None) -> Undone:
         with drafts.lock():
             for check, back_to, name in _to_take_back(rules, change):
                 move = _plan(rules, check, back_to, name, _listed(rules.project), set())
-                emptied.extend(moving.carry_out(rules.project, move))
+                emptied.extend(moving.carry_out(rules.project, move, context.env))
                 moved.append(move.record)
         return moved
 

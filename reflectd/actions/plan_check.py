@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from reflectd.actions import define_check
 from reflectd.actions.context import Context
-from reflectd.checks import catalog, compiled, drafts, toml
+from reflectd.checks import catalog, compiled, drafts, switching, toml
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
-from reflectd.checks.switching import served as served
 from reflectd.hosts import Host, call_hook
 from reflectd.system.errors import ReflectdError
 
@@ -40,8 +39,11 @@ def of(context: Context, check: Check) -> Plan:
         text = text.replace(f"check on {check.id}\n", f"check on {name}\n")
     stays = scope == check.scope and not check.is_draft
     file, whose = catalog.own_file(project, scope, name), catalog.owner(project, scope)
-    missing = (host for host in served() if not call_hook.is_in_place(host, whose))
-    hooks = [(host, call_hook.file(host, whose)) for host in missing]
+    hooks = [
+        (host, call_hook.file(host, whose, context.env))
+        for host in switching.served(context.env)
+        if not call_hook.is_in_place(host, whose, context.env)
+    ]
     file, writes = check.file if stays else file, not stays or text != check.text
     return Plan(name, definition, scope, file, text, writes, rule_text, hooks)
 

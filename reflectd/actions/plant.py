@@ -7,7 +7,7 @@ from typing import Literal
 from reflectd.actions.context import Context
 from reflectd.hosts import editor
 from reflectd.rules import gate
-from reflectd.seeds import inbox, snapshot
+from reflectd.seeds import inbox, proposals, snapshot
 from reflectd.seeds.record import Seed
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
@@ -30,7 +30,11 @@ def plant(context: Context, seed: Seed, source: str = "") -> tuple[Seed, bool]:
         context.require_recording()
     seed.origin, turns = snapshot.take(source, session, context.transcript)
     seed.origin.host = context.caller.host  # known even where the session is not
-    return inbox.plant(context.project, seed, turns, renew=True)
+    planted, is_new = inbox.plant(context.project, seed, turns, renew=True)
+    if planted.kind == "proposal" and source == "agent":
+        with proposals.editing(context.project) as known:
+            known.announce(session, planted.id)
+    return planted, is_new
 
 
 def jot(context: Context, thought: str, source: str) -> tuple[Seed, bool]:

@@ -81,7 +81,8 @@ def _accept(
         )
     old = rules.find(proposal.rule) if proposal.rule else None
     scope = scope or (None if proposal.scope == "project" else proposal.scope)
-    text = rules.admitted(text or proposal.title)
+    is_a_rule_elsewhere = proposal.origin.source == "import" and not text
+    text = rules.admitted(text or proposal.title, force=is_a_rule_elsewhere)
     wanted = adding.wanted_rule(text, proposal.category, scope, proposal.paths, old)
     session = proposal.origin.session or _session(context)
     return adding.add(

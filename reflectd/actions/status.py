@@ -30,11 +30,11 @@ _LATEST_RULES = 3
 
 
 def of_the_install() -> dict[str, Any]:
-    pid = daemon_client.pid()
+    pid, problem = daemon_client.pid(), daemon_client.problem()
     return {
         "daemon": {"running": pid is not None, "pid": pid},
         "hosts": [host.name for host in setup.installed()],
-        "problems": [daemon_client.STUCK] if pid and not daemon_client.answers() else [],
+        "problems": [problem] if problem else [],
     }
 
 

@@ -2,23 +2,16 @@
 
 from collections.abc import Mapping
 
-from pydantic import Field
-
-from reflectd.checks import approvals, catalog
+from reflectd.checks import catalog, shown
 from reflectd.checks.catalog import Check
+from reflectd.checks.shown import ToldChecks
 from reflectd.hosts import Host, call_hook
 from reflectd.store import notices, records
 from reflectd.store.projects import Project
-from reflectd.store.records import Record
 from reflectd.text import display
 
 _REMEMBERED = 1000
 _NAMED = 3
-
-
-class ToldChecks(Record):
-    versions: list[tuple[str, str]] = Field(default_factory=list)
-    """Each check's id with a digest of its file. A branch's version is told of only once."""
 
 
 def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
@@ -26,7 +19,7 @@ def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
     # Verifying loads the libraries of patterns, which only those who use a check should pay for.
     checks = catalog.listed(project, verify=bool(approvals.ids(project) or approvals.ids(None)))
     if waiting := [check for check in checks if _what(check)]:
-        with ToldChecks.editing(approvals.home(project) / "told.json") as told:
+        with ToldChecks.editing(shown.path_of(project)) as told:
             if new := [check for check in waiting if _version(check) not in told.versions]:
                 told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
                 notices.post(project, _line(new))
@@ -38,7 +31,7 @@ def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
 
 def decided(project: Project, check: Check) -> None:
     """The user has seen this version, and any other is news again."""
-    with ToldChecks.editing(approvals.home(project) / "told.json") as told:
+    with ToldChecks.editing(shown.path_of(project)) as told:
         others = [version for version in told.versions if version[0] != check.id]
         told.versions = others if check.on else [*others, _version(check)]
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ def plan(
     return Move(check, record, text, _renamed(team_text, name))
 
 
-def carry_out(project: Project, move: Move) -> list[Path]:
+def carry_out(project: Project, move: Move, env: Mapping[str, str]) -> list[Path]:
     """The new place is whole before the old one goes. Returns folders that may be empty."""
     check, scope, name = move.check, move.record.scope, move.record.id
     whose = catalog.owner(project, scope)
@@ -59,8 +60,8 @@ def carry_out(project: Project, move: Move) -> list[Path]:
         files.write(catalog.draft_file(project, scope, name), move.text)
     if check.approval:
         if whose != catalog.owner(project, check.scope):
-            for host in switching.served():
-                call_hook.put_in(host, whose)
+            for host in switching.served(env):
+                call_hook.put_in(host, whose, env)
         worktree = str(project.root) if scope == "project" else ""
         approval = check.approval.model_copy(update={"scope": scope, "worktree": worktree})
         approval.save(approvals.path_of(whose, name))

@@ -1,4 +1,4 @@
-"""Which drafted checks each session's user has seen, and in which version."""
+"""Which checks the user has been shown, and in which version."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,17 +28,20 @@ class Shown(Model):
     """Whether it showed proposals. If not, the session's last proposals are older."""
 
 
-class ShownChecks(Record):
+class ToldChecks(Record):
+    versions: list[tuple[str, str]] = Field(default_factory=list)
+    """The repository's checks, each with a digest of its file. A version is told of only once."""
     sessions: dict[str, Shown] = Field(default_factory=dict)
+    """The drafts of each session's agent."""
 
 
 def load(project: Project, session: str) -> Shown:
-    return ShownChecks.load_or_new(_path(project)).sessions.get(session, Shown())
+    return ToldChecks.load_or_new(path_of(project)).sessions.get(session, Shown())
 
 
 @contextmanager
 def editing(project: Project, session: str) -> Iterator[Shown]:
-    with ShownChecks.editing(_path(project)) as known:
+    with ToldChecks.editing(path_of(project)) as known:
         one = known.sessions.pop(session, Shown())
         yield one
         known.sessions = dict([*known.sessions.items(), (session, one)][-_MOST_SESSIONS:])
@@ -49,12 +52,18 @@ def version(check: Check) -> str:
 
 
 def has_seen(project: Project, session: str, check: Check) -> bool:
-    """What this session showed counts. If it never showed the check, any other session's does."""
-    sessions = ShownChecks.load_or_new(_path(project)).sessions
+    """What this session showed counts. If it never showed the check, any other session's does.
+
+    The user has also seen a draft that no agent has touched, for they typed or imported it.
+    """
+    sessions = ToldChecks.load_or_new(path_of(project)).sessions
     if here := sessions.get(session, Shown()).versions.get(check.id):
         return here == version(check)
-    return any(other.versions.get(check.id) == version(check) for other in sessions.values())
+    others = [one for one in sessions.values() if check.id in (*one.unseen, *one.versions)]
+    if not others:
+        return not check.is_in_repository and check.scope != "user"  # which has other projects
+    return any(other.versions.get(check.id) == version(check) for other in others)
 
 
-def _path(project: Project) -> Path:
-    return approvals.home(project) / "shown.json"
+def path_of(project: Project) -> Path:
+    return approvals.home(project) / "told.json"

@@ -1,6 +1,7 @@
 """The steps that switching a check and moving it have in common."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -28,8 +29,8 @@ def remove_if_empty(folders: list[Path]) -> None:
             folder.rmdir()
 
 
-def served() -> list[Host]:
-    return setup.installed() or [hosts.DEFAULT]
+def served(env: Mapping[str, str] = os.environ) -> list[Host]:
+    return setup.installed(env) or [hosts.DEFAULT]
 
 
 def require_no_link(file: Path) -> None:

@@ -13,7 +13,6 @@ from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_opt
 from reflectd.rules import ruleset
 from reflectd.rules.rule import Scope
 from reflectd.seeds import inbox
-from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
 
 
@@ -33,7 +32,7 @@ def _drop_old_quotes(_: object) -> None:
     """The daemon does this too, but rules are also kept without it."""
     if click.get_current_context().invoked_subcommand != "propose":  # an agent waits for that
         with suppress(ReflectdError, OSError):  # the command has worked, and the next tries again
-            drop_quotes.sweep(projects.find())
+            drop_quotes.sweep(Context.here().project)
 
 
 def _tell(done: Remembered, as_json: bool) -> None:
@@ -95,7 +94,7 @@ def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
     if seed_id is not None:
         done = remember.accept(context, inbox.get(context.project, seed_id), scope=scope)
         return _tell(done, as_json)
-    kept = keep.keep(context, [], scope)
+    kept = keep.last_proposals(context, scope)
     lines = (line for done in kept for line in describe_rules.remembered(done))
     return common.report(as_json, [_fields(done) for done in kept], *lines)
 

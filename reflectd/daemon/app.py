@@ -38,7 +38,7 @@ class Daemon:
         self.held = held
         self.refresh_plugin = refresh_plugin
         self.timers = Timers()
-        self.supervisor = Supervisor(self.timers)
+        self.supervisor = Supervisor()
         self.watcher = Watcher(self.supervisor.poke, self._apply_config)
         self.extraction = Extraction(self.supervisor, self.timers)
         self.router = Router(self.supervisor, self.extraction, self.watcher)
@@ -105,6 +105,7 @@ class Daemon:
             with log.guard("pruning"):
                 self.watcher.follow_only(pruning.sessions())
                 pruning.jobs()
+                pruning.leftovers()
                 news.prune()
                 log.rotate()
             self.watcher.rescan()

@@ -5,7 +5,6 @@ import shutil
 import time
 from contextlib import suppress
 from datetime import timedelta
-from functools import lru_cache
 from pathlib import Path
 
 from reflectd import hook
@@ -16,9 +15,11 @@ from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
 from reflectd.store import projects, records
 from reflectd.store.projects import Project
-from reflectd.system import paths, spares
+from reflectd.system import spares
 from reflectd.system.errors import ReflectdError
 
+_SWEEP_SECONDS = 3600
+_next_sweep = 0.0
 KEEP_JOBS = 100
 KEEP_JOBS_FOR = timedelta(days=7)
 KEEP_UNCOLLECTED_FOR = timedelta(days=30)
@@ -49,9 +50,12 @@ def _forget_old_outages() -> None:
                 mark.unlink()
 
 
-@lru_cache(maxsize=1)
-def _sweep_once(data: Path, hour: int) -> None:
-    """Quotes whose time is up, and what killed writers left. The cache spaces the calls."""
+def leftovers() -> None:
+    """Quotes whose time is up, and what killed writers left. It looks once an hour."""
+    global _next_sweep
+    if time.time() < _next_sweep:
+        return
+    _next_sweep = time.time() + _SWEEP_SECONDS
     spares.sweep()
     spares.sweep_records()
     for project in projects.known():
@@ -71,4 +75,3 @@ def jobs() -> None:
                 job.files.secrets.unlink(missing_ok=True)
                 shutil.rmtree(job.files.folder, ignore_errors=True)
                 job.files.record.unlink(missing_ok=True)
-    _sweep_once(paths.data(), int(time.time() // 3600))

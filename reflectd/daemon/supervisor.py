@@ -12,7 +12,6 @@ from reflectd.daemon import log
 from reflectd.daemon.ending import Cut
 from reflectd.daemon.runner import Env as Env
 from reflectd.daemon.runner import Runner
-from reflectd.daemon.timers import Timers
 from reflectd.jobs import launch, record
 from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Input, Job
@@ -21,7 +20,7 @@ from reflectd.system.errors import ReflectdError
 
 
 class Supervisor:
-    def __init__(self, timers: Timers) -> None:
+    def __init__(self) -> None:
         self._changed = threading.Condition()
         self._runners: dict[str, Runner] = {}  # oldest first
         self._taken: set[Runner] = set()

@@ -110,4 +110,5 @@ class Watcher:
             kinds += [events.FileClosedEvent, events.FileDeletedEvent]
         # The sandbox could fill the spool with folders, each of which would take a watch.
         recursive = is_ours and folder != spool.folder()
-        return observer.schedule(Handler(), str(folder), recursive=recursive, event_filter=kinds)
+        real = str(folder.resolve())  # a watch on a link gives no events
+        return observer.schedule(Handler(), real, recursive=recursive, event_filter=kinds)

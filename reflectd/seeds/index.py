@@ -17,7 +17,7 @@ from typing import Any
 
 from reflectd import __version__
 from reflectd.store import formats
-from reflectd.system import files, rollback
+from reflectd.system import files, spares
 
 Entry = list[Any]
 """The file's signature, and then a card's fields or the one line that says what is wrong."""
@@ -53,7 +53,7 @@ class Index:
         """Takes no lock. If it fails to give way to a writer, the stamp shows that."""
         if self._lines <= 1 and (stamp, entries) == (self.stamp, self.entries):
             return
-        spare = rollback.spare_name(self._path)
+        spare = spares.name_beside(self._path)
         with suppress(OSError):
             files.append(spare, self._line(0, stamp, entries))
             if not self._path.exists() or self._path.stat().st_size == self._bytes:

@@ -94,8 +94,8 @@ def _programs(_: Project) -> Verdicts:
 
 
 def _daemon(_: Project) -> Verdicts:
-    if daemon_client.pid() and not daemon_client.answers():
-        raise errors.ReflectdError(daemon_client.STUCK)
+    if problem := daemon_client.problem():
+        raise errors.ReflectdError(problem)
     yield "ok", f"pid {daemon_client.start()}"
     if service.is_installed() and (said := service.systemctl("is-active", service.UNITS[0])):
         yield "warn", f"systemd's socket is not active ({said}); run `reflectd install --service`"

@@ -4,7 +4,7 @@ import errno
 import os
 from contextlib import suppress
 
-from reflectd.system import files, paths, rollback
+from reflectd.system import files, paths, spares
 
 # More than a block, so that the few bytes left on a full disk do not pass for room.
 _PROBE_BYTES = 16 * 1024
@@ -18,7 +18,7 @@ def looks_unwritable() -> bool:
 
 def problem() -> str:
     """Why the data folder cannot be written, as a line for the user. Empty if it can."""
-    probe = rollback.spare_name(paths.data() / "probe")
+    probe = spares.name_beside(paths.data() / "probe")
     try:
         files.make_folder(paths.data())
         probe.write_bytes(os.urandom(_PROBE_BYTES))

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-from reflectd.system.spares import Spare, name_beside
+from reflectd.system.spares import Spare
 
 
 class _Step:
@@ -54,10 +54,6 @@ def all_or_nothing() -> Iterator[None]:
     else:
         for step in steps:
             _discard(step.old)
-
-
-def spare_name(path: Path) -> Path:
-    return name_beside(path)
 
 
 def replace(path: Path, new: Path) -> None:

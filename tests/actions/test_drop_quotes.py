@@ -118,7 +118,7 @@ def test_a_line_deleted_by_hand_has_its_quote_when_git_brings_it_back_in_time(wo
     world.git("stash", "pop")
     assert quotes(world) == []
     days_pass(world, 31)
-    pruning.jobs()
+    pruning.leftovers()
     assert holding(world) == []
 
 

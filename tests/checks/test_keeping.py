@@ -51,7 +51,8 @@ def test_keep_switches_on_the_very_drafts_that_were_shown(world):
 def test_a_bare_keep_takes_what_was_shown_last_and_ids_may_mix_both_kinds(world):
     world.install(nudge__policy="off")
     lint = world.json("rule", "add", LINT)["id"]
-    unseen = draft(world, NO_NPM)
+    typed = draft(world, NO_NPM)
+    add(Checked(world), lint, "--run=git push", "--needs=make test")
     session = Checked(world)
     session.start()
     session.prompt(SAID)
@@ -62,9 +63,9 @@ def test_a_bare_keep_takes_what_was_shown_last_and_ids_may_mix_both_kinds(world)
     assert "before-git-commit is on" in world.run("keep", env=session.env)
     assert len(world.json("rule", "list")) == 2
 
-    assert "stop `npm install`" in world.refusal("keep", unseen, env=session.env)
+    assert "stop `git push`" in world.refusal("keep", "before-git-push", env=session.env)
     assert on(world) == ["before-git-commit"]
-    world.run("keep", f"{seed},", unseen, env=session.env)
+    world.run("keep", f"{seed},", typed, env=session.env)
     assert len(on(world)) == 2 and len(world.json("rule", "list")) == 3
 
     add(session, lint, "--run=git commit", "--needs=true")
@@ -91,3 +92,11 @@ def test_keep_puts_the_hook_into_the_config_folder_of_its_own_session(world):
     assert "(for all projects)" in session.turn(env=work)["user"]
     session.hook("UserPromptExpansion", env=work, command_name="reflectd:keep", command_args="")
     assert "PreToolUse" in (world.home / "work/settings.json").read_text()
+    assert "PreToolUse" not in world.settings_file.read_text()
+
+
+def test_a_proposal_that_the_agent_plants_as_a_seed_is_shown_and_kept(world):
+    world.install(nudge__policy="off")
+    session = Checked(world)
+    world.plant(TABS, "--kind", "proposal", env=session.env)
+    assert TABS in session.turn()["user"] and "Added" in keep(session)

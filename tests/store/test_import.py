@@ -140,3 +140,9 @@ def test_not_even_a_scope_that_is_named_puts_a_file_above_the_home_folder(world)
     [proposal] = world.seeds(cwd=world.base)
     world.run("rule", "accept", proposal["id"], "--scope", "project", cwd=world.base)
     assert not (world.base / "CLAUDE.md").exists()
+
+
+def test_a_rule_that_needed_force_can_be_accepted_as_it_stands(world):
+    world.run("import", saved(world, rules=[{"id": "r1", "text": "Tabs?"}], checks=[]))
+    world.run("rule", "accept", waiting(world)["Tabs?"]["id"])
+    assert "Tabs?" in rules(world)
