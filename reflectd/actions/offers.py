@@ -29,7 +29,7 @@ def note_draft(context: Context, check: Check) -> None:
 
 def waiting_checks(project: Project) -> dict[str, Check]:
     """By id, those that are off or have changed since they were switched on."""
-    sound = [check for check in catalog.listed(project) if check.definition]
+    sound = [check for check in catalog.listed(project, verify=True) if check.definition]
     return {check.id: check for check in sound if check.change or not check.on}
 
 

@@ -50,6 +50,7 @@ def of(context: Context, check: Check) -> Plan:
 
 def sound(check: Check) -> Definition:
     """One whose file was deleted lives on in its approved copy."""
+    catalog.refuse_secrets(check)
     definition = check.definition or (check.approved if check.change == "deleted" else None)
     if definition is None:
         raise ReflectdError(check.problem)

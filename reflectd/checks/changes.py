@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from reflectd.checks import catalog, shown
+from reflectd.checks import approvals, catalog, shown
 from reflectd.checks.catalog import Check
 from reflectd.checks.shown import ToldChecks
 from reflectd.hosts import Host, call_hook

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import approvals, catalog, changes, switching, toml
+from reflectd.checks import approvals, catalog, changes, switching, toml, vetting
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.hosts import call_hook
@@ -46,6 +46,8 @@ def plan(
     text = _read(project, check, check.file) or toml.written(check.id, check.latest)
     text = _renamed(text, name)
     team_text = _for_the_team(check, text, record, earlier) if scope == "project" else ""
+    if team_text:
+        vetting.refuse_secrets(check.approved or check.latest)
     return Move(check, record, text, _renamed(team_text, name))
 
 

@@ -9,4 +9,4 @@ SCOPES_HELP = "The team's file, you alone in this project, or you in every proje
 path_option = click.option(
     "--path", "paths", metavar="GLOB", multiple=True, help="Only for these files. Repeatable."
 )
-force_option = click.option("--force", is_flag=True, help="Take any text but a secret.")
+force_option = click.option("--force", is_flag=True, help="Take any wording, but no secret.")

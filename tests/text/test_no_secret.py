@@ -2,7 +2,7 @@
 
 import json
 
-from tests.harness.checks import NO_NPM, PNPM, draft
+from tests.harness.checks import NO_NPM, PNPM, draft, switch_on
 from tests.harness.menu import menu
 from tests.harness.session import Session
 from tests.harness.terminal import Terminal
@@ -68,9 +68,20 @@ def test_no_secret_gets_into_a_check_by_a_flag_an_import_or_a_file(world):
     (folder := world.project / ".reflectd/checks").mkdir(parents=True)
     (folder / "leak.toml").write_text(f'says = "No."\ntext = "{KEY}"\n')
     assert "looks like a secret" in world.refusal("check", "on", "leak", "--yes")
+    assert "waiting proposal or check" in world.refusal("keep", "leak")
     assert KEY not in world.stored() + world.run("export", "--json")
+    assert "[exit 0]" in answered(world, "y", "check", "on", "leak", "--yes")
 
     assert "[exit 0]" in answered(world, "y", "check", "add", rule, "--run", "mysql -pdev4all")
+
+
+def test_a_private_check_takes_no_secret_into_the_repository(world):
+    check = switch_on(world, NO_NPM, PNPM, "--scope", "private")
+    for path in world.data.glob(f"projects/*/checks/*/{check}.*"):
+        path.write_text(path.read_text().replace("npm install", f"deploy {KEY}"))
+    [rule] = world.json("rule", "list")
+    assert "secret" in world.refusal("rule", "move", rule["id"], "--scope", "project")
+    assert world.git("status", "--porcelain") == ""
 
 
 def test_the_menu_asks_too_and_a_refused_edit_reaches_no_file(world):
