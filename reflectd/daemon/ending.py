@@ -71,11 +71,13 @@ class Ending:
         job = self._job
         is_retry = self._unstored is not None
         job.state, job.error, self._unstored = "done", "", None
+        had_a_typo = _has_a_typo(job)  # the user may mend it, or make it, while this goes on
         try:
             kind_of(job).finish(job, output)
         except Exception as error:
             job.error = redact(failures.explain(error))
-            if _is_full(error) or (is_retry and isinstance(error, OSError)) or _has_a_typo(job):
+            is_disk = _is_full(error) or (is_retry and isinstance(error, OSError))
+            if is_disk or had_a_typo or _has_a_typo(job):
                 job.error, self._unstored = f"the result is not stored yet: {job.error}", output
             else:
                 job.state = "failed"

@@ -75,7 +75,7 @@ def test_a_bare_keep_takes_what_was_shown_last_and_ids_may_mix_both_kinds(world)
     propose(session, "Never force a push, because others pull.", said="never force a push")
     session.hook("Stop", stop_hook_active=True)
     assert "Added" in keep(session)
-    assert world.json("check", "show", "before")["enforced"]["needs"] == ["make lint"]
+    assert world.json("check", "show", "before-git-commit")["enforced"]["needs"] == ["make lint"]
 
     add(session, lint, "--run=git push", "--needs=make lint")
     session.hook("SessionEnd")

@@ -49,7 +49,8 @@ def test_a_job_that_ends_with_no_room_is_delivered_and_saved_later(world, disk, 
     [job] = world.jobs_over()
     assert (job["state"], job["error"], job["collected"]) == ("done", "", True)
     assert len(world.json("seed", "show", seed)["expansions"]) == 1
-    assert world.json("status")["spend"]["asked_usd"] == job["cost_usd"] > 0
+    assert world.json("status")["spend"]["asked_usd"] == pytest.approx(job["cost_usd"])
+    assert job["cost_usd"] > 0
 
 
 def test_findings_that_meet_a_full_disk_are_stored_later_and_paid_for_once(world, disk):

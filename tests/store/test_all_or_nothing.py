@@ -50,7 +50,7 @@ def test_a_disk_that_fails_the_last_write_undoes_the_others(world, disk, folder,
     assert tree(folder) == before and (folder / "link").is_symlink()
     assert ("is full" if fault == "fill" else "is read-only") in data_disk.problem()
     disk.mend()
-    assert data_disk.problem() == "" and not list(world.data.iterdir())
+    assert data_disk.problem() == "" and not world.files()
 
 
 def test_an_inner_block_fails_alone(folder):
