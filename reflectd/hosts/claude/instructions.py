@@ -39,8 +39,9 @@ def loaded(site: Site) -> list[Loaded]:
     for path in (config / "CLAUDE.md", *_rule_files(config)):
         take(path, "user")
     names = _OWN if _own_files(site) else _SHARED
+    outer = _outer_checkout(site)
     for folder in _folders(site):
-        if not _is_outer_checkout(folder, site):
+        if folder not in outer:
             for path in (*(folder / name for name in names), *_rule_files(folder / ".claude")):
                 take(path, "project" if folder.is_relative_to(site.root) else "user")
         take(folder / _LOCAL, "private")
@@ -92,19 +93,20 @@ def _folders(site: Site) -> list[Path]:
     return [*reversed(site.folder.parents), site.folder]
 
 
-def _is_outer_checkout(folder: Path, site: Site) -> bool:
-    """A worktree inside the main checkout has its own copy of the committed files."""
+def _outer_checkout(site: Site) -> list[Path]:
+    """Its folders above a worktree inside it, which has its own copy of the committed files."""
     main = worktrees.main_root(site.root)
-    return folder.is_relative_to(main) and folder in site.root.parents
+    return [folder for folder in site.root.parents if folder.is_relative_to(main)]
 
 
 def _own_files(site: Site) -> list[Path]:
     """Those that hide every AGENTS.md."""
     globs, users = _excludes(site), _config_folder(site) / "CLAUDE.md"
+    outer = _outer_checkout(site)
     return [
         path
         for folder in _folders(site)
-        for name in (_LOCAL, *(() if _is_outer_checkout(folder, site) else _OWN))
+        for name in (_LOCAL, *(() if folder in outer else _OWN))
         if text_of(path := folder / name).strip()
         and path != users
         and not excludes.cover(globs, path)
