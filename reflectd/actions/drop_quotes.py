@@ -4,8 +4,11 @@ from collections.abc import Collection
 
 from reflectd.actions import recur
 from reflectd.rules import expiry, ledger
-from reflectd.seeds import cards, inbox, leftovers, snapshot
+from reflectd.rules.ledger import Ledgers
+from reflectd.seeds import cards, echoes, inbox, leftovers, snapshot
+from reflectd.seeds.echoes import Quote
 from reflectd.seeds.record import Seed, identity
+from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files
 
@@ -16,7 +19,11 @@ def sweep(project: Project) -> None:
     """Call it with no lock held. It changes nothing where nothing is due."""
     ledgers = ledger.both(project)
     before = [each.model_dump() for each in ledgers]
+    held = _quotes_in(ledgers)
     expired = expiry.drop_quotes(project, ledgers)
+    if gone := held - _quotes_in(ledgers):
+        for each in projects.known():  # a user rule may have been quoted in any of them
+            echoes.erase(each, gone)
     done = set(ledgers[0].unquoted)
     if expired.keys() != done or before != [each.model_dump() for each in ledgers]:
         with ledger.locked(project) as ledgers:
@@ -26,6 +33,24 @@ def sweep(project: Project) -> None:
         cards.read(project)  # which takes the words out of the index
     spellings = {each for history in expired.values() for each in history.spellings}
     leftovers.drop(project, spellings | expired.keys())
+
+
+def delete_seeds(project: Project, *ids: str) -> None:
+    """At the user's wish. Their quotes go everywhere, unless a rule has them."""
+    proposals = {card.id for card in cards.read(project) if card.kind == "proposal"}
+    going = [inbox.get(project, seed_id) for seed_id in proposals.intersection(ids)]
+    if quotes := {Quote(seed.origin.session, seed.said) for seed in going}:
+        echoes.erase(project, quotes - _quotes_in(ledger.both(project)))
+    inbox.delete(project, *ids)
+
+
+def _quotes_in(ledgers: Ledgers) -> set[Quote]:
+    quotes = set()
+    for known in ledgers:
+        for history in known.history.values():
+            quotes.add(Quote(history.session, history.said))
+            quotes.update(Quote(each.session, each.evidence) for each in history.recurrences)
+    return quotes
 
 
 def _from_seeds(project: Project, rule_ids: Collection[str]) -> None:

@@ -34,7 +34,7 @@ def was_offered(project: Project, proposal: Seed) -> bool:
         return True
     for other in offered.values():
         is_agents = (other.source, other.session) == ("correction", proposal.origin.session)
-        is_quoted = is_agents and quote_marks.occurs(other.mark, proposal.said)
+        is_quoted = is_agents and quote_marks.find(other.mark, proposal.said)
         if is_quoted and sameness.is_near(other.text, proposal.title):
             return True
     return inbox.path_of(project, inbox.cleaned(proposal).id).exists()

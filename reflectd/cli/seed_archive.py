@@ -3,7 +3,7 @@
 import click
 
 from reflectd.actions import archive as archiving
-from reflectd.actions import remember
+from reflectd.actions import drop_quotes, remember
 from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.seeds import inbox
@@ -90,5 +90,5 @@ def _delete(context: Context, ids: list[str], what: str, yes: bool, as_json: boo
     counted = display.count(len(ids), "seed")
     if ids:
         common.confirm(f"Delete {what or counted} for good?", yes)
-    inbox.delete(context.project, *ids)
+    drop_quotes.delete_seeds(context.project, *ids)
     common.report(as_json, [{"id": seed_id} for seed_id in ids], f"Deleted {counted}.")

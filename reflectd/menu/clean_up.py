@@ -1,11 +1,10 @@
 """Archiving or deleting many seeds at once."""
 
-from reflectd.actions import archive, find_seeds
+from reflectd.actions import archive, drop_quotes, find_seeds
 from reflectd.menu import folded, keys
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
-from reflectd.seeds import inbox
 from reflectd.text import display
 
 _ABOUT = {
@@ -34,7 +33,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
     if group == "archived":
         if not picker.confirm(f"Delete {counted} for good?", "Delete them"):
             return ""
-        inbox.delete(menu.project, *ids)
+        drop_quotes.delete_seeds(menu.project, *ids)
         return f"Deleted {counted}."
     if group == "unarchived" and not picker.confirm(f"Archive {counted}?", "Archive them"):
         return ""

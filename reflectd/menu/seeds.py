@@ -2,7 +2,16 @@
 
 from rich.text import Text
 
-from reflectd.actions import archive, edit_seed, expand, find_seeds, paste, remember, survey
+from reflectd.actions import (
+    archive,
+    drop_quotes,
+    edit_seed,
+    expand,
+    find_seeds,
+    paste,
+    remember,
+    survey,
+)
 from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.first_page import seed_row
 from reflectd.menu.page import Choice, Page, Row
@@ -63,7 +72,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
             edited = edit_seed.in_editor(project, seed, menu.edit, secrets.asker(picker))
             return "" if edited == seed else f"Changed “{display.line(edited.title, 60)}”."
         case keys.DELETE if picker.confirm(f"Delete {title} for good?", "Delete it"):
-            inbox.delete(project, seed.id)
+            drop_quotes.delete_seeds(project, seed.id)
             return f"Deleted {title}."
         case keys.ARCHIVE if seed.archived:
             archive.restore(menu.context(project), [seed.id])

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reflectd.config.model import Config
-from reflectd.seeds import cards, leftovers, snapshot
+from reflectd.seeds import cards, echoes, leftovers, snapshot
 from reflectd.seeds.record import ID, Expansion, Seed, identity
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.store import records
@@ -67,6 +67,7 @@ def plant(
         path = path_of(project, seed.id)
         if is_new := not path.exists():
             if turns and turns.turns:
+                turns = echoes.without_deleted(project, seed.origin.session, turns)
                 turns.save(snapshot.path_of(project, seed.id))
         else:
             seed = _merge(Seed.load(path), seed)

@@ -23,6 +23,8 @@ class Offered(Model):
     """The seed alone holds the quote, so that it goes with the seed."""
     session: str = ""
     source: str = ""
+    is_erased: bool = False
+    """Its quote was deleted, and stays out of the turns that later seeds keep."""
 
     @property
     def mark(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 
 from reflectd.store import records
 
@@ -12,13 +13,21 @@ def of(quote: str) -> str:
     return f"{len(letters)}:{_hash(letters)}" if letters else ""
 
 
-def occurs(mark: str, message: str) -> bool:
+def find(mark: str, message: str) -> str:
+    """The quote as the message has it, from its first letter to its last. Empty if it has none."""
     length, _, wanted = mark.partition(":")
     if not length.isdecimal():
-        return False
+        return ""
     letters, size = _letters(message), int(length)
-    starts = range(len(letters) - size + 1)
-    return any(_hash(letters[start : start + size]) == wanted for start in starts)
+    for start in range(len(letters) - size + 1):
+        if _hash(letters[start : start + size]) == wanted:
+            return message[_place(message, start + 1) - 1 : _place(message, start + size)]
+    return ""
+
+
+def _place(message: str, letters: int) -> int:
+    """The length of the shortest opening of the message that has so many letters."""
+    return bisect_left(range(len(message)), letters, key=lambda end: len(_letters(message[:end])))
 
 
 def _letters(text: str) -> str:

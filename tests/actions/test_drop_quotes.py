@@ -4,6 +4,8 @@ import json
 import re
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from reflectd.config.loading import load_config
 from reflectd.daemon import pruning
 from reflectd.rules import changes
@@ -62,6 +64,73 @@ def test_a_deleted_proposal_takes_its_quote_along_and_does_not_come_back(world):
     world.jobs_over()
     assert holding(world) == []
     assert world.json("rule", "scan", "--yes")["offers"] == []
+
+
+def turns_of(world, seed):
+    return [turn["user"] for turn in world.json("seed", "show", seed)["turns"]]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        SAID,
+        "no,  the zebra\nteam uses pnpm",
+        "いいえ、zebra は pnpm です",
+        "no, cafe\u0301 zebra uses pnpm",
+    ],
+)
+def test_a_deleted_quote_leaves_the_turns_of_earlier_and_later_seeds(world, said):
+    session = corrected(world, f"Stop. {said}. Then fix the cart")
+    session.answer(f"You said: {said}.")
+    propose(session, said=said)
+    earlier = world.plant("The cart rounds twice", env=session.env)
+    [proposal] = (seed["id"] for seed in world.seeds() if seed["kind"] == "proposal")
+    world.run("seed", "delete", proposal, "--yes")
+    later = world.plant("The tax is cached for ever", env=session.env)
+    assert holding(world) == []
+    assert (
+        turns_of(world, earlier) == turns_of(world, later) == ["Stop. [deleted]. Then fix the cart"]
+    )
+
+
+def test_other_turns_keep_the_words_of_a_living_rule_and_a_very_short_quote(world):
+    session = corrected(world, SAID)
+    propose(session, said=SAID)
+    world.run("rule", "accept", world.seeds()[0]["id"])
+    earlier = world.plant("The cart rounds twice", env=session.env)
+    session.answer()
+    session.prompt("use tabs")
+    propose(session, TABS, said="use tabs")
+    proposals = [seed["id"] for seed in world.seeds() if seed["kind"] == "proposal"]
+    assert len(world.json("seed", "delete", *proposals, "--yes")) == 2
+    later = world.plant("The tax is cached for ever", env=session.env)
+    assert (turns_of(world, earlier), turns_of(world, later)) == ([SAID], [SAID, "use tabs"])
+
+
+def test_a_long_message_that_was_extracted_leaves_other_turns_and_the_jobs_files(world):
+    world.api.on("<digest>", findings(found(PNPM)))
+    session = corrected(world, "no, a zebra uses pnpm. " + "It is so. " * 60 + "Ask any zebra.")
+    session.answer()
+    world.plant("The cart rounds twice", env=session.env)
+    world.run("rule", "extract", "--propose")
+    [proposal] = (seed["id"] for seed in world.seeds() if seed["kind"] == "proposal")
+    world.run("seed", "delete", proposal, "--yes")
+    world.jobs_over()
+    assert holding(world) == []
+
+
+def test_a_forgotten_user_rule_leaves_the_turns_of_another_project_and_no_other_sessions(world):
+    session = corrected(world, SAID)
+    propose(session, said=SAID)
+    rule = world.json("rule", "accept", world.seeds()[0]["id"], "--scope", "user")["id"]
+    beside = world.plant("The cart rounds twice", env=session.env)
+    apart = world.plant("The tax is cached for ever", env=corrected(world, SAID).env)
+    other = world.repository("blog")
+    world.run("rule", "forget", rule, cwd=other)
+    assert turns_of(world, beside) == [SAID]
+    days_pass(world, 31)
+    world.run("rule", "list", cwd=other)
+    assert (turns_of(world, beside), turns_of(world, apart)) == (["[deleted]"], [SAID])
 
 
 def test_a_removed_rule_keeps_its_quotes_for_thirty_days_and_no_longer(world):

@@ -1,0 +1,82 @@
+"""A quote also stands in the turns that its session's other seeds keep. It goes there too."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+from reflectd.seeds import cards, offered, quote_marks, snapshot
+from reflectd.seeds.record import Seed
+from reflectd.seeds.snapshot import Snapshot, Turn
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+
+_MARK = "[deleted]"
+_SHORTEST_QUOTE = 12  # a bare "no" tells nothing, and other sentences need the word
+_SHORTEST_PIECE = 40
+
+
+class Quote(NamedTuple):
+    session: str
+    words: str
+
+
+def erase(project: Project, quotes: Collection[Quote]) -> None:
+    quotes = [quote for quote in quotes if quote.session and len(quote.words) >= _SHORTEST_QUOTE]
+    if not quotes:
+        return
+    with suppress(ReflectdError):  # a record that does not parse is left as it is
+        _note_erased(project, quotes)
+    with files.lock(project.data / "seeds.lock"):
+        for seed in Seed.load_all(cards.folder(project)):
+            if said := [quote.words for quote in quotes if quote.session == seed.origin.session]:
+                _erase_beside(project, seed, said)
+
+
+def without_deleted(project: Project, session: str, turns: Snapshot) -> Snapshot:
+    """For a new seed. The session's transcript still has the quotes of its deleted proposals."""
+    said = []
+    with suppress(ReflectdError):  # a record that does not parse must not cost the seed
+        for each in offered.load(project).offered.values():
+            if each.is_erased and each.session == session:
+                said += [quote_marks.find(each.mark, turn.user) for turn in turns.turns]
+    return _without(turns, [words for words in said if words])
+
+
+def _note_erased(project: Project, quotes: list[Quote]) -> None:
+    marks = {(quote.session, quote_marks.of(quote.words)) for quote in quotes}
+    with offered.editing(project) as known:
+        for each in known.offered.values():
+            each.is_erased |= (each.session, each.mark) in marks
+
+
+def _erase_beside(project: Project, seed: Seed, said: list[str]) -> None:
+    try:
+        turns = snapshot.load(project, seed.id)
+    except ReflectdError:
+        return  # a record that does not parse is left as it is
+    if (left := _without(turns, said)) != turns:
+        left.save(snapshot.path_of(project, seed.id))
+
+
+def _without(turns: Snapshot, said: list[str]) -> Snapshot:
+    if not said:
+        return turns
+    pattern = re.compile("|".join(map(_pattern, sorted(said, key=len, reverse=True))))
+    return turns.model_copy(update={"turns": [_blanked(turn, pattern) for turn in turns.turns]})
+
+
+def _blanked(turn: Turn, pattern: re.Pattern[str]) -> Turn:
+    texts = {"user": pattern.sub(_MARK, turn.user), "agent": pattern.sub(_MARK, turn.agent)}
+    return turn.model_copy(update=texts)
+
+
+def _pattern(words: str) -> str:
+    """A quote is one line, and a long one has lost its middle or its end to an ellipsis."""
+    pieces = [piece for piece in words.split("…") if len(piece) >= _SHORTEST_PIECE]
+    return "|".join([rf"(?<!\w){_in_any_layout(words)}(?!\w)", *map(_in_any_layout, pieces)])
+
+
+def _in_any_layout(words: str) -> str:
+    return r"\s+".join(map(re.escape, words.split()))
