@@ -49,14 +49,7 @@ def gather(everywhere: bool, problems: list[str], *, with_turns: bool, shared: b
             turns = readable(_turns, project, seed) if with_turns else []
             part.seeds.append(ExportedSeed.model_validate(dict(seed) | {"turns": turns}))
         if shared:
-            try:
-                part = export_shared.of(project, part)
-            except (
-                ReflectdError,
-                OSError,
-            ) as error:  # without its rules, what is private is unknown
-                problems.append(f"all of {part.name}, because {failures.explain(error)}")
-                part = Part(name=part.name)
+            part = _for_others(project, part, problems)
         else:
             export.user.rules = export.user.rules or [r for r in rules if r.scope == "user"]
             export.user.checks = export.user.checks or [c for c in checks if c["scope"] == "user"]
@@ -71,6 +64,14 @@ def first_commits(project: Project) -> list[str]:
         return []
     command = ["git", "-C", str(project.root), "rev-list", "--max-parents=0", "HEAD"]
     return subprocess.run(command, capture_output=True, text=True).stdout.split()
+
+
+def _for_others(project: Project, part: Part, problems: list[str]) -> Part:
+    try:
+        return export_shared.of(project, part)
+    except (ReflectdError, OSError) as error:  # without its rules, what is private is unknown
+        problems.append(f"all of {part.name}, because {failures.explain(error)}")
+        return Part(name=part.name)
 
 
 def _checks(project: Project) -> list[catalog.Check]:
