@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from reflectd.config import exclusions, opting_out, raw
@@ -18,6 +19,7 @@ from reflectd.conversation.reader import Reader
 from reflectd.hosts import transcripts
 
 _LEAD_IN_BYTES = 2**20
+_OWN_COMMAND = re.compile(r"reflectd'? (?:seed|rule|check|task) ")
 _WORD = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|((?:\\.|[^\s'"`;&|()<>=@,])+)""")
 
 
@@ -91,11 +93,20 @@ class _Trail:
             self._cwd = entry.cwd
         if self.touches(entry):
             self.is_inside = True
-        elif has_moved or entry.path or entry.action == "shell":
+        elif has_moved or entry.path or (self.is_inside and self._names_other_work(entry)):
             self.is_inside = False
         else:
             return None
         return self.is_inside
+
+    def _names_other_work(self, entry: Entry) -> bool:
+        """`git status` shows nothing, and reflectd's own command may be saving that very work."""
+        if entry.action != "shell" or _OWN_COMMAND.search(entry.text):
+            return False
+        cwd = entry.cwd or self._cwd
+        arguments = islice(_paths_in(entry, cwd), 1, None)
+        named = (path for path in arguments if path.startswith(f"{cwd}/"))
+        return any(os.path.exists(path) and not self._is_kept_out(path) for path in named)
 
     def touches(self, entry: Entry) -> bool:
         cwd = entry.cwd or self._cwd

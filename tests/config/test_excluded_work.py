@@ -84,6 +84,25 @@ def test_a_session_that_enters_an_excluded_folder_stores_nothing_of_its_work_the
     assert "MERGER" not in world.stored() and "acme" not in world.stored()
 
 
+def test_a_correction_of_that_work_is_not_saved_until_a_command_names_other_files(world):
+    (deal := world.project / "Clients/deal.md").parent.mkdir()
+    deal.write_text("40M")
+    world.install(projects__exclude=["~/shop/Clients"], nudge__policy="off")
+    claude = Claude(world, "--allowedTools", "Bash", size=(80, 50))
+    claude.say("read the deal", tool("Read", file_path=str(deal)))
+    said = "no, always call it the MERGER in src"
+    claude.say(said, bash(f"reflectd rule propose 'Call it the MERGER in src.' --said '{said}'"))
+    claude.say("is the MERGER committed", bash("git status"))
+    claude.say("back to the cart", bash("wc -l src/cart.py"))
+    claude.say("note it", bash("reflectd seed add --title Cart --why x"))
+    claude.quit()
+
+    [seed] = world.seeds()
+    turns = world.json("seed", "show", seed["id"])["turns"]
+    assert [turn["user"] for turn in turns] == ["back to the cart", "note it"]
+    assert "MERGER" not in world.stored()
+
+
 def visit(world, session, how):
     acme = world.home / "Clients/acme corp"
     if how == "subagent":
