@@ -3,6 +3,7 @@
 SECRETS = [
     *("token", "TOKEN", "password", "secret", "KEY", "API_KEY", "PASS", "bearer", "Bearer"),
     *("authorization", "curl", "is", "a", "A", "1", "sk-", "sk-ant-", "eyJaaaaaaaaa", "ghp_"),
+    *(" as the ", "log in ", " / ", '", "value": "', "aB3{"),
     *("npm_", "AKIA", "://", "--token", "-u", "self.", *"_.-=:()@/'\"$"),
     *("token=a", "token: a", "TOKEN='", "curl -u a", "-----BEGIN ", "PRIVATE KEY", "-----", " "),
     *("\n", "\x1b[", "\x1b]", "[redacted-1]", "界", "TOKEN=abcdef ", "a" * 31),

@@ -6,6 +6,18 @@ API_KEY_PROD=«{hex}»
 API_KEY_STRIPE=«{b62}»
 MYSQL_PWD=«{word}»
 DB_PASS: «{word}»
+API_KEYS=«{hex},{b62}»
+DB_PASSWORD='«aB3{{xY}}9zQ!w»'
+DB_PASSWORD=«aB3&x=Y9zQ!w»
+password: «Xk9(mP2$vL7q[»
+Use «{word}» as the password for staging.
+Use `«{hex}»` as the staging API key.
+Log in to staging with admin / «{word}».
+the password should be «{word}»
+process.env.API_KEY || "«{hex}»"
+{{"name": "API_KEY", "value": "«{hex}»"}}
+<add key="ApiKey" value="«{hex}»"/>
+postgres://postgres:«postgres»@db.example.com/shop
 DB_PASSWORD_READER=«{word}»
 API key: «{hex}»
 my API key is «{hex}».
@@ -76,11 +88,19 @@ https://discord.com/api/webhooks/123456/«{b62}»
 «123456789:AA{b62}»
 "first line\n«ghp_{b62}»"
 """.strip().splitlines()
+SECRET += ["here is my api key\n«{b62}»"]
 SECRET += ["Here is my API key:\n\n«{b62}»", "- name: DB_PASSWORD\n  value: «{word}»"]
 
 ORDINARY = r"""
 CORS_ALLOW_CREDENTIALS=true
 REQUIRE_PASSWORD=false
+Use the token `--color-bg2` for cards.
+Use postgres://postgres:postgres@localhost/test in tests.
+Use zxcvbn4 as the password checker, and $DB_PW2 as the password.
+Use {hex} as the cache key.
+Log in with Google / GitHub.
+process.env.API_KEY || "development"
+the password should be bcrypt-hashed
 GOOGLE_APPLICATION_CREDENTIALS=./sa.json
 GOOGLE_APPLICATION_CREDENTIALS=keys/sa-2024.json
 SSH_KEY=~/.ssh/id_ed25519

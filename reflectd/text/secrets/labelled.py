@@ -19,10 +19,13 @@ _LABEL_END = re.compile(
           | [ \t]{{0,60}}+ (?P<colon>[:：])(?!:) (?:\*\*)? [ \t]{{0,60}}+
             (?P<below>(?:[|>]-?)?\r?\n\s{{0,60}}+(?:```\w{{0,10}}\n)?)?
           | (?:\ (?:for|of|to|on)(?:\ [\w.@-]{{1,30}}){{1,3}}?)?
-            (?:\ (?:is|was|to|ist)(?:\ now|\ set\ to)?:?|:) \ {{1,4}}
+            (?:\ (?:is|was|to|ist|(?:should|must|will)\ be|changed\ to|->|-(?!\ \d))(?:\ now|\ set\ to)?:?
+              | ['’]s | :) \ {{1,4}}
           | \r?\n [ \t]{{0,60}}+ (?P<entry>value:)[ ]
         )
-      | (?P<argument>["'],\ ?|\()(?=["'])
+      | (?P<argument>["'],?\s{{1,20}}"?[Vv]alue"?\ ?[:=]\ ? | ["'],\ ? | \(
+          | ["']?\]?\ (?:\|\||\?\?)[ ]) (?=["'])
+      | (?P<next_line>\r?\n\s{{0,4}}+)(?=[\w+/-]{{20}})
       | (?P<element>>)(?=[^<\s]{{1,200}}+</)
       | (?P<space>[ \t]{{1,8}}+(?:\|\ {{1,30}})?)(?=["'`]|[^\s\d]{{0,40}}+\d|[\w+/]{{30}})
     )"""
@@ -35,6 +38,8 @@ _QUOTED = re.compile(
 )
 _OPENING = re.compile(r"""\\?["'`]|\*\*(?!\*)|""")
 _BARE = re.compile(r"""(?:(?![&;,][\w-]{1,40}=|\\[nr"]|</)[^\s"'`。，、])*+""")
+_UP_TO_A_SPACE = re.compile(r"""[^\s"'`]{0,200}""")
+_SHORTEST_IN_A_LIST = 12
 _CLOSING = ".,;:)]}*?"
 _CODE = re.compile(r"[\[{(<]|[-*&!@:]{0,2}[A-Za-z_$][\w.:>?-]*[(\[<]|(?:self|this|cls|args)\.")
 _VARIABLE = re.compile(
@@ -72,6 +77,10 @@ def _secret_after(link: re.Match[str]) -> tuple[int, int] | None:
         start = _always(_OPENING.match(text, link.end())).end()
         end = _bare_end(text, start, start + JUDGED_CHARACTERS)
         is_variable_of_the_shell = link["sign"] == "=" and label.isupper() and _is_tight(link)
+        if is_variable_of_the_shell and names == Names.SURELY:
+            whole = _always(_UP_TO_A_SPACE.match(text, start))
+            if end - start < _SHORTEST_IN_A_LIST and values.is_generated(whole[0]):
+                return whole.span()  # its & or ; does not begin another setting
         if not is_variable_of_the_shell and _is_code(text[start:end]):
             return None
         opens_its_line = bool(_START_OF_LINE.match(backwards, len(label)))
@@ -83,6 +92,8 @@ def _secret_after(link: re.Match[str]) -> tuple[int, int] | None:
     if look < _needed(names, is_literal) or (look < Look.RANDOM and _is_a_name(value, label)):
         return None
     if (link["below"] or link["argument"]) and look < Look.MIXED:
+        return None
+    if link["next_line"] and look < Look.RANDOM:
         return None
     return start, end if quoted else _bare_end(text, start, len(text))
 
@@ -127,6 +138,8 @@ def _is_tight(link: re.Match[str]) -> bool:
 def _is_code(value: str) -> bool:
     if _CLASS.fullmatch(value):
         return True
+    if values.is_generated(value):
+        return False
     return bool(_CODE.match(value) or _VARIABLE.fullmatch(value)) and not values.is_random(value)
 
 

@@ -15,6 +15,12 @@ _HEADER = r"""(?i:authorization)(?:[\\"'\]]{0,3} ?[:=]>? {0,8}[\\"'`]{0,2}|["'],
 _SAME_COMMAND = r"(?:[^\n|;&`]|(?<=\\)\n){0,300}?"
 # In http://localhost:8080/users/@me, what follows the colon is a port.
 _NO_PORT = r"(?!(?:\d{1,5}|port|\$\w{1,30}|\$?\{\w{1,30}\})[/?#])"
+# Such as postgres://postgres:postgres@localhost
+_NO_LOCAL_DEFAULT = r"(?!(?P=user)@(?:localhost|127\.0\.0\.1)(?![\w-]|\.\w))"
+_WORD_BEFORE = r"""(?<!\S)["'`]?(?P<secret>[^\s"'`(]{6,200}+)["'`]?"""
+_AS_THE = r" (?:as|is) (?:the|my|our|your) (?:\w{1,20} ){0,2}?"
+# "the password checker" is none.
+_ENDS_THE_NOUN = r"\b(?! (?!(?:for|in|on|of|to|when|and|because|here|there|now)\b)[a-z])"
 
 
 def _is_word(value: str) -> bool:
@@ -33,7 +39,7 @@ def _is_password_of_a_url(value: str) -> bool:
 
 _PLACES: list[tuple[str, Callable[[str], bool]]] = [
     (
-        rf"""://[^\s/:@\[]{{0,200}}+:{_NO_PORT}"""
+        rf"""://(?P<user>[^\s/:@\[]{{0,200}}+):{_NO_PORT}{_NO_LOCAL_DEFAULT}"""
         r"""(?P<secret>[^\s@"`]{1,200}+(?:@[^\s@/"`]{1,200}+(?=@)){0,5})@""",
         _is_password_of_a_url,
     ),
@@ -49,6 +55,13 @@ _PLACES: list[tuple[str, Callable[[str], bool]]] = [
         _is_word,
     ),
     (rf"(?:mysql|mariadb){_SAME_COMMAND} -p(?!\d+:\d){_ARGUMENT}", _is_word),
+    (rf"{_WORD_BEFORE}{_AS_THE}password{_ENDS_THE_NOUN}", _is_mixed),
+    (rf"{_WORD_BEFORE}{_AS_THE}(?i:(?:api|access|secret) key|token|secret)\b", values.is_random),
+    (
+        r"(?i:log ?in|sign in|credentials|creds)\b[^\n/]{1,60}+(?<= )/ "
+        r"""["'`]?(?P<secret>[^\s"'`(]{5,200}[^\s"'`(.,])""",
+        _is_mixed,
+    ),
     (rf"sshpass -p ?{_ARGUMENT}", _is_word),
     (rf"(?:login|mongo(?:sh|dump|restore)?) (?:{_SAME_COMMAND} )?-p {_ARGUMENT}", _is_mixed),
     (rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}", _is_word),

@@ -23,6 +23,8 @@ JUDGED_CHARACTERS = 200
 _SHORTEST, _SHORTEST_MIXED, _SHORTEST_RANDOM = 4, 6, 16
 
 _ENCODED = re.compile(r"[A-Za-z0-9+/_-][A-Za-z0-9+/=_.~:|%-]*")
+_WITH_SYMBOLS = re.compile(r"(?=.*[!@#$%^&*(){}<>?\[\]])[!-~]{12,200}")
+_CLASS_OF_CHARACTERS = re.compile(r"a-[zf]|A-[ZF]|0-9|\\[swd]")
 _HEX = re.compile(r"(?i)(?=[\d-]*[a-f])(?:[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3})")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+]{30}")
 _CHANGE_OF_KIND = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
@@ -50,6 +52,8 @@ def look(value: str) -> Look:
         return Look.NOTHING
     if is_random(value):  # before paths, for base64 can open with a slash
         return Look.RANDOM
+    if is_generated(value):  # before references, for it can hold any bracket
+        return Look.MIXED
     if stand_ins.is_no_value(value):
         return Look.NOTHING
     if " " in value:
@@ -62,7 +66,7 @@ def look(value: str) -> Look:
 
 def is_random(value: str) -> bool:
     """Letters, capitals and digits take turns, and little of it can be read aloud."""
-    value = value[:JUDGED_CHARACTERS]
+    value = value[:JUDGED_CHARACTERS].partition(",")[0]  # of a list, the first
     if len(value) < _SHORTEST_RANDOM or not _ENCODED.fullmatch(value):
         return False
     if _HEX.match(value):
@@ -72,6 +76,14 @@ def is_random(value: str) -> bool:
     if _LONG_RUN.search(value) and re.search("[0-9]", value):
         return True
     return _readable(value) < 0.55 * sum(map(str.isalnum, value))
+
+
+def is_generated(value: str) -> bool:
+    """As a password manager makes them: random, with symbols among the letters."""
+    if not _WITH_SYMBOLS.fullmatch(value) or _CLASS_OF_CHARACTERS.search(value):
+        return False
+    letters = "".join(filter(str.isalnum, value))
+    return len(_CHANGE_OF_KIND.findall(letters)) >= 3 and _readable(value) < 0.45 * len(letters)
 
 
 def _readable(value: str) -> int:
