@@ -23,22 +23,43 @@ from reflectd.text import display
 from reflectd.text.redact import redact
 
 
-def bring(context: Context, chosen: Chosen, *, as_proposals: bool) -> Arrived:
+def for_sessions(project: Project, chosen: Chosen) -> list[ExportedSeed | Task]:
+    """The new learnings and open tasks. Like a rule, each is told to every session."""
+    learnings = [seed for seed in chosen.seeds if seed.kind == "learning" and not seed.archived]
+    open_tasks = [task for task in chosen.tasks if not (task.finished or task.dropped)]
+    return [
+        *(seed for seed in learnings if not _has_seed(project, seed)),
+        *(task for task in open_tasks if not _has_task(project, task)),
+    ]
+
+
+def named(one: ExportedSeed | Task) -> str:
+    noun = "open task" if isinstance(one, Task) else "learning"
+    return f"{noun} {display.line(redact(one.title))}"
+
+
+def bring(context: Context, chosen: Chosen, *, agreed: bool) -> Arrived:
+    """Unless the user has `agreed`, nothing arrives that a session would be told of."""
     project, arrived = context.project, Arrived()
+    held_back = [] if agreed else for_sessions(project, chosen)
+    for one in held_back:
+        arrived.left.append((named(one), "your sessions would be told of it, so it needs a yes"))
     for name in chosen.others:
         arrived.left.append((f"project {display.line(name)}", "run this in its folder"))
     with files.all_or_nothing():
-        to_propose = import_rules.take(context, chosen.rules, arrived, as_proposals=as_proposals)
+        to_propose = import_rules.take(context, chosen.rules, arrived, as_proposals=not agreed)
         for check in chosen.checks:
             _check(project, check, arrived)
         for seed in chosen.seeds:
-            _seed(project, seed, arrived)
+            if seed not in held_back:
+                _seed(project, seed, arrived)
         # After the seeds, among which can be the very proposal that a rule was once made of.
         for new in to_propose:
             import_rules.propose(project, new, arrived)
         with tasks.locked(project):
             for task in chosen.tasks:
-                _task(project, task, arrived)
+                if task not in held_back:
+                    _task(project, task, arrived)
     cards.read(project)  # so that the next session's start finds the index ready
     return arrived
 
@@ -62,7 +83,7 @@ def _seed(project: Project, exported: ExportedSeed, arrived: Arrived) -> None:
     seed.rule = arrived.rule_ids.get(seed.rule, seed.rule)
     if not _is_ours(seed.origin.session, seed.origin.transcript):
         seed.origin.transcript, seed.origin.offset = "", 0
-    if seed.id and inbox.path_of(project, seed.id).exists():
+    if _has_seed(project, seed):
         # Its text may have been edited here since. What an agent was paid for is worth adding.
         if seed.expansions:
             with inbox.editing(project, seed.id) as stored:
@@ -74,7 +95,7 @@ def _seed(project: Project, exported: ExportedSeed, arrived: Arrived) -> None:
 
 def _task(project: Project, exported: Task, arrived: Arrived) -> None:
     task = Task.model_validate(_redacted(exported.model_dump()))
-    if (project.data / "tasks" / f"{task.id}.json").exists():
+    if _has_task(project, task):
         return arrived.count(False, "task", task.title)
     if not (task.finished or task.dropped):
         if tasks.open_task(project):
@@ -84,6 +105,14 @@ def _task(project: Project, exported: Task, arrived: Arrived) -> None:
     task.report = task.report_digest = ""
     tasks.save(project, task)
     return arrived.count(True, "task", task.title)
+
+
+def _has_seed(project: Project, seed: Seed) -> bool:
+    return bool(seed.id) and inbox.path_of(project, seed.id).exists()
+
+
+def _has_task(project: Project, task: Task) -> bool:
+    return (project.data / "tasks" / f"{task.id}.json").exists()
 
 
 def _is_ours(session: str, transcript: str) -> bool:

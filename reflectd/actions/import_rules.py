@@ -20,8 +20,10 @@ from reflectd.text.redact import redact
 
 
 def is_over_all_projects(project: Project) -> bool:
-    """A rules file in the home folder, or above it, loads in every project."""
-    return Path.home().resolve().is_relative_to(project.root)
+    """A rules file loads in every project below it, as from the home folder or from ~/code."""
+    if Path.home().resolve().is_relative_to(project.root):
+        return True
+    return not (project.root / ".git").exists() and any(project.root.glob("*/.git"))
 
 
 def take(

@@ -24,24 +24,23 @@ def run(name: str, *, others_seeds: bool, yes: bool, as_json: bool) -> None:
         content = file.read(limits.EXPORT_BYTES + 1)
     export = import_choice.parse(content, "standard input" if name == "-" else name)
     chosen = import_choice.choose(context.project, export, others_seeds=others_seeds)
-    as_proposals = not yes
-    if is_attended and not yes:
-        as_proposals = _ask(context, chosen)
+    agreed = yes or (is_attended and _agrees(context, chosen))
     if len(chosen.seeds) > _QUICK_SEEDS:
         common.note(f"Going through {len(chosen.seeds):,} seeds. Ctrl-C takes the import back.")
-    arrived = import_export.bring(context, chosen, as_proposals=as_proposals)
+    arrived = import_export.bring(context, chosen, agreed=agreed)
     lines = import_views.outcome(arrived, chosen.stranger)
     common.report(as_json, import_views.fields(arrived), *lines)
 
 
-def _ask(context: Context, chosen: Chosen) -> bool:
-    """Returns whether the new rules are only to be proposed."""
+def _agrees(context: Context, chosen: Chosen) -> bool:
+    """False where the new rules are only to be proposed. A no ends the command."""
     rules = ruleset.peek(context.project, context.config, None)
     new = [one for one in import_plan.of(rules, chosen.rules) if isinstance(one, New)]
-    if not new:
-        return True
-    common.note("\n".join(import_views.listing(new, chosen.stranger)))
-    question = "Add them? y: yes   p: as proposals, to decide one by one   n: import nothing"
+    others = list(map(import_export.named, import_export.for_sessions(context.project, chosen)))
+    if not new and not others:
+        return False
+    common.note("\n".join(import_views.listing(new, others, chosen.stranger)))
+    question = "Add them? y: yes   p: only propose the rules   n: import nothing"
     try:
         answer = click.prompt(
             f"\n{question}\n[y/p/N]",
@@ -56,4 +55,4 @@ def _ask(context: Context, chosen: Chosen) -> bool:
         answer = "n"
     if answer in ("n", "no"):
         raise ReflectdError("nothing was changed")
-    return bool(answer == "p")
+    return bool(answer != "p")

@@ -16,7 +16,7 @@ _FOR_WHOM = {
 }
 
 
-def listing(new: list[New], stranger: str) -> Iterator[str]:
+def listing(new: list[New], others: list[str], stranger: str) -> Iterator[str]:
     yield f"This would add {display.count(len(new), 'rule')}{_whose(stranger)}."
     by_place = defaultdict[str, list[New]](list)
     for one in new:
@@ -27,6 +27,10 @@ def listing(new: list[New], stranger: str) -> Iterator[str]:
             yield from _hanging("  - ", one.text + _only_for(one.paths))
             if one.like:
                 yield from _hanging("    like yours: ", one.like.text)
+    if others:
+        yield "\nYour sessions here would also be told of:"
+    for other in others:
+        yield from _hanging("  - ", other)
 
 
 def outcome(arrived: Arrived, stranger: str) -> Iterator[str]:

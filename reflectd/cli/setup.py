@@ -34,13 +34,14 @@ def doctor(as_json: bool) -> None:
 @click.command("import")
 @click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
 @click.option("--all", "all_projects", is_flag=True, help="Bring other projects' seeds here too.")
-@click.option("--yes", "-y", is_flag=True, help="Add the rules of FILE without asking.")
+@click.option("--yes", "-y", is_flag=True, help="Take all of FILE without asking.")
 @common.json_option
 def import_(file: str | None, all_projects: bool, yes: bool, as_json: bool) -> None:
     """Move in from cc-reflection, cc-dice, SpecWeave and auto memory. Their files stay.
 
     With FILE, take in what `reflectd export --json` wrote. It lists the new rules and asks.
-    With no terminal and no --yes, they arrive as proposals. Checks always arrive off.
+    With no terminal and no --yes, they arrive as proposals, and learnings and an open task are
+    left. Checks always arrive off.
     """
     if file is not None:
         from reflectd.cli import import_file

@@ -29,6 +29,16 @@ def test_turns_go_only_when_asked_for_and_the_command_says_so(world):
     world.run("export", "--shared", "--turns", status=2)
 
 
+def test_a_part_of_a_prompt_or_of_a_private_rule_is_not_shared(world):
+    session = Session(world)
+    session.prompt("I am interviewing at HUSH next week, so keep it short. Fix the cart.")
+    world.run("rule", "add", "Use the `HUSH` database for tests, as it is fast.", "--scope=private")
+    why = 'Given "interviewing at HUSH next week" and: Use the HUSH database for tests. Fix it.'
+    world.plant("The cart", rationale=why, env=session.env)
+    [seed] = json.loads(exported(world, "--shared", "--json")[0])["projects"][0]["seeds"]
+    assert seed["rationale"] == 'Given "[private]" and: [private]. Fix it.'
+
+
 def store(world, folder, name, **fields):
     [project] = world.data.glob("projects/*")
     (project / folder).mkdir(exist_ok=True)
@@ -74,6 +84,7 @@ def fill(world):
         "candidates": [{"kind": "redirection", "found": at, "description": "said: HUSH"}],
         "transcripts": {"HUSH": transcript},
         "improvements": [PRIVATE],
+        "finished": at,
     }
     store(world, "tasks", "d", title="HUSH, add tax", rebuilt=True, report=transcript, **task)
 

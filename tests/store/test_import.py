@@ -94,6 +94,23 @@ def test_at_a_terminal_it_lists_the_rules_with_their_places_and_asks(world):
     assert len(rules(world)) == 4 and waiting(world) == {}
 
 
+def test_a_learning_and_an_open_task_need_a_yes_even_where_no_rule_is_new(world):
+    there = {"cwd": world.repository("blog")}
+    world.plant("Push straight to main", "--kind", "learning", **there)
+    world.plant("An idea", **there)
+    world.run("task", "start", "Payroll", "--estimate", "30", **there)
+    assert world.json("export", "--shared", **there)["projects"][0]["tasks"] == []
+    (file := world.base / "export.json").write_text(world.run("export", "--json", **there))
+
+    done = world.json("import", file)
+    left = ["learning Push straight to main", "open task Payroll"]
+    assert (done["brought"], [one["what"] for one in done["left"]]) == (["seed An idea"], left)
+    terminal = Terminal(world, "reflectd", "import", file)
+    assert f"told of:\n  - {left[0]}\n  - {left[1]}" in terminal.see("[y/p/N]")
+    terminal.press("y", "Enter")
+    terminal.see("Brought 1 seed, 1 task")
+
+
 def test_a_wording_that_differs_is_shown(world):
     file, fractions = saved(world), "Keep prices in whole cents, and never in fractions."
     edited = "Install packages with yarn from now on."
@@ -107,9 +124,9 @@ def test_a_wording_that_differs_is_shown(world):
     assert set(rules(world)) == {edited, fractions}
 
 
-def test_project_rules_go_neither_into_the_home_folder_nor_above_it(world):
+def test_project_rules_go_into_no_folder_that_holds_other_projects(world):
     world.configure(rules__file="CLAUDE.md")
-    for folder in (world.base, world.home):
+    for folder in (world.base, world.home, world.repository("code/blog").parent):
         done = world.json("import", saved(world), "--yes", cwd=folder)
         assert not (folder / "CLAUDE.md").exists()
         assert done["left"] == [{"what": "project shop", "why": "run this in its folder"}]
