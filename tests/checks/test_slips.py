@@ -23,6 +23,19 @@ SLIPS = [
     ("run", '"pip install"', ["pip install"]),
     ("run", "pip install:*", ["pip install"]),
     ("run", r"/pip\s+install/", ["pip install"]),
+    ("run", "npm install/ci", BOTH),
+    ("run", "git push --force, -f", ["git push --force", "git push -f"]),
+    ("run", "git push --force/-f", ["git push --force", "git push -f"]),
+    ("run", "git push.*--force", ["git push --force"]),
+    ("run", "npm install.*", ["npm install"]),
+    ("run", "npm\u00a0install", ["npm install"]),
+    ("run", "$pip install", ["pip install"]),
+    ("edit", ".lock", ["*.lock"]),
+    ("edit", "src/cart.py:12", ["src/cart.py"]),
+    ("edit", "shop/src/cart.py", ["src/cart.py"]),
+    ("edit", "/app/src/gen/", ["src/gen/"]),
+    ("text", r"/test\.only/", r"test\.only"),
+    ("text", r"/var\s+/", r"var\s+"),
     ("needs", "make lint, make test", ["make lint", "make test"]),
     ("unless", "$ git commit --amend", ["git commit --amend"]),
     ("since", "*.go *.mod", ["*.go", "*.mod"]),
@@ -50,16 +63,19 @@ VALID = {
     "run": [
         *("cargo build --features a,b", "cut -d, -f1", "kubectl get pods,svc", "git add ."),
         *("git commit -m 'a, b'", "npm run test:*", "rake db:*", "go test ./...", "rm -rf /"),
+        *("rm notes.*", "git push origin a/b", "$EDITOR notes", "git log --format=%h,%s"),
         *("/usr/bin/npm install", "chmod u+x,g+x *", "docker compose --profile a,make up"),
     ],
     "edit": [
         *("/src/", "/src/gen/*.py", "/tmp/", "/config/secrets.yml", "My Docs/", "*.py,cover"),
+        *(".env", "[Dd]ebug/", "shop/new/", "/app/models/"),
         *("docs/User Guide.md", "* copy.*", "app/(auth)/", "routes/$id.tsx", "*.[a,b]", ".*"),
     ],
     "text": [
         *("/api/v1/", "/tmp/", "/src/", "[/]debugger/", r"/\* eslint-disable \*/", '"use strict"'),
         *("//.*TODO", r"\$_GET", "[$]x", "a$|b$", r"`.*\$\{.*`", "AKIA[0-9A-Z]{16}", "a, b"),
         *(r"""password\s*=\s*["'][^"']+["']""", r"API_KEY=\w+", "sk-ant-[a-z0-9-]{20,}"),
+        r"/v\d+/",
         "-----BEGIN (RSA )?PRIVATE KEY-----",
     ],
 }
@@ -96,9 +112,13 @@ def test_a_slip_in_a_flag_is_refused_with_the_flags_that_work(world):
         ("run", "npm install, npm ci", BOTH),
         ("edit", f"{world.project}/src/gen/", ["src/gen/"]),
         ("text", "/debugger;/", "debugger;"),
+        ("edit", "app/[id]/page.tsx", [r"app/\[id\]/page.tsx"]),
     ):
         example = world.refusal("check", "add", rule, f"--{key}", text).partition("Example: ")[2]
-        assert world.json("check", "add", rule, *shlex.split(example))[key] == meant
+        check = world.json("check", "add", rule, *shlex.split(example))
+        assert check[key] == meant
+    world.run("check", "on", check["id"], "--yes")
+    assert Checked(world).edits("app/[id]/page.tsx") == "deny"
     assert "never judged" in world.refusal("check", "add", rule, "--edit", "/etc/hosts")
 
 

@@ -2,10 +2,15 @@
 
 import re
 
-from reflectd.checks.slips.slip import Slip, as_permission, expanded, in_quotes
+from reflectd.checks.slips.slip import Slip, as_permission, expanded, in_quotes, odd_space
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|\\.""")
-_PROMPT = re.compile(r"(?:[$%#>❯➜-]\s+|!\s*)(.*)")
+_PROMPT = re.compile(r"(?:[$%#>❯➜-]\s+|!\s*|\$(?=[a-z][\w.-]* ))(.*)")
+_HAS_SUBCOMMANDS = r"(?:git|npm|pnpm|yarn|pip3?|cargo|docker) "
+_ALTERNATIVES = re.compile(
+    rf"({_HAS_SUBCOMMANDS})([a-z]+(?:[/,|][a-z]+)+)"
+    r"|(.*\S(?<![,/|]) )(--?\w[\w-]*(?:(?:/|, ?|\|)--?\w[\w-]*)+)"
+)
 _LEFT_OPEN = re.compile(r"(.+?)(?:\s++(?:\.\.\.|…|<[\w .-]+>|\[[\w .-]+\])(?:\.\.\.)?)+")
 _BETWEEN_SLASHES = re.compile(r"/\^?([^/]+?)\$?/[gi]{0,2}")
 _LONG_DASH = re.compile(r"(?<!\S)[–—]-?(?=[A-Za-z])")
@@ -20,13 +25,32 @@ _TAKES_A_COMMA = re.compile(r"\s(?:-[dFts]\s?)?$")
 
 
 def slip(item: str) -> Slip | None:
-    tests = (in_quotes, as_permission, _prompt, _braces, _several, _regex, _ending, _dash)
-    return next(filter(None, (test(item) for test in tests)), None)
+    return (
+        odd_space(item)
+        or in_quotes(item)
+        or as_permission(item)
+        or _prompt(item)
+        or _braces(item)
+        or _alternatives(item)
+        or _several(item)
+        or _regex(item)
+        or _ending(item)
+        or _dash(item)
+    )
 
 
 def _prompt(item: str) -> Slip | None:
     found = _PROMPT.fullmatch(item)
     return Slip("begins with a prompt, and no command does", [found[1]]) if found else None
+
+
+def _alternatives(item: str) -> Slip | None:
+    found = _ALTERNATIVES.fullmatch(item)
+    if not found or re.search(r" -[dFts],", item):  # as in `cut -d, -f1`
+        return None
+    opening, endings = filter(None, found.groups())
+    meant = [opening + ending.strip() for ending in re.split("[/,|]", endings)]
+    return Slip("is several commands in one: list each by itself", meant)
 
 
 def _several(item: str) -> Slip | None:
@@ -56,6 +80,8 @@ def _divides(before: str, separator: re.Match[str], after: str) -> bool:
 
 
 def _regex(item: str) -> Slip | None:
+    if re.match(rf"{_HAS_SUBCOMMANDS}[a-z]+\.\*", item):
+        return Slip("is a regular expression: write words", [item.replace(".*", " ").strip()])
     found = _BETWEEN_SLASHES.fullmatch(item)
     if not found:
         return None

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from reflectd.checks.slips.slip import Slip, as_permission, expanded, in_quotes
+from reflectd.checks.slips.slip import Slip, as_permission, expanded, in_quotes, odd_space
 from reflectd.store import worktrees
 
 _HERE = re.compile(r"(?:\./)+|\$\{?(?:PWD|CLAUDE_PROJECT_DIR)\}?/")
@@ -12,6 +12,9 @@ _HOME = re.compile(r"(?:~|\$\{?HOME\}?)(?=/)")
 _OF_A_MACHINE = re.compile(r"/(?:home|Users|root|mnt|Volumes|workspaces?|etc|usr|opt)/.|[A-Z]:/")
 _SEPARATOR = re.compile(r"(?<!\\)(?:\s*[,;|]\s*|\s+(?:(?:or|and)\s+)?)(?![^\[]*\])")
 _STANDS_ALONE = re.compile(r".*\*.+|.+\*|.*/|.*\.\w{1,10}")
+# Such as app/[id]/page.tsx
+_ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.)?[a-z][A-Za-z_]+\]\]?(?![^/.])")
+_EXTENSION = re.compile(r"\.(?:lock|snap|sql|md|json|ya?ml|toml|css|html|py|go|rs|rb|[jt]sx?)")
 _REGEX = re.compile(r"^\^|\$$|\\\.\w|(?:^|/)\.[*+]\\?\.|\([^()]*\|[^()]*\)")
 
 
@@ -19,14 +22,19 @@ def slip(item: str, root: Path) -> Slip | None:
     if item.startswith("!"):
         found = slip(item.lstrip("!"), root)
         return found and Slip(found.cause, [f"!{each.lstrip('!')}" for each in found.meant])
+    if _ROUTE.search(item):
+        meant = _ROUTE.sub(lambda name: re.sub(r"[\[\]]", r"\\\g<0>", name[0]), item)
+        return Slip("has brackets, which stand for any one of the letters in them", [meant])
     if _exists(root, item) and not _HERE.match(item):
         return None
     return (
-        in_quotes(item)
+        odd_space(item)
+        or in_quotes(item)
         or as_permission(item)
         or _spelling(item)
         or _several(item, root)
         or _absolute(item, root)
+        or _from_above(item, root)
     )
 
 
@@ -37,6 +45,10 @@ def _spelling(item: str) -> Slip | None:
         return Slip("is a regular expression, and no glob", _as_globs(item))
     if re.search(r"[\w:]\\\w|\w\\\*[.*\\]", item):
         return Slip("should be one path, with forward slashes", [item.replace("\\", "/")])
+    if _EXTENSION.fullmatch(item):
+        return Slip("is the whole name of a file, and not its ending", [f"*{item}"])
+    if line := re.fullmatch(r"(.+\.\w+):\d+(?:[-:]\d+)?", item):
+        return Slip("ends in a line number, and a check guards whole files", [line[1]])
     if here := _HERE.match(item):
         meant = _anchored(item[here.end() :])
         return Slip("should start from the project's root", [meant])
@@ -70,6 +82,16 @@ def _absolute(item: str, root: Path) -> Slip | None:
     if is_named:
         return Slip(cause, [_anchored(rest)])
     return Slip(f"{cause}; files outside it are never judged", [])
+
+
+def _from_above(item: str, root: Path) -> Slip | None:
+    """In a container, a project mostly lies in /app."""
+    for top in (f"{root.name}/", "/app/"):
+        rest = item.removeprefix(top)
+        first = rest.partition("/")[0]
+        if rest != item and first and _exists(root, first) and not _exists(root, top):
+            return Slip("should start from the project's root", [_anchored(rest)])
+    return None
 
 
 def _inside(path: str, root: Path) -> str | None:

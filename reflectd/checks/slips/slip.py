@@ -6,6 +6,7 @@ from typing import NamedTuple
 _QUOTED = r"""`[^`]*`|"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’"""
 _LIST = re.compile(rf"(\[\s*)?(?:{_QUOTED})(?:(?:,\s*|\s+or\s+)(?:{_QUOTED}))*(?(1),?\s*\])")
 _PERMISSION = re.compile(r"(?:Bash|Edit|Write|Read|MultiEdit)\((.*)\)")
+_ODD_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _BRACES = re.compile(r"(?<![\\$])\{([^{},]*,[^{}]*)\}")
 
 
@@ -21,6 +22,15 @@ def in_quotes(item: str) -> Slip | None:
         return None
     meant = [quoted[1:-1].strip() for quoted in re.findall(_QUOTED, item)]
     return Slip("has quotes or backticks of its own", meant)
+
+
+def odd_space(item: str) -> Slip | None:
+    plain = _ODD_SPACE.sub(" ", item)
+    return (
+        Slip("has a no-break space, as text from a web page does", [plain])
+        if plain != item
+        else None
+    )
 
 
 def as_permission(item: str) -> Slip | None:
