@@ -139,7 +139,9 @@ class Editor(RuleSet):
         category = section.known_category(source.text, name) or self.category(name) or name
         text = source.text if source.text.strip() else front_matter.for_paths(rule.paths)
         try:
-            source.text = section.add(text or source.text, category, rule.date, rule.text)
+            source.text = section.add(
+                text or source.text, category, rule.date, rule.text, source.is_own
+            )
         except ReflectdError as error:
             raise ReflectdError(f"{source.path}: {error}") from None
         if all(source is not known for known in self.files):

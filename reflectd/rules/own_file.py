@@ -15,6 +15,7 @@ _OPENING = re.compile(
 )
 _HEADING = re.compile(r"(#{1,6})(?:\s++(.*)|$)")
 _UNDERLINE = re.compile(r"[-=]{3,}")
+_COMMAND = re.compile(r"(?:always|never|use|no|don['’]?t|do not|prefer|avoid)\b", re.IGNORECASE)
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _WRAPPED_AT = 60
 _TITLE_WORDS = 3
@@ -51,6 +52,8 @@ def statements(text: str) -> list[Statement]:
             heading, indent = title, None
         elif indent is not None and (is_code or _goes_on(found[-1], indent, opening, number)):
             last = found[-1]
+            if is_code and not _FENCE.match(plain):  # a rule is one line, and code has several
+                plain = f"⏎ {plain}"
             found[-1] = last._replace(
                 words=[*last.words, plain], lines=range(last.lines.start, number + 1)
             )
@@ -74,6 +77,8 @@ def _written(text: str, lines: list[str]) -> Iterator[tuple[int, bool]]:
             yield number, True
         elif in_comment or plain.startswith("<!--"):
             in_comment = "-->" not in plain
+            if plain.startswith("<!--") and not in_comment and not plain.endswith("-->"):
+                yield number, False
         elif opens := _FENCE.match(plain):
             fence = opens[0]
             yield number, True
@@ -87,7 +92,7 @@ def _title(line: str, following: list[str]) -> str | None:
         return (heading[2] or "").strip("# ") if len(heading[1]) == 3 else ""
     is_underlined = any(_UNDERLINE.fullmatch(each.strip()) for each in following)
     is_short = len(line.split()) <= _TITLE_WORDS and not line.startswith(("-", "*", "+"))
-    return "" if is_underlined and is_short else None
+    return "" if is_underlined and is_short and not _COMMAND.match(line) else None
 
 
 def _goes_on(last: Statement, indent: int, opening: re.Match[str], number: int) -> bool:
@@ -97,7 +102,10 @@ def _goes_on(last: Statement, indent: int, opening: re.Match[str], number: int) 
         return True
     if opening["bullet"] or number != last.lines.stop:
         return False
-    previous = last.words[-1]
+    previous, words = last.words[-1], opening.string[opening.end() :]
+    if not words[:1].islower():
+        return False
+    if previous.endswith(","):
+        return True
     is_long = len(previous) + last.column > _WRAPPED_AT
-    is_unfinished = previous.endswith(",") or (is_long and not previous.endswith((".", "!", "。")))
-    return is_unfinished and opening.string[opening.end() :][:1].islower()
+    return is_long and not previous.endswith((".", "!", "。")) and not _COMMAND.match(words)

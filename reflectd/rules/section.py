@@ -101,7 +101,7 @@ def known_category(text: str, name: str) -> str | None:
     return next((known for known in categories(text) if key(known) == key(name)), None)
 
 
-def add(text: str, category: str, date: str, rule: str) -> str:
+def add(text: str, category: str, date: str, rule: str, is_own: bool = False) -> str:
     page = markdown.of(text)
     page = page._replace(headings=hazards.outside_managed_blocks(page))
     new = [f"- **{date}**: {rule}"]
@@ -116,6 +116,9 @@ def add(text: str, category: str, date: str, rule: str) -> str:
     else:
         gap = [""] if page.lines and page.lines[-1].strip("\ufeff \t\r\n") else []
         at, new = len(page.lines), [*gap, f"## {TITLE}", "", f"### {category}", *new]
+    for item in items(text, is_own):
+        if item.lines.start < at < item.lines.stop:  # Markdown ends it before its code block
+            at = item.lines.stop
     changed = _insert(page.lines, at, new)
     if len(items(changed)) != len(items(text)) + 1:
         raise ReflectdError("the rule would land inside an open code fence or HTML block; close it")

@@ -123,10 +123,11 @@ def _line_by_line(text: str, file: str, change: Change, rules: RuleSet) -> str:
     spellings = {sameness.identity(rule.text) for rule in now}
     if not spellings <= set(change.spellings):
         raise _edited(Path(file))
-    text = section.remove(text, spellings, own_file.is_own(Path(file)))
+    is_own = own_file.is_own(Path(file))
+    text = section.remove(text, spellings, is_own)
     for was in change.user_before.values():
         if not was.gone and was.file == file:
-            text = section.add(text, was.category, was.date or str(date.today()), was.text)
+            text = section.add(text, was.category, was.date or str(date.today()), was.text, is_own)
     return text
 
 

@@ -9,6 +9,7 @@ from tests.harness.checks import NO_NPM, flags
 from tests.harness.replies import PNPM
 
 TABS = "Indent with tabs."
+LONG = "never run the migrations against the production database from a laptop"
 HEAD = f"## Skill Memories\n\n### General\n- **2026-03-04**: {PNPM}\n"
 PAGES = {
     f"{HEAD}- {TABS}\n": [PNPM, TABS],
@@ -23,7 +24,10 @@ PAGES = {
     f"Mine\n====\n\n\t{TABS}\n<!-- not\nthis -->\n": [TABS],
     f"- **2026-03-04**: {PNPM}\r<div> is banned.\r": [PNPM, "<div> is banned."],
     "- Use tabs,\nnot spaces:\n  - in Go\n": ["Use tabs, not spaces: - in Go"],
-    "Run this:\n```sh\n# lint\nmake\n```\n": ["Run this: ```sh # lint make ```"],
+    "Run this:\n```sh\n# lint\nmake\n```\n": ["Run this: ```sh ⏎ # lint ⏎ make ```"],
+    f"{LONG}\nalways use tabs\n": [LONG, "always use tabs"],
+    f"{LONG}\nor from a runner\n": [f"{LONG} or from a runner"],
+    "Use tabs\n---\n<!-- mine --> No mocks.\n": ["Use tabs", "<!-- mine --> No mocks."],
     f'---\npaths:\n  - "web/**"\n---\n{TABS}\n': [TABS],
     "タブを使うこと。\n": ["タブを使うこと。"],
 }
@@ -47,6 +51,13 @@ def test_however_it_is_typed_it_is_a_rule(world, page):
         assert [rule.text for rule in rules] == wanted, typed
     page.write_text(TABS, "utf-16")
     assert "save it as UTF-8" in world.refusal("rule", "list")
+
+
+def test_a_new_rule_does_not_part_another_from_its_code_block(world, page):
+    page.write_text(f"{HEAD}Before a release run this:\n```sh\nmake dist\n```\n")
+    before = texts(world)
+    world.run("rule", "add", TABS, "--scope", "private")
+    assert texts(world) == [*before, TABS]
 
 
 def test_it_is_sent_and_every_command_takes_it(world, page):
