@@ -14,11 +14,15 @@ def test_a_background_tasks_record_is_not_the_users_words(world):
             for operation in ("enqueue", "remove"):
                 row = {"type": "queue-operation", "operation": operation, "content": content}
                 file.write(json.dumps(row) + "\n")
-        attachment = {"type": "queued_command", "prompt": json.dumps(record)}
-        file.write(json.dumps({"type": "attachment", "attachment": attachment}) + "\n")
+        for more in ({}, {"prompt": '{"task_id": 7}', "origin": {"kind": "human"}}):
+            attachment = {"type": "queued_command", "prompt": json.dumps(record)} | more
+            file.write(json.dumps({"type": "attachment", "attachment": attachment}) + "\n")
 
     seed = world.json("seed", "show", world.plant("A thought", env=session.env))
-    assert [turn["user"] for turn in seed["turns"]] == ['{"port": 80} is the wrong port']
+    assert [turn["user"] for turn in seed["turns"]] == [
+        '{"port": 80} is the wrong port',
+        '{"task_id": 7}',
+    ]
 
 
 def test_a_command_that_monitor_runs_is_judged_live_and_in_history(world):

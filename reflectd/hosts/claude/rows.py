@@ -92,12 +92,12 @@ class Parser:
 
 
 def _is_typed_mid_turn(attachment: Row) -> bool:
-    return bool(
-        attachment["type"] == "queued_command"
-        and attachment.get("commandMode", "prompt") == "prompt"
-        and (attachment.get("origin") or {"kind": "human"})["kind"] == "human"
-        and not _is_task_record(text_of(attachment["prompt"]))
-    )
+    is_queued = attachment["type"] == "queued_command"
+    if not is_queued or attachment.get("commandMode", "prompt") != "prompt":
+        return False
+    if origin := attachment.get("origin"):
+        return bool(origin["kind"] == "human")
+    return not _is_task_record(text_of(attachment["prompt"]))
 
 
 def _user(row: Row) -> Iterator[Entry]:

@@ -59,9 +59,12 @@ def _said(text: str, base: Entry) -> Entry:
 
 def _command(item: Row) -> Entry:
     words = item["command"]
-    text = words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
     cwd = unquote(item["cwd"].removeprefix("file://"))
-    return shell_call(text, cwd, text_of(item["id"]))
+    return shell_call(as_typed(words), cwd, text_of(item["id"]))
+
+
+def as_typed(words: list[str]) -> str:
+    return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
 
 
 def shell_call(text: str, cwd: str, call_id: str) -> Entry:

@@ -30,9 +30,11 @@ class Commands:
         match sent.get("name"):
             case "exec_command" | "shell_command":
                 return self._started(json.loads(sent["arguments"]), output, began, ended)
+            case "shell":
+                return _of_a_shell(json.loads(sent["arguments"]), output, began, ended)
             case "write_stdin":
                 return self._polled(json.loads(sent["arguments"]), output, ended)
-            case "exec" if output.startswith("Script completed"):
+            case "exec" if _has_run(sent, told, began):
                 return _of_a_script(text_of(sent["input"]), output, began, ended)
         return []
 
@@ -59,6 +61,24 @@ class Commands:
         if not exited or terminal not in self._running:
             return []
         return [_result(self._running.pop(terminal), exited[1], printed, ended)]
+
+
+def _has_run(sent: Row, told: Row, began: Entry) -> bool:
+    """A script also fails when one of its calls is stopped."""
+    output = text_of(told["output"])
+    if output.startswith("Script failed"):
+        return not any(raw_calls.entries(sent, told, (), began, began.cwd))
+    return output.startswith(("Script completed", "Script running"))
+
+
+def _of_a_shell(arguments: Row, output: str, began: Entry, ended: Entry) -> list[Entry]:
+    """The tool of the earliest releases, which takes a list of words."""
+    exited = _EXITED.search(output) or _EXITED_IN_A_SCRIPT.search(output)
+    folder = os.path.normpath(os.path.join(began.cwd, arguments.get("workdir") or ""))
+    calls = _calls(items.as_typed(arguments["command"]), folder, began)
+    if not exited or not calls:
+        return []
+    return [*calls, _result(began.call_id, exited[1], output, ended)]
 
 
 def _of_a_script(source: str, output: str, began: Entry, ended: Entry) -> list[Entry]:

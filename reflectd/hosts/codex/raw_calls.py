@@ -10,9 +10,10 @@ from reflectd.conversation.reader import Row
 from reflectd.hosts.codex import patches
 from reflectd.hosts.codex.items import text_of
 
-_STRING = r'("(?:[^"\\\n]|\\.)*+")'
+_STRING = r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)"""
+_AS_IN_JSON = {'"': r"\"", r"\'": "'", r"\`": "`", r"\$": "$"}
 _COMMAND = re.compile(rf'\bcmd"?\s*:\s*{_STRING}')
-_PATCH = re.compile(rf'(?="\*\*\* Begin Patch){_STRING}')
+_PATCH = re.compile(rf"(?=.\*\*\* Begin Patch){_STRING}")
 _BLOCKED = "Command blocked by PreToolUse hook: "
 _ABORTED = re.compile(r"(?:Wall time: .*\n)?aborted by user.*")
 _BY_THE_SANDBOX = re.compile(r"(?i)read-only file system|not permitted|permission denied|sandbox")
@@ -59,7 +60,8 @@ def _patches(source: str) -> list[str]:
 
 
 def _literals(pattern: re.Pattern[str], source: str) -> Iterator[str]:
-    """The source is JSON or JavaScript, and only a string in JSON's form is read."""
+    """The source is JSON or JavaScript, and a template's fields stay as they are written."""
     for found in pattern.findall(source):
+        inner = re.sub(r'\\.|"', lambda mark: _AS_IN_JSON.get(mark[0], mark[0]), found[1:-1])
         with suppress(ValueError):
-            yield text_of(json.loads(found))
+            yield text_of(json.loads(f'"{inner}"', strict=False))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reflectd.conversation.entries import not_rewound
 from reflectd.hosts import transcripts
-from tests.harness.responses import function, shell
+from tests.harness.responses import function, script, shell
 
 # From the real client, less its instructions and most of its counts of tokens.
 SAMPLE = Path(__file__).with_name("written-by-0.136.jsonl")
@@ -91,3 +91,42 @@ def test_each_call_counts_once_wherever_the_client_moves_or_rewrites_its_file(wo
     old.rename(compressed := old.with_suffix(".jsonl.zst")).write_bytes(b"\x28\xb5\x2f\xfd")
     result = backtest()
     assert (pushes(result), result["unreadable"]) == (["child", "direct", "new"], [str(compressed)])
+
+
+def test_an_older_session_that_is_resumed_shows_its_commands_however_a_script_runs_them(
+    world, codex
+):
+    put(codex, OLD, SAMPLE.read_text())
+    scripts = [
+        r"""await tools.exec_command({cmd: 'echo "it\'s"; git push origin single'});""",
+        "await tools.exec_command({cmd: `git push origin backtick`});",
+        'const r = await tools.exec_command({cmd: "git push origin thrown"}); text(r.no.such);',
+        '// @exec: {"yield_time_ms": 100}\n'
+        'await tools.exec_command({cmd: "sleep 1; git push origin slow"});',
+    ]
+    codex.exec("go on", *map(script, scripts), options=["resume", OLD])
+    assert pushes(backtest_of_pushes(world)()) == ["backtick", "main", "single", "slow", "thrown"]
+
+
+def test_the_earliest_shell_tool_is_read(world, codex):
+    """The rows are as 0.50 writes them."""
+    words = {"command": ["bash", "-lc", "git push origin early"]}
+    output = json.dumps({"output": "refused", "metadata": {"exit_code": 1}}, separators=(",", ":"))
+    rows = [
+        ("session_meta", {"id": OLD, "cwd": str(world.project), "source": "cli"}),
+        ("event_msg", {"type": "user_message", "message": "ship it"}),
+        (
+            "response_item",
+            {
+                "type": "function_call",
+                "name": "shell",
+                "arguments": json.dumps(words),
+                "call_id": "c",
+            },
+        ),
+        ("response_item", {"type": "function_call_output", "call_id": "c", "output": output}),
+    ]
+    at = "2026-12-29T05:26:22.000Z"
+    lines = (json.dumps({"timestamp": at, "type": kind, "payload": row}) for kind, row in rows)
+    path = put(codex, OLD, "\n".join(lines) + "\n")
+    assert pushes(backtest_of_pushes(world)()) == ["early"] and transcripts.read(path)[-1].failed
