@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reflectd import hosts
 from reflectd.hosts.editor import is_ours
+from reflectd.menu import terminal
 from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
 
@@ -32,7 +33,10 @@ class Editor(NamedTuple):
     def edit(self, *arguments: str) -> int:
         import subprocess
 
-        return processes.wait_in_front(subprocess.Popen([*self.command, *arguments]))
+        status = processes.wait_in_front(subprocess.Popen([*self.command, *arguments]))
+        if self.is_windowed:  # nobody read the terminal, and a late Ctrl-C would clear the draft
+            terminal.drop_keys()
+        return status
 
 
 def own(configured: str = "") -> tuple[Editor, str]:

@@ -55,3 +55,11 @@ def clear(tty: int) -> None:
 
 def say(tty: int | None, text: str) -> None:
     os.write(2 if tty is None else tty, f"reflectd: {text}\n".encode(errors="replace"))
+
+
+def drop_keys() -> None:
+    """Those that were pressed, and that nobody has read."""
+    if (tty := open_tty()) is not None:
+        with suppress(termios.error):
+            termios.tcflush(tty, termios.TCIFLUSH)
+        os.close(tty)

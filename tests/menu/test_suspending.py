@@ -104,3 +104,20 @@ def test_keys_in_a_jobs_window_neither_end_it_nor_freeze_the_attached_terminal(w
     held.released.set()
     eventually(lambda: world.jobs()[0]["ended"])
     assert prompt.read_text() == "Enhanced."
+
+
+def test_keys_pressed_while_a_windowed_editor_is_open_do_not_reach_the_client(world):
+    wait = f"until [ -e {world.base}/closed ]; do sleep 0.05; done"
+    world.script("code", f'{wait}; printf " today" >> "$2"')
+    world.install(menu__editor="code")
+    claude = Claude(world)
+    claude.draft("fix the cart")
+    claude.menu()
+    claude.press("Enter")
+    claude.see("Waiting for VS Code")
+    claude.press("C-z", "C-c", "C-c")
+    claude.see("^Z^C^C")
+    (world.base / "closed").touch()
+    claude.see_in_box("fix the cart today")
+    claude.type("!")
+    claude.see_in_box("fix the cart today!")
