@@ -62,6 +62,8 @@ def standing(context: Context, check: Check) -> Standing:
 def _standing(rules: RuleSet, check: Check) -> Standing:
     # On another machine a rule that was reworded has another id, and its sentence still finds it.
     rule = rules.find(check.rule) or rules.same(check.says)
+    # An older branch may still have the team's copy of a rule that is private now.
+    rule = next((r for r in rules.rules if (r.id, r.scope) == (check.rule, check.scope)), rule)
     accepted = check.approval.rule_text if check.approval else None
     if rule is None:
         return Standing(None, "gone", accepted == "")

@@ -29,5 +29,17 @@ def lines(rules: RuleSet, moves: Sequence[MovedCheck]) -> list[str]:
     return told
 
 
+def left_with_the_team(rules: RuleSet, rule: Rule) -> list[str]:
+    """A rule that was forgotten, and added again as the user's own, did not move."""
+    if any(other.id == rule.id and other.scope == "project" for other in rules.rules):
+        return []
+    return [
+        f"The team's check {check.id} still holds this sentence; "
+        f"`reflectd rule move {rule.id} --scope {rule.scope}` takes it out of the repository."
+        for check in catalog.listed(rules.project)
+        if check.rule == rule.id and catalog.own_file(rules.project, "project", check.id).exists()
+    ]
+
+
 def fields(moves: Sequence[MovedCheck]) -> list[dict[str, object]]:
     return [move.model_dump(include={"id", "scope", "on", "was_id", "was_scope"}) for move in moves]

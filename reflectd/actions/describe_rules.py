@@ -37,6 +37,8 @@ def remembered(done: Remembered) -> list[str]:
     elif done.replaced:
         lines.append(f"It replaces: {done.replaced.text}")
     lines += describe_moves.lines(rules, done.moved_checks)
+    if done.is_new and rule.scope != "project":
+        lines += describe_moves.left_with_the_team(rules, rule)
     if done.asked and not rule.by_hand:
         globs = done.asked.paths or ["**"] * bool(rule.paths)
         paths = "".join(f" --path {shlex.quote(glob)}" for glob in globs)

@@ -111,7 +111,8 @@ def _belongs(check: Check, rule: Rule, rules: RuleSet) -> bool:
     if check.rule == rule.id or check.rule in rules.history(rule).spellings:
         return True
     # On another machine a rule that was reworded has another id, and its sentence still finds it.
-    is_same = sameness.identity(check.says) == sameness.identity(rule.text)
+    sentences = filter(None, (rule.text, rules.history(rule).replaces))
+    is_same = sameness.identity(check.says) in map(sameness.identity, sentences)
     return is_same and rules.find(check.rule) is None
 
 

@@ -78,3 +78,29 @@ def test_a_teammates_unapproved_change_is_not_switched_on_and_a_name_is_not_take
     [moved] = world.json("rule", "move", rule, "--scope", "user")["moved_checks"]
     assert len(checks(world)) == 2 and Checked(world).runs("make") == "allow"
     assert "# Ask Bo." in (world.data / f"checks/user/{moved['id']}.toml").read_text()
+
+
+def test_the_check_of_a_replaced_rule_goes_with_its_successor(world, rule):
+    new = world.json("rule", "add", "Install with pnpm, and only so.", "--replace", rule)["id"]
+    world.run("rule", "move", new, "--scope", "private")
+    assert not any(b"pnpm" in content for content in in_the_repository(world).values())
+
+
+def test_a_forgotten_rule_that_is_added_as_private_names_the_check_that_stayed(world, rule):
+    world.run("rule", "forget", rule)
+    remedy = f"rule move {rule} --scope private"
+    assert f"still holds this sentence; `reflectd {remedy}`" in world.run(
+        "rule", "add", PNPM, "--scope", "private"
+    )
+    world.run(*remedy.split())
+    assert not (world.project / ".reflectd").exists()
+
+
+def test_an_older_worktree_does_not_give_a_private_check_back_to_the_team(world, rule):
+    world.git("add", "CLAUDE.md")
+    world.git("commit", "-m", "Add a rule")
+    world.git("worktree", "add", older := world.home / "older")
+    world.run("rule", "move", rule, "--scope", "private")
+    assert "is now project" not in world.run("check", "list", cwd=older)
+    world.run("check", "on", "my-no-npm-install", "--yes", cwd=older)
+    assert not (older / ".reflectd").exists()
