@@ -73,8 +73,12 @@ def _field(payload: bytes, name: bytes) -> bytes:
 
 
 def _told(payload: bytes) -> bytes:
+    return told_mark(_field(payload, b"session_id"))
+
+
+def told_mark(session: bytes) -> bytes:
     """The mark of a session that has been told of the outage."""
-    return TOLD_FOLDER + b"/" + _field(payload, b"session_id")[:100].hex().encode()
+    return TOLD_FOLDER + b"/" + session[:100].hex().encode()
 
 
 def main(operation: bytes, start_daemon: list[str]) -> None:
@@ -117,6 +121,7 @@ ELSEWHERE = (
     "run `reflectd daemon stop` there, or give the container its own XDG_DATA_HOME"
 )
 _OFF_HERE = "no checks, private rules or recording in this session: " + ELSEWHERE
+UNTOLD = b".untold"
 _UNCHECKED = (
     "a tool call went through unchecked, because the daemon did not answer. "
     "So will others until it does; run `reflectd doctor`"
@@ -255,6 +260,8 @@ def _give_up(payload: bytes, has_waited: bool = False) -> None:
             _tell_once(payload, _UNCHECKED)
             if has_waited:
                 _leave(b"/hook-waited")
+        elif event == b"Stop" and _has(_told(payload) + UNTOLD):
+            _tell_once(payload, _UNCHECKED)
         _leave(b"/hook-failed")
     finally:
         posix._exit(0)
@@ -262,11 +269,21 @@ def _give_up(payload: bytes, has_waited: bool = False) -> None:
 
 def _tell_once(payload: bytes, line: str) -> None:
     """Both hosts show this reply to the user, and decide nothing by it."""
-    if not posix.access(data_folder() + _told(payload), posix.F_OK):
+    told = _told(payload)
+    if _has(told):
+        return
+    is_shown = not _field(payload, b"agent_id")  # a subagent's is not, so the turn's end tells
+    if is_shown:
         posix.write(1, b'{"systemMessage": "reflectd: %s"}' % line.encode())
-        if not posix.access(data_folder() + TOLD_FOLDER, posix.F_OK):
-            posix.mkdir(data_folder() + TOLD_FOLDER, 0o700)
-        _leave(_told(payload))
+    if not _has(TOLD_FOLDER):
+        posix.mkdir(data_folder() + TOLD_FOLDER, 0o700)
+    _leave(told if is_shown else told + UNTOLD)
+    if is_shown and _has(told + UNTOLD):
+        posix.unlink(data_folder() + told + UNTOLD)
+
+
+def _has(mark: bytes) -> bool:
+    return posix.access(data_folder() + mark, posix.F_OK)
 
 
 def _age(mark: bytes) -> float:

@@ -46,10 +46,12 @@ class Context:
 
     @classmethod
     def even_if_paused(cls) -> "Context":
-        """For switching a check off, which has to work wherever a check does."""
+        """For seeing a check and switching it off, which has to work wherever a check does."""
         try:
             return cls.here()
-        except ReflectdError:
+        except ReflectdError as error:
+            if type(error) is opting_out.Excluded:
+                raise
             return cls(projects.peek(), os.getcwd(), Caller())
 
     def require_recording(self) -> None:

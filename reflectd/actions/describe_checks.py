@@ -77,7 +77,7 @@ def difference(old: Definition, new: Definition) -> list[str]:
 def warnings(check: Check) -> list[str]:
     name = display.line(check.id)
     if check.problem:
-        holds = " Its approved copy is still enforced." if check.approved else ""
+        holds = " What works in its approved copy is still enforced." if check.approved else ""
         return [display.line(f"The check {name} is broken: {check.problem}{holds and '.'}{holds}")]
     if check.change == "deleted":
         return [

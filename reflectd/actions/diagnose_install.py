@@ -40,6 +40,13 @@ def of_settings(project: Project) -> Iterator[str]:
     yield from exclusions.mistakes(raw.read())
 
 
+def where_kept_out(cause: opting_out.Excluded) -> list[str]:
+    found = exclusions.mistakes(raw.read())
+    if isinstance(cause, opting_out.OptedOut):
+        found.append(opting_out.notice(str(cause.file)))
+    return found
+
+
 def examinations(host: Host, folder: Path) -> dict[str, Examination]:
     """By the name that `doctor` shows."""
     return {

@@ -80,7 +80,7 @@ def _whole_id(prefix: str, known: list[str]) -> str:
         return prefix
     if not any(one.startswith(prefix) for one in known):
         raise ReflectdError(
-            f"{prefix!r} is not `private`, `user` or the id of a waiting proposal or check"
+            f"{prefix!r} is not `private`, `user` or the id of a proposal or of a check that is off"
         )
     return records.match_id("seed", prefix, known)
 
@@ -95,6 +95,8 @@ def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
         cause = "what was last proposed is settled"
     if waiting := _waiting(context):
         cause += f"; Ctrl-G has {display.count(len(waiting), 'proposal')}"
+    if drafts := offers.waiting_checks(project):
+        cause += f"; `reflectd check list` has {display.count(len(drafts), 'check')} to approve"
     return ReflectdError(cause)
 
 

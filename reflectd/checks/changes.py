@@ -23,6 +23,12 @@ def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
             if new := [check for check in waiting if _version(check) not in told.versions]:
                 told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
                 notices.post(project, _line(new))
+    return missing_hook(project, checks, host, env)
+
+
+def missing_hook(
+    project: Project, checks: list[Check], host: Host, env: Mapping[str, str]
+) -> list[str]:
     on = next((check for check in checks if check.on), None)
     if on is None or any(call_hook.is_in_place(host, whose, env) for whose in (project, None)):
         return []

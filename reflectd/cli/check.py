@@ -51,7 +51,9 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
         lines.append(f"The same rule also has: {', '.join(siblings)}")
     if not one.on or one.change:
         lines.append(f"Try it on history:  reflectd check test {one.id}")
-        if context.caller.session:
+        if context.caller.session and not context.config.enabled:
+            lines.append(prompts.render("prompts/drafted-paused", id=one.id))
+        elif context.caller.session:
             offers.note_draft(context, one)
             lines.append(prompts.render("prompts/drafted"))
         else:
@@ -79,7 +81,7 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
 @common.json_option
 def list_(as_json: bool) -> None:
     """List this project's checks, and your own."""
-    context = Context.here()
+    context = Context.even_if_paused()
     checks = catalog.listed(context.project, verify=True)
     standings = define_check.standings(context, checks)
     if as_json:
@@ -102,7 +104,7 @@ def list_(as_json: bool) -> None:
 @common.json_option
 def show(check_id: str, as_json: bool) -> None:
     """Show a check, its file, and how that differs from what is enforced."""
-    context = Context.here()
+    context = Context.even_if_paused()
     one = catalog.get(context.project, check_id)
     fields = views.fields(one, define_check.standing(context, one))
     views.report(as_json, fields, [] if as_json else describe_checks.details(context, one))

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from reflectd import hosts
+from reflectd.actions import diagnose_install
 from reflectd.actions import status as standing
 from reflectd.actions.context import Context
 from reflectd.cli import common, job
@@ -30,7 +31,9 @@ def status(as_json: bool) -> None:
         facts, pending = standing.of(Context.here())
     except Excluded as error:
         here = {"enabled": False, "excluded": str(error), "project": os.getcwd(), "sessions": []}
-        facts = standing.of_the_install() | here
+        facts = standing.of_the_install()
+        facts["problems"] += diagnose_install.where_kept_out(error)
+        facts |= here
     if as_json:
         return common.emit(facts | {"jobs": [common.job_fields(one) for one in pending]})
     project = [("Project", facts["excluded"])] if facts["excluded"] else _project(facts, pending)

@@ -22,13 +22,21 @@ class Excluded(ReflectdError):
     """The settings, or a file that opts out, keep reflectd out of a folder."""
 
 
+class OptedOut(Excluded):
+    """By a file in a subfolder, or above the project. The user's checks and rules still hold."""
+
+    def __init__(self, folder: Path, file: Path) -> None:
+        super().__init__(f"nothing is recorded in {folder}, because of {file}")
+        self.file = file
+
+
 def require_wanted(folder: str | Path = ".") -> None:
     """Ask before `projects.find`, which marks a repository and makes its data folder."""
     exclusions.require_valid(settings := raw.read())
     require_not_excluded(settings["projects"]["exclude"], settings["projects"]["only"], folder)
     real = Path(os.path.realpath(folder))
     if file := stray_file_over(real):
-        raise Excluded(f"nothing is recorded in {real}, because of {file}")
+        raise OptedOut(real, file)
 
 
 def require_not_excluded(exclude: list[str], only: list[str], folder: str | Path) -> None:
@@ -86,11 +94,13 @@ def is_excluded(folder: str | Path = ".") -> bool:
 
 def is_switched_off(project: Project) -> bool:
     """By `enabled`, in the user's settings or the project's."""
-    return is_off_everywhere() or any(says_off(*each) for each in project_settings(project))
+    settings = [*raw.flatten(raw.read()).items(), *project_settings(project)]
+    return any(says_off(key, value) for key, value in settings)
 
 
 def is_off_everywhere() -> bool:
-    return any(says_off(*each) for each in raw.flatten(raw.read()).items())
+    """Checks and rules too. A misplaced switch is a typo, which pauses only the recording."""
+    return says_off("enabled", raw.read()["enabled"])
 
 
 def says_off(key: str, value: object) -> bool:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from reflectd import hosts
 from reflectd.actions.context import Context
-from reflectd.config import exclusions, raw
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
-from reflectd.daemon import once
+from reflectd.daemon import doubts, once
 from reflectd.hosts.events import Event, Reply
 from reflectd.jobs.offers import Caller
 from reflectd.sessions import record as sessions
@@ -41,23 +40,14 @@ class Call:
     def reply(
         self, to_model: str = "", to_user: Sequence[str] = (), watch: tuple[str, ...] = ()
     ) -> bool:
-        doubts = self._doubts()
-        told = [*(news.line for news in doubts), *to_user]
+        doubted = doubts.at(self.event, self.project.id, self.session.unsent_rules)
+        told = [*(news.line for news in doubted), *to_user]
         lines = "\n".join(f"reflectd: {line}" for line in told)
         is_heard = self.answer(Reply(to_model, lines, watch=watch))
         if is_heard:
-            for news in doubts:
+            for news in doubted:
                 once.heard(news)
         return is_heard
-
-    def _doubts(self) -> list[once.News]:
-        """An exclusion that excludes nothing cannot wait for the next session."""
-        if not self.event.attended or self.event.kind not in ("start", "stop"):
-            return []
-        found = [once.ever(line) for line in exclusions.mistakes(raw.read())]
-        unsent = self.session.unsent_rules if self.event.kind == "stop" else []
-        found += [once.ever(line, about=self.project.id) for line in unsent]
-        return list(filter(None, found))
 
     def answer(self, reply: Reply) -> bool:
         return self.send(self.host.events.render(self.event, reply))

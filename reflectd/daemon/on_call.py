@@ -3,7 +3,7 @@
 from reflectd import hosts
 from reflectd.checks import enforced, ledger
 from reflectd.config.pausing import Pause
-from reflectd.daemon import log, once, paused
+from reflectd.daemon import doubts, log, once, paused
 from reflectd.daemon.hook_call import Call, Send
 from reflectd.hosts.events import Event, Reply
 from reflectd.sessions import record as sessions
@@ -56,6 +56,9 @@ def _judge(event: Event, began: str, project: Project, pause: Pause | None, send
 
 
 def _tell_unjudged(event: Event, cause: str, send: Send) -> None:
+    if event.subagent:
+        doubts.note_unchecked(event)
+        return
     news = once.in_session(event.session, f"this call went through unchecked: {cause}")
     reply = Reply(to_user=f"reflectd: {news.line}" if news else "")
     if send(hosts.named(event.host).events.render(event, reply)) and news:

@@ -42,7 +42,7 @@ def handle(call: Call) -> None:
     lines += [_RUN_INSTALL] * must_install
     capture = prompts.render("prompts/capture") if captures else ""
     carried = greet.note(project, learnings, max(greet.LIMIT - len(capture) - 2, greet.LIMIT // 2))
-    note = prompts.join(_rules_note(call), capture, carried)
+    note = prompts.join(_rules_note(call, lines if attended else None), capture, carried)
     call.session.lacks_note = not call.reply(note, [*lines, *waiting], watch)
     if attended and not call.session.lacks_note:
         activity.note(project, "session", call.session.id, amount=len(note))
@@ -71,8 +71,8 @@ def missed_rules(call: Call) -> list[str]:
     return [_MISSED] if lacked and _rules_note(call) else []
 
 
-def _rules_note(call: Call) -> str:
-    return reach.note(call.project, call.config, call.host, Path(call.session.cwd), call.env)
+def _rules_note(call: Call, problems: list[str] | None = None) -> str:
+    return reach.note(call.project, call.config, call.host, call.session.cwd, call.env, problems)
 
 
 def _told_to_install(call: Call) -> Path:

@@ -1,6 +1,7 @@
 """Lines that the user is to hear once, and not at every hook."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.store import records
@@ -13,8 +14,10 @@ _heard: dict[str, set[str]] = {}
 
 class News(NamedTuple):
     line: str
-    key: str
+    key: str = ""
     session: str = ""
+    mark: Path | None = None
+    """In place of a key: a file that is there until the line has been heard."""
 
 
 def in_session(session: str, line: str) -> News | None:
@@ -31,6 +34,10 @@ def ever(line: str, about: str = "") -> News | None:
 
 
 def heard(news: News) -> None:
+    if news.mark:
+        with suppress(OSError):
+            news.mark.unlink()
+        return
     _heard.setdefault(news.session, set()).add(news.key)
     if not news.session:
         with suppress(OSError):

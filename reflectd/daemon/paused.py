@@ -1,32 +1,35 @@
 """A hook's reply where nothing is recorded: rules are sent, and the user is told why, once."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from reflectd import hosts
-from reflectd.checks import approvals
+from reflectd.checks import approvals, catalog, changes
 from reflectd.config import opting_out
 from reflectd.config.pausing import Pause
-from reflectd.daemon import log, once
+from reflectd.daemon import doubts, log, once
 from reflectd.daemon.hook_call import Send
 from reflectd.hosts.events import Event, Reply
-from reflectd.rules import reach
+from reflectd.rules import health, reach, ruleset
 from reflectd.store import projects
+from reflectd.system.errors import ReflectdError
 
-_sent_rules: set[str] = set()
+_unsent_rules: dict[str, list[str]] = {}
+"""By each session that got its start note, lines on the rules that it had no room for."""
 
 
 def handle(event: Event, began: str, pause: Pause, env: dict[str, str], send: Send) -> None:
     events = hosts.named(event.host).events
     if event.kind == "command":  # or it would go on to the model
         send(events.render(event, Reply(to_user=_refusal(pause), verdict="stop")))
-    elif event.kind in ("start", "subagent-start"):
-        is_heard = answer(event, began, pause, Reply(_rules(event, began, pause, env)), send)
-        if is_heard and event.kind == "start":
-            _sent_rules.add(event.session)
+    elif event.kind == "start":
+        _start(event, began, pause, env, send)
+    elif event.kind == "subagent-start":
+        answer(event, began, pause, Reply(_rules(event, began, pause, env, [])), send)
     elif event.kind == "stop":
         answer(event, began, pause, Reply(), send)
     elif event.kind == "end":
-        _sent_rules.discard(event.session)
+        _unsent_rules.pop(event.session, None)
         once.forget(event.session)
 
 
@@ -43,22 +46,44 @@ def mark_visit(event: Event, pause: Pause | None) -> None:
 
 def has_its_rules(session: str) -> bool:
     """Whether a session of which there is no record got its start note."""
-    return session in _sent_rules
+    return session in _unsent_rules
 
 
 def answer(event: Event, began: str, pause: Pause, reply: Reply, send: Send) -> bool:
     """Sends `reply`, with the news of the pause if the user has not had it."""
-    lines, news = [reply.to_user], None
+    news: list[once.News] = []
     if event.attended and not event.subagent:
         with log.guard("wording a pause"):
-            news = _news(event, began, pause, reply)
-    if news:
-        lines.append(f"reflectd: {news.line}")
+            news += filter(None, [_news(event, began, pause, reply)])
+            news += doubts.at(event, projects.peek(began).id, _unsent_rules.get(event.session, ()))
+    return tell(event, reply, news, send)
+
+
+def tell(event: Event, reply: Reply, news: list[once.News], send: Send) -> bool:
+    lines = [reply.to_user, *(f"reflectd: {each.line}" for each in news)]
     reply = reply._replace(to_user="\n".join(filter(None, lines)))
     is_heard = send(hosts.named(event.host).events.render(event, reply))
-    if is_heard and news:
-        once.heard(news)
+    if is_heard:
+        for each in news:
+            once.heard(each)
     return is_heard
+
+
+def _start(event: Event, began: str, pause: Pause, env: dict[str, str], send: Send) -> None:
+    project, problems = projects.peek(began), list[str]()
+    note = _rules(event, began, pause, env, problems)
+    if pause.settings:
+        with log.guard("looking for the checks' hook"):
+            checks = catalog.listed(project)
+            problems += changes.missing_hook(project, checks, hosts.named(event.host), env)
+    lines = "\n".join(f"reflectd: {line}" for line in problems if event.attended)
+    if not answer(event, began, pause, Reply(note, lines), send):
+        return
+    _unsent_rules[event.session] = []
+    if note and pause.settings:
+        with suppress(ReflectdError, OSError):
+            rules = ruleset.peek(project, pause.settings, Path(began), env)
+            _unsent_rules[event.session] = health.unsent(rules)
 
 
 def _news(event: Event, began: str, pause: Pause, reply: Reply) -> once.News | None:
@@ -72,15 +97,16 @@ def _news(event: Event, began: str, pause: Pause, reply: Reply) -> once.News | N
     return once.ever(opting_out.notice(pause.cause), about=project.id) if anything_stays else None
 
 
-def _rules(event: Event, began: str, pause: Pause, env: dict[str, str]) -> str:
+def _rules(event: Event, began: str, pause: Pause, env: dict[str, str], problems: list[str]) -> str:
     if pause.settings is None:
         return ""
-    return reach.note(projects.peek(began), pause.settings, hosts.named(event.host), began, env)
+    host = hosts.named(event.host)
+    return reach.note(projects.peek(began), pause.settings, host, began, env, problems)
 
 
 def _refusal(pause: Pause) -> str:
     if pause.kind == "mistake":
         return f"reflectd is paused: {pause.cause}"
     if pause.kind == "opt-out":
-        return f"reflectd is switched off here, by {pause.cause}"
+        return f"reflectd is switched off here, by {pause.cause}; its commands work in a terminal"
     return f"reflectd is kept out: {pause.cause}"

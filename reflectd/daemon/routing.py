@@ -6,7 +6,7 @@ import re
 from reflectd import hosts
 from reflectd.config import loading, opting_out, pausing
 from reflectd.config.pausing import Pause
-from reflectd.daemon import hook_call, on_call, once, paused
+from reflectd.daemon import doubts, hook_call, on_call, once, paused
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.hook_call import Send
 from reflectd.daemon.hooks import HANDLERS
@@ -48,9 +48,9 @@ class Router:
         if name == "call":
             return on_call.handle(event, began, pause, send)
         paused.mark_visit(event, pause)
-        if pause:
-            return paused.handle(event, began, pause, env, send)
         with sessions.lock_of(event.session):
+            if pause:
+                return paused.handle(event, began, pause, env, send)
             try:
                 has_rules = paused.has_its_rules(event.session)
                 call = hook_call.open_for(event, began, env, send, has_rules=has_rules)
@@ -79,10 +79,11 @@ class Router:
 
 
 def _decline(event: Event, send: Send, why: str) -> None:
-    """A slash command that was let through would go on to the model."""
-    if event.kind == "command":
+    if event.kind == "command":  # or it would go on to the model
         reply = Reply(to_user=f"reflectd {why}", verdict="stop")
         send(hosts.named(event.host).events.render(event, reply))
+    elif doubted := doubts.at(event):  # a typo in projects.only may be what keeps reflectd out
+        paused.tell(event, Reply(), doubted, send)
 
 
 def _parse(host: Host, payload: bytes, env: Env) -> Event | None:

@@ -17,12 +17,13 @@ from reflectd.rules.ruleset import RuleSet
 from reflectd.rules.sources import real
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display, prompts
+from reflectd.text import display, failures, prompts
 from reflectd.text.redact import redact
 
 # Both hosts spoil a note of over 10,000 characters, and the note has other parts.
 NOTE_CHARACTERS = 6000
 _FRAME_CHARACTERS = 400
+_NOT_SENT = "some of your rules were not sent"
 
 Cause = Literal["", "private", "away", "cut", "unloaded"]
 Obstacle = Literal["", "full", "not installed", "switched off", "not yours"]
@@ -93,16 +94,27 @@ def used(rules: RuleSet, host: Host) -> int:
 
 
 def note(
-    project: Project, config: Config, host: Host, folder: Path | str, env: Mapping[str, str]
+    project: Project,
+    config: Config,
+    host: Host,
+    folder: Path | str,
+    env: Mapping[str, str],
+    problems: list[str] | None = None,
 ) -> str:
-    """The rules that no file brings to this session. `health` tells of any failure."""
+    """The rules that no file brings to this session. What keeps any out goes in `problems`."""
+    problems = [] if problems is None else problems
     try:
-        plan = _plan(RuleSet(project, config, _ledgers(project), Path(folder), env), host)
+        rules = RuleSet(project, config, _ledgers(project), Path(folder), env)
+        plan = _plan(rules, host)
         left = sum(reach.obstacle == "full" for reach in plan.reach.values())
         told = prompts.render("prompts/rules-note", rules="\n".join(plan.lines))
         more = prompts.render("prompts/rules-note-more", count=left) if left else ""
-    except (ReflectdError, OSError):
+    except (ReflectdError, OSError) as error:
+        problems.append(display.line(f"{_NOT_SENT}: {failures.explain(error)}"))
         return ""
+    for source in rules.files:
+        if source.error and source.is_own:
+            problems.append(display.line(f"{_NOT_SENT}: {source.error}"))
     return prompts.join(told, more) if plan.lines or left else ""
 
 

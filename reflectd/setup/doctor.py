@@ -37,9 +37,11 @@ def examine() -> list[Finding]:
     findings, project = [], Project("", Path.cwd())
     try:
         project = Context.here().project
+    except opting_out.Excluded as error:
+        findings.append(Finding("ok", "config", str(error)))
+        findings += [Finding("warn", "config", p) for p in diagnose_install.where_kept_out(error)]
     except errors.ReflectdError as error:
-        is_as_wished = isinstance(error, opting_out.Excluded)
-        findings.append(Finding("ok" if is_as_wished else "fail", "config", str(error)))
+        findings.append(Finding("fail", "config", str(error)))
     # A host's files come before the daemon, which mends them as it starts.
     for each in used:
         findings += _findings(_of_files(*each), project, each.host.name)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.harness.api import bash
-from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, Checked, switch_on
+from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, Checked, settings_of, switch_on
 from tests.harness.terminal import Claude
 
 PRIVATE = "Never touch the shared staging database, because others test on it."
@@ -45,8 +45,55 @@ def test_a_pulled_opt_out_stops_recording_and_leaves_what_was_approved(world, fi
     assert "nothing is" in world.refusal("rule", "propose", *proposal, env=first.env, cwd=folder)
     assert traces(world, first) == []
 
+    assert "rules stay on" in world.json("status", cwd=folder)["problems"][0]
     world.run("check", "off", check, cwd=folder)
-    assert not world.json("check", "show", check)["on"]
+    assert not world.json("check", "show", check, cwd=folder)["on"]
+
+
+@pytest.mark.parametrize("text", ["enabled = false", BROKEN])
+def test_a_paused_session_still_hears_of_a_lost_hook_and_a_full_note(world, text):
+    approved(world)
+    [private] = world.data.glob("projects/*/private-rules/reflectd.md")
+    private.write_text("".join(f"- Keep part {n} {'very ' * 200}small.\n" for n in range(8)))
+    settings_of(world.project).unlink()
+    (world.project / ".reflectd.toml").write_text(text)
+    session = Checked(world)
+    assert "hook is missing" in session.start()["user"]
+    assert "the start note is full" in session.turn()["user"] and session.turn() == {}
+
+
+def test_each_session_hears_that_the_private_rules_cannot_be_read(world):
+    approved(world)
+    [private] = world.data.glob("projects/*/private-rules/reflectd.md")
+    private.write_bytes(private.read_bytes() + "Ask José.".encode("cp1252"))
+    for text in ("", "", "enabled = false"):
+        (world.project / ".reflectd.toml").write_text(text)
+        assert f"rules were not sent: {private}" in Checked(world).start()["user"]
+
+
+def test_a_typo_in_only_is_named_where_it_keeps_reflectd_out(world):
+    approved(world)
+    (session := Checked(world)).start()
+    world.configure(projects__only=["~/shpo"])
+    named = "'~/shpo', which matches no folder"
+    assert named in session.turn()["user"] and session.turn() == {}
+    assert named in world.run("status") and named in world.run("doctor", status=None)
+
+
+def test_a_misplaced_switch_in_the_users_settings_is_not_said_to_stop_the_checks(world):
+    approved(world)
+    world.config_file.write_text("[nudge]\nenabled = false")
+    assert Checked(world).runs("npm install") == "deny"
+    assert "no check is enforced" not in world.run("doctor", status=1)
+
+
+def test_under_an_opt_out_the_agent_learns_how_its_draft_is_switched_on(world):
+    approved(world)
+    rule = world.json("rule", "add", LINT)["id"]
+    (world.project / ".reflectd.toml").write_text("enabled = false")
+    (session := Checked(world)).prompt()
+    said = world.run("check", "add", rule, "--run", "git commit", env=session.env)
+    assert "tell them to run `reflectd check on no-git-commit`" in said
 
 
 @pytest.mark.parametrize("whose", ["user", "project"])

@@ -398,6 +398,7 @@ def test_a_sessions_start_waits_for_a_daemon_that_is_slow_to_start(world):
     world.install()
     world.run("daemon", "stop")
     world.run("rule", "add", "Use my staging database for tests.", "--scope", "private")
+    os.utime(world.data / "spool", (0, 0))  # a turn's end waits too, if that has just changed
     # A copy whose longer wait outlasts a busy machine. scripts/bench times the real one.
     program, *arguments = world.hook_command
     wait = f"COLD_START_SECONDS = {hook.COLD_START_SECONDS}"

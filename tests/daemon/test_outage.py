@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from reflectd import hook
-from tests.harness.api import bash
+from tests.harness.api import bash, tool
 from tests.harness.checks import NO_NPM, Checked, hook_command, switch_on
 from tests.harness.codex import Codex
 from tests.harness.responses import shell
@@ -102,3 +102,24 @@ def test_the_user_sees_the_line_in_the_session(world, codex, host):
     client.say("add vitest", run("npm install"), run("npm install -D vitest"))
     assert " ".join(client.screen.split()).count(TOLD) == 1
     assert (world.project / "installed").exists()
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+def test_a_subagents_unchecked_call_is_told_at_a_turns_end(world, recovers):
+    world.script("npm", "touch installed")
+    world.install(nudge__policy="off")
+    switch_on(world, NO_NPM)
+    claude = Claude(world, "--allowedTools", "Bash", size=(80, 50))
+    make_the_start_impossible(world)
+
+    def report(_):
+        if recovers:
+            (world.data / "run/daemon.sock").rmdir()
+        return "the subagent's report"
+
+    world.api.on("look around", bash("npm install"), report)
+    claude.say("delegate it", tool("Agent", description="Look", prompt="look around"))
+    eventually((world.project / "installed").exists)
+    claude.say("go on")
+    claude.say("and on")
+    assert " ".join(claude.screen.split()).count(TOLD) == 1

@@ -50,3 +50,12 @@ def test_doctor_and_the_session_name_a_sandbox_that_is_too_tight_or_too_wide(wor
     data, code = (detail for level, detail in verdict(world) if level == "fail")
     assert '"~/.local" lets' in data and "change reflectd's code; narrow it" in code
     assert "user" not in Session(world).start()
+
+
+def test_doctor_says_that_the_sandbox_of_a_session_in_the_home_folder_holds_reflectd(world):
+    world.install()
+    set_filesystem(world, allowWrite=[SPOOL])
+    assert verdict(world)[0][0] == "ok"
+    assert "the Bash sandbox can change reflectd's hook" in world.run(
+        "doctor", cwd=world.home, status=1
+    )

@@ -68,7 +68,7 @@ def test_no_secret_gets_into_a_check_by_a_flag_an_import_or_a_file(world):
     (folder := world.project / ".reflectd/checks").mkdir(parents=True)
     (folder / "leak.toml").write_text(f'says = "No."\ntext = "{KEY}"\n')
     assert "looks like a secret" in world.refusal("check", "on", "leak", "--yes")
-    assert "waiting proposal or check" in world.refusal("keep", "leak")
+    assert "or of a check that is off" in world.refusal("keep", "leak")
     assert KEY not in world.stored() + world.run("export", "--json")
     assert "[exit 0]" in answered(world, "y", "check", "on", "leak", "--yes")
 

@@ -76,6 +76,10 @@ def problems(cwd: Path, env: Mapping[str, str]) -> Iterator[Problem]:
                 yield Problem(f"{cause}; {REINSTALL}", install_mends_it=True)
             else:
                 yield Problem(f"{cause}; narrow it in the settings of {entry.base}")
+    if exposed := _exposed(Entry(".", cwd), denied):
+        yield Problem(
+            f"in {paths.shown(cwd)} the Bash sandbox can change {exposed}; start elsewhere"
+        )
     if denial := next((entry for entry in denied if entry.covers(spool.folder())), None):
         remedy = f'narrow "{denial.written}" under denyWrite in the settings of {denial.base}'
         yield Problem(f"{_CANNOT_SAVE}; {remedy}")

@@ -61,6 +61,6 @@ def _sandbox(folder: Path, project: Project) -> Verdicts:
     elif missing:
         yield "fail", f"the allow rule for `reflectd {missing[0]}` is missing; {_REINSTALL}"
     elif denied := profiles.denied_by_settings(folder, project.root):
-        yield "fail", hindrances.denial(folder, denied)
+        yield "fail", hindrances.denial(folder, project.root, denied)
     else:
         yield "ok", "the allow rules are in place"

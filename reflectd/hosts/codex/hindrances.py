@@ -7,8 +7,9 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from reflectd.hosts.codex import home, profiles, sandbox, settings, transcripts
+from reflectd.hosts.codex import home, profiles, sandbox, transcripts
 from reflectd.hosts.events import Event
+from reflectd.store import projects
 from reflectd.system import paths, processes
 from reflectd.text import prompts
 
@@ -21,17 +22,17 @@ def at_start(event: Event) -> list[str]:
     transcript = Path(event.transcript)
     folder = home.folder_of(event.transcript)
     if denied := profiles.denied_in_session(transcript):
-        return [denial(folder, denied)]
+        return [denial(folder, projects.top_of(Path(event.cwd)), denied)]
     if event.source == "startup" and _has_older_rules(folder, transcript):
         return [_OLD_RULES]
     return []
 
 
-def denial(folder: Path, denied: list[str]) -> str:
+def denial(folder: Path, root: Path, denied: list[str]) -> str:
     return (
         f"your Codex permission profile denies {_listed(denied)}, and any `deny` keeps reflectd "
         "in the sandbox, where it cannot save. Approve each save when Codex asks, or remove "
-        f"every `deny` from the profile ({paths.shown(settings.path(folder))})"
+        f"every `deny` from the profile ({paths.shown(profiles.file_of(folder, root))})"
     )
 
 

@@ -41,6 +41,14 @@ def denied_by_settings(folder: Path, root: Path) -> list[str]:
         return []
 
 
+def file_of(folder: Path, root: Path) -> Path:
+    """The strongest settings that define a profile."""
+    layers = reversed(settings.layers(folder, root, root))
+    return settings.path(
+        next((one for one in layers if "permissions" in settings.own(one)), folder)
+    )
+
+
 def _uses_a_profile(folder: Path, root: Path) -> bool:
     """A `sandbox_mode` overrules the profile of a weaker layer."""
     for layer in map(settings.own, reversed(settings.layers(folder, root, root))):

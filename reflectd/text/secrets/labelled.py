@@ -19,8 +19,8 @@ _LABEL_END = re.compile(
           | [ \t]{{0,60}}+ (?P<colon>[:：])(?!:) (?:\*\*)? [ \t]{{0,60}}+
             (?P<below>(?:[|>]-?)?\r?\n\s{{0,60}}+(?:```\w{{0,10}}\n)?)?
           | (?:\ (?:for|of|to|on)(?:\ [\w.@-]{{1,30}}){{1,3}}?)?
-            (?:\ (?:is|was|to|ist|(?:should|must|will)\ be|changed\ to|->|-(?!\ \d))(?:\ now|\ set\ to)?:?
-              | ['’]s | :) \ {{1,4}}
+            (?:\ (?:is|was|to|ist|(?:should|must|will)\ be|changed\ to|->|-(?!\ \d))
+              (?:\ now|\ set\ to)?:? | ['’]s | :) \ {{1,4}}
           | \r?\n [ \t]{{0,60}}+ (?P<entry>value:)[ ]
         )
       | (?P<argument>["'],?\s{{1,20}}"?[Vv]alue"?\ ?[:=]\ ? | ["'],\ ? | \(

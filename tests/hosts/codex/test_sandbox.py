@@ -140,6 +140,8 @@ def test_a_denied_path_is_named_with_both_ways_out(world, codex):
     (world.project / ".codex").mkdir()
     (world.project / ".codex/config.toml").write_text('sandbox_mode = "workspace-write"')
     assert sandbox_finding(world)[0] == "ok"  # the project's choice overrules the profile
+    (world.project / ".codex/config.toml").write_text(DENYING)
+    assert "(~/shop/.codex/config.toml)" in sandbox_finding(world)[1]
     (world.project / ".codex/config.toml").unlink()
 
     def as_the_error_says(request):
