@@ -23,27 +23,17 @@ from reflectd.text import display
 from reflectd.text.redact import redact
 
 
-def for_sessions(project: Project, chosen: Chosen) -> list[ExportedSeed | Task]:
-    """The new learnings and open tasks. Like a rule, each is told to every session."""
-    learnings = [seed for seed in chosen.seeds if seed.kind == "learning" and not seed.archived]
-    open_tasks = [task for task in chosen.tasks if not (task.finished or task.dropped)]
-    return [
-        *(seed for seed in learnings if not _has_seed(project, seed)),
-        *(task for task in open_tasks if not _has_task(project, task)),
-    ]
-
-
-def named(one: ExportedSeed | Task) -> str:
-    noun = "open task" if isinstance(one, Task) else "learning"
-    return f"{noun} {display.line(redact(one.title))}"
+def for_sessions(project: Project, chosen: Chosen) -> list[str]:
+    """Names the new learnings and open tasks. Like a rule, each is told to every session."""
+    every: list[ExportedSeed | Task] = [*chosen.seeds, *chosen.tasks]
+    return [_named(one) for one in every if _is_for_sessions(project, one)]
 
 
 def bring(context: Context, chosen: Chosen, *, agreed: bool) -> Arrived:
     """Unless the user has `agreed`, nothing arrives that a session would be told of."""
     project, arrived = context.project, Arrived()
-    held_back = [] if agreed else for_sessions(project, chosen)
-    for one in held_back:
-        arrived.left.append((named(one), "your sessions would be told of it, so it needs a yes"))
+    for name in [] if agreed else for_sessions(project, chosen):
+        arrived.left.append((name, "your sessions would be told of it, so it needs a yes"))
     for name in chosen.others:
         arrived.left.append((f"project {display.line(name)}", "run this in its folder"))
     with files.all_or_nothing():
@@ -51,14 +41,14 @@ def bring(context: Context, chosen: Chosen, *, agreed: bool) -> Arrived:
         for check in chosen.checks:
             _check(project, check, arrived)
         for seed in chosen.seeds:
-            if seed not in held_back:
+            if agreed or not _is_for_sessions(project, seed):
                 _seed(project, seed, arrived)
         # After the seeds, among which can be the very proposal that a rule was once made of.
         for new in to_propose:
             import_rules.propose(project, new, arrived)
         with tasks.locked(project):
             for task in chosen.tasks:
-                if task not in held_back:
+                if agreed or not _is_for_sessions(project, task):
                     _task(project, task, arrived)
     cards.read(project)  # so that the next session's start finds the index ready
     return arrived
@@ -105,6 +95,17 @@ def _task(project: Project, exported: Task, arrived: Arrived) -> None:
     task.report = task.report_digest = ""
     tasks.save(project, task)
     return arrived.count(True, "task", task.title)
+
+
+def _is_for_sessions(project: Project, one: ExportedSeed | Task) -> bool:
+    if isinstance(one, Task):
+        return not (one.finished or one.dropped or _has_task(project, one))
+    return one.kind == "learning" and not one.archived and not _has_seed(project, one)
+
+
+def _named(one: ExportedSeed | Task) -> str:
+    noun = "open task" if isinstance(one, Task) else "learning"
+    return f"{noun} {display.line(redact(one.title))}"
 
 
 def _has_seed(project: Project, seed: Seed) -> bool:

@@ -36,7 +36,7 @@ def _agrees(context: Context, chosen: Chosen) -> bool:
     """False where the new rules are only to be proposed. A no ends the command."""
     rules = ruleset.peek(context.project, context.config, None)
     new = [one for one in import_plan.of(rules, chosen.rules) if isinstance(one, New)]
-    others = list(map(import_export.named, import_export.for_sessions(context.project, chosen)))
+    others = import_export.for_sessions(context.project, chosen)
     if not new and not others:
         return False
     common.note("\n".join(import_views.listing(new, others, chosen.stranger)))
