@@ -6,6 +6,7 @@ API_KEY_PROD=«{hex}»
 API_KEY_STRIPE=«{b62}»
 MYSQL_PWD=«{word}»
 DB_PASS: «{word}»
+DB_PASSWORD=«--Xk9mP2vL7q»
 API_KEYS=«{hex},{b62}»
 DB_PASSWORD='«aB3{{xY}}9zQ!w»'
 DB_PASSWORD=«aB3&x=Y9zQ!w»
@@ -98,7 +99,14 @@ Use the token `--color-bg2` for cards.
 Use postgres://postgres:postgres@localhost/test in tests.
 Use zxcvbn4 as the password checker, and $DB_PW2 as the password.
 Use {hex} as the cache key.
-Log in with Google / GitHub.
+Test the login flow on Chrome / iPhone15 before a release.
+Use `TEST_USER1_PASSWORD` as the password, and zxcvbn4 as the password-strength checker.
+AWS_SECRET_ACCESS_KEY=${{R2_S3_KEY}}
+DB_PASSWORD=$E2E_DB_PWD_V2
+const token = i18n.t(msgId)
+secret = b64.b64decode(s3Cfg)
+The API key must be `X-Api-Key`.
+Rename api_key -> apiKeyV2 everywhere.
 process.env.API_KEY || "development"
 the password should be bcrypt-hashed
 GOOGLE_APPLICATION_CREDENTIALS=./sa.json
@@ -168,3 +176,4 @@ Token: "#f8f8f2"
 def load(private_key: Ed25519PrivateKey)
 a library identified by 'name'
 """.strip().splitlines()
+ORDINARY += ["Fix the refresh token\n{hex}0badf00d"]

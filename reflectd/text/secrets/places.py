@@ -17,10 +17,10 @@ _SAME_COMMAND = r"(?:[^\n|;&`]|(?<=\\)\n){0,300}?"
 _NO_PORT = r"(?!(?:\d{1,5}|port|\$\w{1,30}|\$?\{\w{1,30}\})[/?#])"
 # Such as postgres://postgres:postgres@localhost
 _NO_LOCAL_DEFAULT = r"(?!(?P=user)@(?:localhost|127\.0\.0\.1)(?![\w-]|\.\w))"
-_WORD_BEFORE = r"""(?<!\S)["'`]?(?P<secret>[^\s"'`(]{6,200}+)["'`]?"""
+_WORD_BEFORE = r"""(?<!\S)["'`]?(?![A-Z0-9]{1,40}_)(?P<secret>[^\s"'`(]{6,200}+)["'`]?"""
 _AS_THE = r" (?:as|is) (?:the|my|our|your) (?:\w{1,20} ){0,2}?"
 # "the password checker" is none.
-_ENDS_THE_NOUN = r"\b(?! (?!(?:for|in|on|of|to|when|and|because|here|there|now)\b)[a-z])"
+_ENDS_THE_NOUN = r"(?![\w-])(?! (?!(?:for|in|on|of|to|when|and|because|here|there|now)\b)[a-z])"
 
 
 def _is_word(value: str) -> bool:
@@ -58,7 +58,7 @@ _PLACES: list[tuple[str, Callable[[str], bool]]] = [
     (rf"{_WORD_BEFORE}{_AS_THE}password{_ENDS_THE_NOUN}", _is_mixed),
     (rf"{_WORD_BEFORE}{_AS_THE}(?i:(?:api|access|secret) key|token|secret)\b", values.is_random),
     (
-        r"(?i:log ?in|sign in|credentials|creds)\b[^\n/]{1,60}+(?<= )/ "
+        r"(?i:log ?in|sign in|credentials|creds)\b[^\n/]{0,60}?(?: admin| root|@[\w.-]{3,40}) / "
         r"""["'`]?(?P<secret>[^\s"'`(]{5,200}[^\s"'`(.,])""",
         _is_mixed,
     ),

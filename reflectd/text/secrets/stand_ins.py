@@ -28,7 +28,7 @@ _SWITCHES_AND_DESCRIPTIONS = re.compile(
     |include|omit|same-origin|string|number|boolean|bool|bytes|text|object|value|same|todo
     |example|placeholder|change[-_]?(?:me|it|this)|dummy|fake|test|unused|ignored|empty
     |bearer|basic|authentication|authorization|headers?|schemes?|password|pass|secret|tokens?
-    |--[a-z][a-z0-9-]*|\#[0-9a-f]{6}|credentials?|not[-_ ]?(?:set|needed)"""
+    |(?-i:--[a-z][a-z0-9-]*)|x-[a-z-]+|\#[0-9a-f]{6}|credentials?|not[-_ ]?(?:set|needed)"""
 )
 
 

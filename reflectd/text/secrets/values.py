@@ -24,7 +24,8 @@ _SHORTEST, _SHORTEST_MIXED, _SHORTEST_RANDOM = 4, 6, 16
 
 _ENCODED = re.compile(r"[A-Za-z0-9+/_-][A-Za-z0-9+/=_.~:|%-]*")
 _WITH_SYMBOLS = re.compile(r"(?=.*[!@#$%^&*(){}<>?\[\]])[!-~]{12,200}")
-_CLASS_OF_CHARACTERS = re.compile(r"a-[zf]|A-[ZF]|0-9|\\[swd]")
+# A pattern, a variable of the shell, or a call.
+_NOT_GENERATED = re.compile(r"a-[zf]|A-[ZF]|0-9|\\[swd]|^\$\{?[A-Z0-9_]+\}?$|^\w+[._][\w.]+[(\[]")
 _HEX = re.compile(r"(?i)(?=[\d-]*[a-f])(?:[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3})")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+]{30}")
 _CHANGE_OF_KIND = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
@@ -80,7 +81,7 @@ def is_random(value: str) -> bool:
 
 def is_generated(value: str) -> bool:
     """As a password manager makes them: random, with symbols among the letters."""
-    if not _WITH_SYMBOLS.fullmatch(value) or _CLASS_OF_CHARACTERS.search(value):
+    if not _WITH_SYMBOLS.fullmatch(value) or _NOT_GENERATED.search(value):
         return False
     letters = "".join(filter(str.isalnum, value))
     return len(_CHANGE_OF_KIND.findall(letters)) >= 3 and _readable(value) < 0.45 * len(letters)
