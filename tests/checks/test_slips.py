@@ -63,19 +63,20 @@ VALID = {
     "run": [
         *("cargo build --features a,b", "cut -d, -f1", "kubectl get pods,svc", "git add ."),
         *("git commit -m 'a, b'", "npm run test:*", "rake db:*", "go test ./...", "rm -rf /"),
+        "gcc -Wl,-rpath",
         *("rm notes.*", "git push origin a/b", "$EDITOR notes", "git log --format=%h,%s"),
         *("/usr/bin/npm install", "chmod u+x,g+x *", "docker compose --profile a,make up"),
     ],
     "edit": [
         *("/src/", "/src/gen/*.py", "/tmp/", "/config/secrets.yml", "My Docs/", "*.py,cover"),
-        *(".env", "[Dd]ebug/", "shop/new/", "/app/models/"),
+        *(".env", "data/[abc].csv", "[Dd]ebug/", "shop/new/", "/app/models/"),
         *("docs/User Guide.md", "* copy.*", "app/(auth)/", "routes/$id.tsx", "*.[a,b]", ".*"),
     ],
     "text": [
         *("/api/v1/", "/tmp/", "/src/", "[/]debugger/", r"/\* eslint-disable \*/", '"use strict"'),
         *("//.*TODO", r"\$_GET", "[$]x", "a$|b$", r"`.*\$\{.*`", "AKIA[0-9A-Z]{16}", "a, b"),
         *(r"""password\s*=\s*["'][^"']+["']""", r"API_KEY=\w+", "sk-ant-[a-z0-9-]{20,}"),
-        r"/v\d+/",
+        *(r"/v\d+/", "/v1beta1/", "/api-docs/", r"/v1\.0/"),
         "-----BEGIN (RSA )?PRIVATE KEY-----",
     ],
 }

@@ -9,7 +9,7 @@ _PROMPT = re.compile(r"(?:[$%#>❯➜-]\s+|!\s*|\$(?=[a-z][\w.-]* ))(.*)")
 _HAS_SUBCOMMANDS = r"(?:git|npm|pnpm|yarn|pip3?|cargo|docker) "
 _ALTERNATIVES = re.compile(
     rf"({_HAS_SUBCOMMANDS})([a-z]+(?:[/,|][a-z]+)+)"
-    r"|(.*\S(?<![,/|]) )(--?\w[\w-]*(?:(?:/|, ?|\|)--?\w[\w-]*)+)"
+    r"|(.*\S(?<![,/|]) )(--?\w[\w-]*(?:(?:/|, |\|)--?\w[\w-]*)+)"
 )
 _LEFT_OPEN = re.compile(r"(.+?)(?:\s++(?:\.\.\.|…|<[\w .-]+>|\[[\w .-]+\])(?:\.\.\.)?)+")
 _BETWEEN_SLASHES = re.compile(r"/\^?([^/]+?)\$?/[gi]{0,2}")

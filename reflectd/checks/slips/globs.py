@@ -13,7 +13,7 @@ _OF_A_MACHINE = re.compile(r"/(?:home|Users|root|mnt|Volumes|workspaces?|etc|usr
 _SEPARATOR = re.compile(r"(?<!\\)(?:\s*[,;|]\s*|\s+(?:(?:or|and)\s+)?)(?![^\[]*\])")
 _STANDS_ALONE = re.compile(r".*\*.+|.+\*|.*/|.*\.\w{1,10}")
 # Such as app/[id]/page.tsx
-_ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.)?[a-z][A-Za-z_]+\]\]?(?![^/.])")
+_ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.\w+|\w*(?i:id|slug|name|locale|lang))\]\]?(?![^/.])")
 _EXTENSION = re.compile(r"\.(?:lock|snap|sql|md|json|ya?ml|toml|css|html|py|go|rs|rb|[jt]sx?)")
 _REGEX = re.compile(r"^\^|\$$|\\\.\w|(?:^|/)\.[*+]\\?\.|\([^()]*\|[^()]*\)")
 

@@ -9,9 +9,10 @@ from reflectd.checks.slips.slip import Slip
 # With a bare slash inside it is a path, and with a star it is a comment.
 _LITERAL = re.compile(r"/(?!\\?\*)((?:\\.|\[[^\]]*\]|[^/\\\[])+)/(g?i?m?s?u?y?|ig|mg|mi|si)")
 _FOLDER = re.compile(
-    r"api|v\d*|v\\d[+*]?|tmp|var|etc|usr|bin|opt|dev|proc|home|[Uu]sers|root|mnt|src|lib|dist|build|admin"
-    r"|static|assets|public|internal|legacy|vendor|node_modules|tests?|docs|app"
+    r"(?:api|v\d*|tmp|var|etc|usr|bin|opt|dev|proc|home|[Uu]sers|root|mnt|src|lib|dist|build|admin"
+    r"|static|assets|public|internal|legacy|vendor|node_modules|tests?|docs|app)(?![A-Za-z_|])"
 )
+_OF_CODE = re.compile(r"\\s| |\\\.[A-Za-z]|\\\(")
 _RAW_STRING = re.compile(r"""r(["'])(.*\\.*)\1""")
 _BACKTICKS = re.compile(r"`([^`]+)`")
 _DOUBLED = re.compile(r"\w\\\\[.(]|^\\\\b.+\\\\b$|\\\\[sdw][+*]")
@@ -28,7 +29,7 @@ def _between_slashes(text: str, root: Path) -> Slip | None:
         return None
     inner, flags = literal.groups()
     is_folder = re.fullmatch(r"[\w-]+", inner) and os.path.isdir(root / inner)
-    if is_folder or _FOLDER.fullmatch(inner):
+    if is_folder or (_FOLDER.match(inner) and not _OF_CODE.search(inner)):
         return None
     kept = "".join(flag for flag in flags if flag in "is")
     meant = (f"(?{kept})" if kept else "") + inner.replace("\\/", "/")
