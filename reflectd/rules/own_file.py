@@ -102,10 +102,8 @@ def _goes_on(last: Statement, indent: int, opening: re.Match[str], number: int) 
         return True
     if opening["bullet"] or number != last.lines.stop:
         return False
-    previous, words = last.words[-1], opening.string[opening.end() :]
-    if not words[:1].islower():
-        return False
-    if previous.endswith(","):
-        return True
+    # In doubt they are one rule, for the half that follows "do not" says the opposite by itself.
+    previous = last.words[-1]
     is_long = len(previous) + last.column > _WRAPPED_AT
-    return is_long and not previous.endswith((".", "!", "。")) and not _COMMAND.match(words)
+    is_unfinished = previous.endswith(",") or (is_long and not previous.endswith((".", "!", "。")))
+    return is_unfinished and opening.string[opening.end() :][:1].islower()

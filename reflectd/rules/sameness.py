@@ -22,7 +22,7 @@ _FILLER = re.compile(
 
 def normalise(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).casefold()
-    plain = re.sub(r"[`\"'‘’“”]|,(?= )", "", plain)
+    plain = re.sub(r"[`\"'‘’“”]|,(?= )|⏎", "", plain)
     return " ".join(plain.split()).rstrip(".!。 ")
 
 

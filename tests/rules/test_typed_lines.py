@@ -3,7 +3,7 @@
 import pytest
 
 from reflectd.config.loading import load_config
-from reflectd.rules import ruleset
+from reflectd.rules import ruleset, sameness
 from reflectd.store import projects
 from tests.harness.checks import NO_NPM, flags
 from tests.harness.replies import PNPM
@@ -25,8 +25,7 @@ PAGES = {
     f"- **2026-03-04**: {PNPM}\r<div> is banned.\r": [PNPM, "<div> is banned."],
     "- Use tabs,\nnot spaces:\n  - in Go\n": ["Use tabs, not spaces: - in Go"],
     "Run this:\n```sh\n# lint\nmake\n```\n": ["Run this: ```sh ⏎ # lint ⏎ make ```"],
-    f"{LONG}\nalways use tabs\n": [LONG, "always use tabs"],
-    f"{LONG}\nor from a runner\n": [f"{LONG} or from a runner"],
+    f"{LONG}, and do not\nuse root\n": [f"{LONG}, and do not use root"],
     "Use tabs\n---\n<!-- mine --> No mocks.\n": ["Use tabs", "<!-- mine --> No mocks."],
     f'---\npaths:\n  - "web/**"\n---\n{TABS}\n': [TABS],
     "タブを使うこと。\n": ["タブを使うこと。"],
@@ -56,6 +55,7 @@ def test_however_it_is_typed_it_is_a_rule(world, page):
 def test_a_new_rule_does_not_part_another_from_its_code_block(world, page):
     page.write_text(f"{HEAD}Before a release run this:\n```sh\nmake dist\n```\n")
     before = texts(world)
+    assert sameness.identity(before[1]) == sameness.identity(before[1].replace("⏎", ""))
     world.run("rule", "add", TABS, "--scope", "private")
     assert texts(world) == [*before, TABS]
 
