@@ -16,7 +16,7 @@ _MARK = "[private]"
 _SHORTEST = 12
 _RUN_OF_WORDS = 5
 _PROSE = {
-    *("title", "rationale", "artifact", "outcome", "conclusion", "result"),
+    *("rationale", "artifact", "outcome", "conclusion", "result"),
     *("requirements", "review", "improvements", "comment", "description"),
 }
 
@@ -38,6 +38,8 @@ class Censor(NamedTuple):
             return {name: self.clean(each, name) for name, each in value.items()}
         if isinstance(value, list):
             return [self.clean(each, key) for each in value]
+        if key == "title":  # it names its topic in the words of the prompt
+            return self._without_paths(self._without_phrases(value))
         if key in _PROSE:
             return self._without_paths(self._without_runs(self._without_phrases(value)))
         return value
@@ -94,7 +96,7 @@ def _runs_of(texts: Iterable[str]) -> set[Run]:
 
 def _runs_in(text: str) -> Iterator[tuple[Run, int, int]]:
     """Each with its start and its end."""
-    words = list(re.finditer(r"\w+", text))
+    words = list(re.finditer(r"\w+(?:[./'’-]\w+)*", text))
     for first in range(len(words) - _RUN_OF_WORDS + 1):
         run = words[first : first + _RUN_OF_WORDS]
         yield tuple(word[0].lower() for word in run), run[0].start(), run[-1].end()

@@ -31,12 +31,15 @@ def test_turns_go_only_when_asked_for_and_the_command_says_so(world):
 
 def test_a_part_of_a_prompt_or_of_a_private_rule_is_not_shared(world):
     session = Session(world)
-    session.prompt("I am interviewing at HUSH next week, so keep it short. Fix the cart.")
+    session.prompt(
+        "I am interviewing at HUSH next week. See why the total is rounded twice in src/a/b/c.py"
+    )
     world.run("rule", "add", "Use the `HUSH` database for tests, as it is fast.", "--scope=private")
-    why = 'Given "interviewing at HUSH next week" and: Use the HUSH database for tests. Fix it.'
-    world.plant("The cart", rationale=why, env=session.env)
+    why = 'So "interviewing at HUSH next week" and Use the HUSH database for tests. In src/a/b/c.py'
+    world.plant("The total is rounded twice", rationale=why, env=session.env)
     [seed] = json.loads(exported(world, "--shared", "--json")[0])["projects"][0]["seeds"]
-    assert seed["rationale"] == 'Given "[private]" and: [private]. Fix it.'
+    assert seed["rationale"] == 'So "[private]" and [private]. In src/a/b/c.py'
+    assert seed["title"] == "The total is rounded twice"
 
 
 def store(world, folder, name, **fields):
