@@ -45,12 +45,12 @@ class Context:
         return cls(project, os.getcwd(), Caller(session, client_pid, host.name))
 
     @classmethod
-    def even_if_paused(cls) -> "Context":
+    def even_if_paused(cls, *, or_excluded: bool = False) -> "Context":
         """For seeing a check and switching it off, which has to work wherever a check does."""
         try:
             return cls.here()
         except ReflectdError as error:
-            if type(error) is opting_out.Excluded:
+            if type(error) is opting_out.Excluded and not or_excluded:
                 raise
             return cls(projects.peek(), os.getcwd(), Caller())
 

@@ -84,7 +84,9 @@ def switch_off(context: Context, check: Check) -> Switched:
             if not os.path.lexists(draft) and not os.path.lexists(check.file):
                 files.write(draft, toml.written(check.id, check.approved))  # its last copy
         emptied += switching.withdraw(project, check)
-        changes.decided(project, check := check._replace(on=False))
+        check = check._replace(on=False)
+        if check.scope != "user":  # which may be switched off from an excluded folder
+            changes.decided(project, check)
     return Switched(check, "off")
 
 

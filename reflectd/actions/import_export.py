@@ -33,7 +33,7 @@ def bring(context: Context, chosen: Chosen, *, agreed: bool) -> Arrived:
     """Unless the user has `agreed`, nothing arrives that a session would be told of."""
     project, arrived = context.project, Arrived()
     for name in [] if agreed else for_sessions(project, chosen):
-        arrived.left.append((name, "your sessions would be told of it, so it needs a yes"))
+        arrived.left.append((name, "your sessions would be told of it, so it needs --yes"))
     for name in chosen.others:
         arrived.left.append((f"project {display.line(name)}", "run this in its folder"))
     with files.all_or_nothing():

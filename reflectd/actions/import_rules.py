@@ -23,7 +23,8 @@ def is_over_all_projects(project: Project) -> bool:
     """A rules file loads in every project below it, as from the home folder or from ~/code."""
     if Path.home().resolve().is_relative_to(project.root):
         return True
-    return not (project.root / ".git").exists() and any(project.root.glob("*/.git"))
+    is_a_repository = any((project.root / name).exists() for name in (".git", ".hg", ".jj", ".svn"))
+    return not is_a_repository and any(project.root.glob("*/.git"))
 
 
 def take(

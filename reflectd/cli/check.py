@@ -137,7 +137,7 @@ def on(check_id: str, yes: bool, as_json: bool) -> None:
 @common.json_option
 def off(check_id: str, as_json: bool) -> None:
     """Stop enforcing a check. Its file stays."""
-    context = Context.even_if_paused()
+    context = Context.even_if_paused(or_excluded=True)
     switched = enforce.switch_off(context, catalog.get(context.project, check_id))
     views.report(as_json, transfer.fields(switched.check), describe_checks.outcome(switched))
 

@@ -82,7 +82,8 @@ def _decline(event: Event, send: Send, why: str) -> None:
     if event.kind == "command":  # or it would go on to the model
         reply = Reply(to_user=f"reflectd {why}", verdict="stop")
         send(hosts.named(event.host).events.render(event, reply))
-    elif doubted := doubts.at(event):  # a typo in projects.only may be what keeps reflectd out
+    elif not opting_out.is_off_everywhere() and (doubted := doubts.at(event)):
+        # A typo in projects.only may be what keeps reflectd out.
         paused.tell(event, Reply(), doubted, send)
 
 

@@ -74,6 +74,8 @@ def test_each_session_hears_that_the_private_rules_cannot_be_read(world):
 def test_a_typo_in_only_is_named_where_it_keeps_reflectd_out(world):
     approved(world)
     (session := Checked(world)).start()
+    world.configure(projects__only=["~/shpo"], enabled=False)
+    assert session.turn() == {}
     world.configure(projects__only=["~/shpo"])
     named = "'~/shpo', which matches no folder"
     assert named in session.turn()["user"] and session.turn() == {}
@@ -124,6 +126,7 @@ def test_a_typo_pauses_recording_alone_and_each_session_is_told_once(world, whos
 def test_a_typo_brings_nothing_into_a_folder_that_was_excluded(world):
     private = world.repository("patient-files")
     world.install(projects__exclude=["~/patient-files"])
+    world.run("check", "off", switch_on(world, NO_NPM, LINT, "--scope", "user"), cwd=private)
     switch_on(world, NO_NPM, LINT, "--scope", "user")
     Checked(world).start()
     world.config_file.write_text(BROKEN)

@@ -56,6 +56,4 @@ def test_doctor_says_that_the_sandbox_of_a_session_in_the_home_folder_holds_refl
     world.install()
     set_filesystem(world, allowWrite=[SPOOL])
     assert verdict(world)[0][0] == "ok"
-    assert "the Bash sandbox can change reflectd's hook" in world.run(
-        "doctor", cwd=world.home, status=1
-    )
+    assert "starts here can change reflectd's hook" in world.run("doctor", cwd=world.home)

@@ -58,7 +58,11 @@ def verdicts(cwd: Path) -> Verdicts:
     found = list(problems(cwd, os.environ))
     for problem in found:
         yield "fail", problem.line
-    if not found and _is_on(settings.in_force(cwd)):
+    if found or not _is_on(layers := settings.in_force(cwd)):
+        return
+    if exposed := _exposed(Entry(".", cwd), list(_entries(layers, _DENY_WRITE))):
+        yield "warn", f"the Bash sandbox of a session that starts here can change {exposed}"
+    else:
         yield "ok", "the agent saves through the spool, and can change nothing else of reflectd's"
 
 
@@ -76,10 +80,6 @@ def problems(cwd: Path, env: Mapping[str, str]) -> Iterator[Problem]:
                 yield Problem(f"{cause}; {REINSTALL}", install_mends_it=True)
             else:
                 yield Problem(f"{cause}; narrow it in the settings of {entry.base}")
-    if exposed := _exposed(Entry(".", cwd), denied):
-        yield Problem(
-            f"in {paths.shown(cwd)} the Bash sandbox can change {exposed}; start elsewhere"
-        )
     if denial := next((entry for entry in denied if entry.covers(spool.folder())), None):
         remedy = f'narrow "{denial.written}" under denyWrite in the settings of {denial.base}'
         yield Problem(f"{_CANNOT_SAVE}; {remedy}")
