@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reflectd import hosts
 from reflectd.checks import approvals, catalog, changes
-from reflectd.config import opting_out
+from reflectd.config import opting_out, raw
 from reflectd.config.pausing import Pause
 from reflectd.daemon import doubts, log, once
 from reflectd.daemon.hook_call import Send
@@ -108,5 +108,6 @@ def _refusal(pause: Pause) -> str:
     if pause.kind == "mistake":
         return f"reflectd is paused: {pause.cause}"
     if pause.kind == "opt-out":
-        return f"reflectd is switched off here, by {pause.cause}; its commands work in a terminal"
+        way_out = "; its commands work in a terminal" if pause.cause == raw.PROJECT_FILE else ""
+        return f"reflectd is switched off here, by {pause.cause}{way_out}"
     return f"reflectd is kept out: {pause.cause}"
