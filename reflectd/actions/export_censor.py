@@ -10,6 +10,7 @@ from reflectd.actions.export_record import ExportedSeed, Part
 from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import snapshot
 from reflectd.store.projects import Project
+from reflectd.text import layout
 
 _MARK = "[private]"
 # Anything shorter, such as "go on", is also found in other people's sentences.
@@ -48,8 +49,7 @@ class Censor(NamedTuple):
         plain = _plain(text)
         for phrase in self.phrases:
             if phrase in plain:
-                in_any_layout = r"\s+".join(map(re.escape, phrase.split()))
-                text = re.sub(in_any_layout, _MARK, text, flags=re.IGNORECASE)
+                text = re.sub(layout.pattern(phrase), _MARK, text, flags=re.IGNORECASE)
         return text
 
     def _without_runs(self, text: str) -> str:

@@ -53,7 +53,7 @@ def of(project: Project, part: Part) -> Part:
         rules=[ExportedRule(**rule.model_dump(include=_RULE)) for rule in teams],
         checks=[check for check in part.checks if _is_the_teams(rules, check)],
         seeds=[_seed(project, seed, censor) for seed in part.seeds if _may_go(rules, seed)],
-        tasks=[_task(task, censor) for task in part.tasks if task.finished or task.dropped],
+        tasks=[_task(task, censor) for task in part.tasks if not task.is_open],
     )
 
 

@@ -87,7 +87,7 @@ def _task(project: Project, exported: Task, arrived: Arrived) -> None:
     task = Task.model_validate(_redacted(exported.model_dump()))
     if _has_task(project, task):
         return arrived.count(False, "task", task.title)
-    if not (task.finished or task.dropped):
+    if task.is_open:
         if tasks.open_task(project):
             return arrived.left.append((f"task {display.line(task.title)}", "another is open here"))
         task.worktree = project.worktree
@@ -99,7 +99,7 @@ def _task(project: Project, exported: Task, arrived: Arrived) -> None:
 
 def _is_for_sessions(project: Project, one: ExportedSeed | Task) -> bool:
     if isinstance(one, Task):
-        return not (one.finished or one.dropped or _has_task(project, one))
+        return one.is_open and not _has_task(project, one)
     return one.kind == "learning" and not one.archived and not _has_seed(project, one)
 
 

@@ -22,14 +22,14 @@ def handle(event: Event, began: str, pause: Pause | None, send: Send) -> None:
         event = event._replace(transcript=known.transcript)
     project = projects.peek(began) if pause else projects.find(began, began)
     try:
-        _judge(event, began, project, pause, send)
+        _judge(event, project, pause, send)
     except Exception as error:
         cause = failures.explain(error)
         _tell_unjudged(event, cause, send)
         enforced.note_failure(project if project.data.exists() else None, cause)
 
 
-def _judge(event: Event, began: str, project: Project, pause: Pause | None, send: Send) -> None:
+def _judge(event: Event, project: Project, pause: Pause | None, send: Send) -> None:
     if not (event.call and (judge := enforced.judge(project))):
         return
 
@@ -42,7 +42,7 @@ def _judge(event: Event, began: str, project: Project, pause: Pause | None, send
     reply = judge_call.reply(event, judge, verdict, stops)
     live.record(event.call, verdict, goes_on=reply.verdict != "stop")
     if pause:
-        is_heard = paused.answer(event, began, pause, reply, send)
+        is_heard = paused.answer(event, project, pause, reply, send)
     else:
         is_heard = send(host.events.render(event, reply))
     if not is_heard and reply.verdict == "stop":  # the hook gave up, and so the call ran

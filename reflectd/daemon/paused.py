@@ -12,6 +12,7 @@ from reflectd.daemon.hook_call import Send
 from reflectd.hosts.events import Event, Reply
 from reflectd.rules import health, reach, ruleset
 from reflectd.store import projects
+from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 
 _unsent_rules: dict[str, list[str]] = {}
@@ -25,9 +26,10 @@ def handle(event: Event, began: str, pause: Pause, env: dict[str, str], send: Se
     elif event.kind == "start":
         _start(event, began, pause, env, send)
     elif event.kind == "subagent-start":
-        answer(event, began, pause, Reply(_rules(event, began, pause, env, [])), send)
+        project = projects.peek(began)
+        answer(event, project, pause, Reply(_rules(event, project, began, pause, env)), send)
     elif event.kind == "stop":
-        answer(event, began, pause, Reply(), send)
+        answer(event, projects.peek(began), pause, Reply(), send)
     elif event.kind == "end":
         _unsent_rules.pop(event.session, None)
         once.forget(event.session)
@@ -49,13 +51,13 @@ def has_its_rules(session: str) -> bool:
     return session in _unsent_rules
 
 
-def answer(event: Event, began: str, pause: Pause, reply: Reply, send: Send) -> bool:
+def answer(event: Event, project: Project, pause: Pause, reply: Reply, send: Send) -> bool:
     """Sends `reply`, with the news of the pause if the user has not had it."""
     news: list[once.News] = []
     if event.attended and not event.subagent:
         with log.guard("wording a pause"):
-            news += filter(None, [_news(event, began, pause, reply)])
-            news += doubts.at(event, projects.peek(began).id, _unsent_rules.get(event.session, ()))
+            news += filter(None, [_news(event, project, pause, reply)])
+            news += doubts.at(event, project.id, _unsent_rules.get(event.session, ()))
     return tell(event, reply, news, send)
 
 
@@ -71,13 +73,13 @@ def tell(event: Event, reply: Reply, news: list[once.News], send: Send) -> bool:
 
 def _start(event: Event, began: str, pause: Pause, env: dict[str, str], send: Send) -> None:
     project, problems = projects.peek(began), list[str]()
-    note = _rules(event, began, pause, env, problems)
+    note = _rules(event, project, began, pause, env, problems)
     if pause.settings:
         with log.guard("looking for the checks' hook"):
             checks = catalog.listed(project)
             problems += changes.missing_hook(project, checks, hosts.named(event.host), env)
     lines = "\n".join(f"reflectd: {line}" for line in problems if event.attended)
-    if not answer(event, began, pause, Reply(note, lines), send):
+    if not answer(event, project, pause, Reply(note, lines), send):
         return
     _unsent_rules[event.session] = []
     if note and pause.settings:
@@ -86,22 +88,28 @@ def _start(event: Event, began: str, pause: Pause, env: dict[str, str], send: Se
             _unsent_rules[event.session] = health.unsent(rules)
 
 
-def _news(event: Event, began: str, pause: Pause, reply: Reply) -> once.News | None:
+def _news(event: Event, project: Project, pause: Pause, reply: Reply) -> once.News | None:
     if pause.kind == "visit":
         return None
     if pause.kind == "mistake":
         goes_on = ", and your checks and rules go on" if pause.settings else ""
         return once.in_session(event.session, f"recording is paused{goes_on}: {pause.cause}")
-    project = projects.peek(began)
     anything_stays = reply.to_model or approvals.ids(project) or approvals.ids(None)
     return once.ever(opting_out.notice(pause.cause), about=project.id) if anything_stays else None
 
 
-def _rules(event: Event, began: str, pause: Pause, env: dict[str, str], problems: list[str]) -> str:
+def _rules(
+    event: Event,
+    project: Project,
+    began: str,
+    pause: Pause,
+    env: dict[str, str],
+    problems: list[str] | None = None,
+) -> str:
     if pause.settings is None:
         return ""
     host = hosts.named(event.host)
-    return reach.note(projects.peek(began), pause.settings, host, began, env, problems)
+    return reach.note(project, pause.settings, host, began, env, problems)
 
 
 def _refusal(pause: Pause) -> str:

@@ -5,7 +5,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from reflectd.seeds.card import Card
 from reflectd.seeds.index import Entries, Entry, Index, signature, stamp_of
 from reflectd.store.projects import Project
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 
 if TYPE_CHECKING:
@@ -26,6 +27,10 @@ _CPU_SECONDS_FOR_A_HOOK = 0.2
 
 def folder(project: Project) -> Path:
     return project.data / "seeds"
+
+
+def lock(project: Project) -> AbstractContextManager[None]:
+    return files.lock(project.data / "seeds.lock")
 
 
 def read(project: Project, problems: list[str] | None = None, *, hurry: bool = False) -> list[Card]:

@@ -9,8 +9,8 @@ from reflectd.seeds import cards, offered, quote_marks, snapshot
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot, Turn
 from reflectd.store.projects import Project
-from reflectd.system import files
 from reflectd.system.errors import ReflectdError
+from reflectd.text import layout
 
 _MARK = "[deleted]"
 _SHORTEST_QUOTE = 12  # a bare "no" tells nothing, and other sentences need the word
@@ -28,7 +28,7 @@ def erase(project: Project, quotes: Collection[Quote]) -> None:
         return
     with suppress(ReflectdError):  # a record that does not parse is left as it is
         _note_erased(project, quotes)
-    with files.lock(project.data / "seeds.lock"):
+    with cards.lock(project):
         for seed in Seed.load_all(cards.folder(project)):
             if said := [quote.words for quote in quotes if quote.session == seed.origin.session]:
                 _erase_beside(project, seed, said)
@@ -75,8 +75,4 @@ def _blanked(turn: Turn, pattern: re.Pattern[str]) -> Turn:
 def _pattern(words: str) -> str:
     """A quote is one line, and a long one has lost its middle or its end to an ellipsis."""
     pieces = [piece for piece in words.split("…") if len(piece) >= _SHORTEST_PIECE]
-    return "|".join([rf"(?<!\w){_in_any_layout(words)}(?!\w)", *map(_in_any_layout, pieces)])
-
-
-def _in_any_layout(words: str) -> str:
-    return r"\s+".join(map(re.escape, words.split()))
+    return "|".join([rf"(?<!\w){layout.pattern(words)}(?!\w)", *map(layout.pattern, pieces)])

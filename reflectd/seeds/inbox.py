@@ -24,8 +24,7 @@ def path_of(project: Project, seed_id: str) -> Path:
 @contextmanager
 def _changing(project: Project) -> Iterator[dict[str, Seed | None]]:
     """Stores the seeds that the block enters, deletes those entered as None, or does neither."""
-    lock = files.lock(project.data / "seeds.lock")
-    with lock, cards.keeping_up(project) as changed, files.all_or_nothing():
+    with cards.lock(project), cards.keeping_up(project) as changed, files.all_or_nothing():
         yield changed
         for seed_id, seed in changed.items():
             if seed:

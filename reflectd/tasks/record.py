@@ -95,6 +95,10 @@ class Task(Record):
     improvements: list[str] = Field(default_factory=list)
 
     @property
+    def is_open(self) -> bool:
+        return not (self.finished or self.dropped)
+
+    @property
     def started(self) -> datetime:
         return self.marks[0].at
 

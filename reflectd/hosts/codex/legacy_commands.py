@@ -39,8 +39,8 @@ class Commands:
         return []
 
     def _started(self, arguments: Row, output: str, began: Entry, ended: Entry) -> list[Entry]:
-        folder = os.path.normpath(os.path.join(began.cwd, arguments.get("workdir") or ""))
-        calls = _calls(text_of(arguments.get("cmd") or arguments["command"]), folder, began)
+        command = text_of(arguments.get("cmd") or arguments["command"])
+        calls = _calls(command, _folder(arguments, began), began)
         if not calls:
             return []
         heading, _, printed = output.partition("\nOutput:\n")
@@ -74,8 +74,7 @@ def _has_run(sent: Row, told: Row, began: Entry) -> bool:
 def _of_a_shell(arguments: Row, output: str, began: Entry, ended: Entry) -> list[Entry]:
     """The tool of the earliest releases, which takes a list of words."""
     exited = _EXITED.search(output) or _EXITED_IN_A_SCRIPT.search(output)
-    folder = os.path.normpath(os.path.join(began.cwd, arguments.get("workdir") or ""))
-    calls = _calls(items.as_typed(arguments["command"]), folder, began)
+    calls = _calls(items.as_typed(arguments["command"]), _folder(arguments, began), began)
     if not exited or not calls:
         return []
     return [*calls, _result(began.call_id, exited[1], output, ended)]
@@ -90,6 +89,10 @@ def _of_a_script(source: str, output: str, began: Entry, ended: Entry) -> list[E
         for call in _calls(command, began.cwd, began):
             found += [call, _result(began.call_id, status, output, ended)]
     return found
+
+
+def _folder(arguments: Row, began: Entry) -> str:
+    return os.path.normpath(os.path.join(began.cwd, arguments.get("workdir") or ""))
 
 
 def _calls(command: str, folder: str, began: Entry) -> list[Entry]:
