@@ -129,7 +129,9 @@ class World:
         """`dice__sides=1` sets dice.sides. Each call replaces the whole file."""
         lines = (f"{key.replace('__', '.')} = {json.dumps(v)}\n" for key, v in settings.items())
         self.config_file.parent.mkdir(parents=True, exist_ok=True)
-        self.config_file.write_text("".join(lines))
+        # In one step, for a daemon that read it half written would take it for the defaults.
+        (new := self.base / "config.toml").write_text("".join(lines))
+        new.replace(self.config_file)
 
     def install(self, **settings):
         self.configure(**settings)
