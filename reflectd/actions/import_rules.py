@@ -11,10 +11,12 @@ from reflectd.actions.import_arrived import Arrived
 from reflectd.actions.import_plan import Here, Left, New
 from reflectd.rules import changes, sameness
 from reflectd.rules.changes import Editor
+from reflectd.rules.ledger import History
 from reflectd.rules.rule import Rule
 from reflectd.seeds import inbox, proposals
 from reflectd.seeds.record import Origin, Seed
 from reflectd.store.projects import Project
+from reflectd.store.recurrence import Recurrence
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -42,7 +44,7 @@ def take(
                 )
                 arrived.left_rule_ids.add(one.exported.id)
             elif isinstance(one, Here):
-                _note_here(editor, one, arrived)
+                _note_here(editor, one, arrived, with_history=not as_proposals)
             elif as_proposals:
                 arrived.rule_ids[one.exported.id] = sameness.identity(one.text)
                 to_propose.append(one)
@@ -61,8 +63,13 @@ def propose(project: Project, new: New, arrived: Arrived) -> None:
     arrived.proposed.append(seed)
 
 
-def _note_here(editor: Editor, here: Here, arrived: Arrived) -> None:
-    _take_history(editor, here.rule, here.exported)
+def _note_here(editor: Editor, here: Here, arrived: Arrived, *, with_history: bool) -> None:
+    history = editor.history(here.rule)
+    if with_history:
+        _take_history(editor, here.rule, here.exported)
+    elif _new_recurrences(history, here.exported) or (here.exported.said and not history.said):
+        why = "they would count as your own words, so they need --yes"
+        arrived.left.append((f"the quotes of rule {here.rule.id}", why))
     arrived.rule_ids[here.exported.id] = here.rule.id
     arrived.count(False, "rule", here.rule.text)
     if here.differs:
@@ -88,10 +95,16 @@ def _write(context: Context, editor: Editor, new: New, arrived: Arrived) -> None
 def _take_history(editor: Editor, rule: Rule, exported: ExportedRule) -> None:
     history = editor.history(rule)
     history.said = history.said or _said(exported)
+    history.recurrences += _new_recurrences(history, exported)
+
+
+def _new_recurrences(history: History, exported: ExportedRule) -> list[Recurrence]:
+    new: list[Recurrence] = []
     for recurrence in exported.recurrences:
         recurrence = recurrence.model_copy(update={"evidence": redact(recurrence.evidence)})
-        if recurrence not in history.recurrences:
-            history.recurrences.append(recurrence)
+        if recurrence not in history.recurrences and recurrence not in new:
+            new.append(recurrence)
+    return new
 
 
 def _said(exported: ExportedRule) -> str:

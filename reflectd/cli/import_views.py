@@ -17,7 +17,8 @@ _FOR_WHOM = {
 
 
 def listing(new: list[New], others: list[str], stranger: str) -> Iterator[str]:
-    yield f"This would add {display.count(len(new), 'rule')}{_whose(stranger)}."
+    rules_added = display.count(len(new), "rule") if new else "no rule"
+    yield f"This would add {rules_added}{_whose(stranger)}."
     by_place = defaultdict[str, list[New]](list)
     for one in new:
         by_place[_FOR_WHOM[one.exported.scope].format(file=one.file)].append(one)
@@ -28,7 +29,7 @@ def listing(new: list[New], others: list[str], stranger: str) -> Iterator[str]:
             if one.like:
                 yield from _hanging("    like yours: ", one.like.text)
     if others:
-        yield "\nYour sessions here would also be told of:"
+        yield "\nYour sessions here would be told of:"
     for other in others:
         yield from _hanging("  - ", other)
 

@@ -111,6 +111,19 @@ def test_a_learning_and_an_open_task_need_a_yes_even_where_no_rule_is_new(world)
     terminal.see("Brought 1 seed, 1 task")
 
 
+def test_another_persons_quotes_join_a_rule_that_is_here_only_with_a_yes(world):
+    rule = world.json("rule", "add", PNPM)["id"]
+    again = [{"date": "2021-02-03", "session": "s", "evidence": "pnpm, I said"}]
+    file = saved(
+        world, rules=[{"id": "r1", "text": PNPM, "said": "use pnpm", "recurrences": again}]
+    )
+    assert f"Left the quotes of rule {rule}" in world.run("import", file)
+    assert not rules(world)[PNPM]["said"] and rules(world)[PNPM]["recurrences"] == 0
+    world.run("import", file, "--yes")
+    assert (rules(world)[PNPM]["said"], rules(world)[PNPM]["recurrences"]) == ("use pnpm", 1)
+    assert world.json("import", file)["left"] == []
+
+
 def test_a_wording_that_differs_is_shown(world):
     file, fractions = saved(world), "Keep prices in whole cents, and never in fractions."
     edited = "Install packages with yarn from now on."
