@@ -147,9 +147,7 @@ def test_a_bad_answer_stores_nothing_after_bounded_retries(world, backend, reply
     world.api.on("", reply)
     assert "has no result" in world.refusal("rule", "extract", corrected(world).path)
     assert 1 <= len(world.api.requests) <= 4
-    assert not (world.project / "CLAUDE.md").exists() and not list(
-        world.data.glob("projects/*/seeds")
-    )
+    assert not (world.project / "CLAUDE.md").exists() and world.seeds() == []
 
 
 def test_each_stretch_is_read_once_whether_it_idles_or_ends(world):
@@ -179,7 +177,7 @@ def test_an_idle_session_is_still_read_after_a_restart_with_the_next_hooks_login
     os.kill(world.daemon_pid, signal.SIGKILL)
     world.configure(rules__auto="write", rules__idle_minutes=0.001)
     world.run("daemon", "start")
-    eventually(lambda: world.records("backlog/*.json"))
+    eventually(lambda: world.json("status")["rules"]["sessions_waiting"])
     assert world.jobs() == []
     Session(world).start()
     world.jobs_over()

@@ -15,6 +15,7 @@ from reflectd.sessions import following
 from reflectd.sessions.record import Session as SessionRecord
 from reflectd.store import records
 from reflectd.system import files
+from tests.harness.seeds import file_of
 from tests.harness.session import Session
 from tests.harness.world import eventually
 
@@ -317,7 +318,7 @@ def test_a_corrupt_seed_or_notice_stops_no_note_and_no_nudge(world):
     for number in range(10):
         world.plant(f"Fact {number}", "--kind", "learning")
     anchored = world.plant("Anchored", "--file", "src/cart.py")
-    [path] = world.data.glob(f"projects/*/seeds/{anchored}.json")
+    path = file_of(world, anchored)
     path.write_text(json.dumps(json.loads(path.read_text()) | {"lens": "no such lens"}))
     (path.parents[1] / "notices.json").write_text("{")
     session = Session(world)

@@ -1,6 +1,7 @@
 """The real client with its Bash sandbox on, after nothing but `install`."""
 
 import json
+from pathlib import Path
 
 from tests.e2e.test_psp import REVIEW, START
 from tests.harness.api import bash, tool
@@ -78,7 +79,7 @@ def test_an_unattended_run_and_its_subagent_save_and_read_and_change_nothing_els
     assert {"Rounding", "Check that tax is covered", "From a subagent"} <= seeds.keys()
     rounding = world.json("seed", "show", seeds["Rounding"]["id"])
     assert (rounding["rationale"], rounding["anchors"][0]["path"]) == ("It’s\n2", "src/cart.py")
-    [report] = world.data.glob("projects/*/reports/*.md")
+    report = Path(world.json("task", "list")[0]["report"])
     assert "Tax was forgotten" in report.read_text() and "tests pass" in report.read_text()
     assert world.api.seen("read-2")
     refused = world.api.seen("cannot run in the sandbox")[0].latest

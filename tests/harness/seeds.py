@@ -13,7 +13,8 @@ def age(world, seed, hours):
 
 
 def file_of(world, seed):
-    [path] = world.data.glob(f"projects/*/seeds/{seed}.json")
+    """For the tests that damage or edit a file by hand. Those that only look use `--json`."""
+    [path] = [path for path in world.data.rglob(f"{seed}.json") if path.parent.name != "snapshots"]
     return path
 
 

@@ -150,7 +150,7 @@ def test_by_default_no_background_call_is_made(world):
     session = Session(world)
     session.start(), session.turn("by default"), session.hook("PreCompact")
     session.hook("SessionEnd")
-    eventually(lambda: world.records("sessions/*.json")[0]["ended"])
+    eventually(lambda: world.json("status")["sessions"] == [])
     assert world.json("status")["rules"]["auto"] == "off"
     world.configure(rules__auto="propose")
     ended(world, "once switched on")

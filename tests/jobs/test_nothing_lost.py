@@ -96,7 +96,7 @@ def test_attempts_are_bounded_across_restarts_and_what_failed_stays_unread(world
     eventually(lambda: daemon_client.pid() is None)
     Session(world).start()
     world.jobs_over(3)
-    eventually(lambda: not world.records("backlog/*.json"))
+    eventually(lambda: not world.json("status")["rules"]["sessions_waiting"])
     assert len(world.jobs()) == 3
 
     (world.project / "asked").unlink()

@@ -90,7 +90,7 @@ def a_check_holds_at_every_kill(world, scope):
     check = switch_on(world, NO_NPM)
     rule = world.json("check", "show", check)["rule"]
     for number in killed_at_each_write(world, "rule", "move", rule, "--scope", scope):
-        assert world.records("checks/on/*.json")
+        assert any(one["on"] for one in world.json("check", "list"))
         hooks = [world.settings_file, world.project / ".claude/settings.local.json"]
         assert any("hook-claude" in path.read_text() for path in hooks if path.exists())
         if number > 1:

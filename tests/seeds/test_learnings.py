@@ -152,7 +152,8 @@ def test_a_file_that_holds_more_than_its_seed_stays_and_the_answer_says_why(worl
     }
     for name, (_, why) in staying.items():
         assert any(f"{name} stays" in line and why in line for line in said)
-    assert len(said) == 5 and world.seeds("active") == [] and "tags: [cache]" in world.stored()
+    assert len(said) == 5 and world.seeds("active") == []
+    assert any("tags: [cache]" in seed["rationale"] for seed in world.seeds("archived"))
     again = world.json("seed", "archive", *ids, "--outcome", "Mended")
     assert sum(bool(seed["file_stays"]) for seed in again) == 4
 

@@ -7,7 +7,7 @@ import pytest
 from reflectd.seeds import anchors
 from reflectd.store import projects
 from tests.harness.api import Failure
-from tests.harness.seeds import ODD, age
+from tests.harness.seeds import ODD, age, file_of
 from tests.harness.session import Session
 
 
@@ -57,9 +57,9 @@ def test_secrets_reach_no_part_of_a_seed(world):
     session.answer("Using https://bob:in-the-answer@example.com")
     options = ("--artifact", "API_KEY=in-the-artifact", "--kind", "learning")
     rationale = "Authorization: Bearer in-the-rationale"
-    world.plant("password=in-the-title", *options, rationale=rationale, env=session.env)
+    seed = world.plant("password=in-the-title", *options, rationale=rationale, env=session.env)
     assert "in-the-" not in world.stored()
-    assert commit in world.stored()
+    assert commit in world.json("seed", "show", seed)["turns"][0]["user"]
 
 
 def test_twenty_writers_are_all_kept(world):
@@ -113,7 +113,7 @@ def test_a_folder_keeps_its_seeds_when_it_becomes_a_repository(world):
 @pytest.mark.parametrize("content", ['{"format": 1, "tit', '{"format": 99, "title": "Later"}'])
 def test_a_record_that_does_not_parse_is_named_and_left_alone(world, content):
     world.plant("Sound")
-    [path] = world.data.glob(f"projects/*/seeds/{world.plant('Corrupt')}.json")
+    path = file_of(world, world.plant("Corrupt"))
     path.write_text(content)
     assert [seed["title"] for seed in world.seeds()] == ["Sound"]
     assert str(path) in world.json("status")["problems"][0]
@@ -146,7 +146,7 @@ def test_on_a_full_disk_the_file_is_named_and_its_content_survives(world):
 )
 def test_bad_input_is_refused_with_its_cause(world, arguments, stdin, cause):
     assert cause in world.refusal("seed", "add", *arguments, stdin=stdin)
-    assert not list(world.data.glob("projects/*/seeds/*"))
+    assert world.seeds() == []
 
 
 @pytest.mark.parametrize(

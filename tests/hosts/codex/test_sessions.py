@@ -42,7 +42,7 @@ def test_a_nudge_comes_once_and_its_find_is_saved_with_no_dialog(world, alone):
     [session] = world.json("status")["sessions"]
     assert (seed["origin"]["host"], seed["origin"]["session"]) == ("codex", session["id"])
     assert session["nudges"] == 1
-    assert "round the total" in world.stored()
+    assert any("round the total" in turn["user"] for turn in seed["turns"])
     assert world.git("status", "--porcelain") == ""
     assert not (world.home / ".claude").exists()
 
