@@ -47,3 +47,11 @@ def disk(world):
     log = world.log
     made.close()
     assert "Traceback" not in log, log
+
+
+@pytest.fixture
+def other(warm):
+    """Another machine."""
+    made = World("home", warm)
+    yield made
+    made.close()

@@ -10,8 +10,8 @@ from reflectd.checks import approvals, catalog, changes, switching, toml, vettin
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.hosts import call_hook
+from reflectd.rules.moved_check import MovedCheck
 from reflectd.store import records
-from reflectd.store.moved_check import MovedCheck
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError

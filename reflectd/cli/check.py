@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import define_check, describe_checks, diagnose_checks, enforce, offers
-from reflectd.actions.context import Context
-from reflectd.actions.define_check import Standing
-from reflectd.checks import catalog, transfer
+from reflectd.checks import catalog, define, describe_checks, enforce, transfer
 from reflectd.checks.backtest import EXAMPLES
+from reflectd.checks.define import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
+from reflectd.corrections import offers
 from reflectd.hosts.setup import invocation
+from reflectd.report import diagnose_checks
+from reflectd.sessions.context import Context
 from reflectd.text import prompts
 
 _id_argument = click.argument("check_id", metavar="ID")
@@ -42,7 +43,7 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
         {"text": text[0]} if text else {}
     )
     context = Context.here()
-    one, was, siblings = define_check.add(context, rule_id, keys)
+    one, was, siblings = define.add(context, rule_id, keys)
     lines = [f"{'Revised' if was and was != one.latest else 'Drafted'} {one.id}:"]
     lines += describe_checks.keys(one.latest)
     if was and was != one.latest:
@@ -83,7 +84,7 @@ def list_(as_json: bool) -> None:
     """List this project's checks, and your own."""
     context = Context.even_if_paused()
     checks = catalog.listed(context.project, verify=True)
-    standings = define_check.standings(context, checks)
+    standings = define.standings(context, checks)
     if as_json:
         return common.emit([views.fields(one, standings[one.id]) for one in checks])
     if not checks:
@@ -106,7 +107,7 @@ def show(check_id: str, as_json: bool) -> None:
     """Show a check, its file, and how that differs from what is enforced."""
     context = Context.even_if_paused()
     one = catalog.get(context.project, check_id)
-    fields = views.fields(one, define_check.standing(context, one))
+    fields = views.fields(one, define.standing(context, one))
     views.report(as_json, fields, [] if as_json else describe_checks.details(context, one))
 
 

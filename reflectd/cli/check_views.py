@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from reflectd.actions.define_check import Standing
 from reflectd.checks import transfer
 from reflectd.checks.backtest import Backtest, Progress
 from reflectd.checks.catalog import Check
+from reflectd.checks.define import Standing
 from reflectd.cli import common
 from reflectd.text import columns
 

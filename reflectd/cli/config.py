@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import click
 
-from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.config import editing, exclusions, raw
 from reflectd.config.loading import load_config
 from reflectd.config.opting_out import Excluded
 from reflectd.menu import editors
+from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 
 

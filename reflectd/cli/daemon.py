@@ -22,8 +22,9 @@ def run() -> None:
             return common.note(f"reflectd: {hook.ELSEWHERE}")
         return common.note(f"The daemon is running already (pid {daemon_client.pid()}).")
 
-    from reflectd.daemon import app, log
+    from reflectd.daemon import app
     from reflectd.setup import install
+    from reflectd.text import log
 
     with log.guard("serving"):
         ready = app.Daemon(held, install.refresh)

@@ -2,10 +2,10 @@
 
 import click
 
-from reflectd.actions import export as exporting
-from reflectd.actions import export_markdown, export_private
 from reflectd.cli import common
 from reflectd.text import display
+from reflectd.transfer import export as exporting
+from reflectd.transfer import export_markdown, export_private
 
 
 @click.command()

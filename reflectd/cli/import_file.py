@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import import_choice, import_export, import_plan
-from reflectd.actions.context import Context
-from reflectd.actions.import_choice import Chosen
-from reflectd.actions.import_plan import New
 from reflectd.cli import common, import_views
 from reflectd.rules import ruleset
+from reflectd.sessions.context import Context
 from reflectd.system import limits
 from reflectd.system.errors import ReflectdError
+from reflectd.transfer import import_choice, import_export, import_plan
+from reflectd.transfer.import_choice import Chosen
+from reflectd.transfer.import_plan import New
 
 _QUICK_SEEDS = 500
 _ANSWERS = click.Choice(["y", "yes", "p", "n", "no"], case_sensitive=False)

@@ -5,9 +5,9 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from reflectd.actions.import_arrived import Arrived
-from reflectd.actions.import_plan import New
 from reflectd.text import columns, display
+from reflectd.transfer.import_arrived import Arrived
+from reflectd.transfer.import_plan import New
 
 _FOR_WHOM = {
     "project": "For everyone in this project, in {file}:",

@@ -7,13 +7,14 @@ from collections.abc import Callable
 import click
 
 from reflectd import hosts
-from reflectd.actions import diagnose_install, enforce
+from reflectd.checks import enforce
 from reflectd.cli import common
 from reflectd.config import editing
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
 from reflectd.hosts import Host
 from reflectd.hosts.receipt import Install
+from reflectd.report import diagnose_install
 from reflectd.setup import install as installing
 from reflectd.setup import service
 from reflectd.setup import uninstall as uninstalling

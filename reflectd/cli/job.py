@@ -5,11 +5,10 @@ import sys
 
 import click
 
-from reflectd.actions import run_job
-from reflectd.actions.context import Context
 from reflectd.cli import common
-from reflectd.jobs import record, window
+from reflectd.jobs import record, run_job, window
 from reflectd.jobs.record import Job
+from reflectd.sessions.context import Context
 from reflectd.store import records
 from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
@@ -64,7 +63,7 @@ def list_(everywhere: bool, as_json: bool) -> None:
 @common.json_option
 def show(job_id: str, original: bool, as_json: bool) -> None:
     """Show a job's log, cost and result."""
-    from reflectd.actions import enhance
+    from reflectd.thinking import enhance
 
     one = _current(job_id)
     if original:

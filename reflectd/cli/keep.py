@@ -2,9 +2,9 @@
 
 import click
 
-from reflectd.actions import keep as keeping
-from reflectd.actions.context import Context
 from reflectd.cli import common
+from reflectd.corrections import keep as keeping
+from reflectd.sessions.context import Context
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})

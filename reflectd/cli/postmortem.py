@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import postmortem as looking_back
-from reflectd.actions.context import Context
 from reflectd.cli import common, task_views
+from reflectd.sessions.context import Context
 from reflectd.system import files
+from reflectd.tasks import postmortem as looking_back
 from reflectd.tasks import report
 
 _transcript_option = click.option(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import enhance as enhancing
-from reflectd.actions.context import Context
 from reflectd.cli import common, waiting
+from reflectd.sessions.context import Context
+from reflectd.thinking import enhance as enhancing
 
 
 @click.command()

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from reflectd.actions import diagnose, report_advice, survey
-from reflectd.actions import report as counting
-from reflectd.actions.report_counts import Report
 from reflectd.cli import common, report_screen
+from reflectd.report import advice, counting, diagnose
+from reflectd.report.record import Report
+from reflectd.sessions import survey
 from reflectd.store import activity
 
 
@@ -68,5 +68,5 @@ def _facts(counted: Report) -> dict[str, Any]:
             "weeks": [round(week, 6) for week in counted.series["spend"].weeks],
             **{f"{who}_usd": round(counted.spend[who], 6) for who in ("asked", "background")},
         },
-        "next": [step._asdict() for step in report_advice.steps(counted)],
+        "next": [step._asdict() for step in advice.steps(counted)],
     }

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import describe_moves, describe_rules, drop_quotes, keep, remember
-from reflectd.actions.context import Context
-from reflectd.actions.remember import Remembered
+from reflectd.checks import describe_moves
 from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_propose, rule_scan
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_option
-from reflectd.rules import ruleset
+from reflectd.corrections import drop_quotes, keep
+from reflectd.rules import describe_rules, remember, ruleset
+from reflectd.rules.remember import Remembered
 from reflectd.rules.rule import Scope
 from reflectd.seeds import inbox
+from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import describe_moves, describe_rules, move_checks, remember
-from reflectd.actions.context import Context
+from reflectd.checks import describe_moves, follow_rule
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option
-from reflectd.rules import ruleset
+from reflectd.rules import describe_rules, remember, ruleset
 from reflectd.rules.rule import Scope
+from reflectd.sessions.context import Context
 from reflectd.text import display
 
 
@@ -82,7 +82,7 @@ def clear(category: str | None, scope: Scope, yes: bool, as_json: bool) -> None:
 def undo(scope: Scope | None, as_json: bool) -> None:
     """Take back the last change to the rules made from this project, byte for byte."""
     context = Context.here()
-    undone = move_checks.undo(context, scope)
+    undone = follow_rule.undo(context, scope)
     rules = ruleset.peek(context.project, context.config, None)
     where = f", in {' and '.join(map(rules.shown, undone.files))}" if undone.files else ""
     checks = describe_moves.fields(undone.checks)

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import apply_findings, describe_rules, remember
-from reflectd.actions import extract as extracting
-from reflectd.actions.apply_findings import Did
-from reflectd.actions.context import Context
 from reflectd.cli import common, waiting
+from reflectd.extraction import apply_findings
+from reflectd.extraction import extract as extracting
+from reflectd.extraction.apply_findings import Did
 from reflectd.jobs.record import Job
+from reflectd.rules import describe_rules, remember
 from reflectd.seeds import cards
 from reflectd.seeds.record import Seed
+from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 

@@ -4,12 +4,12 @@ from itertools import groupby
 
 import click
 
-from reflectd.actions import describe_rules, remember
-from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE
 from reflectd.hosts.setup import invocation
+from reflectd.rules import describe_rules, remember
 from reflectd.rules.rule import SCOPES, Scope
+from reflectd.sessions.context import Context
 from reflectd.text import display
 
 

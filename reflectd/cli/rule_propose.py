@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from reflectd.actions import propose as proposing
-from reflectd.actions.context import Context
 from reflectd.cli import common
+from reflectd.corrections import propose as proposing
 from reflectd.rules.rule import SCOPES
+from reflectd.sessions.context import Context
 from reflectd.text import display, prompts
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 import click
 
 from reflectd import hosts
-from reflectd.actions import describe_rules, offer_memories, recur, remember
-from reflectd.actions import scan as scanning
-from reflectd.actions.context import Context
-from reflectd.actions.scan import Surveyed
 from reflectd.cli import common, waiting
+from reflectd.extraction import offer_memories
+from reflectd.extraction import scan as scanning
+from reflectd.extraction.scan import Surveyed
 from reflectd.hosts import transcripts
+from reflectd.rules import describe_rules, recur, remember
 from reflectd.seeds.record import Seed
+from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 from reflectd.text.redact import redact

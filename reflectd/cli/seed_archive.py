@@ -2,13 +2,14 @@
 
 import click
 
-from reflectd.actions import archive as archiving
-from reflectd.actions import drop_quotes, remember
-from reflectd.actions.context import Context
 from reflectd.cli import common
+from reflectd.corrections import drop_quotes
+from reflectd.learnings import archive as archiving
+from reflectd.rules import remember
 from reflectd.seeds import inbox
 from reflectd.seeds.describe import fields
 from reflectd.seeds.record import Seed
+from reflectd.sessions.context import Context
 from reflectd.text import display
 
 

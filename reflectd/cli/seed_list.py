@@ -6,14 +6,15 @@ from typing import Any
 
 import click
 
-from reflectd.actions import find_seeds, survey
-from reflectd.actions.context import Context
-from reflectd.actions.find_seeds import Found
 from reflectd.cli import common
 from reflectd.config import opting_out
+from reflectd.corrections import find_seeds
+from reflectd.corrections.find_seeds import Found
 from reflectd.seeds import cards
 from reflectd.seeds.card import FILTERS, ICONS, KINDS
 from reflectd.seeds.fields import Fields
+from reflectd.sessions import survey
+from reflectd.sessions.context import Context
 from reflectd.text import display
 
 kind_choice = click.Choice(KINDS, case_sensitive=False)

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from reflectd.actions import expand as expanding
-from reflectd.actions import find_seeds
-from reflectd.actions.context import Context
-from reflectd.actions.run_job import ask_about
 from reflectd.cli import common, waiting
+from reflectd.corrections import find_seeds
+from reflectd.jobs.run_job import ask_about
 from reflectd.seeds import inbox, snapshot
 from reflectd.seeds.describe import describe, fields, fork_note
+from reflectd.sessions.context import Context
 from reflectd.system import files
+from reflectd.thinking import expand as expanding
 
 
 @click.command()

@@ -4,15 +4,16 @@ from typing import Any, get_args
 
 import click
 
-from reflectd.actions import edit_seed, find_seeds, plant
-from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.cli.seed_list import kind_choice
+from reflectd.corrections import find_seeds
+from reflectd.learnings import edit_seed
 from reflectd.menu import editors
 from reflectd.rules import gate
-from reflectd.seeds import anchors
+from reflectd.seeds import anchors, plant
 from reflectd.seeds.describe import fields
 from reflectd.seeds.record import Lens, Seed
+from reflectd.sessions.context import Context
 from reflectd.system import files
 from reflectd.text import display
 

@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from reflectd.actions.context import Context
 from reflectd.cli import common
 from reflectd.cli.install import install as install
 from reflectd.cli.install import uninstall as uninstall
+from reflectd.sessions.context import Context
 from reflectd.setup import doctor as checks
 from reflectd.setup.importers import cc_reflection, memories, specweave
 from reflectd.setup.importers.importer import importing

@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 from reflectd import hosts
-from reflectd.actions import diagnose_install
-from reflectd.actions import status as standing
-from reflectd.actions.context import Context
 from reflectd.cli import common, job
 from reflectd.config.opting_out import Excluded
 from reflectd.hosts.setup import invocation
 from reflectd.jobs.record import Job
+from reflectd.report import diagnose_install
+from reflectd.report import status as standing
 from reflectd.seeds.card import ICONS
+from reflectd.sessions.context import Context
 from reflectd.system import paths
 from reflectd.text import columns, display
 

@@ -4,11 +4,10 @@ import math
 
 import click
 
-from reflectd.actions import track
-from reflectd.actions.context import Context
 from reflectd.cli import common, postmortem, task_views
+from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
-from reflectd.tasks import storage, vocabulary
+from reflectd.tasks import storage, track, vocabulary
 from reflectd.text import display
 
 

@@ -1,7 +1,7 @@
 """A task as JSON, and as bars in the terminal."""
 
-from reflectd.actions.context import Context
 from reflectd.cli import common
+from reflectd.sessions.context import Context
 from reflectd.tasks import report, storage, summary, vocabulary
 from reflectd.tasks.record import Defect, Task
 from reflectd.tasks.vocabulary import PHASES

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import click
 
-from reflectd.actions.context import Context
-from reflectd.actions.run_job import ask_about
 from reflectd.cli import common
 from reflectd.config.model import Mode
 from reflectd.jobs.record import Job
+from reflectd.jobs.run_job import ask_about
+from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 
 Command = TypeVar("Command", bound=Callable[..., None])

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from reflectd import __version__, hosts
-from reflectd.daemon import log, news, pruning, spooling
+from reflectd.daemon import news, pruning, spooling
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.lifecycle import LockedSocket
 from reflectd.daemon.routing import Router
@@ -26,7 +26,7 @@ from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.store import formats, records
 from reflectd.system import paths
 from reflectd.system.errors import ReflectdError
-from reflectd.text import failures
+from reflectd.text import failures, log
 
 _MOST_CONNECTIONS = 100
 _LAST_CALL_SECONDS = 3

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.config.loading import load_config
-from reflectd.daemon import log, news
+from reflectd.daemon import news
 from reflectd.hosts import editor
 from reflectd.jobs import budget, launch
 from reflectd.jobs.kind import kind_of
@@ -14,7 +14,7 @@ from reflectd.jobs.record import Job, Outcome, State
 from reflectd.store import notices, records
 from reflectd.system import files, paths, processes
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display, failures
+from reflectd.text import display, failures, log
 from reflectd.text.redact import redact
 
 

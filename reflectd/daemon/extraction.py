@@ -7,21 +7,20 @@ from datetime import date, timedelta
 from functools import partial
 
 from reflectd import hosts
-from reflectd.actions import extract_unasked
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
-from reflectd.daemon import log
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.timers import Timers
-from reflectd.jobs import backlog, budget
-from reflectd.jobs.backlog import Waiting
+from reflectd.extraction import backlog, unasked
+from reflectd.extraction.backlog import Waiting
+from reflectd.jobs import budget
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
 from reflectd.store import notices, projects, records
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
-from reflectd.text import failures
+from reflectd.text import failures, log
 
 _STUCK_FOR = timedelta(minutes=30)
 
@@ -62,7 +61,7 @@ class Extraction:
 
     def now(self, session: Session, here: Project, env: Env | None) -> None:
         self._timers.cancel(f"idle {session.id}")
-        waiting = extract_unasked.waiting_for(session, here, env)
+        waiting = unasked.waiting_for(session, here, env)
         with self._lock:
             self._turns[session.id] = _Turn(waiting, env)
             with suppress(OSError):  # it still waits in memory
@@ -141,9 +140,9 @@ class Extraction:
     def _attempt(self, turn: _Turn, env: Env) -> bool:
         """Whether the session is dealt with, for better or worse."""
         waiting, settings = turn.waiting, load_config()
-        if waiting.attempts >= backlog.MOST_ATTEMPTS or not extract_unasked.is_wanted(waiting):
+        if waiting.attempts >= backlog.MOST_ATTEMPTS or not unasked.is_wanted(waiting):
             return True
-        if (prepared := extract_unasked.prepare(waiting, env)) is None:
+        if (prepared := unasked.prepare(waiting, env)) is None:
             return True
         job, given = prepared
         turn.estimate = job.estimate_usd

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from reflectd.actions import keep, learn
+from reflectd.corrections import keep
 from reflectd.daemon import news, on_command, on_start, on_stop
-from reflectd.daemon.hook_call import Call
 from reflectd.hosts.events import Kind
+from reflectd.learnings import learn
 from reflectd.rules import ruleset
+from reflectd.sessions.hook_call import Call
 from reflectd.store import records
 from reflectd.text import prompts
 

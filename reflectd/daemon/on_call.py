@@ -3,13 +3,14 @@
 from reflectd import hosts
 from reflectd.checks import enforced, ledger
 from reflectd.config.pausing import Pause
-from reflectd.daemon import doubts, log, once, paused
-from reflectd.daemon.hook_call import Call, Send
+from reflectd.daemon import paused
 from reflectd.hosts.events import Event, Reply
+from reflectd.sessions import doubts, once
 from reflectd.sessions import record as sessions
+from reflectd.sessions.hook_call import Call, Send
 from reflectd.store import activity, projects
 from reflectd.store.projects import Project
-from reflectd.text import failures
+from reflectd.text import failures, log
 
 
 def handle(event: Event, began: str, pause: Pause | None, send: Send) -> None:
@@ -33,7 +34,7 @@ def _judge(event: Event, project: Project, pause: Pause | None, send: Send) -> N
     if not (event.call and (judge := enforced.judge(project))):
         return
 
-    from reflectd.actions import judge_call
+    from reflectd.checks import judge_call
     from reflectd.checks.live import Live
 
     host = hosts.named(event.host)

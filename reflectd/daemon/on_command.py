@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from reflectd.actions import keep, plant
-from reflectd.actions.context import Context
-from reflectd.daemon.hook_call import Call
+from reflectd.corrections import keep
 from reflectd.hosts.events import Reply
-from reflectd.seeds import cards
+from reflectd.seeds import cards, plant
+from reflectd.sessions.context import Context
+from reflectd.sessions.hook_call import Call
 from reflectd.text import display, failures
 
 

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from reflectd.actions import greet
 from reflectd.checks import changes
-from reflectd.daemon import log, news
-from reflectd.daemon.hook_call import Call
+from reflectd.daemon import news
 from reflectd.hosts import setup
+from reflectd.learnings import adoption, greet
 from reflectd.rules import health, reach, ruleset
-from reflectd.seeds import adoption, cards
+from reflectd.seeds import cards
+from reflectd.sessions.hook_call import Call
 from reflectd.store import activity, notices, records
 from reflectd.system import files, paths
-from reflectd.text import prompts
+from reflectd.text import log, prompts
 
 _RUN_INSTALL = "to have your corrections proposed as rules, run `reflectd install` once more"
 _MISSED = "this session missed its start note, and so some of your rules; /clear sends them"

@@ -2,13 +2,14 @@
 
 from random import Random
 
-from reflectd.actions import mention, offers
-from reflectd.daemon import log, on_start, spooling
-from reflectd.daemon.hook_call import Call
+from reflectd.corrections import offers
+from reflectd.daemon import on_start, spooling
+from reflectd.seeds import mention
 from reflectd.sessions import dice, following
 from reflectd.sessions import record as sessions
+from reflectd.sessions.hook_call import Call
 from reflectd.store import activity, records
-from reflectd.text import display, prompts
+from reflectd.text import display, log, prompts
 
 
 def handle(call: Call) -> None:

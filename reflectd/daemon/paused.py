@@ -7,13 +7,14 @@ from reflectd import hosts
 from reflectd.checks import approvals, catalog, changes
 from reflectd.config import opting_out, raw
 from reflectd.config.pausing import Pause
-from reflectd.daemon import doubts, log, once
-from reflectd.daemon.hook_call import Send
 from reflectd.hosts.events import Event, Reply
 from reflectd.rules import health, reach, ruleset
+from reflectd.sessions import doubts, once
+from reflectd.sessions.hook_call import Send
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
+from reflectd.text import log
 
 _unsent_rules: dict[str, list[str]] = {}
 """By each session that got its start note, lines on the rules that it had no room for."""

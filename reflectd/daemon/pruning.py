@@ -8,8 +8,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from reflectd import hook
-from reflectd.actions import drop_quotes
 from reflectd.config import opting_out
+from reflectd.corrections import drop_quotes
 from reflectd.jobs import record as job_records
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session

@@ -6,15 +6,16 @@ import re
 from reflectd import hosts
 from reflectd.config import loading, opting_out, pausing
 from reflectd.config.pausing import Pause
-from reflectd.daemon import doubts, hook_call, on_call, once, paused
+from reflectd.daemon import on_call, paused
 from reflectd.daemon.extraction import Extraction
-from reflectd.daemon.hook_call import Send
 from reflectd.daemon.hooks import HANDLERS
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.watcher import Watcher
 from reflectd.hosts import Host
 from reflectd.hosts.events import Event, Reply
+from reflectd.sessions import doubts, hook_call, once
 from reflectd.sessions import record as sessions
+from reflectd.sessions.hook_call import Send
 from reflectd.system.errors import ReflectdError
 from reflectd.system.processes import MARK
 

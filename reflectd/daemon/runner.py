@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from reflectd.config.loading import load_config
-from reflectd.daemon import ending, log
+from reflectd.daemon import ending
 from reflectd.daemon.ending import Cut
 from reflectd.jobs import budget, launch
 from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job, Outcome
 from reflectd.store import notices, records
 from reflectd.system.errors import ReflectdError
-from reflectd.text import failures
+from reflectd.text import failures, log
 
 Env = dict[str, str]
 _SECONDS_TO_START = 60

@@ -8,13 +8,13 @@ import threading
 import time
 
 from reflectd import hosts
-from reflectd.daemon import log, spool_folder
+from reflectd.daemon import spool_folder
 from reflectd.hosts import receipt, spool
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.spool import Answer, Request
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display, failures
+from reflectd.text import display, failures, log
 from reflectd.text.redact import redact
 
 _LONGEST_SECONDS = 30

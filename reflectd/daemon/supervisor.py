@@ -8,7 +8,6 @@ from pathlib import Path
 from reflectd import hosts
 from reflectd.config import raw
 from reflectd.config.loading import load_config
-from reflectd.daemon import log
 from reflectd.daemon.ending import Cut
 from reflectd.daemon.runner import Env as Env
 from reflectd.daemon.runner import Runner
@@ -17,6 +16,7 @@ from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Input, Job
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
+from reflectd.text import log
 
 
 class Supervisor:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from reflectd.daemon import log
+from reflectd.text import log
 
 
 class Timers:

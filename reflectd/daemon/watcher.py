@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reflectd.config.loading import load_config
-from reflectd.daemon import log, spooling
+from reflectd.daemon import spooling
 from reflectd.hosts import spool
 from reflectd.jobs import record as jobs
-from reflectd.seeds import adoption, learning_files
+from reflectd.learnings import adoption, learning_files
 from reflectd.store.projects import Project
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
+from reflectd.text import log
 
 if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver, ObservedWatch

@@ -28,4 +28,5 @@ class Kind(NamedTuple):
 
 
 def kind_of(job: Job) -> Kind:
-    return cast(Kind, import_module(f"reflectd.actions.{job.action}").KIND)
+    feature = "thinking" if job.for_prompt else "extraction"
+    return cast(Kind, import_module(f"reflectd.{feature}.{job.action}").KIND)

@@ -6,8 +6,7 @@ from functools import partial
 from urllib.parse import quote, unquote
 
 from reflectd import hosts
-from reflectd.actions import describe_checks, enforce
-from reflectd.checks import catalog, toml, vetting
+from reflectd.checks import catalog, describe_checks, enforce, toml, vetting
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.menu import keys, secrets, terminal

@@ -1,6 +1,7 @@
 """Archiving or deleting many seeds at once."""
 
-from reflectd.actions import archive, drop_quotes, find_seeds
+from reflectd.corrections import drop_quotes, find_seeds
+from reflectd.learnings import archive
 from reflectd.menu import folded, keys
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker

@@ -4,13 +4,14 @@ import os
 import time
 
 from reflectd import hosts
-from reflectd.actions import enhance, plant
 from reflectd.hosts import editor
 from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
+from reflectd.seeds import plant
 from reflectd.text import display
+from reflectd.thinking import enhance
 
 _SECONDS_TO_READ = 0.7
 _STAYS: dict[plant.Left, str] = {

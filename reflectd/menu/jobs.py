@@ -1,18 +1,18 @@
 """The rows about jobs, and waiting for one."""
 
-from reflectd.actions import enhance
-from reflectd.actions.run_job import ask_about
 from reflectd.config.model import Mode
 from reflectd.hosts import editor
 from reflectd.jobs import offers
 from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Job
+from reflectd.jobs.run_job import ask_about
 from reflectd.menu import keys, progress
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 from reflectd.system.errors import ReflectdError
 from reflectd.text import prompts
+from reflectd.thinking import enhance
 
 
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:

@@ -31,7 +31,7 @@ def in_host(tty: int, host: Host, prompt: Path) -> int | None:
 
 def in_shell(tty: int) -> int:
     """There is no input box, so what would land in it is printed."""
-    from reflectd.actions.context import Context
+    from reflectd.sessions.context import Context
 
     context = Context.here()
     scratch = paths.runtime() / f"menu-{os.getpid()}.md"

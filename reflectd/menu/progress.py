@@ -11,8 +11,7 @@ from rich.padding import Padding
 from rich.spinner import Spinner
 from rich.text import Text
 
-from reflectd.actions import run_job
-from reflectd.jobs import window
+from reflectd.jobs import run_job, window
 from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job
 from reflectd.menu import terminal

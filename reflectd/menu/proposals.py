@@ -4,11 +4,11 @@ from functools import partial
 
 from rich.text import Text
 
-from reflectd.actions import describe_rules, remember
 from reflectd.menu import keys, rules, secrets, seeds
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
+from reflectd.rules import describe_rules, remember
 from reflectd.seeds.describe import describe
 from reflectd.seeds.record import Seed
 from reflectd.system import scratch

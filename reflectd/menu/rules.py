@@ -3,11 +3,11 @@
 from functools import partial
 
 from reflectd import hosts
-from reflectd.actions import describe_rules, remember
 from reflectd.menu import checks, keys, secrets
 from reflectd.menu.page import Choice, Page, Row, dim
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
+from reflectd.rules import describe_rules, remember
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.system import scratch

@@ -2,27 +2,22 @@
 
 from rich.text import Text
 
-from reflectd.actions import (
-    archive,
-    drop_quotes,
-    edit_seed,
-    expand,
-    find_seeds,
-    paste,
-    remember,
-    survey,
-)
+from reflectd.corrections import drop_quotes, find_seeds
+from reflectd.learnings import archive, edit_seed
 from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.first_page import seed_row
 from reflectd.menu.page import Choice, Page, Row
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
-from reflectd.seeds import inbox
+from reflectd.rules import remember
+from reflectd.seeds import inbox, paste
 from reflectd.seeds.card import FILTERS
 from reflectd.seeds.describe import describe, fork_note
 from reflectd.seeds.record import Seed
+from reflectd.sessions import survey
 from reflectd.store.projects import Project
 from reflectd.text import display
+from reflectd.thinking import expand
 
 
 def page(menu: MenuState) -> Page:

@@ -1,7 +1,7 @@
 """The settings that the menu can change."""
 
-from reflectd.actions import find_seeds
 from reflectd.config import editing, raw
+from reflectd.corrections import find_seeds
 from reflectd.menu import folded, keys
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker

@@ -10,8 +10,8 @@ from reflectd.menu.page import Page
 from reflectd.store.projects import Project
 
 if TYPE_CHECKING:
-    from reflectd.actions.context import Context
     from reflectd.rules.ruleset import RuleSet
+    from reflectd.sessions.context import Context
 
 
 class MenuState:
@@ -37,7 +37,7 @@ class MenuState:
 
     def context(self, project: Project | None = None) -> "Context":
         """With the settings as they are now."""
-        from reflectd.actions.context import Context
+        from reflectd.sessions.context import Context
 
         return Context(project or self.project, self.cwd, self.caller)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from pydantic import AwareDatetime, Field
 
 from reflectd.rules import sameness
+from reflectd.rules.moved_check import MovedCheck
+from reflectd.rules.recurrence import Recurrence as Recurrence
 from reflectd.store import records
-from reflectd.store.moved_check import MovedCheck
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
-from reflectd.store.recurrence import Recurrence as Recurrence
 from reflectd.system import files, paths, spares
 from reflectd.text.redact import redact
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from reflectd.config.model import Config
 from reflectd.rules import ledger, own_file, sameness, section, writing
 from reflectd.rules.ledger import Change, History, Ledger, Splice
+from reflectd.rules.moved_check import MovedCheck
 from reflectd.rules.rule import Scope
 from reflectd.rules.ruleset import RuleSet
 from reflectd.rules.sources import Source
 from reflectd.store import records
-from reflectd.store.moved_check import MovedCheck
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from reflectd.seeds import cards, offered, quote_marks, snapshot
+from reflectd.corrections import offered
+from reflectd.seeds import cards, quote_marks, snapshot
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot, Turn
 from reflectd.store.projects import Project

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reflectd.config.model import Config
-from reflectd.seeds import cards, echoes, leftovers, snapshot
+from reflectd.corrections import leftovers
+from reflectd.seeds import cards, echoes, snapshot
 from reflectd.seeds.record import ID, Expansion, Seed, identity
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.store import records

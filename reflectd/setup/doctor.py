@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.actions import diagnose_install
-from reflectd.actions.context import Context
 from reflectd.config import opting_out
 from reflectd.hosts import Host, setup
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
+from reflectd.report import diagnose_install
+from reflectd.sessions.context import Context
 from reflectd.setup import install, project_doctor, service
 from reflectd.store import disk
 from reflectd.store.projects import Project

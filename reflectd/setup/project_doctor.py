@@ -4,11 +4,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from reflectd.actions import diagnose, diagnose_install
 from reflectd.config.loading import load_config
 from reflectd.hosts.setup import Verdicts
+from reflectd.learnings import learning_files
+from reflectd.report import diagnose, diagnose_install
 from reflectd.rules import health, ruleset
-from reflectd.seeds import learning_files
 from reflectd.store.projects import Project
 from reflectd.system import paths
 

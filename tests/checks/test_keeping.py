@@ -1,6 +1,6 @@
 """From the agent's draft to a check that is on, by the user's own word."""
 
-from tests.actions.test_propose import SAID, keep, propose
+from tests.corrections.test_propose import SAID, keep, propose
 from tests.harness.checks import LINT, NO_NPM, PNPM, Checked, draft
 
 TABS = "Indent with tabs, because the formatter does."

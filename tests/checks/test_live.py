@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from reflectd.actions import diagnose_checks
+from reflectd.report import diagnose_checks
 from reflectd.store import activity, projects
 from reflectd.system import daemon_client, files
 from tests.harness.checks import (

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from reflectd.actions import diagnose_checks, enforce
-from reflectd.actions.context import Context
-from reflectd.checks import catalog, transfer
+from reflectd.checks import catalog, enforce, transfer
+from reflectd.report import diagnose_checks
+from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
 from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, Checked, draft, settings_of, switch_on

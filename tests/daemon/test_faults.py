@@ -12,14 +12,16 @@ from pathlib import Path
 from random import Random
 
 from reflectd import __version__
-from reflectd.actions import enhance, expand, extract, run_job
-from reflectd.actions.context import Context
+from reflectd.extraction import extract
+from reflectd.jobs import run_job
 from reflectd.jobs.record import Job
 from reflectd.seeds import inbox
+from reflectd.sessions.context import Context
 from reflectd.sessions.record import Session as SessionRecord
 from reflectd.store import formats, projects
 from reflectd.system import daemon_client
 from reflectd.system.errors import ReflectdError
+from reflectd.thinking import enhance, expand
 from tests.harness.replies import answers
 from tests.harness.session import Session
 from tests.harness.soak import soak

@@ -8,14 +8,15 @@ from random import Random
 import pytest
 
 from reflectd import __version__, hook
-from reflectd.actions.expand import conclusion
-from reflectd.actions.learn import learnings_in
+from reflectd.extraction import digest, findings
 from reflectd.hosts import transcripts
 from reflectd.hosts.claude import events, stream
-from reflectd.rules import digest, findings, gate
+from reflectd.learnings.learn import learnings_in
+from reflectd.rules import gate
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import candidates, clock, inference
 from reflectd.text import named_paths, redact
+from reflectd.thinking.expand import conclusion
 from tests.harness.replies import PNPM, found
 from tests.harness.session import Session
 

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from reflectd.conversation.entries import Edit, Entry, not_rewound
+from reflectd.extraction import digest
 from reflectd.hosts import transcripts
 from reflectd.hosts.claude import rows
-from reflectd.rules import digest
 from reflectd.system import limits
 
 REJECTED = (

@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from reflectd.actions import expand, run_job
-from reflectd.actions.context import Context
-from reflectd.actions.expand import conclusion
 from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
-from reflectd.jobs import offers
+from reflectd.jobs import offers, run_job
 from reflectd.jobs.record import Job
+from reflectd.sessions.context import Context
 from reflectd.text import named_paths
+from reflectd.thinking import expand
+from reflectd.thinking.expand import conclusion
 from tests.harness.api import Failure
 from tests.harness.replies import EXPANSION, Held, answers
 from tests.harness.session import Session

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from reflectd.actions import enhance, run_job
-from reflectd.actions.context import Context
-from reflectd.jobs import launch
+from reflectd.jobs import launch, run_job
 from reflectd.jobs.offers import Caller
+from reflectd.sessions.context import Context
 from reflectd.store import projects
+from reflectd.thinking import enhance
 from tests.harness.api import broken_off
 from tests.harness.replies import PNPM, findings, found
 from tests.harness.session import Session

@@ -4,10 +4,9 @@ import random
 
 import pytest
 
-from reflectd.actions import remember
-from reflectd.actions.context import Context
-from reflectd.rules import undo
+from reflectd.rules import remember, undo
 from reflectd.rules.rule import SCOPES
+from reflectd.sessions.context import Context
 
 
 @pytest.mark.parametrize("seed", range(2))

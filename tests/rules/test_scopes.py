@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from reflectd import hosts
-from reflectd.actions.recur import recur
 from reflectd.config.loading import load_config
 from reflectd.rules import changes, health, reach
 from reflectd.rules.ledger import Recurrence
+from reflectd.rules.recur import recur
 from reflectd.seeds import inbox
 from reflectd.seeds.record import Seed
 from reflectd.store import projects

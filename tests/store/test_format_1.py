@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from reflectd.actions.scan import Progress
+from reflectd.extraction.scan import Progress
 from reflectd.hosts.claude.settings_edit import Receipt
 from reflectd.jobs.budget import Spend
 from reflectd.jobs.record import Input, Job, Outcome
+from reflectd.learnings.adoption import Adopted
 from reflectd.rules.ledger import Ledger
-from reflectd.seeds.adoption import Adopted
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.record import Session

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from reflectd.rules.findings import Findings
+from reflectd.extraction.findings import Findings
 from reflectd.seeds import cards
 from reflectd.store import formats, projects
 

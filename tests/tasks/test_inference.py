@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from reflectd.actions import postmortem, track
-from reflectd.actions.context import Context
+from reflectd.sessions.context import Context
 from reflectd.store import records
-from reflectd.tasks import storage
+from reflectd.tasks import postmortem, storage, track
 from reflectd.tasks.record import Task
 from tests.harness.session import Session
 

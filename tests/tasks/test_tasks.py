@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from reflectd.actions import postmortem, track
-from reflectd.actions.context import Context
+from reflectd.sessions.context import Context
 from reflectd.store import records
-from reflectd.tasks import commands
+from reflectd.tasks import commands, postmortem, track
 from tests.harness.session import Session
 
 NINE = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)

@@ -11,9 +11,9 @@ from pathlib import Path
 from pydantic import Field, TypeAdapter
 
 from reflectd import hosts
-from reflectd.actions.context import Context
 from reflectd.seeds import anchors, inbox
 from reflectd.seeds.record import Anchor, Expansion, Origin, Seed
+from reflectd.sessions.context import Context
 from reflectd.setup.importers.importer import Importer
 from reflectd.store import projects
 from reflectd.store.records import Model

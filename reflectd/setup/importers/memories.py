@@ -1,7 +1,7 @@
 """Brings the corrections in a host's own memory into the inbox, as proposals."""
 
-from reflectd.actions import offer_memories
-from reflectd.actions.context import Context
+from reflectd.extraction import offer_memories
+from reflectd.sessions.context import Context
 from reflectd.setup.importers.importer import Importer
 
 

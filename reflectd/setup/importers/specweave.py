@@ -3,14 +3,14 @@
 from datetime import date
 from functools import partial
 
-from reflectd.actions import import_plan, import_rules
-from reflectd.actions.context import Context
 from reflectd.rules import changes, section
 from reflectd.rules.changes import Editor
 from reflectd.rules.section import Item
+from reflectd.sessions.context import Context
 from reflectd.setup.importers.importer import Importer
 from reflectd.system import files
 from reflectd.text import markdown
+from reflectd.transfer import import_plan, import_rules
 
 
 def bring(context: Context, importer: Importer) -> None:

@@ -1,0 +1,74 @@
+"""Making a check from a rule, and noticing when that rule has moved on."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from reflectd.checks import catalog, definition, drafts
+from reflectd.checks.catalog import Check
+from reflectd.checks.definition import Refused
+from reflectd.checks.drafts import Drafted
+from reflectd.corrections import imported_checks
+from reflectd.rules import remember
+from reflectd.rules.rule import Rule
+from reflectd.rules.ruleset import RuleSet
+from reflectd.sessions.context import Context
+from reflectd.system.errors import ReflectdError, Suspected
+from reflectd.text import display
+from reflectd.text.redact import redact
+
+
+class Standing(NamedTuple):
+    """How a check stands to its rule."""
+
+    rule: Rule | None = None
+    flag: Literal["", "changed", "gone", "moved"] = ""
+    is_accepted: bool = False
+    """The user has switched the check on since."""
+
+
+def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
+    rules = remember.rules_of(context)
+    rule, known = rules.get(rule_id), catalog.listed(context.project)
+    orphans = {c.id for c in known if c.rule and _standing(rules, c).flag == "gone"}
+    try:
+        wanted = definition.of({"says": sentence(rule), "rule": rule.id, **keys})
+        return drafts.add(context.project, rule.scope, wanted, orphans)
+    except Refused as error:
+        raise ReflectdError(f"no check was added: {error.cause}. Example: {error.flags}") from None
+    except Suspected as error:
+        raise Suspected(f"no check was added: {error}", error.values) from None
+
+
+def sentence(rule: Rule) -> str:
+    return display.line(redact(rule.text), 2000)
+
+
+def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
+    """A rules file that cannot be read flags nothing: `status` names it."""
+    try:
+        rules = remember.rules_of(context) if any(check.rule for check in checks) else None
+    except (ReflectdError, OSError):
+        rules = None
+    found = {c.id: _standing(rules, c) if rules and c.rule else Standing() for c in checks}
+    for check in checks:
+        if found[check.id].flag == "gone" and imported_checks.is_waiting(context.project, check):
+            found[check.id] = Standing()
+    return found
+
+
+def standing(context: Context, check: Check) -> Standing:
+    return standings(context, [check])[check.id]
+
+
+def _standing(rules: RuleSet, check: Check) -> Standing:
+    # On another machine a rule that was reworded has another id, and its sentence still finds it.
+    rule = rules.find(check.rule) or rules.same(check.says)
+    # An older branch may still have the team's copy of a rule that is private now.
+    rule = next((r for r in rules.rules if (r.id, r.scope) == (check.rule, check.scope)), rule)
+    accepted = check.approval.rule_text if check.approval else None
+    if rule is None:
+        return Standing(None, "gone", accepted == "")
+    if check.says != sentence(rule):
+        return Standing(rule, "changed", accepted == sentence(rule))
+    is_committed = check.scope == "project" and (check.on or not check.is_draft)
+    return Standing(rule, "moved" if rule.scope != check.scope and not is_committed else "")

@@ -1,0 +1,130 @@
+"""Trying a check on history, and switching it on and off."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reflectd.checks import approvals, catalog, changes, drafts, plan_check, switching, toml
+from reflectd.checks import backtest as backtesting
+from reflectd.checks.approvals import Approval
+from reflectd.checks.backtest import Backtest, Progress
+from reflectd.checks.catalog import Check
+from reflectd.hosts import Host, call_hook
+from reflectd.hosts import transcripts as past
+from reflectd.learnings import archive
+from reflectd.seeds import inbox
+from reflectd.seeds.record import identity
+from reflectd.sessions.context import Context
+from reflectd.store import projects
+from reflectd.store.projects import Project
+from reflectd.system import files
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, failures
+
+
+class Switched(NamedTuple):
+    check: Check
+    to: Literal["on", "off", "removed", "discarded"]
+    hooked: tuple[Host, ...] = ()
+    wrote: Path | None = None
+
+
+def backtest(
+    context: Context,
+    check: Check,
+    transcripts: Iterable[Path] = (),
+    progress: Progress | None = None,
+    most_hits: int | None = backtesting.EXAMPLES,
+) -> Backtest:
+    named, definition = list(dict.fromkeys(transcripts)), plan_check.sound(check)
+    for path in named:
+        past.require_readable(path)
+    paths = named or past.of_project(context.project, scripted=True)
+    return backtesting.run(definition, paths, context.project.folders(), progress, most_hits)
+
+
+def switch_on(context: Context, check: Check) -> Switched:
+    """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
+    project, planned = context.project, plan_check.of(context, check)
+    whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
+    root = planned.file.parents[2]
+    if is_shared:
+        switching.require_no_link(planned.file)
+    with switching.changing() as emptied:
+        served = switching.served(context.env)
+        hooked = tuple(host for host in served if call_hook.put_in(host, whose, context.env))
+        if planned.writes_file and is_shared:
+            switching.write_for_the_team(planned.file, planned.text)
+        elif planned.writes_file:
+            files.write(planned.file, planned.text)
+        if planned.file != check.file:
+            files.delete(check.file)
+        Approval(
+            scope=planned.scope,
+            keys=planned.definition.given(),
+            rule_text=planned.rule_text,
+            worktree=str(root) if is_shared else "",
+        ).save(approvals.path_of(whose, planned.id))
+        if (whose, planned.id) != (catalog.owner(project, check.scope), check.id):
+            emptied += switching.withdraw(project, check)
+        changes.decided(project, now := catalog.get(project, planned.id))
+    with suppress(ReflectdError):  # no seed asked for this check
+        if not (seed := inbox.get(project, identity("check", check.rule))).archived:
+            archive.archive(context, seed.id, f"Became the check {planned.id}")
+    return Switched(now, "on", hooked, planned.file if planned.writes_file and is_shared else None)
+
+
+def switch_off(context: Context, check: Check) -> Switched:
+    project = context.project
+    with switching.changing() as emptied:
+        if check.approved and not (check.is_draft or check.definition):
+            draft = catalog.draft_file(project, check.scope, check.id)
+            if not os.path.lexists(draft) and not os.path.lexists(check.file):
+                files.write(draft, toml.written(check.id, check.approved))  # its last copy
+        emptied += switching.withdraw(project, check)
+        check = check._replace(on=False)
+        if check.scope != "user":  # which may be switched off from an excluded folder
+            changes.decided(project, check)
+    return Switched(check, "off")
+
+
+def remove(context: Context, check: Check) -> Switched:
+    project = context.project
+    with switching.changing() as emptied:
+        emptied += switching.withdraw(project, check)
+        for path in files_of(project, check):
+            files.delete(path)
+        if check.scope == "project":
+            emptied += [folder := project.root / catalog.FOLDER, folder.parent]
+    return Switched(check, "removed")
+
+
+def discard_draft(check: Check) -> Switched:
+    """It touches neither the repository nor what is enforced."""
+    if check.is_in_repository or (check.on and not (check.is_draft or check.change)):
+        raise ReflectdError(f"{check.id} has no draft; see `reflectd check show {check.id}`")
+    if check.approved and not check.is_draft:
+        files.write(check.file, toml.written(check.id, check.approved))
+    else:
+        files.delete(check.file)
+    return Switched(check, "discarded")
+
+
+def files_of(project: Project, check: Check) -> list[Path]:
+    both = dict.fromkeys((check.file, catalog.own_file(project, check.scope, check.id)))
+    return list(filter(os.path.lexists, both))
+
+
+def restore_hooks(host: Host) -> list[str]:
+    """After an install: the hook goes wherever a check is on. Returns lines for the user."""
+    lines = []
+    for whose in (None, *filter(projects.is_in_place, projects.known())):
+        try:
+            with drafts.lock():
+                if approvals.ids(whose) and call_hook.put_in(host, whose):
+                    lines.append(f"Put the checks' hook into {call_hook.file(host, whose)}.")
+        except (ReflectdError, OSError) as error:
+            lines.append(f"Some checks are on but not enforced: {failures.explain(error)}")
+    return list(map(display.line, lines))

@@ -1,0 +1,1 @@
+"""A small model reads past sessions for corrections and learnings."""

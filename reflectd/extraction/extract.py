@@ -1,0 +1,140 @@
+"""A small model reads a session for corrections."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from reflectd.config import opting_out
+from reflectd.config.loading import load_config
+from reflectd.conversation.reader import fingerprint
+from reflectd.corrections import proposals
+from reflectd.extraction import apply_findings, bookmarks, digest
+from reflectd.extraction.findings import Findings
+from reflectd.hosts import excluded_work, transcripts
+from reflectd.jobs import run_job
+from reflectd.jobs.kind import Kind
+from reflectd.jobs.record import Excerpt, Input, Job
+from reflectd.rules import remember, sameness
+from reflectd.rules.ruleset import RuleSet
+from reflectd.seeds import cards, inbox
+from reflectd.seeds.record import Seed
+from reflectd.sessions.context import Context
+from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
+from reflectd.text import display, prompts
+from reflectd.text.redact import redact
+
+Use = Literal["propose", "write", "scan"]
+KNOWN_CHARACTERS = 20_000
+
+
+def start(context: Context, path: Path | None, focus: str, propose: bool | None) -> Job | None:
+    """By default, of the caller's session or the project's latest. None if nobody typed in it."""
+    path = path or context.transcript or next(iter(transcripts.of_project(context.project)), None)
+    if path is None:
+        raise ReflectdError("this project has no session yet; name a TRANSCRIPT")
+    transcripts.require_readable(path)
+    if began := transcripts.host_of(path).transcripts.started_in(path):
+        opting_out.require_wanted(began)
+    proposes = context.config.rules.auto == "propose" if propose is None else propose
+    prepared = prepare(context, KIND, path, "propose" if proposes else "write", focus=focus)
+    return run_job.submit(*prepared) if prepared else None
+
+
+def proposed_by(job: Job, earlier: set[str]) -> list[Seed]:
+    """In the order found. `earlier` are the proposals that waited before it began."""
+    new = (card.id for card in cards.waiting(job.project, "proposal") if card.id not in earlier)
+    seeds = (inbox.get(job.project, seed_id) for seed_id in new)
+    origin = ("extraction", job.excerpt.session if job.excerpt else "")
+    its_own = (seed for seed in seeds if (seed.origin.source, seed.origin.session) == origin)
+    return sorted(its_own, key=lambda seed: seed.created)
+
+
+def prepare(
+    context: Context,
+    kind: Kind,
+    path: Path,
+    use: Use,
+    *,
+    session: str = "",
+    offset: int = 0,
+    since: datetime | None = None,
+    focus: str = "",
+    also_known: Sequence[tuple[str, str]] = (),
+) -> tuple[Job, Input] | None:
+    """None where the user typed nothing after `offset`."""
+    reader = transcripts.reader(path, offset, since=since)
+    told = digest.of(excluded_work.withheld(reader))
+    if not told.said:
+        return None
+    settings, session = context.config.rules, session or transcripts.session_of(path)
+    day = (told.last or datetime.fromtimestamp(path.stat().st_mtime, UTC)).astimezone().date()
+    excerpt = Excerpt(
+        session=session,
+        end=reader.offset,
+        fingerprint=fingerprint(path, reader.offset),
+        last=told.last,
+        day=day,
+        said=told.said,
+        said_at=told.said_at,
+        use=use,
+    )
+    title = f"Session {display.session(session)}"
+    job = run_job.new(
+        context, kind, settings.model, title=title, backend=settings.backend, excerpt=excerpt
+    )
+    rules = remember.rules_of(context)
+    message = prompts.join(
+        prompts.render(
+            "prompts/extract",
+            categories=redact(", ".join(rules.categories)),
+            known=_known(context, rules, also_known),
+            digest=told.text,
+        ),
+        prompts.render("prompts/extract-focus", focus=redact(focus)) if focus else "",
+    )
+    brief = prompts.render("agents/extractor", most=settings.max_per_session)
+    return job, Input(brief=brief, message=message, output_schema=Findings.model_json_schema())
+
+
+def _known(context: Context, rules: RuleSet, also: Sequence[tuple[str, str]]) -> str:
+    """The rules, and whatever else the model should not bring up as new."""
+    known = {rule.id: rule.text for rule in rules.rules}
+    seeds = cards.read(context.project)
+    others = [
+        *also,
+        *((rule.id, rule.text) for rule in rules.instructions),
+        *((rule_id, history.text) for rule_id, history in reversed(rules.ledger.history.items())),
+        *((sameness.identity(c.title), c.title) for c in seeds if c.kind == "proposal"),
+        *((key, each.text) for key, each in proposals.load(context.project).offered.items()),
+        *((c.id, c.title) for c in seeds if c.kind == "learning" and not c.archived),
+    ]
+    for other_id, text in others:
+        known.setdefault(other_id, text)
+    lines = [f"{known_id}: {redact(text)}" for known_id, text in known.items()]
+    return "\n".join(display.bullets(lines, KNOWN_CHARACTERS))
+
+
+def finish(job: Job, output: str) -> None:
+    if job.excerpt:
+        apply_findings.apply(job, job.excerpt, output)
+        bookmarks.mark_read(job.project, job.excerpt)
+
+
+def is_on(project: Project, cwd: str) -> bool:
+    """Whether sessions there are read unasked. Raises if the user's settings do not load."""
+    if load_config().rules.auto == "off" or opting_out.is_excluded(cwd):
+        return False
+    return not opting_out.is_switched_off(project)
+
+
+KIND = Kind(
+    __name__,
+    "extractor",
+    "extraction",
+    "Reading",
+    finish,
+    land=None,
+    is_wanted=lambda job: is_on(job.project, job.cwd),
+)

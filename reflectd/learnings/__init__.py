@@ -1,0 +1,1 @@
+"""What sessions have learned: kept as seeds, and carried into the next."""

@@ -1,0 +1,1 @@
+"""How things stand, and what happened: `status`, `report` and the list of problems."""

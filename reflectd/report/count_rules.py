@@ -1,0 +1,68 @@
+"""The rules in a report: kept, recurring, and left behind by the code."""
+
+import fnmatch
+import os
+import re
+import subprocess
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import date
+
+from reflectd.config.loading import load_config
+from reflectd.report.record import Report, RuleCount
+from reflectd.rules import describe_rules, ruleset
+from reflectd.rules.rule import Rule
+from reflectd.store.projects import Project
+from reflectd.text import named_paths
+
+
+def count(report: Report, project: Project, enforced: set[str], sessions: int) -> None:
+    rules = ruleset.peek(project, load_config(), None)
+    rules.require_readable()
+    checked = {rule.id for rule_id in enforced if (rule := rules.find(rule_id))}
+    own = [rule for rule in rules.everything if rule.scope != "user" and not rule.is_away]
+    gone = dict(zip(own, _missing_files(project, own), strict=True))
+    for rule in rules.everything:
+        history, owner = rules.history(rule), "" if rule.scope == "user" else project.id
+        if not rule.by_hand and not rule.paths and rule.scope != "private":
+            report.characters["rules"] += (len(rule.text) + len(rule.date)) * sessions
+        if known := report.rules.get((owner, rule.id)):
+            known.has_check |= rule.id in checked
+            continue
+        if rule.by_hand and not (history.recurrences or gone.get(rule)):
+            continue
+        with suppress(ValueError):  # no date, or one mistyped by hand
+            report.series["kept"].add(date.fromisoformat(rule.date))
+        report.counts["in_force"] += not rule.by_hand
+        report.rules[owner, rule.id] = RuleCount(
+            rule.id,
+            rule.text,
+            owner and project.root.name,
+            sum(report.series["recurrences"].add(one.date) for one in history.recurrences),
+            len(history.recurrences),
+            rule.id in checked,
+            gone.get(rule, []),
+            describe_rules.place(rules, rule) if rule.by_hand else "",
+        )
+
+
+def _missing_files(project: Project, rules: list[Rule]) -> list[list[str]]:
+    """The paths that each rule names, and its globs if not one file matches them."""
+    if not project.root.is_dir():
+        return [[] for _ in rules]
+    missing = named_paths.missing_in_each([rule.text for rule in rules], project.root)
+    if any(rule.paths for rule in rules) and (project.root / ".git").exists():
+        command = ["git", "-C", str(project.root), "ls-files", "-z", "-co", "--exclude-standard"]
+        listed = os.fsdecode(subprocess.run(command, capture_output=True).stdout).split("\0")
+        for rule, paths in zip(rules, missing, strict=True):
+            if rule.paths and not any(map(_may_match(rule.paths), listed)):
+                paths += rule.paths
+    return missing
+
+
+def _may_match(globs: Iterable[str]) -> Callable[[str], object]:
+    """Errs towards a match, for the advice is to forget the rule."""
+    loose = (
+        re.sub(r"\{[^{}]*\}|\[[^][]*\]|\*\*/", "*", g.removeprefix("./").strip("/")) for g in globs
+    )
+    return re.compile("|".join(fnmatch.translate(f"*{glob}*") for glob in loose)).match

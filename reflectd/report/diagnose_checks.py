@@ -1,0 +1,63 @@
+"""Checks that are on and not enforced as the user thinks, for `status` and `doctor`."""
+
+import os
+import time
+from contextlib import suppress
+
+from reflectd.checks import catalog, compiled, define, describe_checks, enforced, switching
+from reflectd.checks.catalog import Check
+from reflectd.checks.definition import Refused
+from reflectd.config import opting_out
+from reflectd.hosts import call_hook
+from reflectd.jobs.offers import Caller
+from reflectd.sessions.context import Context
+from reflectd.store.projects import Project
+from reflectd.system import paths
+from reflectd.text import display
+
+
+def problems(project: Project) -> list[str]:
+    checks = catalog.listed(project, verify=True)
+    found = [line for check in checks for line in describe_checks.warnings(check)]
+    if not (on := [check for check in checks if check.on]):
+        return found
+    context = Context(project, str(project.root), Caller("", None))
+    standings = define.standings(context, on)
+    for check in on:
+        if not standings[check.id].is_accepted:
+            found += describe_checks.flags(check, standings[check.id])
+        try:
+            if check.approved:
+                compiled.of(check.approved)
+        except Refused as error:
+            found.append(f"the approved copy of the check {check.id} is not enforced: {error}")
+    return [*found, *unhooked(project, on), *_unjudged(project)]
+
+
+def unhooked(project: Project, on: list[Check]) -> list[str]:
+    if opting_out.is_off_everywhere():
+        return ["no check is enforced, because `enabled` switches reflectd off"]
+    found = []
+    for host in switching.served():
+        everywhere = call_hook.is_in_place(host, None)
+        for whose, check in {catalog.owner(project, c.scope): c for c in on}.items():
+            if not (everywhere or call_hook.is_in_place(host, whose)):
+                found.append(
+                    f"checks are not enforced in {host.title}: their hook is gone from "
+                    f"{describe_checks.shown(project, call_hook.file(host, whose))}; "
+                    f"run `reflectd check on {check.id}`"
+                )
+        if why := host.call_hook.hindrance(host.setup.folder(os.environ), project):
+            found.append(f"checks are not enforced in {host.title}: {why}")
+    return found
+
+
+def _unjudged(project: Project) -> list[str]:
+    found = []
+    if failure := enforced.last_failure(project):
+        found.append(f"a call went through unchecked {display.age(failure[0])}: {failure[1]}")
+    with suppress(FileNotFoundError):
+        if (age := time.time() - paths.hook_failure().stat().st_mtime) < enforced.RECENT_SECONDS:
+            ago = display.age(age)
+            found.append(f"calls may have gone through unchecked {ago}: the daemon did not answer")
+    return found

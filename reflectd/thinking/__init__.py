@@ -1,0 +1,1 @@
+"""Thought agents, which expand a seed or enhance a draft."""

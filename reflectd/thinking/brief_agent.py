@@ -1,0 +1,52 @@
+"""Puts together what a thought agent is told, and reads what it answers."""
+
+import json
+from pathlib import Path
+
+from reflectd import hosts
+from reflectd.jobs.record import Job
+from reflectd.rules import reach
+from reflectd.seeds.snapshot import Turn
+from reflectd.sessions.context import Context
+from reflectd.system import limits
+from reflectd.system.errors import ReflectdError
+from reflectd.text import named_paths, prompts
+from reflectd.text.redact import redact
+
+
+def closing(job: Job) -> str:
+    """How the agent hands in its result, and what it may touch."""
+    may_change = job.permissions == "skip" or (job.permissions, job.mode) == ("ask", "interactive")
+    return prompts.join(
+        prompts.render("prompts/agent-may-change" if may_change else "prompts/agent-read-only"),
+        prompts.render(f"prompts/agent-{job.mode}", result=job.files.result),
+    )
+
+
+def rules_note(context: Context, job: Job) -> str:
+    """The rules that a session hears from a hook at its start. An agent runs without hooks."""
+    host = hosts.named(job.host)
+    return reach.note(context.project, context.config, host, Path(job.cwd), context.env)
+
+
+def turns(prompt: str, told: list[Turn]) -> str:
+    """As JSON, so that nothing in a turn can pass for a part of the brief."""
+    return prompts.render(prompt, turns=as_json([t.model_dump() for t in told])) if told else ""
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=1)
+
+
+def cleaned(output: str) -> str:
+    result = redact(output).strip()
+    if not result:
+        raise ReflectdError("the agent returned nothing")
+    limits.check("the result", result, limits.FILE_BYTES)
+    return result
+
+
+def flag_missing_paths(job: Job, result: str) -> str:
+    missing = named_paths.missing(result, Path(job.root), Path(job.cwd))
+    flag = prompts.render("prompts/missing-paths", paths=", ".join(f"`{path}`" for path in missing))
+    return prompts.join(result, flag if missing else "")

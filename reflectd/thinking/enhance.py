@@ -1,0 +1,110 @@
+"""An agent rewrites the draft, and the user can always have the original back."""
+
+from pathlib import Path
+
+from reflectd.config.model import Mode
+from reflectd.hosts import editor
+from reflectd.jobs import record as jobs
+from reflectd.jobs import run_job
+from reflectd.jobs.kind import Kind
+from reflectd.jobs.record import Input, Job
+from reflectd.seeds import cards, snapshot
+from reflectd.sessions.context import Context
+from reflectd.store.projects import Project
+from reflectd.system import files, limits
+from reflectd.system.errors import ReflectdError
+from reflectd.tasks import storage as tasks
+from reflectd.text import display, prompts, redact
+from reflectd.thinking import brief_agent
+
+LOST = "[⚠ secret lost in a restart: type it again]"
+_MOST_TURNS = 3
+_NOTES_CHARACTERS = 3000
+
+
+def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -> Job:
+    text = editor.read(target).text
+    if not text.strip("\ufeff \t\r\n"):
+        raise ReflectdError("there is no draft to enhance; write a few words first")
+    limits.check("the draft", text, limits.DRAFT_BYTES)
+    masked, secrets = redact.mask(text)
+    plain = files.plain(masked).strip()
+    job = run_job.new(
+        context,
+        KIND,
+        title=display.line(plain.partition("\n")[0], 80),
+        mode=mode,
+        model=context.config.agents.model,
+        draft=masked,
+        has_secrets=bool(secrets),
+        target=str(target.absolute()),
+        watched=watched,
+    )
+    if secrets:
+        files.write(job.files.secrets, text)
+    role = prompts.render("agents/enhancer", root=job.root)
+    known = brief_agent.rules_note(context, job), _project_notes(context), _last_turns(context)
+    brief = prompts.join(role, *known, brief_agent.closing(job))
+    return run_job.submit(
+        job, Input(brief=brief, message=prompts.render("prompts/enhance", draft=plain))
+    )
+
+
+def _last_turns(context: Context) -> str:
+    """They tell what "it" and "the other one" are."""
+    depth = context.config.agents.context
+    depth = _MOST_TURNS if depth == "fork" else min(depth, _MOST_TURNS)
+    if not (depth and context.caller.session):
+        return ""
+    turns = snapshot.take("enhance", context.caller.session, context.transcript)[1].last(depth)
+    return brief_agent.turns("prompts/enhance-turns", turns)
+
+
+def _project_notes(context: Context) -> str:
+    learnings = cards.waiting(context.project, "learning")
+    accepted = [text for task in tasks.listed(context.project) for text in task.improvements]
+    notes = [
+        *display.bullets(accepted[::-1], _NOTES_CHARACTERS),
+        *display.bullets([card.gist for card in learnings], _NOTES_CHARACTERS),
+    ]
+    return prompts.render("prompts/enhance-notes", notes="\n".join(notes)) if notes else ""
+
+
+def finish(job: Job, output: str) -> None:
+    job.result = brief_agent.flag_missing_paths(job, brief_agent.cleaned(output))
+
+
+def land(job: Job, target: Path) -> None:
+    editor.swap(target, [original(job)], _with_secrets(job))
+
+
+def take_back(job: Job, target: Path) -> None:
+    editor.swap(target, rewrites(job.project), original(job))
+
+
+def rewrites(project: Project) -> list[str]:
+    """What enhancers have written. Unlike the user's own words, it may be replaced."""
+    return [_with_secrets(job) for job in jobs.listed(project) if job.draft]
+
+
+def original(job: Job) -> str:
+    return files.read_exact(job.files.secrets) or redact.unmask(job.draft, _lost(job))
+
+
+def _lost(job: Job) -> dict[str, str]:
+    """A restart empties the runtime folder. A mark must not then pass for what the user wrote."""
+    is_gone = job.has_secrets and not job.files.secrets.exists()
+    return dict.fromkeys(redact.MARK.findall(job.draft), LOST) if is_gone else {}
+
+
+def loss(job: Job) -> str:
+    """What the user has to be told when the draft comes back."""
+    lost = display.count(len(_lost(job)), "secret")
+    return f"{lost} in the draft did not survive a restart; look for ⚠" if _lost(job) else ""
+
+
+def _with_secrets(job: Job) -> str:
+    return redact.unmask(job.result, _lost(job) or redact.mask(original(job))[1])
+
+
+KIND = Kind(__name__, "enhancer", "enhancement", "Enhancing", finish, land)
