@@ -49,6 +49,6 @@ def ids(project: Project | None) -> list[str]:
 def load(project: Project | None, check_id: str) -> tuple[Approval, Definition]:
     approval = Approval.load(path := path_of(project, check_id))
     try:
-        return approval, definition.of(approval.keys)
+        return approval, definition.from_keys(approval.keys)
     except definition.Refused as error:
         raise ReflectdError(f"{path}: {error}") from None

@@ -30,7 +30,7 @@ class Compiled(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def of(definition: Definition) -> Compiled:
+def compile_check(definition: Definition) -> Compiled:
     """Raises `Refused` for a bad pattern, or for keys that contradict each other."""
     if not definition.run:
         chosen, excepted = _globs("edit", definition.edit), _globs("unless", definition.unless)

@@ -7,7 +7,6 @@ from reflectd.checks import catalog, definition, drafts
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.checks.drafts import Drafted
-from reflectd.corrections import imported_checks
 from reflectd.rules import remember
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
@@ -31,7 +30,7 @@ def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
     rule, known = rules.get(rule_id), catalog.listed(context.project)
     orphans = {c.id for c in known if c.rule and _standing(rules, c).flag == "gone"}
     try:
-        wanted = definition.of({"says": sentence(rule), "rule": rule.id, **keys})
+        wanted = definition.from_keys({"says": sentence(rule), "rule": rule.id, **keys})
         return drafts.add(context.project, rule.scope, wanted, orphans)
     except Refused as error:
         raise ReflectdError(f"no check was added: {error.cause}. Example: {error.flags}") from None
@@ -49,15 +48,22 @@ def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
         rules = remember.rules_of(context) if any(check.rule for check in checks) else None
     except (ReflectdError, OSError):
         rules = None
-    found = {c.id: _standing(rules, c) if rules and c.rule else Standing() for c in checks}
+    found = {check.id: Standing() for check in checks}
     for check in checks:
-        if found[check.id].flag == "gone" and imported_checks.is_waiting(context.project, check):
-            found[check.id] = Standing()
+        if rules and check.rule and not _is_ahead_of_its_rule(rules, check):
+            found[check.id] = _standing(rules, check)
     return found
 
 
 def standing(context: Context, check: Check) -> Standing:
     return standings(context, [check])[check.id]
+
+
+def _is_ahead_of_its_rule(rules: RuleSet, check: Check) -> bool:
+    """An import brings a draft together with a rule that is only proposed."""
+    if check.on or not check.is_draft or rules.was_dropped(check.rule):
+        return False
+    return _standing(rules, check).flag == "gone"
 
 
 def _standing(rules: RuleSet, check: Check) -> Standing:

@@ -54,7 +54,7 @@ class Refused(ReflectdError):
         return " ".join(f"--{key} {shlex.quote(value)}" for key, value in pairs)
 
 
-def of(content: Mapping[str, Any]) -> Definition:
+def from_keys(content: Mapping[str, Any]) -> Definition:
     values: dict[str, Any] = {}
     for written, value in content.items():
         if (key := written.lower()) not in EXAMPLES:

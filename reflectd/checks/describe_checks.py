@@ -143,7 +143,7 @@ def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
 
 def review(context: Context, check: Check) -> list[str]:
     """What switching it on will change."""
-    planned, project = plan_check.of(context, check), context.project
+    planned, project = plan_check.plan(context, check), context.project
     lines = []
     if planned.definition.says != check.says:
         lines.append("The check takes over its rule's new sentence.")

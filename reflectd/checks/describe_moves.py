@@ -1,11 +1,24 @@
-"""What the user is told of the checks that moved with a rule."""
+"""What the user is told of a rule that was added or moved, with the checks that went along."""
 
 from collections.abc import Sequence
 
 from reflectd.checks import catalog
+from reflectd.rules import describe_rules
+from reflectd.rules.adding import Remembered
 from reflectd.rules.moved_check import MovedCheck
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
+
+
+def remembered(done: Remembered) -> list[str]:
+    about_checks = lines(done.rules, done.moved_checks)
+    if done.is_new and done.rule.scope != "project":
+        about_checks += _left_with_the_team(done.rules, done.rule)
+    return describe_rules.remembered(done, about_checks)
+
+
+def moved(rules: RuleSet, rule: Rule) -> list[str]:
+    return describe_rules.moved(rules, rule, lines(rules, last_of(rules, rule)))
 
 
 def last_of(rules: RuleSet, rule: Rule) -> list[MovedCheck]:
@@ -29,7 +42,7 @@ def lines(rules: RuleSet, moves: Sequence[MovedCheck]) -> list[str]:
     return told
 
 
-def left_with_the_team(rules: RuleSet, rule: Rule) -> list[str]:
+def _left_with_the_team(rules: RuleSet, rule: Rule) -> list[str]:
     """A rule that was forgotten, and added again as the user's own, did not move."""
     if any(other.id == rule.id and other.scope == "project" for other in rules.rules):
         return []

@@ -47,7 +47,7 @@ def backtest(
 
 def switch_on(context: Context, check: Check) -> Switched:
     """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
-    project, planned = context.project, plan_check.of(context, check)
+    project, planned = context.project, plan_check.plan(context, check)
     whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
     root = planned.file.parents[2]
     if is_shared:

@@ -46,7 +46,7 @@ def _load(project: Project, _: tuple[_Listing, _Listing]) -> "Judge":
     for whose in (project, None):
         for check_id in approvals.ids(whose):
             with suppress(ReflectdError, OSError):  # `status` names it, and the others hold
-                compiled.of(approved := approvals.load(whose, check_id)[1])
+                compiled.compile_check(approved := approvals.load(whose, check_id)[1])
                 found[check_id] = approved
     return Judge(found)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from reflectd.checks import approvals, catalog, drafts, moving, switching
+from reflectd.checks import approvals, catalog, drafts, moving
 from reflectd.checks.catalog import Check
 from reflectd.checks.moving import Move
 from reflectd.rules import sameness
@@ -18,6 +18,7 @@ from reflectd.rules.undo import Undone
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.store.projects import Project
+from reflectd.system import files
 
 _OWN_PREFIX = "my-"
 
@@ -55,7 +56,7 @@ def undo(context: Context, scope: Scope | None) -> Undone:
         return moved
 
     undone = undoing.last(context.project, context.config, scope, take_back)
-    switching.remove_if_empty(emptied)
+    files.remove_if_empty(emptied)
     return undone
 
 

@@ -44,7 +44,7 @@ class Verdict:
 class Judge:
     def __init__(self, definitions: Mapping[str, Definition]) -> None:
         self.definitions = definitions
-        checks = {name: compiled.of(each) for name, each in definitions.items()}
+        checks = {name: compiled.compile_check(each) for name, each in definitions.items()}
         self._on_commands = {name: check for name, check in checks.items() if check.run}
         self._on_files = {name: check for name, check in checks.items() if not check.run}
         self.steps = {text: step for c in checks.values() for text, step in c.steps.items()}
@@ -86,9 +86,9 @@ class Judge:
         from reflectd.checks.shell import commands
 
         budget, found = Budget(), []
-        for words in commands.of(script, budget):
+        for words in commands.parse(script, budget):
             budget.check()
-            command = Command.of(words)
+            command = Command.from_words(words)
             names = [name for name, check in self._on_commands.items() if check.covers(command)]
             found.append((words, names, {t for t, s in self.steps.items() if s.matches(command)}))
         return found

@@ -73,7 +73,7 @@ class Held:
         return self.ledger.model_dump_json(include={"debts", "stops"}), megabytes
 
 
-def of(project: Project, session: str) -> Held:
+def held_for(project: Project, session: str) -> Held:
     with _opening:
         return _held(approvals.home(project) / "sessions" / f"{session}.json")
 

@@ -24,9 +24,9 @@ class Live:
         self, judge: Judge, project: Project, host: Host, session: str, transcript: str
     ) -> None:
         self._judge = judge
-        self._held = ledger.of(project, session)
+        self._held = ledger.held_for(project, session)
         self._ledger = self._held.ledger
-        self._roots = roots.of(project)
+        self._roots = roots.for_project(project)
         self._past = CatchingUp(judge, self._held, self._roots, host, transcript)
         self._has_read = False
 

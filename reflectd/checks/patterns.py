@@ -22,7 +22,7 @@ class Command(NamedTuple):
     """The options before a git subcommand. Only a pattern that has them there looks at them."""
 
     @classmethod
-    def of(cls, words: list[str]) -> "Command":
+    def from_words(cls, words: list[str]) -> "Command":
         name, start, gits_own = program(words[0]), 1, []
         while name == "git" and start < len(words) and words[start].startswith("-"):
             gits_own.append(words[start])
@@ -59,7 +59,7 @@ def parse(key: str, text: str) -> Command:
     )
     if cause := next((cause for applies, cause in causes if applies), None):
         raise Refused(f"{key} has {text!r}, which {cause}", key)
-    return Command.of(words)
+    return Command.from_words(words)
 
 
 def fits(pattern: str, word: str) -> bool:

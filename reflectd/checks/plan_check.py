@@ -24,7 +24,7 @@ class Plan(NamedTuple):
     """Those that are not in place yet."""
 
 
-def of(context: Context, check: Check) -> Plan:
+def plan(context: Context, check: Check) -> Plan:
     project, definition, text = context.project, sound(check), check.text
     rule, flag, _ = define.standing(context, check)
     rule_text = define.sentence(rule) if rule else ""
@@ -53,5 +53,5 @@ def sound(check: Check) -> Definition:
     definition = check.definition or (check.approved if check.change == "deleted" else None)
     if definition is None:
         raise ReflectdError(check.problem)
-    compiled.of(definition)
+    compiled.compile_check(definition)
     return definition

@@ -32,8 +32,8 @@ class Roots:
         return next((path[len(top) :] for top in self._tops if path.startswith(top)), "")
 
 
-def of(project: Project) -> Roots:
+def for_project(project: Project) -> Roots:
     def tops() -> Iterator[Path]:
-        yield from (each.root for each in worktrees.of(project.root))
+        yield from (each.root for each in worktrees.listed(project.root))
 
     return Roots(tops())

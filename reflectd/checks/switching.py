@@ -20,13 +20,7 @@ def changing() -> Iterator[list[Path]]:
     emptied: list[Path] = []
     with drafts.lock(), files.all_or_nothing():
         yield emptied
-    remove_if_empty(emptied)
-
-
-def remove_if_empty(folders: list[Path]) -> None:
-    for folder in folders:
-        with suppress(OSError):
-            folder.rmdir()
+    files.remove_if_empty(emptied)
 
 
 def served(env: Mapping[str, str] = os.environ) -> list[Host]:

@@ -3,7 +3,7 @@
 import json
 import tomllib
 
-from reflectd.checks.definition import Definition, Refused, of
+from reflectd.checks.definition import Definition, Refused, from_keys
 
 _COMMENTS = {
     "says": "The rule. The agent is told this when a call is stopped.",
@@ -19,7 +19,7 @@ _COMMENTS = {
 
 def parse(text: str) -> Definition:
     try:
-        return of(tomllib.loads(text))
+        return from_keys(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         key = "text" if "\\" in str(error) or "scape" in str(error) else "run"
         raise Refused(f"not valid TOML: {error}", key) from None

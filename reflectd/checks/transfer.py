@@ -28,8 +28,10 @@ def imported(project: Project, items: Iterable[Mapping[str, Any]]) -> int:
         for item in items:
             name, scope = str(item.get("id", "")), item.get("scope", "project")
             try:
-                wanted = definition.of({k: v for k in definition.EXAMPLES if (v := item.get(k))})
-                compiled.of(wanted)
+                wanted = definition.from_keys(
+                    {k: v for k in definition.EXAMPLES if (v := item.get(k))}
+                )
+                compiled.compile_check(wanted)
                 if scope not in get_args(Scope):
                     raise ReflectdError("scope should be project, private or user")
             except ReflectdError as error:

@@ -16,7 +16,7 @@ def vet(definition: Definition, root: Path) -> None:
     """Raises `Suspected` or `Refused`. Secrets come first, because a refusal quotes its item."""
     refuse_secrets(definition)
     slips.refuse(definition, root)
-    compiled.of(definition)
+    compiled.compile_check(definition)
 
 
 def refuse_secrets(definition: Definition) -> None:

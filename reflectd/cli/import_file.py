@@ -35,7 +35,7 @@ def run(name: str, *, others_seeds: bool, yes: bool, as_json: bool) -> None:
 def _agrees(context: Context, chosen: Chosen) -> bool:
     """False where the new rules are only to be proposed. A no ends the command."""
     rules = ruleset.peek(context.project, context.config, None)
-    new = [one for one in import_plan.of(rules, chosen.rules) if isinstance(one, New)]
+    new = [one for one in import_plan.standings(rules, chosen.rules) if isinstance(one, New)]
     others = import_export.for_sessions(context.project, chosen)
     if not new and not others:
         return False

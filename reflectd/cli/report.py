@@ -25,7 +25,7 @@ from reflectd.store import activity
 def report(days: int, everywhere: bool, as_json: bool) -> None:
     """Count what reflectd has caught and cost, and say what to do next."""
     wanted = survey.wanted(everywhere)
-    counted, problems = counting.of(wanted, days), diagnose.across(wanted)
+    counted, problems = counting.count(wanted, days), diagnose.across(wanted)
     uncounted = [f"Not counted: {each}" for each in counted.problems if each not in problems]
     facts = _facts(counted) | {"problems": list(dict.fromkeys([*problems, *counted.problems]))}
     if as_json:

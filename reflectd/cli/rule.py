@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from reflectd.checks import describe_moves
+from reflectd.checks import describe_moves, follow_rule
 from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_propose, rule_scan
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_option
+from reflectd.corrections import accept as accepting
 from reflectd.corrections import drop_quotes, keep
 from reflectd.rules import describe_rules, remember, ruleset
-from reflectd.rules.remember import Remembered
+from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import Scope
 from reflectd.seeds import inbox
 from reflectd.sessions.context import Context
@@ -37,7 +38,7 @@ def _drop_old_quotes(_: object) -> None:
 
 
 def _tell(done: Remembered, as_json: bool) -> None:
-    common.report(as_json, _fields(done), *describe_rules.remembered(done))
+    common.report(as_json, _fields(done), *describe_moves.remembered(done))
 
 
 def _fields(done: Remembered) -> dict[str, object]:
@@ -78,7 +79,16 @@ def add(
     context = Context.here()
     if same_as:
         return _tell(remember.again(context, same_as, text), as_json)
-    done = remember.add(context, text, category, replace, scope=scope, paths=paths, force=force)
+    done = remember.add(
+        context,
+        text,
+        category,
+        replace,
+        scope=scope,
+        paths=paths,
+        force=force,
+        carry=follow_rule.save_with_checks,
+    )
     return _tell(done, as_json)
 
 
@@ -93,10 +103,10 @@ def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
     """
     context = Context.here()
     if seed_id is not None:
-        done = remember.accept(context, inbox.get(context.project, seed_id), scope=scope)
+        done = accepting.accept(context, inbox.get(context.project, seed_id), scope=scope)
         return _tell(done, as_json)
     kept = keep.last_proposals(context, scope)
-    lines = (line for done in kept for line in describe_rules.remembered(done))
+    lines = (line for done in kept for line in describe_moves.remembered(done))
     return common.report(as_json, [_fields(done) for done in kept], *lines)
 
 

@@ -37,11 +37,13 @@ def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: boo
     if not (scope or paths):
         raise click.UsageError("say where to, with --scope or --path")
     context = Context.here()
-    moved = remember.move(context, rule_id, scope, paths or None)
+    moved = remember.move(
+        context, rule_id, scope, paths or None, carry=follow_rule.save_with_checks
+    )
     rules = remember.rules_of(context)
     [fields] = describe_rules.fields(rules, [moved])
     fields["moved_checks"] = describe_moves.fields(describe_moves.last_of(rules, moved))
-    common.report(as_json, fields, *describe_rules.moved(rules, moved))
+    common.report(as_json, fields, *describe_moves.moved(rules, moved))
 
 
 @click.command()

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from reflectd.cli import common, waiting
+from reflectd.corrections import accept as accepting
 from reflectd.extraction import apply_findings
 from reflectd.extraction import extract as extracting
 from reflectd.extraction.apply_findings import Did
@@ -53,7 +54,7 @@ def _ask_about(context: Context, job: Job, proposals: list[Seed]) -> None:
             raise ReflectdError("nothing was written; the proposals wait in Ctrl-G") from None
         finally:
             common.note("")
-    for done in remember.accept_all(context, chosen):
+    for done in accepting.accept_all(context, chosen):
         for line in describe_rules.delivery(done.rules, done.rule):
             common.note(line)
     apply_findings.note_written(job, [proposal.title for proposal in chosen])

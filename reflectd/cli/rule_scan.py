@@ -7,12 +7,14 @@ from pathlib import Path
 import click
 
 from reflectd import hosts
+from reflectd.checks import describe_moves
 from reflectd.cli import common, waiting
+from reflectd.corrections import accept as accepting
 from reflectd.extraction import offer_memories
 from reflectd.extraction import scan as scanning
 from reflectd.extraction.scan import Surveyed
 from reflectd.hosts import transcripts
-from reflectd.rules import describe_rules, recur, remember
+from reflectd.rules import recur, remember
 from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
@@ -138,6 +140,6 @@ def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -
 
 def _settle(context: Context, proposal: Seed, *, ask: bool) -> None:
     if ask and click.confirm("Make it a rule?", err=True):
-        common.say("\n".join(describe_rules.remembered(remember.accept(context, proposal))))
+        common.say("\n".join(describe_moves.remembered(accepting.accept(context, proposal))))
     else:
         common.say(f"It waits in Ctrl-G, or: reflectd rule accept {proposal.id}")

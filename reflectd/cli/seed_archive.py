@@ -2,6 +2,7 @@
 
 import click
 
+from reflectd.checks import retire
 from reflectd.cli import common
 from reflectd.corrections import drop_quotes
 from reflectd.learnings import archive as archiving
@@ -36,7 +37,7 @@ def archive(
         common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
     done = archiving.archive_many(context, chosen, outcome)
     _tell_archived(context, done, outcome, as_json)
-    for rule in filter(None, (archiving.rule_to_retire(context, one) for one in done)):
+    for rule in filter(None, (retire.rule_to_retire(context, one) for one in done)):
         common.note(
             f"If a test or a linter enforces “{rule.text}” now, retire it: "
             f"reflectd rule forget {rule.id}"

@@ -15,6 +15,7 @@ from reflectd.seeds.card import FILTERS, ICONS, KINDS
 from reflectd.seeds.fields import Fields
 from reflectd.sessions import survey
 from reflectd.sessions.context import Context
+from reflectd.store import projects
 from reflectd.text import display
 
 kind_choice = click.Choice(KINDS, case_sensitive=False)
@@ -72,7 +73,7 @@ def _as_json(shown: list[Found], everywhere: bool) -> list[dict[str, object]]:
     fields = {project: Fields(project) for project in {one.project for one in shown}}
     return [
         fields[project].of_listed(card.id, freshness)
-        | ({"project": find_seeds.name_of(project)} if everywhere else {})
+        | ({"project": projects.name_of(project)} if everywhere else {})
         for project, card, freshness in shown
     ]
 
@@ -81,7 +82,7 @@ def _table(shown: list[Found], everywhere: bool) -> None:
     header = ["id", "", "kind", "planted", *(["project"] if everywhere else []), "title"]
     rows = []
     for project, card, freshness in shown:
-        name = [find_seeds.name_of(project)] if everywhere else []
+        name = [projects.name_of(project)] if everywhere else []
         rows.append(
             [card.id, ICONS[freshness], card.kind, display.age(card.age), *name, card.title]
         )

@@ -10,6 +10,7 @@ from reflectd.jobs.run_job import ask_about
 from reflectd.seeds import inbox, snapshot
 from reflectd.seeds.describe import describe, fields, fork_note
 from reflectd.sessions.context import Context
+from reflectd.store import projects
 from reflectd.system import files
 from reflectd.thinking import expand as expanding
 
@@ -22,7 +23,7 @@ def show(seed_id: str, as_json: bool) -> None:
     context = Context.here()
     project, one = find_seeds.get_anywhere(context.project, seed_id)
     if project != context.project:
-        common.note(f"This seed belongs to the project {find_seeds.name_of(project)}.")
+        common.note(f"This seed belongs to the project {projects.name_of(project)}.")
     if as_json:
         turns = snapshot.load(project, one.id).last(context.config.agents.context)
         common.emit(

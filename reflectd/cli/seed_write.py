@@ -14,6 +14,7 @@ from reflectd.seeds import anchors, plant
 from reflectd.seeds.describe import fields
 from reflectd.seeds.record import Lens, Seed
 from reflectd.sessions.context import Context
+from reflectd.store import projects
 from reflectd.system import files
 from reflectd.text import display
 
@@ -72,6 +73,6 @@ def edit(seed_id: str, as_json: bool, **given: str | None) -> None:
         editor = editors.own(context.config.menu.editor)[0]
         after = edit_seed.in_editor(project, before, editor.edit, common.is_no_secret)
     verb = "Unchanged" if after == before else "Changed"
-    where = "" if project == context.project else f" in {find_seeds.name_of(project)}"
+    where = "" if project == context.project else f" in {projects.name_of(project)}"
     said = f"{verb} {after.id}{where}: {display.line(after.title)}"
     common.report(as_json, fields(project, after, context.config), said)

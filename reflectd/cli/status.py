@@ -28,7 +28,7 @@ def status(as_json: bool) -> None:
     """Show the daemon, live sessions, seeds, jobs, rules, checks and spend."""
     pending: list[Job] = []
     try:
-        facts, pending = standing.of(Context.here())
+        facts, pending = standing.of_the_project(Context.here())
     except Excluded as error:
         here = {"enabled": False, "excluded": str(error), "project": os.getcwd(), "sessions": []}
         facts = standing.of_the_install()

@@ -15,10 +15,10 @@ from reflectd.cli import common
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.jobs import offers
-from reflectd.jobs.offers import Caller
 from reflectd.seeds import cards
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
+from reflectd.sessions.caller import Caller
 from reflectd.store import disk, projects
 from reflectd.system.errors import ReflectdError
 

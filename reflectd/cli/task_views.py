@@ -24,7 +24,7 @@ def fields(context: Context, task: Task) -> dict[str, object]:
 
 
 def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:
-    sums = summary.of(task, project_tasks)
+    sums = summary.summarise(task, project_tasks)
     shown = {
         "id",
         "title",
@@ -60,7 +60,7 @@ def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:
 
 
 def draw(task: Task) -> None:
-    sums = summary.of(task, [])
+    sums = summary.summarise(task, [])
     planned = f", of {task.estimate_minutes:g} estimated" if task.estimate_minutes else ""
     where = state(task) if task.finished else f"in {task.phase}"
     common.say(f"{display.line(task.title)} ({where})")

@@ -23,7 +23,7 @@ def highest(model: str) -> Price | None:
     return None
 
 
-def of(model: str) -> Price | None:
+def exact(model: str) -> Price | None:
     for name, (model_id, input_usd, output_usd) in _KNOWN.items():
         if model in (name, model_id):
             return Price(id=model_id, input=input_usd, output=output_usd)

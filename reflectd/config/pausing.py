@@ -22,7 +22,7 @@ class Pause(NamedTuple):
     """The user's own, or None where they want nothing at all."""
 
 
-def of(began: str, now_in: str) -> Pause | None:
+def for_session(began: str, now_in: str) -> Pause | None:
     """For a session. It stores nothing, and raises `Excluded` where the user wants nothing."""
     try:
         settings = loading.load_config()

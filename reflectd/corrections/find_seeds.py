@@ -8,6 +8,7 @@ from reflectd.hosts import spool
 from reflectd.seeds import cards
 from reflectd.seeds.card import Card
 from reflectd.sessions import survey
+from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 
@@ -43,7 +44,7 @@ def get_anywhere(here: Project, prefix: str) -> tuple[Project, "Seed"]:
     holders = [] if cards.has(here, prefix) else survey.with_the_others(here)
     holders = [project for project in holders if cards.has(project, prefix)] or [here]
     if len(holders) > 1:
-        names = " and ".join(map(name_of, holders))
+        names = " and ".join(map(projects.name_of, holders))
         raise ReflectdError(f"{names} each have a seed {prefix!r}; run this in one of them")
     return holders[0], inbox.get(holders[0], prefix)
 
@@ -57,11 +58,6 @@ def adopt_files(project: Project) -> list[str]:
     from reflectd.learnings import adoption
 
     return adoption.sync(project)
-
-
-def name_of(project: Project) -> str:
-    """An older release kept no project's place, but the id begins with its folder's name."""
-    return project.id.rpartition("-")[0] if project.root.name == project.id else project.root.name
 
 
 def _hours() -> tuple[float, float]:

@@ -1,17 +1,10 @@
 """The drafts that an import brought with its proposals. Each names its proposal's spelling."""
 
 from reflectd.checks import transfer
-from reflectd.checks.catalog import Check
 from reflectd.corrections import proposals
 from reflectd.rules.rule import Rule
 from reflectd.seeds.record import Seed
 from reflectd.store.projects import Project
-
-
-def is_waiting(project: Project, check: Check) -> bool:
-    """Whether its rule is only proposed so far."""
-    offered = proposals.load(project).offered.get(check.rule)
-    return offered is not None and proposals.if_waiting(project, offered.seed) is not None
 
 
 def tie(project: Project, proposal: Seed, rule: Rule) -> None:

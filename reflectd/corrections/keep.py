@@ -1,11 +1,11 @@
 """Keeping a proposed rule, or switching a drafted check on, at the user's word."""
 
-from reflectd.checks import shown
+from reflectd.checks import describe_moves, shown
 from reflectd.checks.catalog import Check
+from reflectd.corrections import accept as accepting
 from reflectd.corrections import keep_checks, offers, proposals
 from reflectd.corrections.offers import Offers
-from reflectd.rules import describe_rules, remember
-from reflectd.rules.remember import Remembered
+from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import SCOPES, Scope
 from reflectd.seeds import cards, inbox
 from reflectd.sessions.context import Context
@@ -23,7 +23,7 @@ def as_typed(context: Context, typed: str) -> list[str]:
     ids = [word.strip("[]") for word in words if word != scope]
     seed_ids, drafts = _named(context, ids) if ids else _shown_last(context)
     kept = _accept(context, seed_ids, scope)
-    lines = [line for done in kept for line in describe_rules.remembered(done)]
+    lines = [line for done in kept for line in describe_moves.remembered(done)]
     switched, left_off = keep_checks.switch_on(context, drafts, scope)
     if left_off:
         raise ReflectdError("\n".join([*lines, *switched, *left_off]))
@@ -105,7 +105,7 @@ def _accept(context: Context, seed_ids: list[str], scope: Scope | None) -> list[
     kept: list[Remembered] = []
     for one in seed_ids:
         try:
-            kept.append(remember.accept(context, inbox.get(context.project, one), scope=scope))
+            kept.append(accepting.accept(context, inbox.get(context.project, one), scope=scope))
         except ReflectdError as error:
             written = "".join(f"kept “{done.rule.text}”; " for done in kept)
             raise ReflectdError(f"{written}proposal {one} still waits: {error}") from None

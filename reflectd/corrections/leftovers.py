@@ -32,5 +32,5 @@ def _rests_on(theme: Theme, deleted: Collection[Offered]) -> bool:
     if not theme.sightings:
         return False
     first = theme.sightings[0]
-    words = (first.session, quote_marks.of(first.evidence))
+    words = (first.session, quote_marks.mark_of(first.evidence))
     return any((each.session, each.mark) == words for each in deleted)

@@ -28,11 +28,14 @@ class Offered(Model):
 
     @property
     def mark(self) -> str:
-        return self.said_mark or quote_marks.of(self.said)
+        return self.said_mark or quote_marks.mark_of(self.said)
 
     def shares(self, seed: Seed) -> bool:
         """Whether both rest on the same words in the same session."""
-        return self.session == seed.origin.session and self.mark == quote_marks.of(seed.said) != ""
+        return (
+            self.session == seed.origin.session
+            and self.mark == quote_marks.mark_of(seed.said) != ""
+        )
 
 
 class News(Model):
@@ -52,7 +55,7 @@ class Proposals(Record):
         self.offered[key] = Offered(
             seed=seed.id,
             text=seed.title,
-            said_mark=quote_marks.of(seed.said),
+            said_mark=quote_marks.mark_of(seed.said),
             session=origin.session,
             source=origin.source,
         )

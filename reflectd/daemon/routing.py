@@ -43,7 +43,7 @@ class Router:
             return None
         began = hook_call.began_in(event)
         try:
-            pause = pausing.of(began, event.cwd)
+            pause = pausing.for_session(began, event.cwd)
         except opting_out.Excluded as error:
             return _decline(event, send, f"is kept out: {error}")
         if name == "call":

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from reflectd.config.loading import load_config
 from reflectd.daemon import ending
 from reflectd.daemon.ending import Cut
+from reflectd.daemon.job_kinds import kind_of
 from reflectd.jobs import budget, launch
-from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job, Outcome
 from reflectd.store import notices, records
 from reflectd.system.errors import ReflectdError

@@ -9,10 +9,10 @@ from reflectd import hosts
 from reflectd.config import raw
 from reflectd.config.loading import load_config
 from reflectd.daemon.ending import Cut
+from reflectd.daemon.job_kinds import kind_of
 from reflectd.daemon.runner import Env as Env
 from reflectd.daemon.runner import Runner
 from reflectd.jobs import launch, record
-from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Input, Job
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError

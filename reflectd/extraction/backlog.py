@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, Field
 
-from reflectd.jobs.offers import Caller
+from reflectd.sessions.caller import Caller
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.store.records import Record

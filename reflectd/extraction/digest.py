@@ -37,7 +37,7 @@ class _Line(NamedTuple):
     role: int
 
 
-def of(entries: Iterable[Entry]) -> Digest:
+def digest_of(entries: Iterable[Entry]) -> Digest:
     said: list[str] = []
     lines: list[_Line] = []
     said_at, last = [], None

@@ -65,7 +65,7 @@ def prepare(
 ) -> tuple[Job, Input] | None:
     """None where the user typed nothing after `offset`."""
     reader = transcripts.reader(path, offset, since=since)
-    told = digest.of(excluded_work.withheld(reader))
+    told = digest.digest_of(excluded_work.withheld(reader))
     if not told.said:
         return None
     settings, session = context.config.rules, session or transcripts.session_of(path)
@@ -130,7 +130,7 @@ def is_on(project: Project, cwd: str) -> bool:
 
 
 KIND = Kind(
-    __name__,
+    "extract",
     "extractor",
     "extraction",
     "Reading",

@@ -173,4 +173,4 @@ def _propose(project: Project, theme: Theme) -> Seed | None:
     return seed
 
 
-KIND = extract.KIND._replace(module=__name__, finish=finish)
+KIND = extract.KIND._replace(action="scan", finish=finish)

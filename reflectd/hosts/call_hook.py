@@ -52,7 +52,9 @@ def is_in_place(host: Host, project: Project | None, env: Mapping[str, str] = os
 
 def put_in(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
     """For all of the project's worktrees. Returns whether the hook is new in any file."""
-    trees = [project._replace(root=w.root) for w in worktrees.of(project.root)] if project else []
+    trees = (
+        [project._replace(root=w.root) for w in worktrees.listed(project.root)] if project else []
+    )
     owner, is_new = _owner(project), False
     with CallHooks.editing(_receipt(host)) as placed:
         _follow_move(placed, owner, file(host, project, env))

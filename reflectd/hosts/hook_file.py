@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from pydantic import Field
 
 from reflectd.store import records
 from reflectd.store.records import Model
-from reflectd.system import files
+from reflectd.system import files, git
 from reflectd.system.errors import ReflectdError
 from reflectd.text import jsonedit, jsonread
 
@@ -81,22 +80,22 @@ class HookFile(Model):
         root, name = path.parents[1], f"{path.parent.name}/{path.name}"
         if not (root / ".git").exists():
             return
-        tracked = _git(root, "ls-files", "-z", "--", path.parent.name).stdout.split("\0")
+        tracked = git.tracked(root, path.parent.name)
         # A tracked link would let a clone choose where this writes.
         if known := next((each for each in (name, path.parent.name) if each in tracked), None):
             raise ReflectdError(
                 f"git tracks {known}, and the hook that enforces checks is yours alone; "
                 f"run `git rm --cached {known}` in {root} and try again"
             )
-        if _git(root, "check-ignore", "-q", "--", name).returncode == 1:
-            text = files.read_exact(exclude := _exclude_file(root))
+        if git.would_add(root, name):
+            text = files.read_exact(exclude := git.exclude_file(root))
             self.excluded = "\n" * (text[-1:] not in "\n") + f"/{name}\n"
             files.write(exclude, text + self.excluded, 0o666)
 
     def _show_to_git(self) -> None:
         root = Path(self.path).parents[1]
         if self.excluded and (root / ".git").exists():
-            text = files.read_exact(exclude := _exclude_file(root))
+            text = files.read_exact(exclude := git.exclude_file(root))
             line = rf"(?m)^{re.escape(self.excluded.strip())}\n"
             is_last = text.endswith(self.excluded)
             after = text.removesuffix(self.excluded) if is_last else re.sub(line, "", text, count=1)
@@ -124,12 +123,3 @@ def _without_ours(text: str, path: Path, script: Path) -> str:
             text = jsonedit.pull(text, _ENTRIES, entry)
             text = jsonedit.push(text, _ENTRIES, entry | {"hooks": theirs}) if theirs else text
     return text
-
-
-def _exclude_file(root: Path) -> Path:
-    return root / _git(root, "rev-parse", "--git-path", "info/exclude").stdout.rstrip("\n")
-
-
-def _git(root: Path, *arguments: str) -> "subprocess.CompletedProcess[str]":
-    command = ["git", "-C", str(root), *arguments]
-    return subprocess.run(command, capture_output=True, text=True, errors="surrogateescape")

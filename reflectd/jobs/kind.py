@@ -1,20 +1,16 @@
-"""All that differs between kinds of job.
-
-A kind is a module in actions/ that has a `KIND`, and a function that submits a job made from it.
-"""
+"""All that differs between kinds of job. daemon/job_kinds.py lists them."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from reflectd.hosts import editor
 from reflectd.jobs.record import Job
 
 
 class Kind(NamedTuple):
-    module: str
-    """Its `__name__`."""
+    action: str
+    """The name by which a job's record knows its kind."""
     agent: str
     """The name of its prompt in agents/."""
     noun: str
@@ -25,8 +21,3 @@ class Kind(NamedTuple):
     """Puts the result into the user's prompt. None for an agent that has no window either."""
     is_wanted: Callable[[Job], bool] = lambda _: True
     """Asked as a background job is about to start."""
-
-
-def kind_of(job: Job) -> Kind:
-    feature = "thinking" if job.for_prompt else "extraction"
-    return cast(Kind, import_module(f"reflectd.{feature}.{job.action}").KIND)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reflectd import hosts
+from reflectd.sessions.caller import Caller
 from reflectd.store import formats
 from reflectd.store.projects import Project
 from reflectd.system import paths, processes
@@ -18,14 +18,6 @@ DEFAULTS: dict[str, Any] = {
     "watched": True,
     "collected": False,
 }
-
-
-class Caller(NamedTuple):
-    """Who asks for a job: a session, or with neither a session nor a pid a shell."""
-
-    session: str = ""
-    client_pid: int | None = None
-    host: str = hosts.DEFAULT.name
 
 
 class Offer(NamedTuple):

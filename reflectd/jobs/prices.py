@@ -14,10 +14,10 @@ _SHORT_ANSWER_TOKENS = 1500
 _API_OVERHEAD_TOKENS = 1500
 
 
-def of(job: Job, env: Env, config: Config) -> Price | None:
+def for_job(job: Job, env: Env, config: Config) -> Price | None:
     """The user's own price wins over the list price."""
     if job.backend == "api":
-        listed = list_prices.of(job.model)
+        listed = list_prices.exact(job.model)
     else:
         listed = hosts.named(job.host).agents.price(job.model, env, Path(job.cwd))
     for name, price in config.models.items():

@@ -41,9 +41,10 @@ class Excerpt(Model):
 class Job(Record):
     id: str = Field(default_factory=lambda: os.urandom(4).hex(), pattern=r"^[0-9a-f]+$")
     action: str = Field(pattern=r"^[a-z_]+$")
-    """The module that has its kind: see kind.py."""
+    """The name of its kind."""
     agent: str
     noun: str
+    doing: str = "Working"
     for_prompt: bool
     """Its result is text for the user's prompt."""
     title: str

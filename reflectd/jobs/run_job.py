@@ -16,9 +16,10 @@ from reflectd.system import daemon_client
 def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
     host, caller = _host(context), context.caller
     job = Job(
-        action=kind.module.rpartition(".")[2],
+        action=kind.action,
         agent=kind.agent,
         noun=kind.noun,
+        doing=kind.doing,
         for_prompt=kind.land is not None,
         project_id=context.project.id,
         root=str(context.project.root),
@@ -34,7 +35,7 @@ def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
     )
     if job.mode == "interactive":
         job.result_file = str(record.results() / job.id / "result.md")
-    job.price = prices.of(job, context.env, context.config)
+    job.price = prices.for_job(job, context.env, context.config)
     return job
 
 

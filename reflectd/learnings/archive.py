@@ -3,10 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from reflectd.checks import catalog
 from reflectd.learnings import adoption, learning_files
-from reflectd.rules import ruleset
-from reflectd.rules.rule import Rule
 from reflectd.seeds import cards, inbox
 from reflectd.seeds.card import GROUPS
 from reflectd.seeds.record import Seed
@@ -55,16 +52,3 @@ def restore(context: Context, ids: Sequence[str]) -> list[Seed]:
         for seed in seeds:
             inbox.restore(seed)
     return seeds
-
-
-def rule_to_retire(context: Context, seed: Seed) -> Rule | None:
-    """The rule that this seed wanted enforced, if a test or a linter may have taken its place.
-
-    A check of reflectd's own needs its rule.
-    """
-    if seed.kind != "observation" or not seed.rule:
-        return None
-    rule = ruleset.read(context.project, context.config, strict=False).find(seed.rule)
-    if not rule or rule.by_hand:
-        return None
-    return None if any(c.rule == rule.id for c in catalog.listed(context.project)) else rule

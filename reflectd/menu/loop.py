@@ -6,12 +6,12 @@ from pathlib import Path
 
 from reflectd.config import opting_out
 from reflectd.hosts import Host
-from reflectd.jobs.offers import Caller
 from reflectd.menu import editors, first_page, keys, terminal
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
 from reflectd.menu.server import Server
 from reflectd.menu.state import MenuState
+from reflectd.sessions.caller import Caller
 from reflectd.store import projects
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError

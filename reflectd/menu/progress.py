@@ -12,7 +12,6 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from reflectd.jobs import run_job, window
-from reflectd.jobs.kind import kind_of
 from reflectd.jobs.record import Job
 from reflectd.menu import terminal
 from reflectd.store import records
@@ -98,7 +97,7 @@ def _screen(job: Job, spinner: Spinner, note: str, columns: int) -> Padding:
     seconds = int(job.seconds_run)
     if job.state == "queued":
         seconds = int((records.now() - job.created).total_seconds())
-    title = Text(f"{kind_of(job).doing}: {job.title}", "bold")
+    title = Text(f"{job.doing}: {job.title}", "bold")
     title.truncate(columns - 4, overflow="ellipsis")
     spinner.update(text=title)
     keys = "b background · esc cancel"

@@ -4,11 +4,12 @@ from functools import partial
 
 from rich.text import Text
 
+from reflectd.checks import describe_moves
+from reflectd.corrections import accept as accepting
 from reflectd.menu import keys, rules, secrets, seeds
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
-from reflectd.rules import describe_rules, remember
 from reflectd.seeds.describe import describe
 from reflectd.seeds.record import Seed
 from reflectd.system import scratch
@@ -40,6 +41,6 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
 def _accept(
     menu: MenuState, picker: Picker, proposal: Seed, text: str = "", scope: str | None = None
 ) -> str:
-    accept = partial(remember.accept, menu.context(), proposal, text, scope)
+    accept = partial(accepting.accept, menu.context(), proposal, text, scope)
     done = cleared.asking(accept, secrets.asker(picker))
-    return "\n".join(describe_rules.remembered(done))
+    return "\n".join(describe_moves.remembered(done))

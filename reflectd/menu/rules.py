@@ -3,6 +3,7 @@
 from functools import partial
 
 from reflectd import hosts
+from reflectd.checks import describe_moves, follow_rule
 from reflectd.menu import checks, keys, secrets
 from reflectd.menu.page import Choice, Page, Row, dim
 from reflectd.menu.picker import Picker
@@ -70,8 +71,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
                     rule = cleared.asking(reword, secrets.asker(picker))
                     lines = [f"Changed {rule.id} in {rules.shown(rule.file)}."]
         case keys.OTHER if scope := ask_scope(picker, rule.text, rule.scope):
-            rule = remember.move(context, rule.id, scope)
-            lines = describe_rules.moved(remember.rules_of(context), rule)
+            rule = remember.move(context, rule.id, scope, carry=follow_rule.save_with_checks)
+            lines = describe_moves.moved(remember.rules_of(context), rule)
         case keys.DELETE | keys.ARCHIVE if picker.confirm(f"Forget “{rule.text}”?", "Forget it"):
             remember.forget(context, rule.id)
             lines = describe_rules.forgotten(remember.rules_of(context), rule)

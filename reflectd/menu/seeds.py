@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from reflectd.checks import retire
 from reflectd.corrections import drop_quotes, find_seeds
 from reflectd.learnings import archive, edit_seed
 from reflectd.menu import jobs, keys, secrets
@@ -15,6 +16,7 @@ from reflectd.seeds.card import FILTERS
 from reflectd.seeds.describe import describe, fork_note
 from reflectd.seeds.record import Seed
 from reflectd.sessions import survey
+from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.text import display
 from reflectd.thinking import expand
@@ -28,7 +30,7 @@ def page(menu: MenuState) -> Page:
     def row(found: find_seeds.Found, *, whole: bool = False) -> Row:
         elsewhere = "" if found.project == menu.project else found.project.id
         key, label = seed_row(found.card, found.freshness, elsewhere, whole=whole)
-        return key, f"\x1b[36m{display.line(find_seeds.name_of(found.project), 24)}\x1b[0m {label}"
+        return key, f"\x1b[36m{display.line(projects.name_of(found.project), 24)}\x1b[0m {label}"
 
     rows = [row(found) for found in every if found.freshness in wanted]
     return Page(
@@ -91,7 +93,7 @@ def _host(menu: MenuState) -> str:
 
 
 def _retired_its_rule(menu: MenuState, picker: Picker, seed: Seed) -> bool:
-    rule = archive.rule_to_retire(menu.context(), seed)
+    rule = retire.rule_to_retire(menu.context(), seed)
     question = f"If a test or a linter enforces it now, retire “{rule and rule.text}”?"
     if rule and picker.confirm(question, "Retire it"):
         remember.forget(menu.context(), rule.id)

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reflectd.jobs.offers import Caller
 from reflectd.menu import editors
 from reflectd.menu.page import Page
+from reflectd.sessions.caller import Caller
 from reflectd.store.projects import Project
 
 if TYPE_CHECKING:

@@ -1,9 +1,7 @@
 """The rules in a report: kept, recurring, and left behind by the code."""
 
 import fnmatch
-import os
 import re
-import subprocess
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
@@ -13,6 +11,7 @@ from reflectd.report.record import Report, RuleCount
 from reflectd.rules import describe_rules, ruleset
 from reflectd.rules.rule import Rule
 from reflectd.store.projects import Project
+from reflectd.system import git
 from reflectd.text import named_paths
 
 
@@ -52,8 +51,7 @@ def _missing_files(project: Project, rules: list[Rule]) -> list[list[str]]:
         return [[] for _ in rules]
     missing = named_paths.missing_in_each([rule.text for rule in rules], project.root)
     if any(rule.paths for rule in rules) and (project.root / ".git").exists():
-        command = ["git", "-C", str(project.root), "ls-files", "-z", "-co", "--exclude-standard"]
-        listed = os.fsdecode(subprocess.run(command, capture_output=True).stdout).split("\0")
+        listed = git.files(project.root)
         for rule, paths in zip(rules, missing, strict=True):
             if rule.paths and not any(map(_may_match(rule.paths), listed)):
                 paths += rule.paths

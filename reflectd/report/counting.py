@@ -19,7 +19,7 @@ from reflectd.text import failures
 _AFTER_A_NUDGE = timedelta(hours=1)
 
 
-def of(projects: list[Project], days: int) -> Report:
+def count(projects: list[Project], days: int) -> Report:
     report = Report(days, [p.root.name for p in projects], defaultdict(lambda: Series(days)))
     for project in projects:
         try:

@@ -9,7 +9,7 @@ from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.config import opting_out
 from reflectd.hosts import call_hook
-from reflectd.jobs.offers import Caller
+from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.system import paths
@@ -28,7 +28,7 @@ def problems(project: Project) -> list[str]:
             found += describe_checks.flags(check, standings[check.id])
         try:
             if check.approved:
-                compiled.of(check.approved)
+                compiled.compile_check(check.approved)
         except Refused as error:
             found.append(f"the approved copy of the check {check.id} is not enforced: {error}")
     return [*found, *unhooked(project, on), *_unjudged(project)]

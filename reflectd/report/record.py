@@ -83,6 +83,6 @@ class Report:
 
 def _skill_characters() -> int:
     """A client lists the skills that a model may start by itself."""
-    heads = (front_matter.of(text) for text in skills.rendered().values())
+    heads = (front_matter.head_of(text) for text in skills.rendered().values())
     listed = (head for head in heads if "disable-model-invocation: true" not in head)
     return sum(len(line) for head in listed for line in re.findall("(?m)^description: (.*)", head))

@@ -39,7 +39,7 @@ def of_the_install() -> dict[str, Any]:
     }
 
 
-def of(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
+def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
     """With the jobs that are unfinished or wait to be collected."""
     facts, project, settings = of_the_install(), context.project, context.config
     known = jobs.listed(project)

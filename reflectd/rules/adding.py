@@ -1,20 +1,22 @@
 """What asking for a rule comes to: a new one, a replacement, a move or a recurrence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import follow_rule
 from reflectd.rules import gate, other_projects, sameness, section
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Recurrence
 from reflectd.rules.moved_check import MovedCheck
 from reflectd.rules.recur import recur
-from reflectd.rules.rule import Rule, scope_named
+from reflectd.rules.rule import Rule, Scope, scope_named
 from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds.record import Seed
 from reflectd.text.redact import redact
+
+Carry = Callable[[Editor, Rule, Scope], list[Path]]
+"""Saves a change that takes a rule to another scope, with its checks. Returns emptied folders."""
 
 
 class Remembered(NamedTuple):
@@ -117,10 +119,10 @@ def as_saved(rules: RuleSet, rule: Rule) -> Rule:
     return next((r for r in rules.rules if (r.id, r.file) == (rule.id, rule.file)), rule)
 
 
-def save(done: Remembered) -> list[Path]:
-    """The checks follow a rule that has another scope now, or whose successor has."""
-    rules, left = done.rules, done.left
+def save(done: Remembered, carry: Carry) -> list[Path]:
+    """What belongs to a rule follows it, or its successor, into another scope."""
+    left = done.left
     if left and left.scope != done.rule.scope:
-        return follow_rule.save_with_checks(rules, left, done.rule.scope)
-    rules.save()
+        return carry(done.rules, left, done.rule.scope)
+    done.rules.save()
     return []

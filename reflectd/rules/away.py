@@ -9,7 +9,7 @@ from reflectd.rules.sources import Sources
 from reflectd.store.worktrees import Worktree
 
 
-def of(
+def held_elsewhere(
     ledgers: Ledgers, sources: Sources, others: list[Worktree], present: set[str], broken: set[str]
 ) -> Iterator[Rule]:
     """While a rule's worktree stands, its file is the truth. After that, the ledger's copy is."""

@@ -1,17 +1,14 @@
 """What git knows of a rules file and its lines."""
 
-import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
 from reflectd.rules import sameness, section
 from reflectd.rules.ledger import History
-
-_SECONDS = 5
-_PATCHES = ("log", "--full-history", "--format=", "-U0", "--no-color", "--no-show-signature")
-_RUN_NOTHING = ("--no-ext-diff", "--no-textconv")
+from reflectd.system import git
 
 Edits = dict[str, list[tuple[str, str]]]
 """By a rule's date: "+" or "-", and its first line. The newest first."""
@@ -38,7 +35,7 @@ class Commits:
 
     @cached_property
     def _elsewhere(self) -> Edits:
-        stashes = _git(self._root, "stash", "list", "--format=%H").split()
+        stashes = git.stashes(self._root)
         stashed = self._edits("--no-walk", "-m", "--first-parent", *stashes) if stashes else {}
         edits = self._edits("--branches", *stashes, "--not", "HEAD")
         return {day: stashed.get(day, []) + edits.get(day, []) for day in {*stashed, *edits}}
@@ -49,7 +46,7 @@ class Commits:
         except (ValueError, OverflowError):
             since = []
         edits: Edits = {}
-        patches = _git(self._root, *_PATCHES, *_RUN_NOTHING, *since, *revisions, "--", *self._files)
+        patches = git.patches(self._root, [*since, *revisions], self._files)
         for line in patches.splitlines():
             if line.startswith(("+", "-")) and (match := section.DATED.match(line[1:])):
                 edits.setdefault(match[1], []).append((line[0], sameness.normalise(match[2])))
@@ -58,22 +55,22 @@ class Commits:
 
 def written_at(file: Path, line: int) -> datetime:
     """The latest moment at which a line can have been written."""
-    saved = file.stat().st_mtime
-    blame = _git(file.parent, "blame", "--no-textconv", "-p", f"-L{line},{line}", "--", file.name)
-    times = [int(row.split()[1]) for row in blame.splitlines() if row.startswith("author-time ")]
-    return datetime.fromtimestamp(min([saved, *times]), UTC)
+    moment = file.stat().st_mtime
+    with suppress(git.Unanswered):
+        moment = min(moment, git.authored_at(file, line) or moment)
+    return datetime.fromtimestamp(moment, UTC)
 
 
 def is_ignored(file: Path) -> bool:
-    return bool(
-        _git(file.parent, "ls-files", "--others", "--ignored", "--exclude-standard", file.name)
-    )
+    try:
+        return git.is_ignored(file)
+    except git.Unanswered:
+        return False
 
 
 def folders_with(root: Path, names: Iterable[str]) -> set[Path]:
     globs = [f":(glob)**/{name}" for name in names]
-    found = _git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *globs)
-    return {(root / name).parent for name in found.split("\0") if name}
+    return {(root / name).parent for name in git.files(root, *globs)}
 
 
 def _signs(edits: Edits, history: History) -> list[str]:
@@ -83,15 +80,3 @@ def _signs(edits: Edits, history: History) -> list[str]:
 
 def _is_relative(file: str) -> bool:
     return bool(file) and not file.startswith("/")
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    """Empty outside a repository."""
-    command = ["git", "--noglob-pathspecs", "-C", str(folder), *arguments]
-    try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return done.stdout.decode(errors="replace")

@@ -3,10 +3,9 @@
 import shlex
 from collections.abc import Sequence
 
-from reflectd.checks import describe_moves
 from reflectd.hosts.setup import invocation
 from reflectd.rules import commits, hazards, other_projects, placing, reach, sameness
-from reflectd.rules.remember import Remembered
+from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds.record import Seed
@@ -19,7 +18,7 @@ _HOLDS = {
 }
 
 
-def remembered(done: Remembered) -> list[str]:
+def remembered(done: Remembered, about_checks: list[str]) -> list[str]:
     rules, rule = done.rules, done.rule
     if done.is_new:
         lines = [f"Added {rule.id} to {rules.shown(rule.file)}, under {rule.category}."]
@@ -36,9 +35,7 @@ def remembered(done: Remembered) -> list[str]:
         lines.append("reflectd never edits such a line, so change or remove it yourself.")
     elif done.replaced:
         lines.append(f"It replaces: {done.replaced.text}")
-    lines += describe_moves.lines(rules, done.moved_checks)
-    if done.is_new and rule.scope != "project":
-        lines += describe_moves.left_with_the_team(rules, rule)
+    lines += about_checks
     if done.asked and not rule.by_hand:
         globs = done.asked.paths or ["**"] * bool(rule.paths)
         paths = "".join(f" --path {shlex.quote(glob)}" for glob in globs)
@@ -74,9 +71,9 @@ def offered(rules: RuleSet, proposal: Seed) -> str:
     return "\n".join([*lines, f"  For {rules.shown(file)}"])
 
 
-def moved(rules: RuleSet, rule: Rule) -> list[str]:
+def moved(rules: RuleSet, rule: Rule, about_checks: list[str]) -> list[str]:
     lines = [f"{rule.id} is now in {rules.shown(rule.file)}.", *delivery(rules, rule)]
-    lines += describe_moves.lines(rules, describe_moves.last_of(rules, rule))
+    lines += about_checks
     if rule.scope == "user" and (others := other_projects.with_rule(rule, rules.project)):
         lines.append(f"The copy in {', '.join(others)} was left alone, since a team may need it.")
         lines.append("  To drop it, see `reflectd rule list` there.")
@@ -101,7 +98,7 @@ def delivery(rules: RuleSet, rule: Rule) -> list[str]:
     lines = [] if rule.by_hand else [_HOLDS[rule.scope]]
     if rule.paths:
         lines.append(f"It applies to {', '.join(rule.paths)}.")
-    for way in reach.of(rules, rule):
+    for way in reach.ways_of(rules, rule):
         if way.way == "none":
             lines.append(f"⚠ {way.host.title} does not get it: {way.why}.")
         elif way.way == "note" and way.cause != "private":
@@ -111,7 +108,7 @@ def delivery(rules: RuleSet, rule: Rule) -> list[str]:
 
 def heading(rules: RuleSet, rule: Rule) -> str:
     """What it shares with its neighbours in a list."""
-    about, ways = [str(rule.scope)], reach.of(rules, rule)
+    about, ways = [str(rule.scope)], reach.ways_of(rules, rule)
     if rule.paths:
         about.append(f"for {', '.join(rule.paths)}")
     if rule.by_hand:
@@ -140,7 +137,7 @@ def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
             remarks.append(f"⚠ replaced by {replaced[spelling]}, which is not merged here yet")
         if rule.is_orphan:
             remarks.append(f"(to write it here: reflectd rule move {rule.id} --scope project)")
-        for way in () if rule.by_hand else reach.of(rules, rule):
+        for way in () if rule.by_hand else reach.ways_of(rules, rule):
             if way.way == "none":
                 remarks.append(f"⚠ not sent to {way.host.title}: {way.why}")
             elif way.cause == "cut":
@@ -154,7 +151,7 @@ def fields(rules: RuleSet, listed: Sequence[Rule]) -> list[dict[str, object]]:
     missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
     found: list[dict[str, object]] = []
     for rule, gone in zip(listed, missing, strict=True):
-        history, ways = rules.history(rule), reach.of(rules, rule)
+        history, ways = rules.history(rule), reach.ways_of(rules, rule)
         shown = {"date", "session", "evidence"}
         found.append(
             {

@@ -14,10 +14,10 @@ _LONGEST = 1000
 _WORDS = re.compile(rf"[^\W\d_]\S{{0,200}}+\s++\S|[{sameness.UNSPACED}]{{3}}")
 
 
-def of(file: Loaded, skipped: set[str]) -> Iterator[Rule]:
+def instructions_in(file: Loaded, skipped: set[str]) -> Iterator[Rule]:
     """`skipped` holds the spellings of the dated rules, which are listed as such."""
-    head = front_matter.of(file.text)
-    page = markdown.of("\n" * head.count("\n") + file.text[len(head) :])
+    head = front_matter.head_of(file.text)
+    page = markdown.outline("\n" * head.count("\n") + file.text[len(head) :])
     dated = [item for item in section.items(file.text) if item.spelling in skipped]
     taken = {number for item in dated for number in item.lines}
     for number, raw in _statements(page, taken):

@@ -41,7 +41,7 @@ def managed_blocks(page: Outline) -> list[range]:
 
 
 def managed_lines(text: str) -> set[int]:
-    blocks = managed_blocks(markdown.of(text)) if "<!--" in text else []
+    blocks = managed_blocks(markdown.outline(text)) if "<!--" in text else []
     return {number for block in blocks for number in block}
 
 
@@ -60,7 +60,7 @@ def conflict_line(text: str) -> int:
     """Where a merge left its first marker, from 1. An example in a code fence is none."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return 0
-    page = markdown.of(text)
+    page = markdown.outline(text)
     is_marker = re.compile(r"\ufeff?(?:<{7}|>{7})(?:\s|$)").match
     marked = (n for n, line in enumerate(page.lines) if is_marker(line) and n not in page.literal)
     return next(marked, -1) + 1
@@ -69,7 +69,7 @@ def conflict_line(text: str) -> int:
 def says_it_is_generated(text: str) -> bool:
     if not re.search(r"(?i)generated|do not (?:edit|modify)", text):
         return False
-    page, managed = markdown.of(text), managed_lines(text)
+    page, managed = markdown.outline(text), managed_lines(text)
     own = [n for n, line in enumerate(page.lines) if line.strip() and n not in managed]
     edges = {*own[:_HEADER_LINES], *own[-2:]} - page.items.keys()
     return any(_GENERATED.search(page.lines[number]) for number in edges)

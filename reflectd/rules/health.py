@@ -39,7 +39,7 @@ def unsent(rules: RuleSet) -> list[str]:
     found = []
     missed: dict[Reach, list[Rule]] = {}
     for rule in rules.rules:
-        for way in reach.of(rules, rule):
+        for way in reach.ways_of(rules, rule):
             if way.obstacle in ("full", "not installed"):
                 missed.setdefault(way, []).append(rule)
     for way, each in missed.items():
@@ -67,7 +67,7 @@ def summary(rules: RuleSet) -> list[str]:
     """One line for each host: how the rules get there, and how full its note is."""
     lines = []
     for number, host in enumerate(rules.sources.hosts):
-        ways = [reach.of(rules, rule)[number] for rule in rules.rules]
+        ways = [reach.ways_of(rules, rule)[number] for rule in rules.rules]
         counts = Counter(way.way for way in ways)
         told = f"{host.title} gets {display.count(counts['file'], 'rule')} from files"
         if counts["note"]:

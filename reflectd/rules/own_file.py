@@ -40,7 +40,7 @@ def is_own(path: Path) -> bool:
 
 def statements(text: str) -> list[Statement]:
     """People write one a line, so this goes by lines where Markdown would join them."""
-    lines = markdown.of(text).lines
+    lines = markdown.outline(text).lines
     found: list[Statement] = []
     heading, indent = "", None
     for number, is_code in _written(text, lines):
@@ -68,7 +68,7 @@ def statements(text: str) -> list[Statement]:
 
 def _written(text: str, lines: list[str]) -> Iterator[tuple[int, bool]]:
     """The lines but for front matter and comments, each with whether it is fenced code."""
-    head = front_matter.of(text)
+    head = front_matter.head_of(text)
     fence, in_comment = "", False
     for number in range(head.count("\n") + 1 if head else 0, len(lines)):
         plain = lines[number].lstrip("\ufeff").strip()

@@ -64,7 +64,7 @@ class _Plan(NamedTuple):
 _plans = WeakKeyDictionary[RuleSet, dict[Host, _Plan]]()
 
 
-def of(rules: RuleSet, rule: Rule) -> list[Reach]:
+def ways_of(rules: RuleSet, rule: Rule) -> list[Reach]:
     """For a rule as it is saved: not from inside `changes.editing`."""
     found = []
     for host in rules.sources.hosts:
@@ -84,7 +84,7 @@ def of(rules: RuleSet, rule: Rule) -> list[Reach]:
 
 
 def loads(rules: RuleSet, rule: Rule) -> bool:
-    ways = [reach.way != "none" for reach in of(rules, rule)]
+    ways = [reach.way != "none" for reach in ways_of(rules, rule)]
     return any(ways) if rule.by_hand else all(ways)
 
 

@@ -5,19 +5,15 @@ from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
 
-from reflectd.checks import follow_rule, switching
-from reflectd.corrections import drop_quotes, imported_checks
-from reflectd.learnings import archive
 from reflectd.rules import adding, changes, gate, ledger, ruleset, section
-from reflectd.rules.adding import Remembered as Remembered
+from reflectd.rules.adding import Carry, Remembered
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Recurrence
-from reflectd.rules.recur import evidence as evidence
-from reflectd.rules.recur import recur as recur
+from reflectd.rules.recur import recur
 from reflectd.rules.rule import Rule, scope_named
 from reflectd.rules.ruleset import RuleSet
-from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 from reflectd.text.redact import redact
@@ -34,80 +30,43 @@ def add(
     replace: str = "",
     session: str = "",
     *,
+    carry: Carry,
     scope: str | None = None,
     paths: Sequence[str] = (),
     force: bool = False,
     said: str = "",
 ) -> Remembered:
     """A rule that replaces another takes its category, scope and paths, unless they are given."""
-    with _editing(context) as rules:
+    with editing(context) as rules:
         old = rules.get(replace) if replace else None
         wanted = adding.wanted_rule(rules.admitted(text, force), category, scope, paths, old)
         done = adding.add(
-            rules, wanted, old, session or _session(context), said, names_scope=bool(scope)
+            rules, wanted, old, session or session_of(context), said, names_scope=bool(scope)
         )
-        emptied = adding.save(done)
-    switching.remove_if_empty(emptied)
+        emptied = adding.save(done, carry)
+    files.remove_if_empty(emptied)
     return adding.with_neighbours(done)
 
 
-def accept(
-    context: Context, proposal: Seed, text: str = "", scope: str | None = None
-) -> Remembered:
-    """Writes a proposal's rule, as it stands or as the user reworded it."""
-    with _editing(context) as rules:
-        done = _accept(context, rules, proposal, text, scope)
-        emptied = adding.save(done)
-        _settle(context, proposal, done)
-    switching.remove_if_empty(emptied)
-    return adding.with_neighbours(done)
-
-
-def accept_all(context: Context, proposals: Sequence[Seed]) -> list[Remembered]:
-    """As one step for undo. For proposals that give no rule another scope."""
-    with _editing(context) as rules:
-        accepted = [_accept(context, rules, proposal, "", None) for proposal in proposals]
-        rules.save()
-        for proposal, done in zip(proposals, accepted, strict=True):
-            _settle(context, proposal, done)
-    return [adding.with_neighbours(done) for done in accepted]
-
-
-def _accept(
-    context: Context, rules: Editor, proposal: Seed, text: str, scope: str | None
-) -> Remembered:
-    if proposal.kind != "proposal":
-        raise ReflectdError(
-            f"seed {proposal.id} is no proposal; write a rule with `reflectd rule add`"
-        )
-    old = rules.find(proposal.rule) if proposal.rule else None
-    scope = scope or (None if proposal.scope == "project" else proposal.scope)
-    is_a_rule_elsewhere = proposal.origin.source == "import" and not text
-    text = rules.admitted(text or proposal.title, force=is_a_rule_elsewhere)
-    wanted = adding.wanted_rule(text, proposal.category, scope, proposal.paths, old)
-    session = proposal.origin.session or _session(context)
-    return adding.add(
-        rules, wanted, old, session, proposal.said, names_scope=bool(scope), is_correction=False
-    )
-
-
-def _settle(context: Context, proposal: Seed, done: Remembered) -> None:
-    """Only once its rule is saved, so that a kill cannot lose both."""
-    archive.archive(context, proposal.id, drop_quotes.ACCEPTED_AS + done.rule.id)
-    imported_checks.tie(context.project, proposal, done.rule)
+def add_plain(context: Context, text: str) -> Rule:
+    """A project rule that replaces none, so no check has to follow it."""
+    with editing(context) as rules:
+        wanted = adding.wanted_rule(rules.admitted(text), "", None, (), None)
+        done = adding.add(rules, wanted, None, session_of(context), "", names_scope=False)
+    return done.rule
 
 
 def again(context: Context, rule_id: str, evidence: str) -> Remembered:
     """The user has had to make this correction once more, in other words."""
-    with _editing(context) as rules:
+    with editing(context) as rules:
         rule, said = rules.get(rule_id), display.line(redact(evidence), 300)
-        recurrence = Recurrence(date=date.today(), session=_session(context), evidence=said)
+        recurrence = Recurrence(date=date.today(), session=session_of(context), evidence=said)
         return Remembered(rule, False, rules, check=recur(context.project, rules, rule, recurrence))
 
 
 def edit(context: Context, rule_id: str, text: str, force: bool = False) -> Rule:
     """It keeps its id, its date and its history."""
-    with _editing(context) as rules:
+    with editing(context) as rules:
         rule, text = rules.get(rule_id), rules.admitted(text, force)
         if (twin := rules.same(text)) and twin.id != rule.id:
             raise ReflectdError(f"{twin.id} in {rules.shown(twin.file)} says that already")
@@ -117,17 +76,22 @@ def edit(context: Context, rule_id: str, text: str, force: bool = False) -> Rule
 
 
 def move(
-    context: Context, rule_id: str, scope: str | None, paths: Sequence[str] | None = None
+    context: Context,
+    rule_id: str,
+    scope: str | None,
+    paths: Sequence[str] | None = None,
+    *,
+    carry: Carry,
 ) -> Rule:
     """Within its own scope, it goes to where a new rule would."""
-    with _editing(context) as rules:
+    with editing(context) as rules:
         rule = rules.get(rule_id)
         globs = rule.paths if paths is None else gate.globs(paths)
         wanted = rule._replace(scope=scope_named(scope or rule.scope), paths=globs)
         rule = _copy_to_move(rules, rule, wanted)
         moved = rules.move(rule, wanted)
-        emptied = follow_rule.save_with_checks(rules, rule, moved.scope) if scope else []
-    switching.remove_if_empty(emptied)
+        emptied = carry(rules, rule, moved.scope) if scope else []
+    files.remove_if_empty(emptied)
     return adding.as_saved(rules, moved)
 
 
@@ -139,7 +103,7 @@ def _copy_to_move(rules: RuleSet, rule: Rule, wanted: Rule) -> Rule:
 
 
 def forget(context: Context, rule_id: str) -> Rule:
-    with _editing(context) as rules:
+    with editing(context) as rules:
         rule = rules.get(rule_id)
         rules.remove([rule])
     return rule
@@ -161,7 +125,7 @@ def to_clear(rules: RuleSet, scope: str, category: str | None) -> list[Rule]:
 def clear(context: Context, chosen: list[Rule]) -> None:
     """Only those that the user was asked about, whatever has been added since."""
     doomed = {(rule.id, rule.scope) for rule in chosen}
-    with _editing(context) as rules:
+    with editing(context) as rules:
         rules.remove([rule for rule in rules.rules if (rule.id, rule.scope) in doomed])
 
 
@@ -170,9 +134,9 @@ def follow_link(context: Context, target: Path) -> None:
         known.followed_links = sorted({*known.followed_links, str(target)})
 
 
-def _editing(context: Context) -> AbstractContextManager[Editor]:
+def editing(context: Context) -> AbstractContextManager[Editor]:
     return changes.editing(context.project, context.config, Path(context.cwd), context.env)
 
 
-def _session(context: Context) -> str:
+def session_of(context: Context) -> str:
     return context.caller.session or f"shell-{date.today()}"

@@ -33,7 +33,7 @@ class RuleSet:
         links = self.ledger.followed_links
         self.sources = Sources(project, config, folder or project.root, env, links)
         self.sources.find_all(self.ledger, self.users)
-        self.worktree, *self._others = worktrees.of(project.root)
+        self.worktree, *self._others = worktrees.listed(project.root)
         self.files = list(self.sources.opened.values())
         """This worktree's own, and those outside any."""
         self._instructions: dict[Host, dict[str, Rule]] = {}
@@ -53,7 +53,7 @@ class RuleSet:
             found = self._instructions[host] = {}
             for file in self.sources.loaded(host):
                 if self.sources.is_trusted(file.path) and real(file.path) not in own:
-                    for rule in handwritten.of(file, dated):
+                    for rule in handwritten.instructions_in(file, dated):
                         found.setdefault(rule.id, rule)
         return self._instructions[host]
 
@@ -157,7 +157,9 @@ class RuleSet:
         users = tracking.follow(self.users, self.ledger, self.worktree, theirs, self.users.history)
         present = {rule.id for rule in here}
         broken = {name for name, source in ours.items() if source.error}
-        others = away.of((self.ledger, self.users), self.sources, self._others, present, broken)
+        others = away.held_elsewhere(
+            (self.ledger, self.users), self.sources, self._others, present, broken
+        )
         standing = {each.key for each in (self.worktree, *self._others)}
         for history in self.ledger.history.values():
             history.worktrees = [key for key in history.worktrees if key in standing]

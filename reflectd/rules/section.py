@@ -45,7 +45,7 @@ def items(text: str, is_own: bool = False) -> tuple[Item, ...]:
         return tuple(map(_as_item, own_file.statements(text)))
     if not re.search(r"(?i)skill[\s-]++memories", text):  # spares most sessions' starts the parser
         return ()
-    page = markdown.of(text)
+    page = markdown.outline(text)
     return tuple(item for section in _sections(page) for item in items_in(page, section.body))
 
 
@@ -83,7 +83,9 @@ def _end_of_rule(page: Outline, start: int) -> int:
 
 
 def headings(text: str) -> list[str]:
-    return [heading.title for heading in _categories(markdown.of(text))] if "###" in text else []
+    return (
+        [heading.title for heading in _categories(markdown.outline(text))] if "###" in text else []
+    )
 
 
 def categories(*texts: str) -> list[str]:
@@ -102,7 +104,7 @@ def known_category(text: str, name: str) -> str | None:
 
 
 def add(text: str, category: str, date: str, rule: str, is_own: bool = False) -> str:
-    page = markdown.of(text)
+    page = markdown.outline(text)
     page = page._replace(headings=hazards.outside_managed_blocks(page))
     new = [f"- **{date}**: {rule}"]
     home = next((h for h in _categories(page) if key(h.title) == key(category)), None)
@@ -127,13 +129,13 @@ def add(text: str, category: str, date: str, rule: str, is_own: bool = False) ->
 
 def ends_in_open_block(text: str) -> bool:
     """A code fence or a comment that was never closed would swallow a new rule."""
-    page = markdown.of(f"{text}\n\nend") if re.search("```|~~~|<", text) else None
+    page = markdown.outline(f"{text}\n\nend") if re.search("```|~~~|<", text) else None
     return page is not None and len(page.lines) - 1 in page.literal
 
 
 def reword(text: str, spelling: str, rule: str, is_own: bool = False) -> str:
     """The bullet and the date stay as they are."""
-    lines = list(markdown.of(text).lines)
+    lines = list(markdown.outline(text).lines)
     for item in reversed(items(text, is_own)):
         first, last = lines[item.lines.start], lines[item.lines.stop - 1]
         if item.spelling == spelling:
@@ -145,7 +147,7 @@ def reword(text: str, spelling: str, rule: str, is_own: bool = False) -> str:
 def remove(text: str, spellings: set[str], is_own: bool = False) -> str:
     chosen = (item for item in items(text, is_own) if item.spelling in spellings)
     doomed = {number for item in chosen for number in item.lines}
-    kept = "".join(line for n, line in enumerate(markdown.of(text).lines) if n not in doomed)
+    kept = "".join(line for n, line in enumerate(markdown.outline(text).lines) if n not in doomed)
     if text.startswith("\ufeff") and 0 in doomed:
         kept = "\ufeff" + kept
     return kept if _LAST_LINE_END.search(text) else _LAST_LINE_END.sub("", kept)

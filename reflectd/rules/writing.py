@@ -26,7 +26,7 @@ def planned(source: Source) -> Splice:
     """A file that reflectd made goes with its last rule."""
     if len(source.text.encode()) > limits.FILE_BYTES:
         raise ReflectdError(f"{source.path} would pass the limit of {limits.FILE_BYTES:,} bytes")
-    body = source.text[len(front_matter.of(source.text)) :]
+    body = source.text[len(front_matter.head_of(source.text)) :]
     is_bare = all(line.startswith("##") for line in files.plain(body).splitlines() if line.strip())
     if is_bare and source.path.name.startswith(OWN_NAME) and not os.path.islink(source.path):
         source.text = ""

@@ -23,7 +23,7 @@ _STATES = {
 
 
 def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
-    return Fields(project).of(seed, inbox.freshness(seed, config))
+    return Fields(project).of_seed(seed, inbox.freshness(seed, config))
 
 
 def describe(

@@ -46,7 +46,7 @@ def without_deleted(project: Project, session: str, turns: Snapshot) -> Snapshot
 
 
 def _note_erased(project: Project, quotes: list[Quote]) -> None:
-    marks = {(quote.session, quote_marks.of(quote.words)) for quote in quotes}
+    marks = {(quote.session, quote_marks.mark_of(quote.words)) for quote in quotes}
     with offered.editing(project) as known:
         for each in known.offered.values():
             each.is_erased |= (each.session, each.mark) in marks

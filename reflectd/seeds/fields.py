@@ -22,7 +22,7 @@ class Fields:
         self._folder = cards.folder(project)
         self._prints = cache(partial(places.prints, project))
 
-    def of(self, seed: "Seed", freshness: str) -> dict[str, object]:
+    def of_seed(self, seed: "Seed", freshness: str) -> dict[str, object]:
         return self._shown(seed.model_dump(mode="json"), freshness)
 
     def of_listed(self, seed_id: str, freshness: str) -> dict[str, object]:
@@ -33,7 +33,7 @@ class Fields:
         except (KeyError, TypeError):  # it lacks a key, and only the model knows the default
             from reflectd.seeds.record import Seed
 
-            return self.of(Seed.load(self._folder / f"{seed_id}.json"), freshness)
+            return self.of_seed(Seed.load(self._folder / f"{seed_id}.json"), freshness)
 
     def _shown(self, seed: dict[str, Any], freshness: str) -> dict[str, object]:
         keys = _OF_ALL + _OF_A_PROPOSAL if seed["kind"] == "proposal" else _OF_ALL

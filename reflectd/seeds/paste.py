@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from reflectd import hosts
-from reflectd.corrections import find_seeds
 from reflectd.hosts import editor
 from reflectd.seeds import anchors
 from reflectd.seeds.record import Seed
+from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.text import display, prompts
 
@@ -22,7 +22,7 @@ def paste(here: Project, project: Project, seed: Seed, target: Path, *, expanded
     if project.id == here.id:
         text = with_its_id(body, seed.id, editor.host_of(target) or hosts.DEFAULT)
     else:
-        name = find_seeds.name_of(project)
+        name = projects.name_of(project)
         text = prompts.join(
             body, prompts.render("prompts/seed-elsewhere", id=seed.id, project=name)
         )

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from reflectd.store import records
 
 
-def of(quote: str) -> str:
+def mark_of(quote: str) -> str:
     """Its length and its hash. Empty for no quote."""
     letters = _letters(quote)
     return f"{len(letters)}:{_hash(letters)}" if letters else ""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from reflectd import hosts
 from reflectd.config import opting_out
 from reflectd.hosts import events
-from reflectd.jobs.offers import Caller
+from reflectd.sessions.caller import Caller
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError

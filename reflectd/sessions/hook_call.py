@@ -7,9 +7,9 @@ from reflectd import hosts
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
 from reflectd.hosts.events import Event, Reply
-from reflectd.jobs.offers import Caller
 from reflectd.sessions import doubts, once
 from reflectd.sessions import record as sessions
+from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.sessions.record import Session
 from reflectd.store import disk, projects, records

@@ -1,7 +1,5 @@
 """What `doctor` looks at in the current project."""
 
-import shutil
-import subprocess
 from pathlib import Path
 
 from reflectd.config.loading import load_config
@@ -10,7 +8,7 @@ from reflectd.learnings import learning_files
 from reflectd.report import diagnose, diagnose_install
 from reflectd.rules import health, ruleset
 from reflectd.store.projects import Project
-from reflectd.system import paths
+from reflectd.system import git, paths
 
 
 def _config(project: Project) -> Verdicts:
@@ -33,23 +31,14 @@ def _records(project: Project) -> Verdicts:
 
 
 def _learnings(project: Project) -> Verdicts:
-    if learning_files.found(project) and shutil.which("git"):
-        listing = [
-            "git",
-            "ls-files",
-            "--cached",
-            "--others",
-            "--exclude-standard",
-            learning_files.FOLDER,
-        ]
-        listed = subprocess.run(listing, cwd=project.root, capture_output=True, text=True).stdout
-        if any(
-            not name.lower().endswith(("readme.md", ".gitignore")) for name in listed.splitlines()
-        ):
-            yield (
-                "warn",
-                f"git would commit the files in {learning_files.FOLDER}/; add it to .gitignore",
-            )
+    if not learning_files.found(project):
+        return
+    listed = git.files(project.root, learning_files.FOLDER)
+    if any(not name.lower().endswith(("readme.md", ".gitignore")) for name in listed):
+        yield (
+            "warn",
+            f"git would commit the files in {learning_files.FOLDER}/; add it to .gitignore",
+        )
 
 
 EXAMINATIONS = {"config": _config, "rules": _rules, "records": _records, "learnings": _learnings}

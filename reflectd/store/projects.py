@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.store import places
+from reflectd.store import places, worktrees
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -33,13 +33,7 @@ class Project(NamedTuple):
 
     def folders(self) -> set[Path]:
         """The top of each of its worktrees, and its earlier places where nothing else is now."""
-        import subprocess  # slow to import, and the menu has no use for it
-
-        now = {self.root}
-        if (self.root / ".git").exists():
-            command = ["git", "-C", str(self.root), "worktree", "list", "--porcelain"]
-            listed = os.fsdecode(subprocess.run(command, capture_output=True).stdout).splitlines()
-            now |= {Path(row[9:]) for row in listed if row.startswith("worktree ")}
+        now = worktrees.roots(self.root)
         seen = places.read(self.data).seen
         return now | {old for old in seen if not old.exists() or old.resolve() in now}
 
@@ -178,3 +172,8 @@ def _unclaimed_id(root: Path) -> str:
     while (paths.data() / "projects" / candidate / "repository").exists():
         candidate = f"{name}-{zlib.crc32(candidate.encode()):08x}"
     return candidate
+
+
+def name_of(project: Project) -> str:
+    """An older release kept no project's place, but the id begins with its folder's name."""
+    return project.id.rpartition("-")[0] if project.root.name == project.id else project.root.name

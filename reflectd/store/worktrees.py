@@ -16,7 +16,7 @@ class Worktree(NamedTuple):
     """A ref or a commit. Empty outside git."""
 
 
-def of(root: Path) -> list[Worktree]:
+def listed(root: Path) -> list[Worktree]:
     """All that are on disk, the one at `root` first."""
     git = _git_folder(root)
     common = _common_folder(git)
@@ -28,6 +28,14 @@ def of(root: Path) -> list[Worktree]:
         if os.path.isfile(link):
             found.setdefault(pointer.parent, _worktree(pointer.parent, link.parent))
     return list(found.values())
+
+
+def roots(root: Path) -> set[Path]:
+    """With those that were deleted and that git has yet to prune."""
+    found = {worktree.root for worktree in listed(root)}
+    for pointer in _common_folder(_git_folder(root)).glob("worktrees/*/gitdir"):
+        found.add(Path(os.path.realpath(pointer.parent / _line(pointer))).parent)
+    return found
 
 
 def main_root(root: Path) -> Path:

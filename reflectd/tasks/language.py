@@ -25,7 +25,7 @@ _LANGUAGES = {
 }
 
 
-def of(entries: Iterable[Entry]) -> str:
+def infer(entries: Iterable[Entry]) -> str:
     endings = Counter(PurePath(path).suffix for entry in entries for path in edited_by(entry))
     edits = {name: sum(endings[e] for e in known.split()) for name, known in _LANGUAGES.items()}
     return max(edits, key=edits.__getitem__) if any(edits.values()) else ""

@@ -62,7 +62,7 @@ class Measure:
                 stint.net_seconds = max(stint.net_seconds, earlier.net_seconds)
         task.time_log = log
         task.time_measured = self.is_complete
-        task.language = task.language or language.of(entry for _, entry in self.entries)
+        task.language = task.language or language.infer(entry for _, entry in self.entries)
 
     def list_candidates(self) -> None:
         """Those already listed keep their numbers. The postmortem's own stumbles are left out."""

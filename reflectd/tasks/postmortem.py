@@ -42,7 +42,7 @@ def _write_report(context: Context, task: Task) -> None:
     path = Path(task.report)
     if (there := files.read(path)) and records.digest(there) != task.report_digest:
         raise ReflectdError(f"{path} holds text that would be lost; name another --output")
-    text = report.render(task, summary.of(task, storage.listed(context.project)))
+    text = report.render(task, summary.summarise(task, storage.listed(context.project)))
     task.report_digest = records.digest(files.plain(text))
     files.write(path, text, 0o600 if path.is_relative_to(context.project.data) else 0o666)
 
@@ -143,7 +143,7 @@ def improve(context: Context, text: str, *, as_rule: bool, detail: str) -> str:
                 f"there is no postmortem yet; run {track.skill(context, 'postmortem')}"
             )
         if as_rule:
-            made = remember.add(context, text).rule.id
+            made = remember.add_plain(context, text).id
         else:
             seed = Seed(title=text, rationale=detail, lens="process")
             made = plant.plant(context, seed, "postmortem")[0].id

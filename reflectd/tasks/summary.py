@@ -21,7 +21,7 @@ class Summary(NamedTuple):
     """Those that "to date" covers."""
 
 
-def of(task: Task, project_tasks: list[Task]) -> Summary:
+def summarise(task: Task, project_tasks: list[Task]) -> Summary:
     """To date means this task and those finished before it."""
     tasks = [task] + [
         other

@@ -12,7 +12,7 @@ _VALUE = re.compile(r""""(?:\\.|[^"\\])*+"|'[^']*+'|#.*|[^\s,](?:\{[^{}]*+\}|[^,
 _GLOB = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
 
 
-def of(text: str) -> str:
+def head_of(text: str) -> str:
     """With its two rules of dashes. Empty where there is none."""
     opening = _OPENING.match(text)
     closing = _CLOSING.search(text, opening.end()) if opening else None
@@ -21,7 +21,7 @@ def of(text: str) -> str:
 
 def paths(text: str) -> tuple[str, ...]:
     """Empty where the file applies everywhere."""
-    found = _PATHS.search(of(text).rstrip().removesuffix("---"))
+    found = _PATHS.search(head_of(text).rstrip().removesuffix("---"))
     if not found:
         return ()
     inline = found[1].strip()

@@ -38,7 +38,7 @@ class Outline(NamedTuple):
 
 
 @lru_cache(maxsize=4)  # one command asks several things of the same file
-def of(text: str) -> Outline:
+def outline(text: str) -> Outline:
     from markdown_it import MarkdownIt  # slow to import, and most commands read no Markdown
 
     # Not splitlines(), which also breaks at form feeds and the like.

@@ -107,4 +107,4 @@ def _with_secrets(job: Job) -> str:
     return redact.unmask(job.result, _lost(job) or redact.mask(original(job))[1])
 
 
-KIND = Kind(__name__, "enhancer", "enhancement", "Enhancing", finish, land)
+KIND = Kind("enhance", "enhancer", "enhancement", "Enhancing", finish, land)

@@ -8,10 +8,10 @@ from reflectd.config.model import Mode
 from reflectd.hosts import excluded_work
 from reflectd.jobs import run_job
 from reflectd.jobs.kind import Kind
-from reflectd.jobs.offers import Caller
 from reflectd.jobs.record import Input, Job
 from reflectd.seeds import anchors, inbox, paste, snapshot
 from reflectd.seeds.record import Expansion, Seed
+from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.store import records
 from reflectd.text import display, markdown, prompts
@@ -76,7 +76,7 @@ def finish(job: Job, output: str) -> None:
 
 def conclusion(result: str) -> str:
     """The `## Conclusion` section, or failing that the last paragraph."""
-    page = markdown.of(result)
+    page = markdown.outline(result)
     for heading in reversed(page.headings):
         body = "".join(page.lines[heading.body.start : heading.body.stop]).strip()
         if heading.title.strip("*: ").casefold() == "conclusion" and body:
@@ -84,4 +84,4 @@ def conclusion(result: str) -> str:
     return display.clip(re.split(r"\n\s*\n", result.strip())[-1], 600)
 
 
-KIND = Kind(__name__, "expander", "expansion", "Expanding", finish)
+KIND = Kind("expand", "expander", "expansion", "Expanding", finish)

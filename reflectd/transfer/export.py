@@ -1,6 +1,5 @@
 """Everything that is the user's to take: seeds, rules, checks and tasks."""
 
-import subprocess
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -14,6 +13,7 @@ from reflectd.seeds.snapshot import Turn
 from reflectd.sessions import survey
 from reflectd.store import projects
 from reflectd.store.projects import Project
+from reflectd.system import git
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage as tasks
 from reflectd.text import failures
@@ -63,13 +63,15 @@ def gather(everywhere: bool, problems: list[str], *, with_turns: bool, shared: b
 def first_commits(project: Project) -> list[str]:
     if not (project.root / ".git").exists():
         return []
-    command = ["git", "-C", str(project.root), "rev-list", "--max-parents=0", "HEAD"]
-    return subprocess.run(command, capture_output=True, text=True).stdout.split()
+    try:
+        return git.first_commits(project.root)
+    except git.Unanswered:  # an import then goes by the project's name
+        return []
 
 
 def _for_others(project: Project, part: Part, problems: list[str]) -> Part:
     try:
-        return export_shared.of(project, part)
+        return export_shared.shareable(project, part)
     except (ReflectdError, OSError) as error:  # without its rules, what is private is unknown
         problems.append(f"all of {part.name}, because {failures.explain(error)}")
         return Part(name=part.name)

@@ -71,7 +71,7 @@ class Censor(NamedTuple):
         return text
 
 
-def of(rules: RuleSet, part: Part) -> Censor:
+def censor_for(rules: RuleSet, part: Part) -> Censor:
     known = [*export_private.shown_quotes(part), *export_private.other_quotes(part)]
     for rule in rules.everything:
         history = rules.history(rule)

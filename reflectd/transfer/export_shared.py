@@ -43,10 +43,10 @@ _TASK = {
 }
 
 
-def of(project: Project, part: Part) -> Part:
+def shareable(project: Project, part: Part) -> Part:
     rules = ruleset.peek(project, load_config(), None)
     rules.require_readable()
-    censor = export_censor.of(rules, part)
+    censor = export_censor.censor_for(rules, part)
     teams = [rule for rule in part.rules if rule.scope == "project"]
     return Part(
         name=part.name,

@@ -34,7 +34,7 @@ class Left(NamedTuple):
     why: str
 
 
-def of(rules: RuleSet, exported: list[ExportedRule]) -> list[New | Here | Left]:
+def standings(rules: RuleSet, exported: list[ExportedRule]) -> list[New | Here | Left]:
     return [_standing(rules, one) for one in exported]
 
 

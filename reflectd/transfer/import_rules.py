@@ -39,7 +39,7 @@ def take(
     if not exported:
         return to_propose
     with changes.editing(context.project, context.config) as editor:
-        for one in import_plan.of(editor, exported):
+        for one in import_plan.standings(editor, exported):
             if isinstance(one, Left):
                 arrived.left.append(
                     (f"rule {display.line(redact(one.exported.text), 50)}", one.why)

@@ -139,7 +139,9 @@ def test_a_clone_cannot_make_it_read_or_write_elsewhere_or_drive_the_terminal(wo
 
 def test_an_exception_for_a_part_is_no_contradiction():
     for edit, unless in (("*.ts", "/*.ts"), ("src/", "src/*.md"), ("gen/", "/gen/"), ("*", "a/")):
-        assert compiled.of(Definition(edit=(edit,), unless=(unless,))).files("src/gen/b.ts")
+        assert compiled.compile_check(Definition(edit=(edit,), unless=(unless,))).files(
+            "src/gen/b.ts"
+        )
 
 
 def test_a_reworded_instruction_takes_its_check_over(world):

@@ -176,7 +176,7 @@ def test_the_commands_are_those_that_bash_runs(world):
         script = invented(rng, rng.randrange(1, 5), [])
         log.write_text("")
         subprocess.run(["bash", "-c", script], env=world.env, capture_output=True, check=True)
-        found = ["|".join(w[1:]) for w in commands.of(script, Budget()) if w[0] == "ran"]
+        found = ["|".join(w[1:]) for w in commands.parse(script, Budget()) if w[0] == "ran"]
         assert found == log.read_text().splitlines(), script
 
 
@@ -184,8 +184,8 @@ def fuzz(seed, rounds):
     """In a process of its own, so that a crash in the parser is a failure like any other."""
     for script in awkward.scripts(random.Random(seed), rounds):
         try:
-            for words in commands.of(script, Budget()):
-                patterns.Command.of(words)
+            for words in commands.parse(script, Budget()):
+                patterns.Command.from_words(words)
         except TooHard:
             assert len(script) > 300, script
 

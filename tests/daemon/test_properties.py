@@ -101,7 +101,7 @@ def test_following_a_transcript_in_any_pieces_equals_reading_it_whole(world, see
         followed += reader
     assert followed == transcripts.read(path) and len(followed) > 200
 
-    assert len(digest.of(followed).text.encode()) > 0
+    assert len(digest.digest_of(followed).text.encode()) > 0
     timed = clock.in_order(followed)
     spans = clock.merged(clock.working(timed))
     for stint in clock.time_log(inference.marks(timed), timed[-1][0], spans):

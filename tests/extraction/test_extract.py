@@ -57,7 +57,7 @@ def test_a_digest_is_bounded_and_covers_the_whole_session(turns):
             Entry("answer", text="y" * 300),
         ]
     entries.append(Entry("rejection", text="the last word"))
-    text = digest.of(entries).text
+    text = digest.digest_of(entries).text
     assert len(text) <= digest.LIMIT
     kept = [int(number) for number in re.findall(r"<(\d+)>", text)]
     assert kept == list(range(turns)) or (len(kept) > 100 and kept[-1] > turns * 0.98)

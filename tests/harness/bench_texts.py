@@ -29,7 +29,7 @@ RULE_READERS = [
     lambda text: sentences.fault(f"A{text}.", text),
     lambda text: sameness.likeness(text, text + "x"),
     lambda text: section.items(f"## Skill Memories\n{text}"),
-    lambda text: list(handwritten.of(Loaded(Path(), "project", text), set())),
+    lambda text: list(handwritten.instructions_in(Loaded(Path(), "project", text), set())),
     lambda text: (hazards.says_it_is_generated(text), hazards.managed_lines(text)),
     lambda text: named_paths.missing(text, NOWHERE),
     lambda text: list(imports.named_in(text, NOWHERE / "x")),
@@ -81,8 +81,8 @@ def find_quote(text):
 
 
 def parse_call(script):
-    for words in shell.of(script, Budget()):
-        patterns.Command.of(words)
+    for words in shell.parse(script, Budget()):
+        patterns.Command.from_words(words)
 
 
 def likeness_row(row):

@@ -124,7 +124,7 @@ def test_an_answer_to_a_question_is_the_users_word_and_a_files_text_is_not(tmp_p
         result("AskUserQuestion", toolUseResult=asked | {"answers": {"Which?": "always pnpm"}}),
     )
     assert words(entries) == ["always pnpm"]
-    assert digest.of(entries).text.endswith(
+    assert digest.digest_of(entries).text.endswith(
         "CALL AskUserQuestion: Which?\n[1] USER, answering that question: always pnpm"
     )
 
@@ -169,6 +169,8 @@ def test_edits_keep_their_text_and_subagents_their_calls(tmp_path):
 def test_a_thinned_digest_keeps_the_call_that_a_rejection_is_about():
     chatter = [Entry("prompt", text="go on " * 40), Entry("call", text="ls", tool="Bash")] * 900
     calls = [Entry("call", text=f"npm {n}", tool="Bash", call_id=n) for n in ("ci", "test")]
-    told = digest.of([*chatter, *calls, Entry("rejection", text="why?", call_id="ci"), *chatter])
+    told = digest.digest_of(
+        [*chatter, *calls, Entry("rejection", text="why?", call_id="ci"), *chatter]
+    )
     assert "CALL Bash: npm ci\n[901] USER, rejecting that call: why?" in told.text
     assert len(told.text) <= digest.LIMIT

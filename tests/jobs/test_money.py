@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reflectd.jobs import launch, run_job
-from reflectd.jobs.offers import Caller
+from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.thinking import enhance

@@ -35,7 +35,7 @@ _SHORT_OPTIONS = re.compile("-[A-Za-z]+")
 _BACKTICKS = re.compile(rb"(?s)`((?:[^`\\]++|\\.)*+)`")
 
 
-def of(text: str, budget: Budget) -> list[Words]:
+def parse(text: str, budget: Budget) -> list[Words]:
     """In the order in which they would run. A wrapper comes before the command behind it."""
     script = _Script(budget)
     script.read(text.encode(errors="replace"), 0)

@@ -96,7 +96,7 @@ def _from_above(item: str, root: Path) -> Slip | None:
 
 def _inside(path: str, root: Path) -> str | None:
     real = Path(os.path.realpath(Path("/", path.replace("\0", ""))))
-    for top in (root, *(worktree.root for worktree in worktrees.of(root))):
+    for top in (root, *(worktree.root for worktree in worktrees.listed(root))):
         if real.is_relative_to(top):
             inside = "/".join(real.relative_to(top).parts)
             return f"{inside}/" if inside and path.endswith("/") else inside

@@ -42,11 +42,11 @@ def price(model: str, env: Env, cwd: Path) -> Price | None:
     """An alias means another model through a cloud, or where the user has mapped it to one."""
     env = environment(env, cwd)
     meant = asked = env.get(f"ANTHROPIC_DEFAULT_{model.upper()}_MODEL") or model
-    listed = list_prices.of(asked)
+    listed = list_prices.exact(asked)
     for _, layer in settings.in_force(cwd, env):
         overrides = jsonread.object_at(layer, ["modelOverrides"])
         meant = str(overrides.get(listed.id if listed else asked, meant))
-    if (sure := list_prices.of(meant)) and not login.is_through_a_cloud(env):
+    if (sure := list_prices.exact(meant)) and not login.is_through_a_cloud(env):
         return sure
     return list_prices.highest(meant) or (list_prices.DEAREST if meant != model else None)
 

@@ -9,7 +9,7 @@ from reflectd.hosts.instructions import Site
 from reflectd.store import worktrees
 
 
-def of(site: Site, config_folder: Path) -> list[str]:
+def globs_for(site: Site, config_folder: Path) -> list[str]:
     sources = (
         config_folder / "settings.json",
         site.folder / ".claude/settings.json",

@@ -86,7 +86,7 @@ def _config_folder(site: Site) -> Path:
 
 
 def _excludes(site: Site) -> list[str]:
-    return excludes.of(site, _config_folder(site))
+    return excludes.globs_for(site, _config_folder(site))
 
 
 def _folders(site: Site) -> list[Path]:

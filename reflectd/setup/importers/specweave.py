@@ -27,7 +27,7 @@ def bring(context: Context, importer: Importer) -> None:
                 importer.leave(path, "it links to a file outside the project")
                 continue
             with importer.reading(path):
-                page = markdown.of(files.read(path))
+                page = markdown.outline(files.read(path))
                 found = section.items_in(page, range(len(page.lines)))
                 category = path.stem.replace("-", " ").title()
                 for rule in found:
