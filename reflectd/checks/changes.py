@@ -14,8 +14,8 @@ _REMEMBERED = 1000
 _NAMED = 3
 
 
-def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
-    """Posts a notice of what is new. Returns a line if this session will not be held to a check."""
+def announce(project: Project) -> None:
+    """Posts a notice of what is new."""
     # Verifying loads the libraries of patterns, which only those who use a check should pay for.
     checks = catalog.listed(project, verify=bool(approvals.ids(project) or approvals.ids(None)))
     if waiting := [check for check in checks if _what(check)]:
@@ -23,7 +23,6 @@ def announce(project: Project, host: Host, env: Mapping[str, str]) -> list[str]:
             if new := [check for check in waiting if _version(check) not in told.versions]:
                 told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
                 notices.post(project, _line(new))
-    return missing_hook(project, checks, host, env)
 
 
 def missing_hook(

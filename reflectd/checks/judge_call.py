@@ -2,18 +2,19 @@
 
 from reflectd import hosts
 from reflectd.checks.judge import Judge, Verdict
-from reflectd.hosts.events import Event, Reply
+from reflectd.hosts.events import Event
+from reflectd.sessions.hook_call import NOTHING, Part
 from reflectd.text import display, prompts
 
 STOPS_BEFORE_ASKING = 2
 _MOST_NAMED = 3
 
 
-def reply(event: Event, judge: Judge, verdict: Verdict, stops: int) -> Reply:
+def reply(event: Event, judge: Judge, verdict: Verdict, stops: int) -> Part:
     """`stops` counts this one. Rules have exceptions, so the second repeat goes to the user."""
     names = list(verdict.hits)[:_MOST_NAMED]
     if not names:
-        return Reply()
+        return NOTHING
     rule = " ".join(dict.fromkeys(display.line(judge.definitions[n].says, 600) for n in names))
     can_ask = event.attended and hosts.named(event.host).call_hook.CAN_ASK
     owed = dict.fromkeys(step for hit in verdict.hits.values() for step in hit.owed)
@@ -21,7 +22,7 @@ def reply(event: Event, judge: Judge, verdict: Verdict, stops: int) -> Reply:
     if can_ask and stops > STOPS_BEFORE_ASKING:
         skipped = f" It has not run {steps}." if steps else ""
         reason = f"The agent insists, after two stops by the check {names[0]}.{skipped}"
-        return Reply(f"{reason}\nThe rule: {rule}", verdict="ask")
+        return Part(f"{reason}\nThe rule: {rule}", verdict="ask")
     advice = [prompts.render("prompts/check-owed", steps=steps)] if steps else []
     if not all(hit.owed for hit in verdict.hits.values()):
         advice.append(prompts.render("prompts/check-banned"))
@@ -29,7 +30,5 @@ def reply(event: Event, judge: Judge, verdict: Verdict, stops: int) -> Reply:
         way_out = prompts.render(f"prompts/check-{'repeated' if can_ask else 'unattended'}")
         advice = [*advice[: bool(steps)], way_out]
     told = prompts.render("prompts/check-stopped", rule=rule, advice=" ".join(advice))
-    shown = (
-        f"reflectd: stopped by a check. To switch it off: reflectd check off {n}" for n in names
-    )
-    return Reply(told, "\n".join(shown), "stop")
+    shown = [f"stopped by a check. To switch it off: reflectd check off {name}" for name in names]
+    return Part(told, shown, "stop")

@@ -15,7 +15,7 @@ from reflectd.text import failures
 
 
 class Pause(NamedTuple):
-    kind: Literal["mistake", "opt-out", "visit"]
+    kind: Literal["mistake", "opt-out", "visit", "excluded"]
     """A visit is that of a session which began elsewhere to a folder that is kept out."""
     cause: str
     settings: Config | None
@@ -23,14 +23,13 @@ class Pause(NamedTuple):
 
 
 def for_session(began: str, now_in: str) -> Pause | None:
-    """For a session. It stores nothing, and raises `Excluded` where the user wants nothing."""
+    """It stores nothing."""
     try:
         settings = loading.load_config()
     except (ReflectdError, OSError) as error:
         return Pause("mistake", failures.explain(error), _last_wish(began))
-    opting_out.require_not_excluded(settings.projects.exclude, settings.projects.only, began)
-    if not settings.enabled:
-        raise opting_out.Excluded(f"`enabled` is false in {raw.path()}")
+    if cause := _why_unwanted(settings, began):
+        return Pause("excluded", cause, None)
     try:
         # Another worktree may lack the file that opts out, so both count.
         for folder in dict.fromkeys((began, now_in)):
@@ -47,8 +46,12 @@ def for_session(began: str, now_in: str) -> Pause | None:
 
 def _last_wish(folder: str) -> Config | None:
     settings = loading.last_valid()
+    return None if _why_unwanted(settings, folder) else settings
+
+
+def _why_unwanted(settings: Config, folder: str) -> str:
     try:
         opting_out.require_not_excluded(settings.projects.exclude, settings.projects.only, folder)
-    except opting_out.Excluded:
-        return None
-    return settings if settings.enabled else None
+    except opting_out.Excluded as error:
+        return str(error)
+    return "" if settings.enabled else f"`enabled` is false in {raw.path()}"

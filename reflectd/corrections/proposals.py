@@ -4,7 +4,7 @@ from reflectd.corrections.offered import News as News
 from reflectd.corrections.offered import Offered as Offered
 from reflectd.corrections.offered import editing as editing
 from reflectd.corrections.offered import load as load
-from reflectd.seeds import inbox
+from reflectd.seeds import cards, inbox
 from reflectd.seeds.record import Seed
 from reflectd.store.projects import Project
 
@@ -29,3 +29,7 @@ def mark_shown(project: Project, session: str, seeds: list[Seed], *, same_turn: 
         news.unseen = [seed_id for seed_id in news.unseen if seed_id not in ids]
         if shown := [seed.id for seed in seeds if seed.kind == "proposal"]:
             news.last_shown = list(dict.fromkeys(news.last_shown * same_turn + shown))
+
+
+def waiting_texts(project: Project) -> list[str]:
+    return [card.title for card in cards.waiting(project, "proposal")]

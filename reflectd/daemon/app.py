@@ -14,7 +14,7 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from reflectd import __version__, hosts
-from reflectd.daemon import news, pruning, spooling
+from reflectd.daemon import pruning, spooling
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.lifecycle import LockedSocket
 from reflectd.daemon.routing import Router
@@ -22,6 +22,7 @@ from reflectd.daemon.server import Connection, Request
 from reflectd.daemon.supervisor import Supervisor
 from reflectd.daemon.timers import Timers
 from reflectd.daemon.watcher import Watcher
+from reflectd.jobs import news
 from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.store import formats, records
 from reflectd.system import paths

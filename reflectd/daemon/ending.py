@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.config.loading import load_config
-from reflectd.daemon import news
 from reflectd.daemon.job_kinds import kind_of
 from reflectd.hosts import editor
-from reflectd.jobs import budget, launch
+from reflectd.jobs import budget, launch, news
 from reflectd.jobs.record import Job, Outcome, State
 from reflectd.store import notices, records
 from reflectd.system import files, paths, processes

@@ -3,21 +3,21 @@
 import json
 import re
 
-from reflectd import hosts
-from reflectd.config import loading, opting_out, pausing
+from reflectd.config import loading, pausing
 from reflectd.config.pausing import Pause
-from reflectd.daemon import on_call, paused
+from reflectd.daemon import events, paused
+from reflectd.daemon.events import Send
 from reflectd.daemon.extraction import Extraction
-from reflectd.daemon.hooks import HANDLERS
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.watcher import Watcher
 from reflectd.hosts import Host
-from reflectd.hosts.events import Event, Reply
-from reflectd.sessions import doubts, hook_call, once
+from reflectd.hosts.events import Event
+from reflectd.sessions import once, opening
 from reflectd.sessions import record as sessions
-from reflectd.sessions.hook_call import Send
+from reflectd.sessions.hook_call import HookCall
 from reflectd.system.errors import ReflectdError
 from reflectd.system.processes import MARK
+from reflectd.text import log
 
 _SESSION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,127}")  # it names a file
 
@@ -36,56 +36,53 @@ class Router:
             send("")
 
     def _handle(self, event: Event, env: Env, send: Send) -> None:
-        name = event.kind
-        if name == "echo":
+        if event.kind == "echo":
             send(json.dumps({"systemMessage": event.session}))
-        if MARK in env or not (name == "call" or name in HANDLERS):
-            return None
-        began = hook_call.began_in(event)
-        try:
-            pause = pausing.for_session(began, event.cwd)
-        except opting_out.Excluded as error:
-            return _decline(event, send, f"is kept out: {error}")
-        if name == "call":
-            return on_call.handle(event, began, pause, send)
+        if MARK in env or event.kind not in events.RECORDED:
+            return
+        began = opening.began_in(event)
+        pause = pausing.for_session(began, event.cwd)
+        if event.kind == "call":
+            events.finish(events.reply(opening.for_tool_call(event, began, env, pause), send))
+            return
         paused.mark_visit(event, pause)
         with sessions.lock_of(event.session):
-            if pause:
-                return paused.handle(event, began, pause, env, send)
-            try:
-                has_rules = paused.has_its_rules(event.session)
-                call = hook_call.open_for(event, began, env, send, has_rules=has_rules)
-            except ReflectdError as error:  # such as a record of the session that does not parse
-                pause = Pause("mistake", str(error), loading.last_valid())
-                paused.handle(event, began, pause, env, send)
-                raise
-            once.forget(event.session)
-            HANDLERS[name](call)
-            send("")
-            if not event.attended or name == "file-changed":
-                return None
-            extracts = call.config.rules.auto != "off" and name in ("stop", "end")
-            call.session.awaits_extraction |= extracts
-            sessions.save(call.session)
-        if name == "start":
-            on_call.after_start(call)
+            call = _open(event, began, env, pause)
+            parts = events.reply(call, send)
+            is_recorded = event.attended and not call.pause and event.kind != "file-changed"
+            if is_recorded:
+                call.session.awaits_extraction |= _may_extract(call)
+                sessions.save(call.session)
+        if is_recorded:
+            self._follow_up(call)
+        events.finish(parts)
+
+    def _follow_up(self, call: HookCall) -> None:
         self._watcher.follow(call.project)
-        self._supervisor.offer(call.project, env, event.host)
-        self._extraction.offer(call.project, env, event.host)
-        if extracts and name == "stop":
-            self._extraction.when_idle(call.session, call.project, call.config, env)
-        elif extracts:
-            self._extraction.now(call.session, call.project, env)
-        return None
+        self._supervisor.offer(call.project, call.env, call.event.host)
+        self._extraction.offer(call.project, call.env, call.event.host)
+        if not _may_extract(call):
+            return
+        if call.event.kind == "stop":
+            self._extraction.when_idle(call.session, call.project, call.config, call.env)
+        else:
+            self._extraction.now(call.session, call.project, call.env)
 
 
-def _decline(event: Event, send: Send, why: str) -> None:
-    if event.kind == "command":  # or it would go on to the model
-        reply = Reply(to_user=f"reflectd {why}", verdict="stop")
-        send(hosts.named(event.host).events.render(event, reply))
-    elif not opting_out.is_off_everywhere() and (doubted := doubts.at(event)):
-        # A typo in projects.only may be what keeps reflectd out.
-        paused.tell(event, Reply(), doubted, send)
+def _open(event: Event, began: str, env: Env, pause: Pause | None) -> HookCall:
+    if pause:
+        return opening.paused(event, began, env, pause)
+    try:
+        call = opening.recorded(event, began, env)
+    except ReflectdError as error:  # such as a record of the session that does not parse
+        log.note(f"opening a session: {error}")
+        return opening.paused(event, began, env, Pause("mistake", str(error), loading.last_valid()))
+    once.forget(event.session)
+    return call
+
+
+def _may_extract(call: HookCall) -> bool:
+    return call.event.kind in ("stop", "end") and call.config.rules.auto != "off"
 
 
 def _parse(host: Host, payload: bytes, env: Env) -> Event | None:

@@ -6,12 +6,14 @@ import re
 import subprocess
 import threading
 import time
+from functools import partial
 
 from reflectd import hosts
 from reflectd.daemon import spool_folder
 from reflectd.hosts import receipt, spool
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.spool import Answer, Request
+from reflectd.sessions.hook_call import HookCall, Part
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, failures, log
@@ -40,15 +42,17 @@ def serve_forever() -> None:
                 _serve(folder, session)
 
 
-def catch_up(session: str) -> list[str]:
-    """At a turn's end: saves what still waits, and returns lines about what was not saved."""
+def catch_up(call: HookCall) -> Part:
+    """At a turn's end: saves what still waits, and tells of what was not saved."""
+    session = call.session.id
     with spool_folder.opened() as folder:
         _serve(folder, session)
     with _untold_lock:
-        return list(dict.fromkeys(line for whose, line in _untold if whose == session))
+        lines = list(dict.fromkeys(line for whose, line in _untold if whose == session))
+    return Part(to_user=lines, when_heard=partial(_mark_told, session, lines))
 
 
-def mark_told(session: str, lines: list[str]) -> None:
+def _mark_told(session: str, lines: list[str]) -> None:
     told = {(session, line) for line in lines}
     with _untold_lock:
         _untold[:] = [each for each in _untold if each not in told]

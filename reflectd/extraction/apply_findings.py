@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.config.loading import load_config
-from reflectd.corrections import offer_rule
+from reflectd.corrections import offer_rule, proposals
 from reflectd.extraction import findings
 from reflectd.extraction.findings import FoundRule
 from reflectd.jobs.record import Excerpt, Job
@@ -96,7 +96,8 @@ def apply(job: Job, excerpt: Excerpt, output: str) -> None:
         for item in answer.learnings[:_MOST_LEARNINGS]
         if item.title.strip()
     ]
-    kept = learn.keep(rules, learnings, origin)
+    known = [rule.text for rule in rules.everything] + proposals.waiting_texts(job.project)
+    kept = learn.keep(job.project, known, learnings, origin)
     record(job, [*effects, *(Effect(Did.LEARNED, seed.title) for seed in kept)])
     job.result = job.result or "Nothing worth keeping."
     if job.background:

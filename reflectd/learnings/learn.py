@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from reflectd.hosts import excluded_work
-from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import cards, inbox, snapshot
 from reflectd.seeds.record import Origin, Seed
 from reflectd.seeds.snapshot import Snapshot
@@ -19,33 +18,41 @@ _NOTHING = re.compile(
 )
 
 
-def harvest(rules: RuleSet, summary: str, session: str, transcript: Path | None) -> None:
+def harvest(
+    project: Project, rules: list[str], summary: str, session: str, transcript: Path | None
+) -> None:
     found = learnings_in(summary)[:_MOST_FROM_A_COMPACTION]
     if not found:
         return
     if transcript and transcript.is_file() and excluded_work.is_in(transcript):
         return  # a summary draws on the whole conversation
     origin, turns = snapshot.take("compaction", session, transcript)
-    keep(rules, [learning(text, "") for text in found], origin, turns)
+    keep(project, rules, [learning(text, "") for text in found], origin, turns)
 
 
 def keep(
-    rules: RuleSet, found: list[Seed], origin: Origin, turns: Snapshot | None = None
+    project: Project,
+    rules: list[str],
+    found: list[Seed],
+    origin: Origin,
+    turns: Snapshot | None = None,
 ) -> list[Seed]:
-    """For what a model has noted unasked. One fact is stored once. Returns those that are new."""
-    project, learnings = rules.project, cards.waiting(rules.project, "learning")
-    told = [rule.text for rule in rules.everything]
-    told += [card.title for card in cards.waiting(project, "proposal")]
+    """For what a model has noted unasked. Returns those that are new.
+
+    One fact is stored once, so none is kept that says what one of the `rules` does.
+    """
+    learnings = cards.waiting(project, "learning")
     new = []
     for seed in found:
-        if any(likeness.restates(text, seed.title) for text in told):
+        if any(likeness.restates(text, seed.title) for text in rules):
             continue
         alike = (card.id for card in learnings if likeness.restates(seed.title, card.title))
         if not any(_reword(project, seed_id, seed) for seed_id in alike):
             planted, is_new = inbox.plant(
                 project, seed.model_copy(update={"origin": origin}), turns
             )
-            new += [planted] * is_new
+            if is_new:
+                new.append(planted)
     return new
 
 

@@ -1,87 +1,88 @@
-"""One firing of a hook, with its session, its project and the way to reply."""
+"""One firing of a hook, and the part that a feature adds to its reply."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from reflectd import hosts
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
-from reflectd.hosts.events import Event, Reply
-from reflectd.sessions import doubts, once
-from reflectd.sessions import record as sessions
+from reflectd.config.pausing import Pause
+from reflectd.conversation.entries import Entry
+from reflectd.hosts.events import Event
 from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.sessions.record import Session
-from reflectd.store import disk, projects, records
 from reflectd.store.projects import Project
+from reflectd.text import display, failures
 
-Send = Callable[[str], bool]
-_told_of_the_disk: set[str] = set()
+_NOTE_CHARACTERS = 2000
+
+
+class Part(NamedTuple):
+    to_model: str = ""
+    to_user: Sequence[str] = ()
+    verdict: Literal["stop", "ask"] | None = None
+    watch: tuple[str, ...] = ()
+    """The files whose change the host is to report."""
+    when_heard: Callable[[], object] | None = None
+    """Records that the reply arrived. It may change the session, and must be quick."""
+    afterwards: Callable[[], object] | None = None
+    """Work that no reply waits for. The session is saved by then, and git may be asked."""
+
+
+NOTHING = Part()
 
 
 @dataclass
-class Call:
+class HookCall:
     event: Event
     session: Session
     project: Project
-    config: Config
     env: dict[str, str]
-    send: Send
+    pause: Pause | None = None
+    """Why nothing may be stored, if so."""
+    edits: list[Entry] = field(default_factory=list)
+    """At a turn's end: the edits that it made."""
+    has_rules: bool = False
+    """At a start: the note carries some."""
+    room: int = _NOTE_CHARACTERS
+    """What is left for a start note. Rules have room of their own."""
+    heard: Part | None = None
+    """The whole reply, once the host has taken it."""
 
     @property
     def host(self) -> hosts.Host:
         return hosts.named(self.event.host)
+
+    @cached_property
+    def config(self) -> Config:
+        if self.pause and self.pause.settings:
+            return self.pause.settings
+        return load_config(self.project)
 
     @property
     def context(self) -> Context:
         caller = Caller(self.session.id, self.event.client_pid, self.event.host)
         return Context(self.project, self.session.cwd, caller, self.env)
 
-    def reply(
-        self, to_model: str = "", to_user: Sequence[str] = (), watch: tuple[str, ...] = ()
-    ) -> bool:
-        doubted = doubts.at(self.event, self.project.id, self.session.unsent_rules)
-        told = [*(news.line for news in doubted), *to_user]
-        lines = "\n".join(f"reflectd: {line}" for line in told)
-        is_heard = self.answer(Reply(to_model, lines, watch=watch))
-        if is_heard:
-            for news in doubted:
-                once.heard(news)
-        return is_heard
+    @property
+    def has_user(self) -> bool:
+        """Whether anyone would see a line. No host shows a subagent's."""
+        return self.event.attended and not self.event.subagent
 
-    def answer(self, reply: Reply) -> bool:
-        return self.send(self.host.events.render(self.event, reply))
-
-    def disk_notice(self) -> list[str]:
-        """Once a session, for as long as the trouble lasts."""
-        is_suspect = disk.looks_unwritable() or sessions.is_unsaved(self.session.id)
-        if not is_suspect:
-            _told_of_the_disk.discard(self.session.id)
-        elif not (problem := disk.problem()):
-            _told_of_the_disk.clear()
-        elif self.event.attended and self.session.id not in _told_of_the_disk:
-            _told_of_the_disk.add(self.session.id)
-            return [problem]
-        return []
+    def take_room(self, text: str) -> str:
+        self.room -= len(text) + len("\n\n")
+        return text
 
 
-def began_in(event: Event) -> str:
-    if event.started_in:
-        return event.started_in
-    known = sessions.peek(event.session)
-    return known.cwd if known else event.cwd
-
-
-def open_for(event: Event, began: str, env: dict[str, str], send: Send, *, has_rules: bool) -> Call:
-    now, session = records.now(), sessions.load(event.session)
-    if session is None:
-        session = Session(id=event.session, host=event.host, cwd=event.cwd, seen=now)
-        session.lacks_note = not has_rules
-        session.counts_from = now if event.source in ("fork", "resume") else None
-    here = projects.find(event.cwd, began)
-    home = here if event.cwd == began else projects.find(began)
-    session.cwd = began if home.root == here.root else str(here.root)
-    session.seen, session.ended = now, event.kind == "end"
-    session.transcript = event.transcript or session.transcript
-    session.client_pid = event.client_pid
-    return Call(event, session, here, load_config(here), env, send)
+def slash_command(call: HookCall, name: str, run: Callable[[Context, str], list[str]]) -> Part:
+    """reflectd's own commands end in the hook, even if they fail, and so cost no request."""
+    if call.event.command != name:
+        return NOTHING
+    try:
+        said = "\n".join(run(call.context, call.event.arguments.strip()))
+    except Exception as error:
+        said = failures.explain(error)
+    return Part(to_user=[display.printable(said)], verdict="stop")

@@ -1,49 +1,48 @@
 """Lines that the user is to hear once, and not at every hook."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from reflectd.sessions.hook_call import NOTHING, Part
 from reflectd.store import records
 from reflectd.system import files, paths
 from reflectd.text import display
 
-_heard: dict[str, set[str]] = {}
-"""By session. Those for all sessions are under "" too, in case the disk is full."""
+_heard_in: dict[str, set[str]] = {}
+"""By session."""
+_heard_ever: set[str] = set()
+"""In case the disk is full."""
 
 
-class News(NamedTuple):
-    line: str
-    key: str = ""
-    session: str = ""
-    mark: Path | None = None
-    """In place of a key: a file that is there until the line has been heard."""
+def in_session(session: str, line: str) -> Part:
+    if line in _heard_in.get(session, ()):
+        return NOTHING
+
+    def note() -> None:
+        _heard_in.setdefault(session, set()).add(line)
+
+    return Part(to_user=[display.line(line)], when_heard=note)
 
 
-def in_session(session: str, line: str) -> News | None:
-    """None if this session has heard it."""
-    return None if line in _heard.get(session, ()) else News(display.line(line), line, session)
+def ever(lines: Iterable[str], about: str = "") -> Part:
+    """Those that no session has heard. Only a digest is stored, for a line may name a folder."""
+    by_key = {records.digest(ascii((about, line)))[:16]: line for line in lines}
+    new = [key for key in by_key if key not in _heard_ever and not _mark(key).exists()]
 
+    def note() -> None:
+        _heard_ever.update(new)
+        for key in new:
+            with suppress(OSError):
+                files.write(_mark(key), "")
 
-def ever(line: str, about: str = "") -> News | None:
-    """None if any session has heard it. Only a digest is stored, for it may name a folder."""
-    key = records.digest(ascii((about, line)))[:16]
-    if key in _heard.get("", ()) or (paths.data() / "told" / key).exists():
-        return None
-    return News(display.line(line), key)
-
-
-def heard(news: News) -> None:
-    if news.mark:
-        with suppress(OSError):
-            news.mark.unlink()
-        return
-    _heard.setdefault(news.session, set()).add(news.key)
-    if not news.session:
-        with suppress(OSError):
-            files.write(paths.data() / "told" / news.key, "")
+    return Part(to_user=[display.line(by_key[key]) for key in new], when_heard=note)
 
 
 def forget(session: str) -> None:
     """Its trouble is over, so the next is news again."""
-    _heard.pop(session, None)
+    _heard_in.pop(session, None)
+
+
+def _mark(key: str) -> Path:
+    return paths.data() / "told" / key

@@ -12,7 +12,7 @@ from typing import Any
 
 from reflectd.system.errors import ReflectdError
 
-CURRENT = 2
+CURRENT = 3
 Fields = dict[str, Any]
 _ONLY_HOST_OF_1 = "claude"
 _KINDS_OF_1 = {
