@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import history
+from reflectd.checks import past_calls, switch_plan
+from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
 from reflectd.checks.judge import Hit, Judge
 from reflectd.hosts import transcripts
+from reflectd.sessions.context import Context
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -49,6 +51,23 @@ class Backtest:
     """The files that count for nothing, each with the cause."""
 
 
+def for_check(
+    context: Context,
+    check: Check,
+    named: Iterable[Path] = (),
+    progress: Progress | None = None,
+    most_hits: int | None = EXAMPLES,
+) -> Backtest:
+    """On the transcripts that are named, or else on all of the project's."""
+    definition = switch_plan.sound(check)
+    paths = list(dict.fromkeys(named))
+    for path in paths:
+        transcripts.require_readable(path)
+    if not paths:
+        paths = transcripts.of_project(context.project, scripted=True)
+    return run(definition, paths, context.project.folders(), progress, most_hits)
+
+
 def run(
     check: Definition,
     paths: list[Path],
@@ -59,7 +78,7 @@ def run(
     """`tops` are the folders that are, or have been, the top of one of the project's worktrees."""
     judge, result, tops = Judge({"": check}), Backtest(), list(tops)
     result.unreadable = transcripts.unreadable(paths)
-    sizes = {path: history.size(path) for path in paths if path not in result.unreadable}
+    sizes = {path: past_calls.size(path) for path in paths if path not in result.unreadable}
     done, total = 0, sum(sizes.values())
     # A fork opens with a copy of its parent. Eight bytes a call are enough to count each once.
     families: dict[int, array[int]] = {}
@@ -70,7 +89,7 @@ def run(
                 progress(min(before + position, total), total)
 
         stopped, family, copied = result.stopped, None, set[int]()
-        for call, found in history.verdicts(judge, path, tops, report):
+        for call, found in past_calls.verdicts(judge, path, tops, report):
             key = hash((call.call_id, call.at, call.text, call.path))
             if family is None:
                 copied = set(family := families.setdefault(key, array("q")))

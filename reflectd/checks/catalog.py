@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import approvals, slips, toml, vetting
+from reflectd.checks import approvals, file_format, slips, vetting
 from reflectd.checks.approvals import Approval, Scope
 from reflectd.checks.definition import Definition, Refused
 from reflectd.store import projects, records
@@ -147,7 +147,7 @@ def read(check: Check) -> Check:
         if not path.is_file() or path.stat().st_size > _MOST_BYTES:
             raise ReflectdError(f"{path} should be a file of at most {_MOST_BYTES:,} bytes")
         text = files.read(path)
-        return check._replace(text=text, definition=toml.parse(text))
+        return check._replace(text=text, definition=file_format.parse(text))
     except Refused as error:
         return check._replace(problem=f"{path}: {error}")
     except (ReflectdError, OSError, RuntimeError) as error:

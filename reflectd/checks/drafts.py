@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from itertools import count
 from typing import NamedTuple
 
-from reflectd.checks import approvals, catalog, definition, slips, toml, vetting
+from reflectd.checks import approvals, catalog, definition, file_format, slips, vetting
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
@@ -37,7 +37,11 @@ def add(project: Project, scope: Scope, wanted: Definition, orphans: set[str]) -
             check_id = write(project, scope, wanted, known)
         elif old.definition != wanted:
             check_id = old.id
-            text = toml.revised(old.text, wanted) if old.text else toml.written(old.id, wanted)
+            text = (
+                file_format.revised(old.text, wanted)
+                if old.text
+                else file_format.written(old.id, wanted)
+            )
             files.write(catalog.draft_file(project, old.scope, old.id), text)
             if old.is_draft and _is_in_repository(project, old.id, wanted):
                 files.delete(old.file)
@@ -53,7 +57,7 @@ def write(
     """Returns the new check's id: `name` if that is free."""
     vetting.refuse_secrets(wanted)
     check_id = free_id(scope, wanted, known, name)
-    files.write(catalog.draft_file(project, scope, check_id), toml.written(check_id, wanted))
+    files.write(catalog.draft_file(project, scope, check_id), file_format.written(check_id, wanted))
     return check_id
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from reflectd.checks import approvals, catalog, drafts, moving
+from reflectd.checks import approvals, catalog, change_scope, drafts
 from reflectd.checks.catalog import Check
-from reflectd.checks.moving import Move
+from reflectd.checks.change_scope import Move
 from reflectd.rules import sameness
 from reflectd.rules import undo as undoing
 from reflectd.rules.changes import Editor
@@ -40,7 +40,7 @@ def save_with_checks(rules: Editor, rule: Rule, scope: Scope) -> list[Path]:
         rules.change.checks = [move.record for move in moves]
         rules.save()
         project, env = rules.project, rules.sources.site.env
-        return [folder for move in moves for folder in moving.carry_out(project, move, env)]
+        return [folder for move in moves for folder in change_scope.carry_out(project, move, env)]
 
 
 def undo(context: Context, scope: Scope | None) -> Undone:
@@ -51,7 +51,7 @@ def undo(context: Context, scope: Scope | None) -> Undone:
         with drafts.lock():
             for check, back_to, name in _to_take_back(rules, change):
                 move = _plan(rules, check, back_to, name, _listed(rules.project), set())
-                emptied.extend(moving.carry_out(rules.project, move, context.env))
+                emptied.extend(change_scope.carry_out(rules.project, move, context.env))
                 moved.append(move.record)
         return moved
 
@@ -95,7 +95,7 @@ def _plan(
         taken |= _names_in_other_projects(rules.project)
     names = (name[:64] if number == 1 else f"{name[:58]}-{number}" for number in count(1))
     free = next(each for each in names if each not in taken)
-    return moving.plan(rules.project, check, scope, free, earlier)
+    return change_scope.plan(rules.project, check, scope, free, earlier)
 
 
 def _listed(project: Project) -> list[Check]:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from reflectd import hook
-from reflectd.checks import catalog, changes, enforced, judge_call, ledger
+from reflectd.checks import announce, catalog, enforced, session_state, stop_message
 from reflectd.checks.judge import Judge, Verdict
 from reflectd.checks.live import Live
 from reflectd.conversation.entries import Entry
@@ -37,14 +37,14 @@ def load_ahead(call: HookCall) -> Part:
     def load() -> None:
         if checks := enforced.judge(call.project):
             _live(call, checks).finish()
-        ledger.prune(call.project)
+        session_state.prune(call.project)
 
     return Part(afterwards=load if call.event.attended else None)
 
 
 def announce_changes(call: HookCall) -> Part:
     if call.event.attended:
-        changes.announce(call.project)
+        announce.announce(call.project)
     return NOTHING
 
 
@@ -52,7 +52,7 @@ def missing_hook(call: HookCall) -> Part:
     if not call.event.attended:
         return NOTHING
     checks = catalog.listed(call.project)
-    return Part(to_user=changes.missing_hook(call.project, checks, call.host, call.env))
+    return Part(to_user=announce.missing_hook(call.project, checks, call.host, call.env))
 
 
 def unchecked_subagent(call: HookCall) -> Part:
@@ -70,7 +70,7 @@ def _verdict(call: HookCall, tool_call: Entry, checks: Judge) -> Part:
     """Nothing is saved before the reply."""
     live = _live(call, checks)
     verdict, stops = live.verdict(tool_call)
-    part = judge_call.reply(call.event, checks, verdict, stops)
+    part = stop_message.reply(call.event, checks, verdict, stops)
     live.record(tool_call, verdict, goes_on=part.verdict != "stop")
 
     def finish() -> None:

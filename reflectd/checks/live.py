@@ -4,8 +4,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from reflectd.checks import ledger, roots
-from reflectd.checks.catching_up import CatchingUp
+from reflectd.checks import roots, session_state
+from reflectd.checks.catch_up import CatchingUp
 from reflectd.checks.judge import Judge, Verdict
 from reflectd.conversation.entries import Entry
 from reflectd.hosts import Host
@@ -24,8 +24,8 @@ class Live:
         self, judge: Judge, project: Project, host: Host, session: str, transcript: str
     ) -> None:
         self._judge = judge
-        self._held = ledger.held_for(project, session)
-        self._ledger = self._held.ledger
+        self._held = session_state.held_for(project, session)
+        self._state = self._held.state
         self._roots = roots.for_project(project)
         self._past = CatchingUp(judge, self._held, self._roots, host, transcript)
         self._has_read = False
@@ -36,21 +36,21 @@ class Live:
             verdict = self._judge.verdict(call, self._roots, self._is_owed, _on_disk)
             for name in verdict.covered - verdict.hits.keys():
                 if self._judge.definitions[name].needs:
-                    self._ledger.forget_stops(name)
+                    self._state.forget_stops(name)
             if not verdict.hits:
                 return verdict, 0
             same = records.digest(ascii((call.subagent, call.text.split(), call.edits)))
-            return verdict, self._ledger.count_stop(call.call_id, " ".join([*verdict.hits, same]))
+            return verdict, self._state.count_stop(call.call_id, " ".join([*verdict.hits, same]))
 
     def record(self, call: Entry, verdict: Verdict, *, goes_on: bool) -> None:
         """A call that goes on to the user's dialog has been tried, whatever they say."""
         with self._held.lock:
             now = time.time(), 0
-            self._ledger.debts.note(now, verdict.tried if goes_on else verdict.refused)
+            self._state.debts.note(now, verdict.tried if goes_on else verdict.refused)
             if goes_on and verdict.edited:
-                self._ledger.debts.expect(call.call_id, now, verdict.edited)
+                self._state.debts.expect(call.call_id, now, verdict.edited)
             for name in verdict.hits if goes_on else ():
-                self._ledger.forget_stops(name)
+                self._state.forget_stops(name)
 
     def finish(self, *, may_store: bool = True) -> None:
         """After the reply. What is not stored, a new daemon learns again from the transcript."""
@@ -65,13 +65,13 @@ class Live:
                 self._held.save()
 
     def _is_owed(self, since: str, step: str) -> bool:
-        debts, give_up = self._ledger.debts, time.monotonic() + _FLUSH_SECONDS
+        debts, give_up = self._state.debts, time.monotonic() + _FLUSH_SECONDS
         if not self._has_read:
             self._has_read = True
             self._past.read(_BYTES_BEFORE_A_REPLY)
         # The row that says an edit was refused can reach the file after the next call's hook.
         while debts.is_owed(since, step) and not debts.is_owed(since, step, for_sure=True):
-            if not self._ledger.offsets or self._held.awaited.issuperset(debts.unsettled):
+            if not self._state.offsets or self._held.awaited.issuperset(debts.unsettled):
                 break
             time.sleep(0.02)
             self._past.read(_BYTES_BEFORE_A_REPLY // 10)

@@ -1,52 +1,120 @@
-"""The steps that switching a check and moving it have in common."""
+"""Switching a check on and off, and removing it."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-from reflectd import hosts
-from reflectd.checks import approvals, catalog, drafts
+from reflectd.checks import (
+    announce,
+    approvals,
+    catalog,
+    drafts,
+    file_format,
+    switch_plan,
+    switch_steps,
+)
+from reflectd.checks.approvals import Approval
 from reflectd.checks.catalog import Check
-from reflectd.hosts import Host, call_hook, setup
+from reflectd.hosts import Host, call_hook
+from reflectd.learnings import archive
+from reflectd.seeds import inbox
+from reflectd.seeds.record import identity
+from reflectd.sessions.context import Context
+from reflectd.store import projects
 from reflectd.store.projects import Project
-from reflectd.system import files, rollback
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
+from reflectd.text import display, failures
 
 
-@contextmanager
-def changing() -> Iterator[list[Path]]:
-    """All or nothing. Yields a list for the folders that go afterwards, if they are empty."""
-    emptied: list[Path] = []
-    with drafts.lock(), files.all_or_nothing():
-        yield emptied
-    files.remove_if_empty(emptied)
+class Switched(NamedTuple):
+    check: Check
+    to: Literal["on", "off", "removed", "discarded"]
+    hooked: tuple[Host, ...] = ()
+    wrote: Path | None = None
 
 
-def served(env: Mapping[str, str] = os.environ) -> list[Host]:
-    return setup.installed(env) or [hosts.DEFAULT]
+def switch_on(context: Context, check: Check) -> Switched:
+    """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
+    project, planned = context.project, switch_plan.plan(context, check)
+    whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
+    root = planned.file.parents[2]
+    if is_shared:
+        switch_steps.require_no_link(planned.file)
+    with switch_steps.changing() as emptied:
+        served = switch_steps.served(context.env)
+        hooked = tuple(host for host in served if call_hook.put_in(host, whose, context.env))
+        if planned.writes_file and is_shared:
+            switch_steps.write_for_the_team(planned.file, planned.text)
+        elif planned.writes_file:
+            files.write(planned.file, planned.text)
+        if planned.file != check.file:
+            files.delete(check.file)
+        Approval(
+            scope=planned.scope,
+            keys=planned.definition.given(),
+            rule_text=planned.rule_text,
+            worktree=str(root) if is_shared else "",
+        ).save(approvals.path_of(whose, planned.id))
+        if (whose, planned.id) != (catalog.owner(project, check.scope), check.id):
+            emptied += switch_steps.withdraw(project, check)
+        announce.decided(project, now := catalog.get(project, planned.id))
+    with suppress(ReflectdError):  # no seed asked for this check
+        if not (seed := inbox.get(project, identity("check", check.rule))).archived:
+            archive.archive(context, seed.id, f"Became the check {planned.id}")
+    return Switched(now, "on", hooked, planned.file if planned.writes_file and is_shared else None)
 
 
-def require_no_link(file: Path) -> None:
-    """For a check's file in a repository, where a clone could choose what is written."""
-    if not file.resolve().is_relative_to(file.parents[2].resolve() / ".reflectd"):
-        raise ReflectdError(f"{file.parent} is reached by a link; make it a plain folder")
+def switch_off(context: Context, check: Check) -> Switched:
+    project = context.project
+    with switch_steps.changing() as emptied:
+        if check.approved and not (check.is_draft or check.definition):
+            draft = catalog.draft_file(project, check.scope, check.id)
+            if not os.path.lexists(draft) and not os.path.lexists(check.file):
+                files.write(draft, file_format.written(check.id, check.approved))  # its last copy
+        emptied += switch_steps.withdraw(project, check)
+        check = check._replace(on=False)
+        if check.scope != "user":  # which may be switched off from an excluded folder
+            announce.decided(project, check)
+    return Switched(check, "off")
 
 
-def write_for_the_team(file: Path, text: str) -> None:
-    for folder in (file.parents[1], file.parent):
-        if not folder.is_dir():  # as the user's umask has it, and not private
-            folder.mkdir()
-            rollback.made(folder)
-    files.write(file, text, 0o666)
+def remove(context: Context, check: Check) -> Switched:
+    project = context.project
+    with switch_steps.changing() as emptied:
+        emptied += switch_steps.withdraw(project, check)
+        for path in files_of(project, check):
+            files.delete(path)
+        if check.scope == "project":
+            emptied += [folder := project.root / catalog.FOLDER, folder.parent]
+    return Switched(check, "removed")
 
 
-def withdraw(project: Project, check: Check) -> list[Path]:
-    """Takes its approval away, and the hook with the last. Returns folders that may be empty."""
-    whose, emptied = catalog.owner(project, check.scope), []
-    files.delete(approvals.path_of(whose, check.id))
-    for host in () if approvals.ids(whose) else hosts.ALL:
-        # Off must always work. A hook that is left in a broken file judges nothing.
-        with suppress(ReflectdError):
-            emptied += call_hook.take_out(host, whose)
-    return emptied
+def discard_draft(check: Check) -> Switched:
+    """It touches neither the repository nor what is enforced."""
+    if check.is_in_repository or (check.on and not (check.is_draft or check.change)):
+        raise ReflectdError(f"{check.id} has no draft; see `reflectd check show {check.id}`")
+    if check.approved and not check.is_draft:
+        files.write(check.file, file_format.written(check.id, check.approved))
+    else:
+        files.delete(check.file)
+    return Switched(check, "discarded")
+
+
+def files_of(project: Project, check: Check) -> list[Path]:
+    both = dict.fromkeys((check.file, catalog.own_file(project, check.scope, check.id)))
+    return list(filter(os.path.lexists, both))
+
+
+def restore_hooks(host: Host) -> list[str]:
+    """After an install: the hook goes wherever a check is on. Returns lines for the user."""
+    lines = []
+    for whose in (None, *filter(projects.is_in_place, projects.known())):
+        try:
+            with drafts.lock():
+                if approvals.ids(whose) and call_hook.put_in(host, whose):
+                    lines.append(f"Put the checks' hook into {call_hook.file(host, whose)}.")
+        except (ReflectdError, OSError) as error:
+            lines.append(f"Some checks are on but not enforced: {failures.explain(error)}")
+    return list(map(display.line, lines))

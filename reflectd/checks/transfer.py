@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
-from reflectd.checks import catalog, compiled, definition, drafts, toml
+from reflectd.checks import catalog, compiled, definition, drafts, file_format
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.store.projects import Project
@@ -53,4 +53,4 @@ def tie(project: Project, waited_for: str, rule_id: str, says: str) -> None:
             is_draft = check.file == catalog.draft_file(project, check.scope, check.id)
             if check.definition and check.rule == waited_for and is_draft and not check.on:
                 tied = check.definition._replace(rule=rule_id, says=says)
-                files.write(check.file, toml.revised(check.text, tied))
+                files.write(check.file, file_format.revised(check.text, tied))

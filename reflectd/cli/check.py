@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from reflectd.checks import catalog, define, describe_checks, enforce, transfer
-from reflectd.checks.backtest import EXAMPLES
-from reflectd.checks.define import Standing
+from reflectd.checks import adding, backtest, catalog, describe, standings, switching, transfer
+from reflectd.checks.standings import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
 from reflectd.corrections import offers
@@ -43,11 +42,11 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
         {"text": text[0]} if text else {}
     )
     context = Context.here()
-    one, was, siblings = define.add(context, rule_id, keys)
+    one, was, siblings = adding.add(context, rule_id, keys)
     lines = [f"{'Revised' if was and was != one.latest else 'Drafted'} {one.id}:"]
-    lines += describe_checks.keys(one.latest)
+    lines += describe.keys(one.latest)
     if was and was != one.latest:
-        lines += ["It had:", *describe_checks.difference(was, one.latest)]
+        lines += ["It had:", *describe.difference(was, one.latest)]
     if siblings:
         lines.append(f"The same rule also has: {', '.join(siblings)}")
     if not one.on or one.change:
@@ -71,10 +70,10 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
     context = Context.here()
     one = catalog.get(context.project, check_id)
     with views.progress_bar() as progress:
-        result = enforce.backtest(
-            context, one, transcripts, progress, None if as_json else EXAMPLES
+        result = backtest.for_check(
+            context, one, transcripts, progress, None if as_json else backtest.EXAMPLES
         )
-    lines = [] if as_json else describe_checks.backtest(one, result, views.width())
+    lines = [] if as_json else describe.backtest(one, result, views.width())
     views.report(as_json, {"id": one.id} | views.tested(result), lines)
 
 
@@ -84,17 +83,17 @@ def list_(as_json: bool) -> None:
     """List this project's checks, and your own."""
     context = Context.even_if_paused()
     checks = catalog.listed(context.project, verify=True)
-    standings = define.standings(context, checks)
+    by_id = standings.for_checks(context, checks)
     if as_json:
-        return common.emit([views.fields(one, standings[one.id]) for one in checks])
+        return common.emit([views.fields(one, by_id[one.id]) for one in checks])
     if not checks:
         return common.say(
             f"No checks yet. {invocation('enforce')} makes some from your instructions."
         )
     rows = [(one.id, "on" if one.on else "off", one.scope, one.says) for one in checks]
     common.table(("id", "state", "scope", "rule"), rows)
-    notes = [line for one in checks for line in describe_checks.warnings(one)]
-    notes += [line for one in checks for line in describe_checks.flags(one, standings[one.id])]
+    notes = [line for one in checks for line in describe.warnings(one)]
+    notes += [line for one in checks for line in describe.flags(one, by_id[one.id])]
     if on := [one for one in checks if one.on]:
         notes += diagnose_checks.unhooked(context.project, on)
     return views.say(f"⚠ {line}" for line in notes)
@@ -107,8 +106,8 @@ def show(check_id: str, as_json: bool) -> None:
     """Show a check, its file, and how that differs from what is enforced."""
     context = Context.even_if_paused()
     one = catalog.get(context.project, check_id)
-    fields = views.fields(one, define.standing(context, one))
-    views.report(as_json, fields, [] if as_json else describe_checks.details(context, one))
+    fields = views.fields(one, standings.for_check(context, one))
+    views.report(as_json, fields, [] if as_json else describe.details(context, one))
 
 
 @check.command()
@@ -119,17 +118,17 @@ def on(check_id: str, yes: bool, as_json: bool) -> None:
     """Show the backtest, ask, and enforce the check as it now reads."""
     context = Context.here()
     one = catalog.get(context.project, check_id)
-    changes = describe_checks.review(context, one)
+    changes = describe.review(context, one)
     with views.progress_bar() as progress:
-        result = enforce.backtest(context, one, (), progress)
-    tested = describe_checks.backtest(one, result, views.width())
+        result = backtest.for_check(context, one, (), progress)
+    tested = describe.backtest(one, result, views.width())
     if not (as_json and yes):
-        what = describe_checks.details(context, one, with_file=False)
+        what = describe.details(context, one, with_file=False)
         views.say([*what, "", *tested, "", *changes], aside=as_json)
     common.confirm(f"Switch {one.id} on?", yes)
-    switched = enforce.switch_on(context, one)
+    switched = switching.switch_on(context, one)
     fields = views.fields(switched.check, Standing()) | {"backtest": views.tested(result)}
-    views.report(as_json, fields, describe_checks.outcome(switched))
+    views.report(as_json, fields, describe.outcome(switched))
 
 
 @check.command()
@@ -139,8 +138,8 @@ def on(check_id: str, yes: bool, as_json: bool) -> None:
 def off(check_id: str, as_json: bool) -> None:
     """Stop enforcing a check. Its file stays."""
     context = Context.even_if_paused(or_excluded=True)
-    switched = enforce.switch_off(context, catalog.get(context.project, check_id))
-    views.report(as_json, transfer.fields(switched.check), describe_checks.outcome(switched))
+    switched = switching.switch_off(context, catalog.get(context.project, check_id))
+    views.report(as_json, transfer.fields(switched.check), describe.outcome(switched))
 
 
 @check.command()
@@ -152,5 +151,5 @@ def remove(check_id: str, draft: bool, as_json: bool) -> None:
     """Switch a check off, and delete its file."""
     context = Context.here()
     one = catalog.get(context.project, check_id)
-    switched = enforce.discard_draft(one) if draft else enforce.remove(context, one)
-    views.report(as_json, {"id": one.id}, describe_checks.outcome(switched))
+    switched = switching.discard_draft(one) if draft else switching.remove(context, one)
+    views.report(as_json, {"id": one.id}, describe.outcome(switched))

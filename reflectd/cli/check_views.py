@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from reflectd.checks import transfer
 from reflectd.checks.backtest import Backtest, Progress
 from reflectd.checks.catalog import Check
-from reflectd.checks.define import Standing
+from reflectd.checks.standings import Standing
 from reflectd.cli import common
 from reflectd.text import columns
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import click
 
 from reflectd import hosts
-from reflectd.checks import enforce
+from reflectd.checks import switching
 from reflectd.cli import common
 from reflectd.config import editing
 from reflectd.config.loading import load_config
@@ -56,7 +56,7 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
     wanted += [each for each in offered if not yes and _takes_offer(each, tell)]
 
     installing.install(wanted, as_service=as_service)
-    for line in (line for host, _ in wanted for line in enforce.restore_hooks(host)):
+    for line in (line for host, _ in wanted for line in switching.restore_hooks(host)):
         tell(line)
     pid = _restart_daemon(as_service)
     if not yes and settings.rules.auto == "off":

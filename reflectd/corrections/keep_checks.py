@@ -1,6 +1,6 @@
 """Switching on the drafts that the user has kept, each in the version that they saw."""
 
-from reflectd.checks import describe_checks, enforce, shown
+from reflectd.checks import describe, shown, switching
 from reflectd.checks.catalog import Check
 from reflectd.corrections import offers
 from reflectd.corrections.offers import Offers
@@ -34,10 +34,8 @@ def _switch_on(context: Context, check: Check, scope: Scope | None) -> list[str]
     if scope not in (None, check.scope):
         move = f"reflectd rule move {check.rule} --scope {scope}"
         raise ReflectdError(f"a check has its rule's scope, so first run `{move}`")
-    switched = enforce.switch_on(context, check)
-    lines = describe_checks.outcome(switched)
+    switched = switching.switch_on(context, check)
+    lines = describe.outcome(switched)
     if switched.wrote:
-        lines.append(
-            f"Commit {describe_checks.shown(context.project, switched.wrote)} to share it."
-        )
+        lines.append(f"Commit {describe.shown(context.project, switched.wrote)} to share it.")
     return lines

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reflectd import hosts
-from reflectd.checks import catalog, describe_checks, shown
+from reflectd.checks import catalog, describe, shown
 from reflectd.checks.catalog import Check
 from reflectd.corrections import proposals
 from reflectd.rules import remember
@@ -91,7 +91,7 @@ def _proposal(context: Context, seed: Seed) -> str:
 
 def _draft(check: Check) -> str:
     replaces = "in place of the one that is on" if check.on else ""
-    return describe_checks.effect(check.latest) + _aside(_SCOPES[check.scope], replaces)
+    return describe.effect(check.latest) + _aside(_SCOPES[check.scope], replaces)
 
 
 def _aside(*terms: str) -> str:
@@ -100,4 +100,4 @@ def _aside(*terms: str) -> str:
 
 def _fits_a_line(check: Check) -> bool:
     """A line that was cut short could hide a pattern."""
-    return len(describe_checks.effect(check.latest)) <= _LONGEST_KEYS
+    return len(describe.effect(check.latest)) <= _LONGEST_KEYS

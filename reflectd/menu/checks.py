@@ -6,7 +6,7 @@ from functools import partial
 from urllib.parse import quote, unquote
 
 from reflectd import hosts
-from reflectd.checks import catalog, describe_checks, enforce, toml, vetting
+from reflectd.checks import backtest, catalog, describe, file_format, switching, vetting
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.menu import keys, secrets, terminal
@@ -26,7 +26,7 @@ def rows(menu: MenuState) -> list[Row]:
 def line_about(menu: MenuState, rule_id: str) -> str:
     own = [check for check in catalog.listed(menu.project) if check.rule == rule_id]
     if own:
-        return "Checks: " + ", ".join(f"{one.id} ({describe_checks.state(one)})" for one in own)
+        return "Checks: " + ", ".join(f"{one.id} ({describe.state(one)})" for one in own)
     typed = hosts.named(menu.caller.host).setup.invocation("enforce")
     return f"It has no check. `{typed} {rule_id}` writes one."
 
@@ -39,7 +39,7 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
         others = "ctrl-o write its file again · ctrl-d agree to its removal"
     elif check.on and check.change and not check.problem:
         switch += " · ctrl-o approve the change"
-    lines = describe_checks.details(menu.context(), check)
+    lines = describe.details(menu.context(), check)
     return f"{switch} · ctrl-t backtest · {others}", "\n".join(lines)
 
 
@@ -48,7 +48,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
     lines: list[str] = []
     match choice.key:
         case keys.ENTER if check.on:
-            lines = describe_checks.outcome(enforce.switch_off(context, check))
+            lines = describe.outcome(switching.switch_off(context, check))
         case keys.ENTER | keys.OTHER:
             lines = _switch_on(menu, picker, check)
         case keys.BACKTEST:
@@ -57,15 +57,15 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
         case keys.EDIT:
             lines = _edit(menu, picker, check)
         case keys.DELETE | keys.ARCHIVE:
-            details = describe_checks.details(context, check)
+            details = describe.details(context, check)
             if picker.confirm(f"Remove {check.id} and its file?", "Remove it", details):
-                lines = describe_checks.outcome(enforce.remove(context, check))[:1]
+                lines = describe.outcome(switching.remove(context, check))[:1]
     return "\n".join(lines)
 
 
 def _row(check: Check) -> Row:
     icon = "❗" if check.problem else "🛑" if check.on else "⚪"
-    state, name = describe_checks.state(check), display.line(check.id)
+    state, name = describe.state(check), display.line(check.id)
     return (
         f"check:{quote(os.fsencode(check.id))}",
         f"{icon} {state:7} {name}{dim(display.line(check.says))}",
@@ -77,14 +77,14 @@ def _switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:
     if check.suspects and cleared.by_user(check.suspects, secrets.asker(picker)):
         return _switch_on(menu, picker, catalog.get(menu.project, check.id))
     shown = [
-        *describe_checks.details(context, check),
-        *describe_checks.review(context, check),
+        *describe.details(context, check),
+        *describe.review(context, check),
         "",
         *_backtest(menu, picker, check),
     ]
     if not picker.confirm(f"Switch {check.id} on?", "Switch it on", shown):
-        return describe_checks.warnings(check)
-    return describe_checks.outcome(enforce.switch_on(context, check))
+        return describe.warnings(check)
+    return describe.outcome(switching.switch_on(context, check))
 
 
 def _edit(menu: MenuState, picker: Picker, check: Check) -> list[str]:
@@ -96,7 +96,7 @@ def _edit(menu: MenuState, picker: Picker, check: Check) -> list[str]:
     edited = catalog.get(menu.project, check.id)
     if edited.on and edited.change and not edited.problem:
         return _switch_on(menu, picker, edited)
-    return describe_checks.warnings(edited)
+    return describe.warnings(edited)
 
 
 def _edit_a_copy(menu: MenuState, picker: Picker, check: Check) -> None:
@@ -113,7 +113,7 @@ def _edit_a_copy(menu: MenuState, picker: Picker, check: Check) -> None:
 
 def _refuse_secrets(text: str) -> None:
     with suppress(Refused):  # a broken file is saved, and named as broken
-        vetting.refuse_secrets(toml.parse(text))
+        vetting.refuse_secrets(file_format.parse(text))
     vetting.refuse_secrets_in("the check", text)
 
 
@@ -126,7 +126,7 @@ def _backtest(menu: MenuState, picker: Picker, check: Check) -> list[str]:
 
     try:
         with terminal.single_keys(menu.tty):
-            result = enforce.backtest(menu.context(), check, (), show)
+            result = backtest.for_check(menu.context(), check, (), show)
     finally:
         os.write(menu.tty, b"\r\x1b[K")
-    return describe_checks.backtest(check, result, picker.columns - 2)
+    return describe.backtest(check, result, picker.columns - 2)

@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from reflectd.checks import catalog, compiled, define, describe_checks, enforced, switching
+from reflectd.checks import catalog, compiled, describe, enforced, standings, switch_steps
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.config import opting_out
@@ -18,14 +18,14 @@ from reflectd.text import display
 
 def problems(project: Project) -> list[str]:
     checks = catalog.listed(project, verify=True)
-    found = [line for check in checks for line in describe_checks.warnings(check)]
+    found = [line for check in checks for line in describe.warnings(check)]
     if not (on := [check for check in checks if check.on]):
         return found
     context = Context(project, str(project.root), Caller("", None))
-    standings = define.standings(context, on)
+    by_id = standings.for_checks(context, on)
     for check in on:
-        if not standings[check.id].is_accepted:
-            found += describe_checks.flags(check, standings[check.id])
+        if not by_id[check.id].is_accepted:
+            found += describe.flags(check, by_id[check.id])
         try:
             if check.approved:
                 compiled.compile_check(check.approved)
@@ -38,13 +38,13 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
     if opting_out.is_off_everywhere():
         return ["no check is enforced, because `enabled` switches reflectd off"]
     found = []
-    for host in switching.served():
+    for host in switch_steps.served():
         everywhere = call_hook.is_in_place(host, None)
         for whose, check in {catalog.owner(project, c.scope): c for c in on}.items():
             if not (everywhere or call_hook.is_in_place(host, whose)):
                 found.append(
                     f"checks are not enforced in {host.title}: their hook is gone from "
-                    f"{describe_checks.shown(project, call_hook.file(host, whose))}; "
+                    f"{describe.shown(project, call_hook.file(host, whose))}; "
                     f"run `reflectd check on {check.id}`"
                 )
         if why := host.call_hook.hindrance(host.setup.folder(os.environ), project):

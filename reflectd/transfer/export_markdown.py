@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from reflectd.checks import definition, toml
+from reflectd.checks import definition, file_format
 from reflectd.tasks.record import Task
 from reflectd.text import display
 from reflectd.text.escaping import inline, quoted
@@ -43,7 +43,11 @@ def _rule(rule: ExportedRule) -> str:
 def _check(check: Mapping[str, Any]) -> str:
     state = "on" if check["on"] else "off"
     opening = f"- **{inline(check['id'])}** ({state}, {check['scope']}): {inline(check['says'])}"
-    keys = [f"      {key} = {toml.literal(check[key])}" for key in definition.KEYS if key in check]
+    keys = [
+        f"      {key} = {file_format.literal(check[key])}"
+        for key in definition.KEYS
+        if key in check
+    ]
     return "\n".join([opening, "", *keys])
 
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from reflectd.checks import catalog, enforce, transfer
+from reflectd.checks import catalog, switching, transfer
 from reflectd.report import diagnose_checks
 from reflectd.sessions.context import Context
 from reflectd.store import projects
@@ -127,7 +127,7 @@ def test_a_file_that_changes_after_it_was_shown_is_not_what_gets_approved(world)
     context = Context.here()
     shown = catalog.get(context.project, check)
     shown.file.write_text(shown.text.replace("npm install", "ls"))
-    enforce.switch_on(context, shown)
+    switching.switch_on(context, shown)
     assert Checked(world).runs("ls") == "allow"
 
 

@@ -29,7 +29,7 @@ RECORDS = {
     "data/jobs/*/scratch/outcome.json": "Outcome",
     "data/projects/*/adopted.json": "Adopted",
     "data/projects/*/bookmarks.json": "Bookmarks",
-    "data/projects/*/checks/sessions/*.json": "CallLedger",
+    "data/projects/*/checks/sessions/*.json": "SessionState",
     "data/projects/*/checks/told.json": "ToldChecks",
     "data/projects/*/notices.json": "Notices",
     "data/projects/*/proposals.json": "Proposals",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from reflectd.checks import toml
+from reflectd.checks import file_format
 from reflectd.checks.definition import KEYS, Definition, Refused
 from reflectd.checks.slips import commands, globs, regexes
 from reflectd.checks.slips.slip import Slip
@@ -57,4 +57,4 @@ def _mended(items: list[str], find: _Find) -> list[str]:
 def _setting(key: str, items: list[str]) -> str:
     if not items:
         return ""
-    return f"{key} = {toml.literal(items[0] if key == 'text' else items)}"
+    return f"{key} = {file_format.literal(items[0] if key == 'text' else items)}"

@@ -20,7 +20,7 @@ _MOST_STOPS = 50
 _opening = threading.Lock()
 
 
-class CallLedger(Record):
+class SessionState(Record):
     debts: Debts = Field(default_factory=Debts)
     offsets: dict[str, int] = Field(default_factory=dict)
     """How far each transcript has been read for the steps and the files in `read_for`."""
@@ -42,7 +42,7 @@ class CallLedger(Record):
 
 
 class Held:
-    """`lock` guards the ledger. The disk is written outside it, so that no call waits for that."""
+    """`lock` guards the state. The disk is written outside it, so that no call waits for that."""
 
     def __init__(self, path: Path) -> None:
         self.lock, self.reading, self._saving = (
@@ -52,9 +52,9 @@ class Held:
         )
         self.awaited: set[str] = set()
         self._path = path
-        self.ledger = CallLedger()
+        self.state = SessionState()
         with suppress(ReflectdError, OSError):  # the transcript tells most of it again
-            self.ledger = CallLedger.load_or_new(path)
+            self.state = SessionState.load_or_new(path)
         self._saved = self._essence()
 
     def save(self) -> None:
@@ -62,15 +62,15 @@ class Held:
             with self.lock:
                 if (essence := self._essence()) == self._saved:
                     return
-                copy = self.ledger.model_copy(deep=True)
+                copy = self.state.model_copy(deep=True)
             with suppress(OSError):  # `status` names a full disk, and memory serves until then
                 copy.save(self._path)
                 self._saved = essence
 
     def _essence(self) -> tuple[str, int]:
         """An offset that lags costs only some reading, and is worth no write of its own."""
-        megabytes = sum(self.ledger.offsets.values()) >> 20
-        return self.ledger.model_dump_json(include={"debts", "stops"}), megabytes
+        megabytes = sum(self.state.offsets.values()) >> 20
+        return self.state.model_dump_json(include={"debts", "stops"}), megabytes
 
 
 def held_for(project: Project, session: str) -> Held:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import approvals, catalog, changes, switching, toml, vetting
+from reflectd.checks import announce, approvals, catalog, file_format, switch_steps, vetting
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.hosts import call_hook
@@ -43,7 +43,7 @@ def plan(
     )
     if check.scope == "project":
         record.team_text = _read(project, check, _team_file(project, check))
-    text = _read(project, check, check.file) or toml.written(check.id, check.latest)
+    text = _read(project, check, check.file) or file_format.written(check.id, check.latest)
     text = _renamed(text, name)
     team_text = _for_the_team(check, text, record, earlier) if scope == "project" else ""
     if team_text:
@@ -56,19 +56,19 @@ def carry_out(project: Project, move: Move, env: Mapping[str, str]) -> list[Path
     check, scope, name = move.check, move.record.scope, move.record.id
     whose = catalog.owner(project, scope)
     if move.team_text:
-        switching.require_no_link(file := catalog.own_file(project, scope, name))
-        switching.write_for_the_team(file, move.team_text)
+        switch_steps.require_no_link(file := catalog.own_file(project, scope, name))
+        switch_steps.write_for_the_team(file, move.team_text)
     if move.text != move.team_text:
         files.write(catalog.draft_file(project, scope, name), move.text)
     if check.approval:
         if whose != catalog.owner(project, check.scope):
-            for host in switching.served(env):
+            for host in switch_steps.served(env):
                 call_hook.put_in(host, whose, env)
         worktree = str(project.root) if scope == "project" else ""
         approval = check.approval.model_copy(update={"scope": scope, "worktree": worktree})
         approval.save(approvals.path_of(whose, name))
     elif move.team_text:
-        changes.decided(project, check._replace(id=name))
+        announce.decided(project, check._replace(id=name))
     return _leave(project, move)
 
 
@@ -76,7 +76,7 @@ def _leave(project: Project, move: Move) -> list[Path]:
     check, emptied = move.check, []
     approval = approvals.path_of(catalog.owner(project, check.scope), check.id)
     if approval != approvals.path_of(catalog.owner(project, move.record.scope), move.record.id):
-        emptied += switching.withdraw(project, check)
+        emptied += switch_steps.withdraw(project, check)
     if check.scope == "project":
         files.delete(file := _team_file(project, check))
         emptied += [file.parent, file.parents[1]]
@@ -93,8 +93,8 @@ def _for_the_team(check: Check, text: str, move: MovedCheck, earlier: MovedCheck
     if check.definition == check.approved:
         return text
     if check.definition:
-        return toml.revised(text, check.approved)
-    return toml.written(check.id, check.approved)
+        return file_format.revised(text, check.approved)
+    return file_format.written(check.id, check.approved)
 
 
 def _team_file(project: Project, check: Check) -> Path:
@@ -106,7 +106,7 @@ def _read(project: Project, check: Check, file: Path) -> str:
     if not os.path.lexists(file):
         return ""
     if file != catalog.draft_file(project, check.scope, check.id):
-        switching.require_no_link(file)
+        switch_steps.require_no_link(file)
     return files.read_exact(file)
 
 

@@ -1,17 +1,13 @@
-"""Making a check from a rule, and noticing when that rule has moved on."""
+"""Whether a check's rule has been reworded, moved or forgotten since."""
 
-from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from reflectd.checks import catalog, definition, drafts
 from reflectd.checks.catalog import Check
-from reflectd.checks.definition import Refused
-from reflectd.checks.drafts import Drafted
 from reflectd.rules import remember
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.sessions.context import Context
-from reflectd.system.errors import ReflectdError, Suspected
+from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 from reflectd.text.redact import redact
 
@@ -25,24 +21,11 @@ class Standing(NamedTuple):
     """The user has switched the check on since."""
 
 
-def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
-    rules = remember.rules_of(context)
-    rule, known = rules.get(rule_id), catalog.listed(context.project)
-    orphans = {c.id for c in known if c.rule and _standing(rules, c).flag == "gone"}
-    try:
-        wanted = definition.from_keys({"says": sentence(rule), "rule": rule.id, **keys})
-        return drafts.add(context.project, rule.scope, wanted, orphans)
-    except Refused as error:
-        raise ReflectdError(f"no check was added: {error.cause}. Example: {error.flags}") from None
-    except Suspected as error:
-        raise Suspected(f"no check was added: {error}", error.values) from None
-
-
 def sentence(rule: Rule) -> str:
     return display.line(redact(rule.text), 2000)
 
 
-def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
+def for_checks(context: Context, checks: list[Check]) -> dict[str, Standing]:
     """A rules file that cannot be read flags nothing: `status` names it."""
     try:
         rules = remember.rules_of(context) if any(check.rule for check in checks) else None
@@ -51,22 +34,22 @@ def standings(context: Context, checks: list[Check]) -> dict[str, Standing]:
     found = {check.id: Standing() for check in checks}
     for check in checks:
         if rules and check.rule and not _is_ahead_of_its_rule(rules, check):
-            found[check.id] = _standing(rules, check)
+            found[check.id] = to_its_rule(rules, check)
     return found
 
 
-def standing(context: Context, check: Check) -> Standing:
-    return standings(context, [check])[check.id]
+def for_check(context: Context, check: Check) -> Standing:
+    return for_checks(context, [check])[check.id]
 
 
 def _is_ahead_of_its_rule(rules: RuleSet, check: Check) -> bool:
     """An import brings a draft together with a rule that is only proposed."""
     if check.on or not check.is_draft or rules.was_dropped(check.rule):
         return False
-    return _standing(rules, check).flag == "gone"
+    return to_its_rule(rules, check).flag == "gone"
 
 
-def _standing(rules: RuleSet, check: Check) -> Standing:
+def to_its_rule(rules: RuleSet, check: Check) -> Standing:
     # On another machine a rule that was reworded has another id, and its sentence still finds it.
     rule = rules.find(check.rule) or rules.same(check.says)
     # An older branch may still have the team's copy of a rule that is private now.

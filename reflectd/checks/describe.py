@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from reflectd.checks import catalog, define, plan_check, toml
+from reflectd.checks import catalog, file_format, standings, switch_plan
 from reflectd.checks.backtest import Backtest
 from reflectd.checks.catalog import Check
-from reflectd.checks.define import Standing
 from reflectd.checks.definition import Definition
-from reflectd.checks.enforce import Switched
+from reflectd.checks.standings import Standing
+from reflectd.checks.switching import Switched
 from reflectd.hosts import transcripts
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
@@ -34,13 +34,14 @@ def details(context: Context, check: Check, *, with_file: bool = True) -> list[s
         lines += ["Until you switch it on again, it is enforced as it was:"]
         lines += difference(check.approved, check.definition)
     warned = warnings(check._replace(approved=None) if check.definition else check)
-    return [*lines, *warned, *flags(check, define.standing(context, check))]
+    return [*lines, *warned, *flags(check, standings.for_check(context, check))]
 
 
 def keys(definition: Definition) -> list[str]:
     given = definition.given().items()
     return [
-        f"  {k:8}{display.line(v) if k in ('says', 'rule') else toml.literal(v)}" for k, v in given
+        f"  {k:8}{display.line(v) if k in ('says', 'rule') else file_format.literal(v)}"
+        for k, v in given
     ]
 
 
@@ -99,7 +100,7 @@ def flags(check: Check, standing: Standing) -> list[str]:
             "`reflectd check add` with its new id takes the check over."
         ]
     if rule and standing.flag == "changed":
-        now = define.sentence(rule)
+        now = standings.sentence(rule)
         return [f"The rule of the check {name} has changed, and now reads: “{now}”{keep}"]
     if rule and standing.flag == "moved":
         return [
@@ -143,7 +144,7 @@ def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
 
 def review(context: Context, check: Check) -> list[str]:
     """What switching it on will change."""
-    planned, project = plan_check.plan(context, check), context.project
+    planned, project = switch_plan.plan(context, check), context.project
     lines = []
     if planned.definition.says != check.says:
         lines.append("The check takes over its rule's new sentence.")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from reflectd.checks.budget import TooHard
 from reflectd.checks.judge import Judge, Verdict
-from reflectd.checks.ledger import Held
 from reflectd.checks.roots import Roots
+from reflectd.checks.session_state import Held
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Reader
 from reflectd.hosts import Host
@@ -20,17 +20,17 @@ _MOST_OPEN_CALLS = 200
 
 class CatchingUp:
     def __init__(self, judge: Judge, held: Held, roots: Roots, host: Host, transcript: str) -> None:
-        self._judge, self._held, self._ledger = judge, held, held.ledger
+        self._judge, self._held, self._state = judge, held, held.state
         self._roots, self._host, self._transcript = roots, host, transcript
 
     def read(self, room: int | None) -> None:
         """No file takes over half of the `room` that is left. Its older part waits until later."""
         with self._held.lock:
             wanted = sorted([*self._judge.steps, *self._judge.watched])
-            if self._ledger.read_for != wanted:
-                self._ledger.read_for = wanted
-                self._ledger.offsets = dict.fromkeys(self._ledger.offsets, 0)
-            offsets = self._ledger.offsets
+            if self._state.read_for != wanted:
+                self._state.read_for = wanted
+                self._state.offsets = dict.fromkeys(self._state.offsets, 0)
+            offsets = self._state.offsets
             paths = {Path(each) for each in (self._transcript, *offsets) if each}
         if self._transcript:
             paths.update(self._host.transcripts.subagents_of(Path(self._transcript)))
@@ -58,11 +58,11 @@ class CatchingUp:
                 self._note(calls.pop(entry.call_id, None), entry, reader.offset)
             elif entry.kind == "interrupt" and entry.at:
                 with self._held.lock:
-                    self._ledger.debts.drop_unsettled(entry.at.timestamp())
+                    self._state.debts.drop_unsettled(entry.at.timestamp())
         return reader.offset
 
     def _note(self, call: Entry | None, result: Entry, position: int) -> None:
-        debts, found = self._ledger.debts, Verdict()
+        debts, found = self._state.debts, Verdict()
         succeeded = result.kind == "result" and not result.failed
         if call and not result.blocked:
             with suppress(TooHard):
@@ -73,6 +73,6 @@ class CatchingUp:
             if call and call.is_edit and not succeeded and is_unknown and result.at:
                 debts.drop_unsettled(result.at.timestamp())
             debts.settle(result.call_id, succeeded=succeeded)
-            if call and all(result.call_id != stop[0] for stop in self._ledger.stops):
+            if call and all(result.call_id != stop[0] for stop in self._state.stops):
                 moment = call.at.timestamp() if call.at else 0, position
                 debts.note(moment, found.tried, found.edited if succeeded else ())

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import catalog, compiled, define, drafts, switching, toml
+from reflectd.checks import catalog, compiled, drafts, file_format, standings, switch_steps
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
@@ -26,12 +26,12 @@ class Plan(NamedTuple):
 
 def plan(context: Context, check: Check) -> Plan:
     project, definition, text = context.project, sound(check), check.text
-    rule, flag, _ = define.standing(context, check)
-    rule_text = define.sentence(rule) if rule else ""
+    rule, flag, _ = standings.for_check(context, check)
+    rule_text = standings.sentence(rule) if rule else ""
     if flag == "changed" and check.approval and check.approval.rule_text == definition.says:
         definition = definition._replace(says=rule_text)  # unless someone has reworded the copy
-        text = text and toml.revised(text, definition)
-    text, name, scope = text or toml.written(check.id, definition), check.id, check.scope
+        text = text and file_format.revised(text, definition)
+    text, name, scope = text or file_format.written(check.id, definition), check.id, check.scope
     if rule and flag == "moved":
         others = [other for other in catalog.listed(project) if other.id != check.id]
         scope, name = rule.scope, drafts.free_id(rule.scope, definition, others)
@@ -40,7 +40,7 @@ def plan(context: Context, check: Check) -> Plan:
     file, whose = catalog.own_file(project, scope, name), catalog.owner(project, scope)
     hooks = [
         (host, call_hook.file(host, whose, context.env))
-        for host in switching.served(context.env)
+        for host in switch_steps.served(context.env)
         if not call_hook.is_in_place(host, whose, context.env)
     ]
     file, writes = check.file if stays else file, not stays or text != check.text

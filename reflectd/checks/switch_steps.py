@@ -1,0 +1,52 @@
+"""The steps that switching a check and moving it have in common."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reflectd import hosts
+from reflectd.checks import approvals, catalog, drafts
+from reflectd.checks.catalog import Check
+from reflectd.hosts import Host, call_hook, setup
+from reflectd.store.projects import Project
+from reflectd.system import files, rollback
+from reflectd.system.errors import ReflectdError
+
+
+@contextmanager
+def changing() -> Iterator[list[Path]]:
+    """All or nothing. Yields a list for the folders that go afterwards, if they are empty."""
+    emptied: list[Path] = []
+    with drafts.lock(), files.all_or_nothing():
+        yield emptied
+    files.remove_if_empty(emptied)
+
+
+def served(env: Mapping[str, str] = os.environ) -> list[Host]:
+    return setup.installed(env) or [hosts.DEFAULT]
+
+
+def require_no_link(file: Path) -> None:
+    """For a check's file in a repository, where a clone could choose what is written."""
+    if not file.resolve().is_relative_to(file.parents[2].resolve() / ".reflectd"):
+        raise ReflectdError(f"{file.parent} is reached by a link; make it a plain folder")
+
+
+def write_for_the_team(file: Path, text: str) -> None:
+    for folder in (file.parents[1], file.parent):
+        if not folder.is_dir():  # as the user's umask has it, and not private
+            folder.mkdir()
+            rollback.made(folder)
+    files.write(file, text, 0o666)
+
+
+def withdraw(project: Project, check: Check) -> list[Path]:
+    """Takes its approval away, and the hook with the last. Returns folders that may be empty."""
+    whose, emptied = catalog.owner(project, check.scope), []
+    files.delete(approvals.path_of(whose, check.id))
+    for host in () if approvals.ids(whose) else hosts.ALL:
+        # Off must always work. A hook that is left in a broken file judges nothing.
+        with suppress(ReflectdError):
+            emptied += call_hook.take_out(host, whose)
+    return emptied
