@@ -1,7 +1,4 @@
-"""The input box, as a host lends it to the editor that Ctrl-G starts.
-
-The menu paints from this, so neither this module nor a host's `editor` may import pydantic.
-"""
+"""The input box, as a host lends it to the editor that Ctrl-G starts."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -31,10 +28,10 @@ class Editor(Protocol):
     def attachments(self, text: str) -> list[str]:
         """The tokens that stand for images and pastes. The host drops one whose token is gone."""
 
-    def asker(self, client_pid: int, env: Mapping[str, str]) -> Asker:
-        """`client_pid` is the editor's parent, and `env` the editor's environment."""
+    def asker(self, client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
+        """Given the editor's parent, folder and environment. The daemon asks, so never its own."""
 
-    def replaced(self) -> tuple[str, str]:
+    def replaced(self, env: Mapping[str, str]) -> tuple[str, str]:
         """The user's own VISUAL and EDITOR, as `install` found them."""
 
 

@@ -41,7 +41,7 @@ class Editor(NamedTuple):
 
 def own(configured: str = "") -> tuple[Editor, str]:
     """What Ctrl-G opened before, and a line about any better choice that is missing."""
-    visuals, editors = zip(*(host.editor.replaced() for host in hosts.ALL), strict=True)
+    visuals, editors = zip(*(host.editor.replaced(os.environ) for host in hosts.ALL), strict=True)
     chosen = (configured, *visuals, os.environ.get("VISUAL"), os.environ.get("EDITOR"), *editors)
     missing = ""
     for line in (line for line in chosen if line and not is_ours(line)):

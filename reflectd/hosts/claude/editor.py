@@ -25,10 +25,10 @@ def attachments(text: str) -> list[str]:
     return re.findall(_ATTACHMENT, text)
 
 
-def asker(client_pid: int, env: Mapping[str, str]) -> Asker:
-    return Asker(*home.session_of_client(client_pid))
+def asker(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
+    return Asker(*home.session_of_client(client_pid, env))
 
 
-def replaced() -> tuple[str, str]:
-    receipt = home.read_json(paths.receipt(home.folder()))
+def replaced(env: Mapping[str, str]) -> tuple[str, str]:
+    receipt = home.read_json(paths.receipt(home.folder(env)))
     return receipt.get("visual") or "", receipt.get("editor") or ""

@@ -41,9 +41,9 @@ def current_session() -> str:
     return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
 
 
-def session_of_client(pid: int) -> tuple[str, str]:
+def session_of_client(pid: int, env: Mapping[str, str] = os.environ) -> tuple[str, str]:
     """Its id and its folder. The editor is told neither, but it is the client's child."""
-    known = read_json(folder() / "sessions" / f"{pid}.json")
+    known = read_json(folder(env) / "sessions" / f"{pid}.json")
     return str(known.get("sessionId", "")), str(known.get("cwd", ""))
 
 

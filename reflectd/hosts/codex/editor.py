@@ -22,12 +22,12 @@ def attachments(text: str) -> list[str]:
     return re.findall(r"\[Image #\d+\]", text)
 
 
-def asker(client_pid: int, env: Mapping[str, str]) -> Asker:
+def asker(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
     from reflectd.hosts.codex import open_sessions  # every host's Ctrl-G loads this module
 
-    return open_sessions.of_terminal(client_pid, env)
+    return open_sessions.of_terminal(client_pid, cwd, env)
 
 
-def replaced() -> tuple[str, str]:
-    receipt = read_json(paths.receipt(home.folder()))
+def replaced(env: Mapping[str, str]) -> tuple[str, str]:
+    receipt = read_json(paths.receipt(home.folder(env)))
     return receipt.get("visual") or "", receipt.get("editor") or ""

@@ -13,13 +13,13 @@ from reflectd.system import files
 _ID_IN_A_TITLE = 29
 
 
-def of_terminal(client_pid: int, env: Mapping[str, str]) -> Asker:
-    folder, here = home.folder(env), _start_folder(client_pid)
+def of_terminal(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
+    folder, here = home.folder(env), _start_folder(client_pid, cwd)
     candidates = _open(folder)
-    if len(candidates) > 1 and _is_alone_here(client_pid):
+    if len(candidates) > 1 and _is_alone_here(client_pid, cwd):
         candidates = [each for each in candidates if each.folder in ("", here)]
     if len(candidates) > 1 and "TMUX_PANE" in env:
-        candidates = _in_the_title(candidates, folder, env["TMUX_PANE"])
+        candidates = _in_the_title(candidates, folder, env)
     found = candidates[0] if len(candidates) == 1 else Asker()
     return found._replace(folder=found.folder or here)
 
@@ -34,22 +34,22 @@ def _open(folder: Path) -> list[Asker]:
     return found
 
 
-def _start_folder(client_pid: int) -> str:
+def _start_folder(client_pid: int, cwd: str) -> str:
     """The client does not move to the folder that `-C` names, and so neither does its editor."""
     with suppress(OSError):
         words = os.fsdecode(Path(f"/proc/{client_pid}/cmdline").read_bytes()).split("\0")
         for word, following in zip(words, [*words[1:], ""], strict=True):
             if word in ("-C", "--cd") or word.startswith("--cd="):
-                return os.path.realpath(word.partition("=")[2] or following)
-    return os.getcwd()
+                return os.path.realpath(Path(cwd, word.partition("=")[2] or following))
+    return cwd
 
 
-def _is_alone_here(client_pid: int) -> bool:
+def _is_alone_here(client_pid: int, cwd: str) -> bool:
     """Whether no other terminal runs Codex in this folder. Without /proc that cannot be told."""
     clients = []
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if os.readlink(process / "cwd") == os.getcwd():
+            if os.readlink(process / "cwd") == cwd:
                 name, _, status = (
                     (process / "stat").read_bytes().partition(b"(")[2].rpartition(b")")
                 )
@@ -58,13 +58,14 @@ def _is_alone_here(client_pid: int) -> bool:
     return clients == [client_pid]
 
 
-def _in_the_title(candidates: list[Asker], folder: Path, pane: str) -> list[Asker]:
+def _in_the_title(candidates: list[Asker], folder: Path, env: Mapping[str, str]) -> list[Asker]:
     """The client shows its session's name there, or with `tui.terminal_title` its id."""
     import subprocess
 
     with suppress(OSError, ValueError, LookupError, subprocess.TimeoutExpired):
-        asking = ["tmux", "-u", "display-message", "-p", "-t", pane, "#{pane_title}"]
-        title = subprocess.run(asking, capture_output=True, timeout=1).stdout.decode().strip()
+        asking = ["tmux", "-u", "display-message", "-p", "-t", env["TMUX_PANE"], "#{pane_title}"]
+        asked = subprocess.run(asking, capture_output=True, timeout=1, env=env)
+        title = asked.stdout.decode().strip()
         if by_id := [each for each in candidates if each.session[:_ID_IN_A_TITLE] in title]:
             return by_id
         rows = map(json.loads, (folder / "session_index.jsonl").read_bytes().splitlines())
