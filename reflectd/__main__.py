@@ -15,10 +15,11 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        from reflectd.hosts import events, setup
+        from reflectd import hosts
+        from reflectd.hosts import setup
         from reflectd.text import display, failures
 
-        host, _, _ = events.caller(os.environ)
+        host, _, _ = hosts.caller(os.environ)
         line = host.events.for_agent(failures.explain(error), os.environ)
         if remedy := setup.sandbox_remedy(error):
             line += f"; {remedy}"

@@ -170,7 +170,7 @@ def outcome(switched: Switched) -> list[str]:
     }[switched.to]
     if switched.to in ("removed", "discarded"):  # so that a slip can be typed in again
         return [said, *keys(switched.check.latest)]
-    return [said, *filter(None, (host.call_hook.AFTER_ADDING for host in switched.hooked))]
+    return [said, *filter(None, (host.call_hook.after_adding for host in switched.hooked))]
 
 
 def shown(project: Project, path: Path) -> str:

@@ -16,7 +16,7 @@ def reply(event: Event, judge: Judge, verdict: Verdict, stops: int) -> Part:
     if not names:
         return NOTHING
     rule = " ".join(dict.fromkeys(display.line(judge.definitions[n].says, 600) for n in names))
-    can_ask = event.attended and hosts.named(event.host).call_hook.CAN_ASK
+    can_ask = event.attended and hosts.named(event.host).call_hook.can_ask
     owed = dict.fromkeys(step for hit in verdict.hits.values() for step in hit.owed)
     steps = " and ".join(f"`{display.line(step)}`" for step in owed)
     if can_ask and stops > STOPS_BEFORE_ASKING:

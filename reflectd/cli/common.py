@@ -87,9 +87,9 @@ def confirm(question: str, yes: bool, *, default: bool = False) -> None:
 
 def is_no_secret(value: str) -> bool:
     """Only the user can say so, at a terminal. An agent's shell can have a terminal too."""
-    from reflectd.hosts import events
+    from reflectd import hosts
 
-    _, session, _ = events.caller(os.environ)
+    _, session, _ = hosts.caller(os.environ)
     if session or not is_attended():
         return False
     try:

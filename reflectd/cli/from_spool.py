@@ -7,9 +7,10 @@ from pathlib import Path
 
 import click
 
+from reflectd import hosts
 from reflectd.cli import reflectd, spoolable
 from reflectd.config import opting_out
-from reflectd.hosts import events, spool
+from reflectd.hosts import spool
 from reflectd.sessions import record as sessions
 from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
@@ -31,7 +32,7 @@ def run() -> int:
 
 def _folder(claimed: Path) -> Path:
     """The session decides the project. The request only says where in it the agent is."""
-    host, session, _ = events.caller(os.environ)
+    host, session, _ = hosts.caller(os.environ)
     started_in = sessions.started_in(host, session)
     if not os.path.isdir(started_in):
         raise ReflectdError(

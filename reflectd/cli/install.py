@@ -12,7 +12,7 @@ from reflectd.cli import common
 from reflectd.config import editing
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
-from reflectd.hosts import Host
+from reflectd.hosts import Host, installer
 from reflectd.hosts.receipt import Install
 from reflectd.report import diagnose_install
 from reflectd.setup import install as installing
@@ -43,7 +43,7 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
     """Hook reflectd into Claude Code or Codex CLI."""
     tell = common.note if as_json else common.say
     settings, (wanted, offered) = load_config(), installing.choose(named)
-    changes = [line for host, folder in wanted for line in host.setup.changes(folder)]
+    changes = [line for host, folder in wanted for line in installer.preview(host, folder)]
     if installing.is_any_check_on():
         changes.append("Where a check is on, the hook that enforces it is put in place too.")
     if as_service:
@@ -80,7 +80,7 @@ def _agrees(question: str) -> bool:
 def _takes_offer(offer: Install, tell: Tell) -> bool:
     tell(f"\n{offer.host.title} is on this machine too, and can share your rules and checks.")
     try:
-        tell("\n".join(offer.host.setup.changes(offer.folder)))
+        tell("\n".join(installer.preview(offer.host, offer.folder)))
     except ReflectdError as error:
         tell(f"It is left out for now: {error}")
         return False
@@ -112,11 +112,15 @@ def _remarks(wanted: list[Install], offered: list[Install]) -> list[str]:
     missing = (program for program in ("tmux", "fzf") if shutil.which(program) is None)
     lines = [f"{program} is missing; install it with apt or brew." for program in missing]
     for host, _ in wanted:
-        if host.agents.program(os.environ, None) is None:
-            lines.append(f"{host.title} is missing; {host.agents.HOW_TO_GET}")
+        if host.setup.program(os.environ, None) is None:
+            lines.append(f"{host.title} is missing; {host.setup.how_to_get}")
         if problem := diagnose_install.extraction_problem(host):
             lines.append(f"Background extraction cannot log in yet: {problem}")
-        lines += host.setup.AFTER_INSTALL.splitlines()
+        if host.agents is None:
+            lines.append(f"{host.title} cannot run reflectd's agents, so no job starts from it.")
+        if host.editor is None:
+            lines.append(f"{host.title} has no Ctrl-G menu; use the `reflectd` commands.")
+        lines += host.setup.after_install.splitlines()
     for host in (each.host for each in offered if each not in wanted):
         lines.append(f"To use it in {host.title} too, run `reflectd install --host {host.name}`")
     return lines
@@ -129,8 +133,9 @@ def _first_steps(used: list[Host]) -> list[str]:
         "Correct the agent": f"it proposes a rule, and {skill('keep')} keeps it",
         skill("enforce"): "make checks of the instructions that you already have",
         f"{skill('seed')} TEXT": "note a thought for later",
-        "Ctrl-G": "the menu: edit or enhance your prompt, or use a seed",
     }
+    if first.editor:
+        steps["Ctrl-G"] = "the menu: edit or enhance your prompt, or use a seed"
     return [
         f"To try first, in a new {first.title} session:",
         *(f"  {step:<21}{effect}" for step, effect in steps.items()),
@@ -147,7 +152,8 @@ def _first_steps(used: list[Host]) -> list[str]:
 def uninstall(named: list[Host], yes: bool, as_json: bool) -> None:
     """Undo what install did. Seeds, rules, checks, tasks and settings are kept."""
     removal = uninstalling.plan(named)
-    common.note("\n".join(line for h, folder in removal.going for line in h.setup.removals(folder)))
+    for host, folder in removal.going:
+        common.note("\n".join(installer.preview_uninstall(host, folder)))
     if installing.is_any_check_on():
         common.note("Your checks will no longer be enforced there; their hooks go too.")
     for job in removal.jobs:

@@ -10,7 +10,7 @@ from reflectd.daemon.events import Send
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.supervisor import Env, Supervisor
 from reflectd.daemon.watcher import Watcher
-from reflectd.hosts import Host
+from reflectd.hosts import Host, echo
 from reflectd.hosts.events import Event
 from reflectd.sessions import once, opening
 from reflectd.sessions import record as sessions
@@ -87,7 +87,8 @@ def _may_extract(call: HookCall) -> bool:
 
 def _parse(host: Host, payload: bytes, env: Env) -> Event | None:
     try:
-        event = host.events.parse(json.loads(payload), env)
+        sent = json.loads(payload)
+        event = echo.parse(host.name, sent) or host.events.parse(sent, env)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ReflectdError("ignored a hook's payload that is not an event in JSON") from None
     if event and not (_SESSION_ID.fullmatch(event.session) and event.cwd):

@@ -32,8 +32,10 @@ def waiting_for(session: Session, project: Project, env: Mapping[str, str] | Non
 
 
 def is_wanted(waiting: Waiting) -> bool:
-    setup, folder = hosts.named(waiting.host).setup, waiting.host_folder
-    is_uninstalled = folder and not setup.is_installed(Path(folder))
+    host = hosts.named(waiting.host)
+    if host.agents is None:
+        return False
+    is_uninstalled = waiting.host_folder and not host.setup.is_installed(Path(waiting.host_folder))
     return not is_uninstalled and extract.is_on(waiting.project, waiting.cwd)
 
 

@@ -1,68 +1,32 @@
 """The agents' clients. Nothing outside this package knows a host's formats, files or flags.
 
-A host is a package with one module for each part below. A part's protocol, and the code that
-serves every host, are in the module of the same name here. Parts load at their first use, because
-the menu has to paint before most of them could.
+host.py says what a host supplies. Each host is a package, and has one line in the table below.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from collections.abc import Mapping
 
+from reflectd.hosts import claude, codex
+from reflectd.hosts.host import Host as Host
 from reflectd.system.errors import ReflectdError
 
-if TYPE_CHECKING:
-    from reflectd.hosts.agents import Agents
-    from reflectd.hosts.call_hook import CallHook
-    from reflectd.hosts.editor import Editor
-    from reflectd.hosts.events import Events
-    from reflectd.hosts.instructions import Instructions
-    from reflectd.hosts.setup import Setup
-    from reflectd.hosts.transcripts import Transcripts
-
-
-class Host(NamedTuple):
-    name: str
-    title: str
-
-    @property
-    def events(self) -> "Events":
-        return cast("Events", self._part("events"))
-
-    @property
-    def transcripts(self) -> "Transcripts":
-        return cast("Transcripts", self._part("transcripts"))
-
-    @property
-    def editor(self) -> "Editor":
-        return cast("Editor", self._part("editor"))
-
-    @property
-    def instructions(self) -> "Instructions":
-        return cast("Instructions", self._part("instructions"))
-
-    @property
-    def agents(self) -> "Agents":
-        return cast("Agents", self._part("agents"))
-
-    @property
-    def setup(self) -> "Setup":
-        return cast("Setup", self._part("setup"))
-
-    @property
-    def call_hook(self) -> "CallHook":
-        return cast("CallHook", self._part("call_hook"))
-
-    def _part(self, name: str) -> Any:
-        return import_module(f"{__name__}.{self.name}.{name}")
-
-
-ALL = (Host("claude", "Claude Code"), Host("codex", "Codex"))
-DEFAULT = ALL[0]
+BY_NAME = {
+    "claude": claude.HOST,
+    "codex": codex.HOST,
+}
+ALL = BY_NAME.values()
+DEFAULT = claude.HOST
 
 
 def named(name: str) -> Host:
+    if name not in BY_NAME:
+        raise ReflectdError(f"there is no host {name!r}; the hosts are: {', '.join(BY_NAME)}")
+    return BY_NAME[name]
+
+
+def caller(env: Mapping[str, str]) -> tuple[Host, str, int | None]:
+    """The host, the session and the client whose agent runs this command. A shell has neither."""
     for host in ALL:
-        if host.name == name:
-            return host
-    known = ", ".join(host.name for host in ALL)
-    raise ReflectdError(f"there is no host {name!r}; the hosts are: {known}")
+        session, client_pid = host.events.session_of_shell(env)
+        if session:
+            return host, session, client_pid
+    return DEFAULT, "", None

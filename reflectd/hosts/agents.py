@@ -89,16 +89,12 @@ class Run(Protocol):
 
 
 class Agents(Protocol):
-    HOW_TO_GET: str
     MOST_REQUESTS: int
     """How many requests an extractor can be billed for."""
     OVERHEAD_TOKENS: int
     """What the client adds to an extractor's request."""
     HOOKS_HAVE_OWN_LOGIN: bool
     """False where a hook may have the environment of another terminal than its session's."""
-
-    def program(self, env: Env, client_pid: int | None) -> str | None:
-        """The client that the user is running, or failing that any that is installed."""
 
     def environment(self, env: Env, cwd: Path) -> dict[str, str]:
         """The caller's environment, with what the host's settings add to it."""

@@ -7,12 +7,12 @@ files serves them. Several may share one file, and the hook leaves with the last
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Protocol
 
 from pydantic import Field
 
 from reflectd.hosts import Host, hook_script
 from reflectd.hosts.hook_file import HookFile
+from reflectd.hosts.items import Hooks
 from reflectd.store import projects, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.records import Record
@@ -20,53 +20,45 @@ from reflectd.system import paths
 from reflectd.text import jsonread
 
 
-class CallHook(Protocol):
-    CAN_ASK: bool
-    """Whether the verdict "ask" puts a call to the user."""
-    AFTER_ADDING: str
-    """What the user has to expect or do once the hook is new, if anything."""
-
-    def file(self, folder: Path, project: Project | None) -> Path:
-        """The JSON file whose `hooks.PreToolUse` gets the entry. `folder` is the config folder."""
-
-    def entry(self, script: Path) -> dict[str, Any]: ...
-
-    def hindrance(self, folder: Path, project: Project) -> str:
-        """Why the hook, though in place, would not run in this project, with the remedy."""
-
-
 class CallHooks(Record):
     files: list[HookFile] = Field(default_factory=list)
 
+    def find(self, path: Path) -> HookFile | None:
+        return next((each for each in self.files if each.is_at(path)), None)
+
+    def follow_move(self, owner: str, path: Path) -> None:
+        """A project that was moved took its file along."""
+        for each in self.files:
+            is_gone = owner and each.owners == [owner] and not os.path.exists(each.path)
+            if is_gone and not self.find(path):
+                each.path = str(path)
+
 
 def file(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> Path:
-    return host.call_hook.file(host.setup.folder(env), project)
+    return _item(host, project, env).path
 
 
 def is_in_place(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
-    content = jsonread.read_json(file(host, project, env))
-    entries = jsonread.lookup(content, ["hooks", "PreToolUse"])
-    script = hook_script.path(host)
-    return isinstance(entries, list) and host.call_hook.entry(script) in entries and script.exists()
+    hook = _item(host, project, env)
+    return hook.is_unchanged_in(jsonread.read_json(hook.path)) and hook.script.exists()
 
 
 def put_in(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
     """For all of the project's worktrees. Returns whether the hook is new in any file."""
-    trees = (
-        [project._replace(root=w.root) for w in worktrees.listed(project.root)] if project else []
-    )
-    owner, is_new = _owner(project), False
+    hooks = {hook.path: hook for hook in (_item(host, tree, env) for tree in _trees(project))}
+    is_new = False
     with CallHooks.editing(_receipt(host)) as placed:
-        _follow_move(placed, owner, file(host, project, env))
-        for path in dict.fromkeys(file(host, each, env) for each in (project, *trees)):
-            known = next((each for each in placed.files if each.is_at(path)), None)
+        placed.follow_move(_owner(project), file(host, project, env))
+        hook_script.write(host.name)
+        for path, hook in hooks.items():
+            known = placed.find(path)
             if known is None:
-                placed.files.append(known := HookFile(path=str(path)))
-            known.owners = sorted({*known.owners, owner})
+                known = HookFile(path=str(path))
+                placed.files.append(known)
+            known.owners = sorted({*known.owners, _owner(project)})
             if path != file(host, None, env):
                 known.hide_from_git()
-            script = hook_script.write(host)
-            is_new |= known.add(host.call_hook.entry(script), script)
+            is_new |= known.add(hook)
     return is_new
 
 
@@ -75,37 +67,48 @@ def take_out(host: Host, project: Project | None) -> list[Path]:
     if not _receipt(host).exists():
         return []
     with CallHooks.editing(_receipt(host)) as placed:
-        _follow_move(placed, _owner(project), file(host, project))
+        placed.follow_move(_owner(project), file(host, project))
         for each in placed.files:
             each.owners = [owner for owner in each.owners if owner != _owner(project)]
         return _remove(host, placed, [each for each in placed.files if not each.owners])
 
 
-def take_out_all(host: Host, folder: Path | None = None) -> list[Path]:
-    """With `folder`, only the hook in that config folder."""
+def take_out_of_folder(host: Host, folder: Path) -> list[Path]:
+    """Only the hook in that config folder."""
     if not _receipt(host).exists():
         return []
-    only = folder and host.call_hook.file(folder, None)
+    with CallHooks.editing(_receipt(host)) as placed:
+        known = placed.find(host.call_hook.item(folder, None).path)
+        return _remove(host, placed, [known] if known else [])
+
+
+def take_out_all(host: Host) -> list[Path]:
+    if not _receipt(host).exists():
+        return []
     with CallHooks.editing(_receipt(host)) as placed:
         for project in filter(projects.is_in_place, projects.known()):
-            _follow_move(placed, project.id, path := file(host, project))
-            is_known = any(each.is_at(path) for each in placed.files)
-            if not only and not is_known and is_in_place(host, project):  # a copy of a project
-                placed.files.append(HookFile(path=str(path), created=["hooks", "PreToolUse"]))
-        return _remove(host, placed, [e for e in placed.files if not only or e.is_at(only)])
+            hook = _item(host, project)
+            placed.follow_move(project.id, hook.path)
+            if not placed.find(hook.path) and is_in_place(host, project):  # a copy of a project
+                placed.files.append(HookFile(path=str(hook.path), undo=hook.all_as_added()))
+        return _remove(host, placed, placed.files)
 
 
 def _remove(host: Host, placed: CallHooks, leaving: list[HookFile]) -> list[Path]:
     placed.files = [each for each in placed.files if each not in leaving]
-    return [folder for each in leaving for folder in each.remove(hook_script.path(host))]
+    hook = _item(host, None)
+    return [folder for each in leaving for folder in each.remove(hook)]
 
 
-def _follow_move(placed: CallHooks, owner: str, path: Path) -> None:
-    """A project that was moved took its file along."""
-    for each in placed.files:
-        is_gone = owner and each.owners == [owner] and not os.path.exists(each.path)
-        if is_gone and not any(other.is_at(path) for other in placed.files):
-            each.path = str(path)
+def _item(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> Hooks:
+    return host.call_hook.item(host.setup.folder(env), project)
+
+
+def _trees(project: Project | None) -> list[Project | None]:
+    if project is None:
+        return [None]
+    others = (project._replace(root=tree.root) for tree in worktrees.listed(project.root))
+    return [project, *others]
 
 
 def _owner(project: Project | None) -> str:

@@ -1,12 +1,8 @@
 """What a host tells reflectd through its hooks, and what reflectd can answer."""
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
-from reflectd import hosts
 from reflectd.conversation.entries import Entry
-from reflectd.conversation.reader import Row
-from reflectd.hosts import Host
 
 Kind = Literal[
     "start",
@@ -56,29 +52,3 @@ class Reply(NamedTuple):
     """On a call or a command. There is no "allow", which would skip the user's own dialog."""
     watch: tuple[str, ...] = ()
     """At a start: the files whose change the host is to report."""
-
-
-class Events(Protocol):
-    def parse(self, payload: Row, env: Mapping[str, str]) -> Event | None:
-        """None for an event that is not hooked. A wrong shape may raise."""
-
-    def prepare(self, event: Event) -> list[str]:
-        """At a start: mends what this session needs, and returns any lines for the user."""
-
-    def render(self, event: Event, reply: Reply) -> str:
-        """What the hook prints. Whatever the host cannot take is left out."""
-
-    def for_agent(self, text: str, env: Mapping[str, str]) -> str:
-        """An error or a prompt of reflectd's, with each command as this host's agent types it."""
-
-    def session_of_shell(self, env: Mapping[str, str]) -> tuple[str, int | None]:
-        """The session whose agent has this environment, if any, and its client's pid."""
-
-
-def caller(env: Mapping[str, str]) -> tuple[Host, str, int | None]:
-    """The host and the session whose agent runs this command. A shell has no session."""
-    for host in hosts.ALL:
-        session, client_pid = host.events.session_of_shell(env)
-        if session:
-            return host, session, client_pid
-    return hosts.DEFAULT, "", None

@@ -11,17 +11,17 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from reflectd import hosts
-from reflectd.hosts import Host
+from reflectd.hosts.items import own
 from reflectd.system import files, paths
 
 _SECOND_HALF = "# The second half: where no daemon answers at once.\n"
+_OPENING = re.compile(r"#!(?:/bin/sh\n'''exec' '?)?(.*?)'? -IS")
 _LONGEST_SHEBANG = 127
 _SHARED_FOLDERS = ("/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 
 
-def text(host: Host) -> str:
-    operation = "hook" if host == hosts.DEFAULT else f"hook-{host.name}"
+def text(host: str) -> str:
+    operation = f"hook-{host}"
     source = (paths.PACKAGE / "hook.py").read_text("utf-8")
     first, second = source.split(_SECOND_HALF)
     source = f"{first}_REST = r'''{second}'''\n"
@@ -29,29 +29,24 @@ def text(host: Host) -> str:
     return f"{_opening(interpreter())}\n{source}\n\nmain({operation.encode()!r}, {start!a})\n"
 
 
-def path(host: Host) -> Path:
+def path(host: str) -> Path:
     """A copy for the hooks that are registered outside a plugin. The path never changes."""
-    return paths.data() / f"hook-{host.name}"
+    return paths.data() / f"hook-{host}"
 
 
-def write(host: Host) -> Path:
-    if not is_written(path(host), wanted := text(host)):
+def write(host: str) -> Path:
+    wanted = text(host)
+    if not own.holds(path(host), wanted):
         files.write(path(host), wanted, 0o700)
         path(host).chmod(0o700)
     return path(host)
 
 
-def refresh(host: Host) -> None:
+def refresh(host: str) -> None:
     """The script of another copy of reflectd is left alone."""
     script = path(host).read_bytes() if path(host).exists() else b""
     if ascii(sys.executable).encode() in script or not script.startswith(b"#!"):
         write(host)
-
-
-def is_written(file: Path, wanted: str) -> bool:
-    """By its bytes, for a crash can leave anything in it. A program must also be able to run."""
-    is_same = file.is_file() and file.read_bytes() == wanted.encode()
-    return is_same and (not wanted.startswith("#!") or os.access(file, os.X_OK))
 
 
 def interpreter() -> str:
@@ -65,13 +60,13 @@ def interpreter() -> str:
 
 
 def missing_interpreter(program: Path) -> str:
-    """The Python that a hook's program opens with, or is, if that is gone."""
-    python = str(program) if program.name.startswith("python") else ""
-    if program.is_file() and not python:
-        opening = re.match(
-            r"#!(?:/bin/sh\n'''exec' '?)?(.*?)'? -IS", program.read_text("utf-8", "replace")
-        )
-        python = opening[1].replace("'\"'\"'", "'") if opening else ""
+    """The Python that a hook's program opens with, if that is gone."""
+    if not program.is_file():
+        return ""
+    opening = _OPENING.match(program.read_text("utf-8", "replace"))
+    if not opening:
+        return ""
+    python = opening[1].replace("'\"'\"'", "'")
     return "" if os.path.exists(python) else python
 
 

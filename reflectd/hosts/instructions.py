@@ -1,13 +1,15 @@
 """The instruction files that a host sends to the model, and where a new rule can join them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from reflectd.system import limits
 
 Scope = Literal["project", "private", "user"]
+SharedScope = Literal["project", "user"]
+"""Those whose rules a host loads from a file."""
 
 
 class Site(NamedTuple):
@@ -46,23 +48,6 @@ class Memory(NamedTuple):
     path: Path
     summary: str
     text: str
-
-
-class Instructions(Protocol):
-    def memories(self, folder: Path) -> Iterable[Memory]:
-        """Of the sessions in a worktree with this top."""
-
-    def loaded(self, site: Site) -> list[Loaded]:
-        """In the order sent, imports included. A file that cannot be read is left out."""
-
-    def places(self, site: Site, scope: Literal["project", "user"]) -> list[Place]:
-        """The best first."""
-
-    def would_hide(self, site: Site, path: Path) -> bool:
-        """Whether a first rule in `path` would stop another file from loading, in any subfolder."""
-
-    def folder_for_path_rules(self, site: Site, scope: Literal["project", "user"]) -> Path | None:
-        """Where a file with `paths:` front matter loads for those paths alone, if anywhere."""
 
 
 def text_of(path: Path) -> str:

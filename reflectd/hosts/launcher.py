@@ -1,5 +1,6 @@
 """The script through which a host's Ctrl-G, and its agent's shell, reach reflectd."""
 
+import re
 import shlex
 import site
 import sys
@@ -38,3 +39,8 @@ def text(opening: str = "") -> str:
         quick_start=shlex.quote(_QUICK_START.format(folders=list(folders))),
         command=shlex.join(paths.SELF),
     )
+
+
+def is_menu(command: str) -> bool:
+    """Whether this value of VISUAL or EDITOR is the menu."""
+    return re.search(r"""reflectd['"]? +menu *$""", command) is not None

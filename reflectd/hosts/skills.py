@@ -3,6 +3,13 @@
 from reflectd.text import prompts
 
 _NAMES = ("reflect", "remember", "keep", "seed", "enforce", "learnings", "plan", "postmortem")
+# What an agent may run with no dialog. None of these writes in the project.
+ALLOWED_COMMANDS = (
+    *("seed add", "seed list", "seed show"),
+    *("rule list", "rule propose"),
+    *("check add", "check test", "check list", "check show"),
+    *("task start", "task phase", "task defect", "task fix", "task show"),
+)
 
 
 def rendered() -> dict[str, str]:

@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from typing import Protocol
 
 from reflectd import hosts
 from reflectd.config import opting_out
 from reflectd.conversation.entries import Entry
-from reflectd.conversation.reader import Parser, Reader, Row, has_rows, rows
+from reflectd.conversation.reader import Reader, has_rows, rows
 from reflectd.hosts import Host
 from reflectd.store import activity
 from reflectd.store.projects import Project
@@ -23,29 +22,6 @@ _ENTRIES_A_REPORT = 500
 _MOST_NAMED = 5
 # A session that ends before its first prompt leaves fewer rows than this.
 _ROWS_OF_A_CONVERSATION = 10
-
-
-class Transcripts(Protocol):
-    def is_first_row(self, row: Row) -> bool:
-        """Whether a transcript that opens with this row is this host's."""
-
-    def parser(self, *, subagents: bool) -> Parser:
-        """With `subagents` it reads their rows too, and may skip what is no shell call or edit."""
-
-    def session_of(self, path: Path) -> str: ...
-
-    def started_in(self, path: Path) -> str:
-        """The folder in which the session began."""
-
-    def of_session(self, session: str) -> Path | None: ...
-
-    def under(self, folder: Path, *, scripted: bool = False) -> Iterable[Path]:
-        """Those of the sessions that a person began in `folder` or below it, or a script too."""
-
-    def subagents_of(self, path: Path) -> Iterable[Path]: ...
-
-    def copied_bytes(self, path: Path) -> int:
-        """How much of a fork repeats another transcript that is still there."""
 
 
 def host_of(path: Path) -> Host:

@@ -27,8 +27,8 @@ _SIGNALS = {
 
 def ask(job: Job, given: Input) -> Ending:
     host = hosts.named(job.host)
-    if (program := host.agents.program(os.environ, job.client_pid)) is None:
-        raise ReflectdError(f"{host.title} is not on the PATH; {host.agents.HOW_TO_GET}")
+    if (program := host.setup.program(os.environ, job.client_pid)) is None:
+        raise ReflectdError(f"{host.title} is not on the PATH; {host.setup.how_to_get}")
     order = Order(
         program,
         os.environ,
@@ -54,7 +54,7 @@ def ask(job: Job, given: Input) -> Ending:
 class _Client:
     def __init__(self, job: Job, order: Order) -> None:
         self.job = job
-        self.started = hosts.named(job.host).agents.start(order)
+        self.started = hosts.named(job.host).require_agents().start(order)
         self.stopped_because = ""
         self.child: subprocess.Popen[bytes] | None = None
 

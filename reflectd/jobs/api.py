@@ -14,7 +14,8 @@ from reflectd.jobs.record import Input, Job
 
 
 def ask(job: Job, given: Input) -> Ending:
-    os.environ.update(hosts.named(job.host).agents.environment(os.environ, Path(job.cwd)))
+    agents = hosts.named(job.host).require_agents()
+    os.environ.update(agents.environment(os.environ, Path(job.cwd)))
     if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
         remedy = "set it, or run `reflectd config set rules.backend claude`"
         return Ending(error=f"the api backend needs ANTHROPIC_API_KEY; {remedy}", usage=Usage(0))

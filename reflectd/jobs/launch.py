@@ -50,7 +50,7 @@ def may_log_in_with(job: Job, hook_env: Mapping[str, str]) -> bool:
     """Whether a hook's environment can stand in for that of the job's own caller."""
     host = hosts.named(job.host)
     is_same_install = job.host_folder in ("", str(host.setup.folder(hook_env)))
-    return is_same_install and (job.background or host.agents.HOOKS_HAVE_OWN_LOGIN)
+    return is_same_install and (job.background or host.require_agents().HOOKS_HAVE_OWN_LOGIN)
 
 
 def on_exit(job: Job, exited: Callable[[], None]) -> None:

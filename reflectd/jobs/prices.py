@@ -19,7 +19,7 @@ def for_job(job: Job, env: Env, config: Config) -> Price | None:
     if job.backend == "api":
         listed = list_prices.exact(job.model)
     else:
-        listed = hosts.named(job.host).agents.price(job.model, env, Path(job.cwd))
+        listed = hosts.named(job.host).require_agents().price(job.model, env, Path(job.cwd))
     for name, price in config.models.items():
         if job.model in (name, price.id):
             return price.model_copy(update={"id": price.id or (listed.id if listed else name)})
@@ -48,11 +48,11 @@ def retries(job: Job, request: str) -> float:
     if job.backend == "api" or job.price is None:
         return 0
     short = _dollars(job.price, _input_tokens(job, request), _SHORT_ANSWER_TOKENS)
-    return (hosts.named(job.host).agents.MOST_REQUESTS - 1) * short
+    return (hosts.named(job.host).require_agents().MOST_REQUESTS - 1) * short
 
 
 def _input_tokens(job: Job, request: str) -> float:
-    overhead = hosts.named(job.host).agents.OVERHEAD_TOKENS
+    overhead = hosts.named(job.host).require_agents().OVERHEAD_TOKENS
     return len(request.encode()) / 3 + (_API_OVERHEAD_TOKENS if job.backend == "api" else overhead)
 
 

@@ -15,6 +15,7 @@ from reflectd.system import daemon_client
 
 def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
     host, caller = _host(context), context.caller
+    agents = host.require_agents()
     job = Job(
         action=kind.action,
         agent=kind.agent,
@@ -29,7 +30,7 @@ def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
         host_folder=str(host.setup.folder(context.env)),
         session=caller.session,
         client_pid=caller.client_pid,
-        model=model if fields.get("backend") == "api" else host.agents.model(model, context.env),
+        model=model if fields.get("backend") == "api" else agents.model(model, context.env),
         deadline_minutes=context.config.jobs.deadline_minutes,
         **fields,
     )
@@ -44,7 +45,10 @@ def _host(context: Context) -> Host:
     asking = hosts.named(context.caller.host)
     if context.caller.session or context.caller.client_pid:
         return asking
-    return next((h for h in (asking, *hosts.ALL) if h.agents.program(context.env, None)), asking)
+    for host in (asking, *hosts.ALL):
+        if host.agents and host.setup.program(context.env, None):
+            return host
+    return asking
 
 
 def _folder(context: Context, host: Host) -> str:

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from reflectd import hosts
-from reflectd.hosts.editor import is_ours
+from reflectd.hosts import launcher, receipt
 from reflectd.menu import terminal
 from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
@@ -41,10 +41,11 @@ class Editor(NamedTuple):
 
 def own(configured: str = "") -> tuple[Editor, str]:
     """What Ctrl-G opened before, and a line about any better choice that is missing."""
-    visuals, editors = zip(*(host.editor.replaced(os.environ) for host in hosts.ALL), strict=True)
+    replaced = (receipt.replaced_editors(host, os.environ) for host in hosts.ALL)
+    visuals, editors = zip(*replaced, strict=True)
     chosen = (configured, *visuals, os.environ.get("VISUAL"), os.environ.get("EDITOR"), *editors)
     missing = ""
-    for line in (line for line in chosen if line and not is_ours(line)):
+    for line in (line for line in chosen if line and not launcher.is_menu(line)):
         if editor := _parse(line):
             return editor, missing
         missing = missing or f"your editor ({line}) is missing"

@@ -19,7 +19,7 @@ from reflectd.system.errors import ReflectdError
 
 def in_host(tty: int, host: Host, prompt: Path) -> int | None:
     """Returns the exit status, or None where reflectd is not wanted."""
-    asker = host.editor.asker(os.getppid(), os.getcwd(), os.environ)
+    asker = host.require_editor().asker(os.getppid(), os.getcwd(), os.environ)
     if opting_out.is_excluded(asker.folder or ".") or opting_out.visit_mark(asker.session).exists():
         return None
     here = projects.find(".", asker.folder)

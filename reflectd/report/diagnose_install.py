@@ -8,8 +8,8 @@ from pathlib import Path
 
 from reflectd.config import exclusions, opting_out, raw
 from reflectd.config.loading import load_config
-from reflectd.hosts import Host, hook_script, setup
-from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
+from reflectd.hosts import Host, hook_script, installer, setup
+from reflectd.hosts.verdicts import Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client
 from reflectd.system.errors import ReflectdError
@@ -51,20 +51,22 @@ def examinations(host: Host, folder: Path) -> dict[str, Examination]:
     """By the name that `doctor` shows."""
     return {
         "python": partial(_interpreter, host, folder),
-        **host.setup.examinations(folder),
+        **installer.examinations(host, folder),
         "login": partial(_login, host),
     }
 
 
 def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
-    echo = host.setup.echo(folder, "")
-    if echo and (gone := hook_script.missing_interpreter(Path(echo[0][0]))):
-        yield "fail", f"the hooks' Python, {gone}, is gone; {REINSTALL}"
+    command = installer.hook_command(host, folder)
+    if command and (gone := hook_script.missing_interpreter(Path(command[0]))):
+        yield "fail", f"the hooks' Python, {gone}, is gone; {installer.reinstall(host)}"
 
 
 def _login(host: Host, _: Project) -> Verdicts:
     with suppress(ReflectdError):  # a broken config is named by itself
-        if problem := extraction_problem(host):
+        if host.agents is None and load_config().rules.auto != "off":
+            yield "warn", f"{host.title} cannot run agents, so background extraction skips it"
+        elif problem := extraction_problem(host):
             yield "fail", f"background extraction cannot log in: {problem}"
 
 
@@ -72,4 +74,6 @@ def extraction_problem(host: Host) -> str:
     """Why background extraction, which is switched on, would fail in this shell's sessions."""
     rules = load_config().rules
     uses_the_client = rules.auto != "off" and rules.backend != "api"
-    return host.agents.background_problem(os.environ, Path.cwd()) if uses_the_client else ""
+    if host.agents is None or not uses_the_client:
+        return ""
+    return host.agents.background_problem(os.environ, Path.cwd())

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from reflectd import hosts
 from reflectd.config import opting_out
-from reflectd.hosts import events
 from reflectd.sessions.caller import Caller
 from reflectd.store import projects
 from reflectd.store.projects import Project
@@ -32,7 +31,7 @@ class Context:
 
     @classmethod
     def here(cls) -> "Context":
-        host, session, client_pid = events.caller(os.environ)
+        host, session, client_pid = hosts.caller(os.environ)
         started_in = ""
         if session:
             from reflectd.sessions import record as sessions

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.config import opting_out
-from reflectd.hosts import Host, setup
+from reflectd.hosts import Host, echo, installer, setup
 from reflectd.hosts.receipt import Install
-from reflectd.hosts.setup import REINSTALL, Examination, Level, Verdicts
+from reflectd.hosts.verdicts import Examination, Level, Verdicts
 from reflectd.report import diagnose_install
 from reflectd.sessions.context import Context
 from reflectd.setup import install, project_doctor, service
@@ -76,10 +76,10 @@ def _data(_: Project) -> Verdicts:
 
 
 def _client(host: Host, _: Project) -> Verdicts:
-    client = host.agents.program(os.environ, None)
-    yield (
-        ("ok", client) if client else ("fail", f"{host.title} is missing; {host.agents.HOW_TO_GET}")
-    )
+    if client := host.setup.program(os.environ, None):
+        yield "ok", client
+    else:
+        yield "fail", f"{host.title} is missing; {host.setup.how_to_get}"
 
 
 def _programs(_: Project) -> Verdicts:
@@ -106,17 +106,18 @@ def _daemon(_: Project) -> Verdicts:
 def _hook(host: Host, folder: Path, _: Project) -> Verdicts:
     """Runs the very command that the client would."""
     word = os.urandom(8).hex()
-    if (echo := host.setup.echo(folder, word)) is None:
-        yield "fail", f"no hook is registered; {REINSTALL}"
+    command = installer.hook_command(host, folder)
+    remedy = installer.reinstall(host)
+    if not command:
+        yield "fail", f"no hook is registered; {remedy}"
         return
-    arguments, payload = echo
     answer = ""
     with suppress(OSError, subprocess.TimeoutExpired):
         answer = subprocess.run(
-            arguments, input=payload, capture_output=True, text=True, timeout=10
+            command, input=echo.payload(word), capture_output=True, text=True, timeout=10
         ).stdout
     if word not in answer:
-        yield "fail", f"no answer came back; {REINSTALL}, and see `reflectd daemon logs`"
+        yield "fail", f"no answer came back; {remedy}, and see `reflectd daemon logs`"
         return
     yield "ok", f"{host.title}'s hook reaches the daemon"
     if paths.hook_failure().exists():

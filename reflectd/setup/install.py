@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reflectd import hosts
 from reflectd.checks import approvals
 from reflectd.config import raw
-from reflectd.hosts import Host, hook_script, setup
+from reflectd.hosts import Host, installer, setup, spool
 from reflectd.hosts.receipt import Install, installs
 from reflectd.setup import service
 from reflectd.store import projects
@@ -26,7 +26,7 @@ def choose(named: list[Host]) -> Choice:
     """With none named: those installed before, and the first host that is on this machine."""
     if named:
         return Choice([Install.here(host) for host in named], [])
-    present = [host for host in hosts.ALL if host.agents.program(os.environ, None)]
+    present = [host for host in hosts.ALL if host.setup.program(os.environ, None)]
     wanted = {*setup.installed(), *present[:1]} or {hosts.DEFAULT}
     return Choice(
         [Install.here(host) for host in hosts.ALL if host in wanted],
@@ -48,8 +48,8 @@ def changing() -> Iterator[None]:
 def install(wanted: list[Install], *, as_service: bool = False) -> None:
     with changing():
         for host, folder in wanted:
-            hook_script.write(host)
-            host.setup.install(folder)
+            installer.install(host, folder)
+        files.make_folder(spool.folder())  # a sandbox opens only a folder that is there
         raw.write_defaults_if_missing()
         if as_service:
             service.write()
@@ -62,8 +62,7 @@ def refresh() -> None:
         try:
             with changing():
                 if host.setup.is_installed(folder):  # an uninstall may have held the lock
-                    hook_script.refresh(host)
-                    host.setup.refresh(folder)
+                    installer.refresh(host, folder)
         except (ReflectdError, OSError) as error:
             failure = error
     if failure:

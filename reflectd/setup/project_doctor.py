@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reflectd.config.loading import load_config
-from reflectd.hosts.setup import Verdicts
+from reflectd.hosts.verdicts import Verdicts
 from reflectd.learnings import learning_files
 from reflectd.report import diagnose, diagnose_install
 from reflectd.rules import health, ruleset

@@ -1,11 +1,10 @@
 """Uninstalling from some hosts or config folders, and leaving the others at work."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from reflectd import hosts
-from reflectd.hosts import Host, call_hook, hook_script, receipt
+from reflectd.hosts import Host, call_hook, hook_script, installer, receipt
 from reflectd.hosts.receipt import Install
 from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Job
@@ -28,19 +27,29 @@ class Removal(NamedTuple):
 
 
 def plan(named: list[Host]) -> Removal:
-    """With none named, all in this environment. But whoever has several config folders for a host
-    means the one that their environment names, and nothing else."""
-    every, here = receipt.installs(), [Install.here(host) for host in hosts.ALL]
-    with_several = {each.host for each in every if each not in here}
-    touched = [each.host for each in here if each in every or paths.receipt(each.folder).exists()]
-    chosen = named or sorted(with_several) or touched or [hosts.DEFAULT]
-    going = [Install.here(host) for host in chosen]
+    every = receipt.installs()
+    going = [Install.here(host) for host in named or _meant(every)]
     # Config folders that share one plugin through a link cannot be told apart.
-    going += [e for e in every if e not in going and _location(e) in map(_location, going)]
+    locations = {_location(each) for each in going}
+    going += [each for each in every if each not in going and _location(each) in locations]
     going.sort(key=lambda each: not paths.receipt(each.folder).exists())
     staying = [each for each in every if each not in going]
     left = {each.host.name for each in staying} | receipt.hosts_in_unknown_folders()
     return Removal(going, staying, left)
+
+
+def _meant(every: list[Install]) -> list[Host]:
+    """All in this environment.
+
+    But whoever has several config folders for a host means the one that their environment names,
+    and nothing else.
+    """
+    here = [Install.here(host) for host in hosts.ALL]
+    with_several = {each.host for each in every if each not in here}
+    if with_several:
+        return [host for host in hosts.ALL if host in with_several]
+    touched = [each.host for each in here if each in every or paths.receipt(each.folder).exists()]
+    return touched or [hosts.DEFAULT]
 
 
 def _location(each: Install) -> Path:
@@ -48,20 +57,19 @@ def _location(each: Install) -> Path:
 
 
 def uninstall(removal: Removal) -> None:
-    is_last, emptied = not removal.hosts_left, []
+    emptied = []
     with install.changing():
         for host, folder in removal.going:
-            is_hosts_last = host.name not in removal.hosts_left
-            emptied += call_hook.take_out_all(host, None if is_hosts_last else folder)
-            emptied += host.setup.uninstall(folder)
-            if is_hosts_last:
-                files.delete(hook_script.path(host))
+            if host.name in removal.hosts_left:
+                emptied += call_hook.take_out_of_folder(host, folder)
+            else:
+                emptied += call_hook.take_out_all(host)
+                files.delete(hook_script.path(host.name))
+            emptied += installer.uninstall(host, folder)
         # A job would go on spending, and it or its watcher would start the daemon again.
         for job in removal.jobs:
             daemon_client.call("cancel", id=job.id)
-        if is_last:
+        if not removal.hosts_left:
             service.remove()
             daemon_client.stop()
-    for folder in sorted(emptied, reverse=True):
-        with suppress(OSError):  # the user has put something of their own there
-            folder.rmdir()
+    files.remove_if_empty(sorted(emptied, reverse=True))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from reflectd.store import old_installs
 from reflectd.system.errors import ReflectdError
 
 CURRENT = 3
@@ -49,6 +50,9 @@ _STEPS: dict[tuple[str, int], Callable[[Fields], None]] = {
     ("Session", 1): _session_from_1,
     ("Job", 1): _job_from_1,
     ("Seed", 1): _seed_from_1,
+    ("Receipt", 1): old_installs.receipt_from_1,
+    ("Receipt", 2): old_installs.receipt_from_2,
+    ("CallHooks", 2): old_installs.call_hooks_from_2,
 }
 
 

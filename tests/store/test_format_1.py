@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from reflectd.extraction.scan import Progress
-from reflectd.hosts.claude.settings_edit import Receipt
 from reflectd.jobs.budget import Spend
 from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.learnings.adoption import Adopted
@@ -24,7 +23,6 @@ from tests.harness.replies import EXPANSION, PNPM
 SAMPLES = Path(__file__).parents[1] / "format-1"
 RECORDS = {
     "imported.json": Imported,
-    "installs/*.json": Receipt,
     "jobs/*.json": Job,
     "jobs/*/scratch/input.json": Input,
     "jobs/*/scratch/outcome.json": Outcome,

@@ -20,10 +20,8 @@ from tests.store.test_format_1 import holds
 SAMPLES = Path(__file__).parents[1] / "format-2"
 RECORDS = {
     "data/backlog/*.json": "Waiting",
-    "data/call-hooks-*.json": "CallHooks",
     "data/**/checks/on/*.json": "Approval",
     "data/imported.json": "Imported",
-    "data/installs/*.json": "Receipt",
     "data/jobs/*.json": "Job",
     "data/jobs/*/scratch/input.json": "Input",
     "data/jobs/*/scratch/outcome.json": "Outcome",

@@ -1,23 +1,60 @@
 """Claude Code."""
 
-from typing import TYPE_CHECKING
+from reflectd.hosts.claude import (
+    agents,
+    call_hook,
+    doctor,
+    editor,
+    events,
+    home,
+    instructions,
+    memory,
+    plugin,
+    setup,
+    transcripts,
+)
+from reflectd.hosts.host import CallHook, Events, Host, Instructions, Setup, Transcripts
 
-if TYPE_CHECKING:  # holds each part to its protocol
-    from reflectd import hosts
-    from reflectd.hosts.claude import (
-        agents,
-        call_hook,
-        editor,
-        events,
-        instructions,
-        setup,
-        transcripts,
-    )
-
-    _agents: hosts.agents.Agents = agents
-    _call_hook: hosts.call_hook.CallHook = call_hook
-    _editor: hosts.editor.Editor = editor
-    _events: hosts.events.Events = events
-    _instructions: hosts.instructions.Instructions = instructions
-    _setup: hosts.setup.Setup = setup
-    _transcripts: hosts.transcripts.Transcripts = transcripts
+HOST = Host(
+    name="claude",
+    title="Claude Code",
+    events=Events(
+        parse=events.parse,
+        render=events.render,
+        session_of_shell=events.session_of_shell,
+        prepare=events.prepare,
+    ),
+    transcripts=Transcripts(
+        is_first_row=transcripts.is_first_row,
+        parser=transcripts.parser,
+        session_of=transcripts.session_of,
+        started_in=transcripts.started_in,
+        of_session=transcripts.of_session,
+        under=transcripts.under,
+        subagents_of=transcripts.subagents_of,
+        copied_bytes=transcripts.copied_bytes,
+    ),
+    instructions=Instructions(
+        loaded=instructions.loaded,
+        places=instructions.places,
+        would_hide=instructions.would_hide,
+        folder_for_path_rules=instructions.folder_for_path_rules,
+        memories=memory.corrections,
+    ),
+    setup=Setup(
+        program=setup.program,
+        how_to_get="get it from https://claude.com/claude-code",
+        folder=home.folder,
+        location=plugin.path,
+        items=setup.items,
+        allows=setup.allows,
+        invocation=setup.invocation,
+        examinations=doctor.examinations,
+        hook_command=plugin.registered_hook,
+        sandbox_remedy=setup.sandbox_remedy,
+        known_folders=setup.known_folders,
+    ),
+    call_hook=CallHook(item=call_hook.item, can_ask=True, hindrance=call_hook.hindrance),
+    agents=agents,
+    editor=editor,
+)

@@ -1,37 +1,20 @@
 """Claude Code as one of reflectd's agents."""
 
-import shutil
 from pathlib import Path
 
 from reflectd.config import list_prices
 from reflectd.config.model import Price
 from reflectd.hosts.agents import Ending, Env, Order, Step
-from reflectd.hosts.claude import command, home, login, settings
+from reflectd.hosts.claude import command, login, settings
 from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
 from reflectd.hosts.claude.login import background_problem as background_problem
 from reflectd.hosts.claude.login import environment as environment
 from reflectd.hosts.claude.stream import Stream
-from reflectd.system import processes
 from reflectd.text import jsonread
 
-HOW_TO_GET = "get it from https://claude.com/claude-code"
 MOST_REQUESTS = 2  # the client asks once more after an answer in prose
 OVERHEAD_TOKENS = 1500
 HOOKS_HAVE_OWN_LOGIN = True
-
-
-def program(env: Env, client_pid: int | None) -> str | None:
-    running = processes.program_of(client_pid) if client_pid else None
-    # Under npm the running program is node. The installer names its files by their version.
-    own = [
-        path
-        for path in (running, Path(env.get("CLAUDE_CODE_EXECPATH", "")))
-        if path and (path.stem == "claude" or path.match("claude/versions/*"))
-    ]
-    # These two are often known to the shell alone, through an alias or its own PATH.
-    usual = (home.folder(env) / "local/claude", Path.home() / ".local/bin/claude")
-    found = (shutil.which(str(name), path=env.get("PATH")) for name in (*own, "claude", *usual))
-    return next(filter(None, found), None)
 
 
 def model(setting: str, env: Env) -> str:

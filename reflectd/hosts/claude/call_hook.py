@@ -1,32 +1,32 @@
 """Where Claude Code takes a hook for tool calls. A running session picks it up within seconds."""
 
 from pathlib import Path
-from typing import Any
 
+from reflectd.hosts import hook_script
 from reflectd.hosts.claude import settings
+from reflectd.hosts.items import Hooks
 from reflectd.store import worktrees
 from reflectd.store.projects import Project
 from reflectd.text.jsonread import read_json
 
-CAN_ASK = True
-AFTER_ADDING = ""
+
+def item(folder: Path, project: Project | None) -> Hooks:
+    script = hook_script.path("claude")
+    hook = {"type": "command", "command": str(script), "args": [], "timeout": 5}
+    group = {"matcher": "Bash|Edit|Write|NotebookEdit", "hooks": [hook]}
+    return Hooks(_file(folder, project), script, {"PreToolUse": group})
 
 
-def file(folder: Path, project: Project | None) -> Path:
+def _file(folder: Path, project: Project | None) -> Path:
     if project is None:
         return settings.path(folder)
     # Every worktree and subfolder reads the main checkout's. Those of a bare repository have none.
     return worktrees.main_root(project.root) / ".claude/settings.local.json"
 
 
-def entry(script: Path) -> dict[str, Any]:
-    hook = {"type": "command", "command": str(script), "args": [], "timeout": 5}
-    return {"matcher": "Bash|Edit|Write|NotebookEdit", "hooks": [hook]}
-
-
 def hindrance(folder: Path, project: Project) -> str:
     strongest_first = (
-        file(folder, project),
+        _file(folder, project),
         project.root / ".claude/settings.json",
         settings.path(folder),
     )

@@ -1,12 +1,12 @@
-"""What `doctor` looks at in Claude Code."""
+"""What `doctor` looks at in Claude Code, beyond whether the items are in place."""
 
 import json
 from functools import partial
 from pathlib import Path
 
-from reflectd.hosts import editor
-from reflectd.hosts.claude import managed, plugin, sandbox, settings
-from reflectd.hosts.setup import REINSTALL, Examination, Verdicts
+from reflectd.hosts import launcher
+from reflectd.hosts.claude import managed, sandbox, settings
+from reflectd.hosts.verdicts import Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.text.jsonread import lookup, object_at, read_json
 
@@ -20,7 +20,6 @@ _OTHER_TOOLS = {
 
 def examinations(folder: Path) -> dict[str, Examination]:
     named = {
-        "plugin": _plugin,
         "settings": _settings,
         "policy": _policy,
         "sandbox": _sandbox,
@@ -29,32 +28,18 @@ def examinations(folder: Path) -> dict[str, Examination]:
     return {name: partial(examine, folder) for name, examine in named.items()}
 
 
-def _plugin(folder: Path, _: Project) -> Verdicts:
-    if not plugin.is_installed(folder):
-        yield "fail", f"not installed; {REINSTALL}"
-    elif outdated := plugin.outdated(folder):
-        yield "fail", f"{', '.join(list(outdated)[:3])} missing or out of date; {REINSTALL}"
-    else:
-        yield "ok", str(plugin.path(folder))
-
-
 def _settings(folder: Path, _: Project) -> Verdicts:
-    content = settings.load(folder)
-    if lookup(content, ["env", "VISUAL"]) != plugin.menu_command(folder):
-        yield "fail", f"VISUAL does not open the menu; {REINSTALL}"
-    elif missing := settings.missing_rules(content):
-        yield "fail", f"the allow rule {missing[0]} is missing; {REINSTALL}"
-    else:
-        yield "ok", "VISUAL and the allow rules are in place"
-    for base, layer in settings.in_force(Path.cwd()):
+    layers = settings.in_force(Path.cwd())
+    for base, layer in layers:
         visual = settings.environment(layer).get("VISUAL")
-        if base != folder and visual and not editor.is_ours(visual):
+        if base != folder and visual and not launcher.is_menu(visual):
             yield "warn", f"the settings of {base} set their own VISUAL; remove it to get the menu"
     for key, silencing in _SWITCHES:
-        layers = reversed(settings.in_force(Path.cwd()))
-        values = ((base, lookup(layer, key)) for base, layer in layers)
-        base, value = next(((b, v) for b, v in values if v is not None), (folder, None))
-        if value is silencing and base != managed.FOLDER:
+        setting = [(base, layer) for base, layer in layers if lookup(layer, key) is not None]
+        if not setting:
+            continue
+        base, strongest = setting[-1]
+        if lookup(strongest, key) is silencing and base != managed.FOLDER:
             yield "fail", f"{'.'.join(key)} in the settings of {base} silences reflectd; remove it"
 
 

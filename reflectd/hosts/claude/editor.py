@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from reflectd.hosts.claude import home
-from reflectd.hosts.editor import Asker
-from reflectd.system import paths
+from reflectd.hosts.claude import home, settings
+from reflectd.hosts.host import Asker
+from reflectd.text import jsonread
 
 # With `externalEditorContext`, the last answer stands above the draft as comments.
 _PREAMBLE = r"(?:#.*\n|\r?\n)*?# ─── Write your reply below this line.*\n?(?:\r?\n)?"
@@ -18,7 +18,8 @@ def is_prompt(path: Path) -> bool:
 
 
 def preamble(content: str) -> str:
-    return match[0] if (match := re.match(_PREAMBLE, content)) else ""
+    match = re.match(_PREAMBLE, content)
+    return match[0] if match else ""
 
 
 def attachments(text: str) -> list[str]:
@@ -29,6 +30,6 @@ def asker(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
     return Asker(*home.session_of_client(client_pid, env))
 
 
-def replaced(env: Mapping[str, str]) -> tuple[str, str]:
-    receipt = home.read_json(paths.receipt(home.folder(env)))
-    return receipt.get("visual") or "", receipt.get("editor") or ""
+def visual(folder: Path) -> str:
+    found = jsonread.lookup(jsonread.read_json(settings.path(folder)), ["env", "VISUAL"])
+    return found if isinstance(found, str) else ""

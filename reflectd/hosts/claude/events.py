@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reflectd.conversation.reader import Row
-from reflectd.hosts.claude import home, tools
+from reflectd.hosts.claude import home, sandbox, tools
 from reflectd.hosts.claude.tools import text_of
 from reflectd.hosts.events import Event, Kind, Reply
 
-ECHO = "ReflectdEcho"
 KINDS: dict[str, Kind] = {
     "SessionStart": "start",
     "Stop": "stop",
@@ -21,7 +20,6 @@ KINDS: dict[str, Kind] = {
     "PreToolUse": "call",
     "UserPromptExpansion": "command",
     "FileChanged": "file-changed",
-    ECHO: "echo",
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 
@@ -66,8 +64,6 @@ def _is_attended(env: Mapping[str, str]) -> bool:
 
 def prepare(event: Event) -> list[str]:
     """Names what `install` would mend. What the user opened on purpose is left to `doctor`."""
-    from reflectd.hosts.claude import sandbox  # slow to import, and a command has no use for it
-
     config_folder = Path(event.transcript).parent.parent.parent
     if event.source == "compact" or not event.attended or not config_folder.is_absolute():
         return []
@@ -91,10 +87,6 @@ def render(event: Event, reply: Reply) -> str:
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[event.kind], **specific}
     return json.dumps(output) if output else ""
-
-
-def for_agent(text: str, env: Mapping[str, str]) -> str:
-    return text
 
 
 def session_of_shell(env: Mapping[str, str]) -> tuple[str, int | None]:

@@ -8,10 +8,9 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
-from reflectd.hosts.claude import excludes, home, imports, memory
-from reflectd.hosts.instructions import Loaded, Memory, Place, Scope, Site, text_of
+from reflectd.hosts.claude import excludes, home, imports
+from reflectd.hosts.instructions import Loaded, Place, Scope, SharedScope, Site, text_of
 from reflectd.store import worktrees
 from reflectd.text import front_matter
 
@@ -48,7 +47,7 @@ def loaded(site: Site) -> list[Loaded]:
     return list(found.values())
 
 
-def places(site: Site, scope: Literal["project", "user"]) -> list[Place]:
+def places(site: Site, scope: SharedScope) -> list[Place]:
     globs, ours = _excludes(site), folder_for_path_rules(site, scope) / "reflectd.md"
     if scope == "user":
         paths = [ours, _config_folder(site) / "CLAUDE.md"]
@@ -77,7 +76,7 @@ def would_hide(site: Site, path: Path) -> bool:
     return next(walk, None) is not None  # too large to be sure
 
 
-def folder_for_path_rules(site: Site, scope: Literal["project", "user"]) -> Path:
+def folder_for_path_rules(site: Site, scope: SharedScope) -> Path:
     return (_config_folder(site) if scope == "user" else site.root / ".claude") / "rules"
 
 
@@ -124,7 +123,3 @@ def _may_import_from_outside(site: Site) -> bool:
     known = home.read_json(state).get("projects") or {}
     mine = known.get(str(worktrees.main_root(site.root))) or {}
     return bool(mine.get("hasClaudeMdExternalIncludesApproved"))
-
-
-def memories(folder: Path) -> list[Memory]:
-    return list(memory.corrections(folder))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from reflectd.hosts import spool
 from reflectd.hosts.claude import home, settings
-from reflectd.hosts.setup import REINSTALL, Verdicts
+from reflectd.hosts.verdicts import REINSTALL, Verdicts
 from reflectd.system import paths
 from reflectd.text.jsonread import list_at, lookup
 
@@ -43,9 +43,11 @@ def spool_entry() -> str:
     return paths.shown(spool.folder())
 
 
-def names_the_spool(folder: Path, content: dict[str, Any]) -> bool:
+def names_the_spool_otherwise(folder: Path, content: dict[str, Any]) -> bool:
+    """Whether the user has an entry for it, in another spelling than ours."""
     entries = _entries([(folder, content)], ALLOW_WRITE)
-    return any(entry.path == _real(spool.folder()) for entry in entries)
+    spellings = {entry.written for entry in entries if entry.path == _real(spool.folder())}
+    return bool(spellings - {spool_entry()})
 
 
 def whole_data_folder(folder: Path, content: dict[str, Any]) -> list[str]:
@@ -58,7 +60,8 @@ def verdicts(cwd: Path) -> Verdicts:
     found = list(problems(cwd, os.environ))
     for problem in found:
         yield "fail", problem.line
-    if found or not _is_on(layers := settings.in_force(cwd)):
+    layers = settings.in_force(cwd)
+    if found or not _is_on(layers):
         return
     if exposed := _exposed(Entry(".", cwd), list(_entries(layers, _DENY_WRITE))):
         yield "warn", f"the Bash sandbox of a session that starts here can change {exposed}"
@@ -67,7 +70,8 @@ def verdicts(cwd: Path) -> Verdicts:
 
 
 def problems(cwd: Path, env: Mapping[str, str]) -> Iterator[Problem]:
-    layers, folder = settings.in_force(cwd, env), home.folder(env)
+    layers = settings.in_force(cwd, env)
+    folder = home.folder(env)
     if not _is_on(layers):
         return
     granted = list(_entries(layers, ALLOW_WRITE))

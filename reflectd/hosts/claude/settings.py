@@ -6,42 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from reflectd.hosts.claude import home, managed
-from reflectd.hosts.setup import ALLOWED_COMMANDS
-from reflectd.system import files
-from reflectd.system.errors import ReflectdError
 from reflectd.text import jsonread
-
-ALLOW = ["permissions", "allow"]
-OUR_RULES = (
-    "Skill(reflectd:reflect)",
-    "Skill(reflectd:plan)",
-    *(f"Bash(reflectd {command}:*)" for command in ALLOWED_COMMANDS),
-)
 
 
 def path(folder: Path) -> Path:
     return folder / "settings.json"
-
-
-def read(folder: Path) -> str:
-    """The user's file exactly as it is, once it is known to be safe to edit."""
-    text = files.read_exact(path(folder))
-    content = jsonread.parse(text, path(folder))
-    shapes = (("env", dict), ("permissions", dict))
-    wrong = [key for key, kind in shapes if not isinstance(content.get(key, kind()), kind)]
-    if not wrong and not isinstance(content.get("permissions", {}).get("allow", []), list):
-        wrong = ["permissions.allow"]
-    if wrong:
-        raise ReflectdError(f"{path(folder)}: {wrong[0]} has the wrong type; mend it and try again")
-    return text
-
-
-def load(folder: Path) -> dict[str, Any]:
-    return jsonread.parse(read(folder), path(folder))
-
-
-def missing_rules(content: dict[str, Any]) -> list[str]:
-    return [rule for rule in OUR_RULES if rule not in jsonread.list_at(content, ALLOW)]
 
 
 def in_force(cwd: Path, env: Mapping[str, str] = os.environ) -> list[tuple[Path, dict[str, Any]]]:

@@ -1,84 +1,94 @@
-"""Claude Code's side of install and doctor: a plugin, and a few entries in settings.json."""
+"""What is installed in Claude Code: a plugin, and a few entries in settings.json."""
 
 import errno
-import json
-import os
-from itertools import zip_longest
+import shutil
 from pathlib import Path
-from typing import Any
 
-from reflectd.hosts.claude import doctor, home, managed, plugin, sandbox, settings, settings_edit
-from reflectd.hosts.claude.events import ECHO
-from reflectd.hosts.setup import REINSTALL
-from reflectd.system import paths
+from reflectd.hosts import launcher
+from reflectd.hosts.agents import Env
+from reflectd.hosts.claude import home, managed, plugin, sandbox, settings
+from reflectd.hosts.items import Entries, Item, OwnFolder, Value
+from reflectd.hosts.skills import ALLOWED_COMMANDS
+from reflectd.hosts.verdicts import REINSTALL
+from reflectd.system import processes
 from reflectd.text.jsonread import list_at, object_at, read_json
 
-AFTER_INSTALL = ""
-
-folder = home.folder
-location = plugin.path
-is_installed = plugin.is_installed
-install = settings_edit.install
-uninstall = settings_edit.uninstall
-refresh = plugin.refresh
-examinations = doctor.examinations
+_ALLOW_RULES = (
+    "Skill(reflectd:reflect)",
+    "Skill(reflectd:plan)",
+    *(f"Bash(reflectd {command}:*)" for command in ALLOWED_COMMANDS),
+)
 
 
-def changes(folder: Path) -> list[str]:
-    content = settings.load(folder)
-    settings_edit.refuse_if_misshapen(folder, content)
-    missing = settings.missing_rules(content)
-    plugin.refuse_if_foreign(folder)
-    half = (len(missing) + 1) // 2
-    columns = zip_longest(missing[:half], missing[half:], fillvalue="")
-    heading = (
-        ["  These rules let the agent keep notes, propose rules and try checks unasked:"]
-        if missing
-        else []
+def items(folder: Path) -> list[Item]:
+    return [
+        OwnFolder(plugin.path(folder), plugin.contents, says="the plugin.", check="plugin"),
+        Value(
+            settings.path(folder),
+            ["env", "VISUAL"],
+            plugin.menu_command(folder),
+            is_ours=launcher.is_menu,
+            says="VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
+            complaint="VISUAL does not open the menu",
+            check="settings",
+        ),
+        Entries(
+            settings.path(folder),
+            ["permissions", "allow"],
+            _ALLOW_RULES,
+            says="These rules let the agent keep notes, propose rules and try checks unasked:",
+            noun="allow rule",
+            check="settings",
+        ),
+        _spool_entry(folder),
+    ]
+
+
+def _spool_entry(folder: Path) -> Entries:
+    """`doctor` judges the sandbox by all the settings in force, and not by this entry."""
+    content = read_json(settings.path(folder))
+    values = [sandbox.spool_entry()]
+    says = "The Bash sandbox, if you use it, may write in:"
+    too_wide = sandbox.whole_data_folder(folder, content)
+    if too_wide:
+        says = "The Bash sandbox may no longer write in all of the data folder, but only in:"
+    elif sandbox.names_the_spool_otherwise(folder, content):
+        values = []
+    return Entries(
+        settings.path(folder), sandbox.ALLOW_WRITE, values, says, "folder", replaces=too_wide
     )
-    return [
-        f"This writes the plugin to {paths.shown(plugin.path(folder))}",
-        f"and changes {paths.shown(settings.path(folder))}:",
-        "  VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
-        *heading,
-        *(f"    {left:<34}{right}".rstrip() for left, right in columns),
-        *_sandbox_changes(folder, content),
+
+
+def program(env: Env, client_pid: int | None) -> str | None:
+    running = processes.program_of(client_pid) if client_pid else None
+    # Under npm the running program is node. The installer names its files by their version.
+    own = [
+        path
+        for path in (running, Path(env.get("CLAUDE_CODE_EXECPATH", "")))
+        if path and (path.stem == "claude" or path.match("claude/versions/*"))
     ]
-
-
-def _sandbox_changes(folder: Path, content: dict[str, Any]) -> list[str]:
-    if sandbox.whole_data_folder(folder, content):
-        return [
-            "  The Bash sandbox may no longer write in all of the data folder, which holds",
-            f"  programs, but only in {sandbox.spool_entry()}",
-        ]
-    if sandbox.names_the_spool(folder, content):
-        return []
-    return [f"  The Bash sandbox, if you use it, may write in {sandbox.spool_entry()}"]
-
-
-def removals(folder: Path) -> list[str]:
-    settings.load(folder)
-    return [
-        f"This removes the plugin, and reflectd's entries in {paths.shown(settings.path(folder))}"
-    ]
+    # These two are often known to the shell alone, through an alias or its own PATH.
+    usual = (home.folder(env) / "local/claude", Path.home() / ".local/bin/claude")
+    for name in (*own, "claude", *usual):
+        if found := shutil.which(str(name), path=env.get("PATH")):
+            return found
+    return None
 
 
 def allows(folder: Path, command: str) -> bool:
     permissions = object_at(read_json(settings.path(folder)), ["permissions"])
     words = ["reflectd", *command.split()]
-    openings = (" ".join(words[: count + 1]) for count in range(len(words)))
-    wanted = ["Bash", *(f"Bash({opening}{end})" for opening in openings for end in (":*", " *"))]
-    allow, ask, deny = (
-        any(rule in wanted for rule in list_at(permissions, [kind]))
-        for kind in ("allow", "ask", "deny")
-    )
-    return allow and not (ask or deny or managed.forbid_allow_rules())
+    covering = ["Bash"]
+    for count in range(1, len(words) + 1):
+        opening = " ".join(words[:count])
+        covering += [f"Bash({opening}:*)", f"Bash({opening} *)"]
 
+    def is_under(kind: str) -> bool:
+        return any(rule in covering for rule in list_at(permissions, [kind]))
 
-def echo(folder: Path, word: str) -> tuple[list[str], str] | None:
-    payload = json.dumps({"hook_event_name": ECHO, "session_id": word, "cwd": os.getcwd()})
-    return (command, payload) if (command := plugin.registered_hook(folder)) else None
+    if is_under("ask") or is_under("deny"):
+        return False
+    return is_under("allow") and not managed.forbid_allow_rules()
 
 
 def sandbox_remedy(error: BaseException) -> str:

@@ -1,24 +1,61 @@
 """Codex CLI."""
 
-from typing import TYPE_CHECKING
+from reflectd.hosts.codex import (
+    agents,
+    call_hook,
+    doctor,
+    editor,
+    events,
+    hindrances,
+    home,
+    instructions,
+    setup,
+    transcripts,
+)
+from reflectd.hosts.host import CallHook, Events, Host, Instructions, Setup, Transcripts
 
-if TYPE_CHECKING:  # holds each part to its protocol
-    from reflectd.hosts.agents import Agents
-    from reflectd.hosts.call_hook import CallHook
-    from reflectd.hosts.codex import (
-        agents,
-        call_hook,
-        editor,
-        events,
-        instructions,
-        setup,
-        transcripts,
-    )
-    from reflectd.hosts.editor import Editor
-    from reflectd.hosts.events import Events
-    from reflectd.hosts.instructions import Instructions
-    from reflectd.hosts.setup import Setup
-    from reflectd.hosts.transcripts import Transcripts
-
-    _parts: tuple[Agents, CallHook, Editor, Events, Instructions, Setup, Transcripts]
-    _parts = (agents, call_hook, editor, events, instructions, setup, transcripts)
+HOST = Host(
+    name="codex",
+    title="Codex",
+    events=Events(
+        parse=events.parse,
+        render=events.render,
+        session_of_shell=events.session_of_shell,
+        prepare=hindrances.at_start,
+        for_agent=events.for_agent,
+    ),
+    transcripts=Transcripts(
+        is_first_row=transcripts.is_first_row,
+        parser=transcripts.parser,
+        session_of=transcripts.session_of,
+        started_in=transcripts.started_in,
+        of_session=transcripts.of_session,
+        under=transcripts.under,
+        subagents_of=transcripts.subagents_of,
+    ),
+    instructions=Instructions(
+        loaded=instructions.loaded,
+        places=instructions.places,
+        would_hide=instructions.would_hide,
+    ),
+    setup=Setup(
+        program=setup.program,
+        how_to_get="get it from https://developers.openai.com/codex/cli",
+        folder=home.folder,
+        location=home.ours,
+        items=setup.items,
+        allows=setup.allows,
+        invocation=setup.invocation,
+        after_install=setup.AFTER_INSTALL,
+        examinations=doctor.examinations,
+        sandbox_remedy=hindrances.remedy,
+        known_folders=setup.known_folders,
+    ),
+    call_hook=CallHook(
+        item=call_hook.item,
+        after_adding=call_hook.AFTER_ADDING,
+        hindrance=call_hook.hindrance,
+    ),
+    agents=agents,
+    editor=editor,
+)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from reflectd.hosts.instructions import text_of
 from reflectd.system import files, limits
 from reflectd.text.jsonread import lookup
 
-HOW_TO_GET = "get it from https://developers.openai.com/codex/cli"
 MOST_REQUESTS = 1  # it takes the first answer, whatever its form
 OVERHEAD_TOKENS = 5000
 HOOKS_HAVE_OWN_LOGIN = False
@@ -23,13 +21,6 @@ HOOKS_HAVE_OWN_LOGIN = False
 _PRICES = {"gpt-6.2-sol": (2.0, 10.0), "gpt-6.2-astra": (8.0, 40.0), "gpt-6-astra": (10.0, 50.0)}
 _OTHER_HOSTS_MODEL = re.compile(r"(?i)opus|sonnet|haiku|claude")
 _OF_THE_CALLER = ("CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI")
-
-
-def program(env: Env, client_pid: int | None) -> str | None:
-    running = Path(f"/proc/{client_pid}/exe").resolve()
-    if running.name.startswith("codex") and running.exists():
-        return str(running)
-    return shutil.which("codex", path=env.get("PATH"))
 
 
 def environment(env: Env, cwd: Path) -> dict[str, str]:

@@ -5,21 +5,17 @@ also loads only in a trusted project, and each copy has to be trusted anew.
 """
 
 from pathlib import Path
-from typing import Any
 
 from reflectd.hosts.codex import hooks_file
+from reflectd.hosts.items import Hooks
 from reflectd.store.projects import Project
 
-CAN_ASK = False
 AFTER_ADDING = "Codex will ask you to trust its new hook. Checks hold there from its next session."
 
 
-def file(folder: Path, project: Project | None) -> Path:
-    return hooks_file.path(folder)
-
-
-def entry(script: Path) -> dict[str, Any]:
-    return {"matcher": "^(Bash|apply_patch)$"} | hooks_file.entry(script, 5)
+def item(folder: Path, project: Project | None) -> Hooks:
+    group = {"matcher": "^(Bash|apply_patch)$"} | hooks_file.group(5)
+    return Hooks(hooks_file.path(folder), hooks_file.script(), {"PreToolUse": group})
 
 
 def hindrance(folder: Path, project: Project) -> str:

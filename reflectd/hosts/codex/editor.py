@@ -4,10 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from reflectd.hosts.codex import home
-from reflectd.hosts.editor import Asker
-from reflectd.system import paths
-from reflectd.text.jsonread import read_json
+from reflectd.hosts.codex import env_file, open_sessions
+from reflectd.hosts.host import Asker
 
 
 def is_prompt(path: Path) -> bool:
@@ -23,11 +21,8 @@ def attachments(text: str) -> list[str]:
 
 
 def asker(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
-    from reflectd.hosts.codex import open_sessions  # every host's Ctrl-G loads this module
-
     return open_sessions.of_terminal(client_pid, cwd, env)
 
 
-def replaced(env: Mapping[str, str]) -> tuple[str, str]:
-    receipt = read_json(paths.receipt(home.folder(env)))
-    return receipt.get("visual") or "", receipt.get("editor") or ""
+def visual(folder: Path) -> str:
+    return env_file.their_visual(folder)

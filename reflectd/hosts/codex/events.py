@@ -1,7 +1,4 @@
-"""Hook payloads, and the replies that Codex understands.
-
-Every command asks `session_of_shell`, on machines without Codex too, so the rest loads late.
-"""
+"""Hook payloads, and the replies that Codex understands."""
 
 import json
 import re
@@ -10,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from reflectd.conversation.reader import Row
-from reflectd.hosts.codex import home
+from reflectd.hosts.codex import home, patches, transcripts, wording
+from reflectd.hosts.codex.items import text_of
 from reflectd.hosts.events import Event, Kind, Reply
 
-ECHO = "ReflectdEcho"
 KINDS: dict[str, Kind] = {
     "SessionStart": "start",
     "Stop": "stop",
@@ -21,7 +18,6 @@ KINDS: dict[str, Kind] = {
     "SubagentStop": "subagent-stop",
     "SessionEnd": "end",
     "PreToolUse": "call",
-    ECHO: "echo",
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _TRIGGER = rb'"type":"task_started"(?:,"turn_attribution":\{[^}]*"turn_trigger":"(\w+))?'
@@ -29,9 +25,6 @@ _STEP_BYTES = 2**18
 
 
 def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
-    from reflectd.hosts.codex import patches, transcripts
-    from reflectd.hosts.codex.items import text_of
-
     if (kind := KINDS.get(payload["hook_event_name"])) is None:
         return None
 
@@ -75,15 +68,7 @@ def _is_attended(transcript: Path) -> bool:
     return home.is_a_persons(home.opening(transcript))
 
 
-def prepare(event: Event) -> list[str]:
-    from reflectd.hosts.codex import hindrances
-
-    return hindrances.at_start(event)
-
-
 def render(event: Event, reply: Reply) -> str:
-    from reflectd.hosts.codex import wording
-
     output: Row = {"systemMessage": wording.for_user(reply.to_user)} if reply.to_user else {}
     said = reply.to_model and wording.note(reply.to_model, home.folder_of(event.transcript))
     specific: Row = {}
@@ -99,8 +84,6 @@ def render(event: Event, reply: Reply) -> str:
 
 
 def for_agent(text: str, env: Mapping[str, str]) -> str:
-    from reflectd.hosts.codex import wording
-
     return wording.for_model(text, home.folder(env))
 
 

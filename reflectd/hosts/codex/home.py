@@ -1,4 +1,4 @@
-"""What Codex keeps in its config folder. The menu paints from this, so it imports little."""
+"""What Codex keeps in its config folder."""
 
 import json
 import os

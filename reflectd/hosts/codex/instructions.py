@@ -6,10 +6,10 @@ working folder. The project's files share one limit, and what is over it is cut 
 
 import os
 from pathlib import Path
-from typing import Literal, NamedTuple, Never
+from typing import NamedTuple
 
 from reflectd.hosts.codex import home, settings
-from reflectd.hosts.instructions import Loaded, Place, Site, text_of
+from reflectd.hosts.instructions import Loaded, Place, SharedScope, Site, text_of
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _PROJECT_BYTES = 32_768
@@ -35,7 +35,7 @@ def loaded(site: Site) -> list[Loaded]:
     return found
 
 
-def places(site: Site, scope: Literal["project", "user"]) -> list[Place]:
+def places(site: Site, scope: SharedScope) -> list[Place]:
     if scope == "user":
         override, usual = (home.folder(site.env) / name for name in _NAMES)
         return (
@@ -56,14 +56,6 @@ def would_hide(site: Site, path: Path) -> bool:
     if path.name not in names or os.path.isfile(path):
         return False
     return _first(path.parent, names[names.index(path.name) :]) is not None
-
-
-def folder_for_path_rules(site: Site, scope: Literal["project", "user"]) -> None:
-    return None
-
-
-def memories(folder: Path) -> list[Never]:
-    return []
 
 
 def _reading(site: Site) -> _Reading:

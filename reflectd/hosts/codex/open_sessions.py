@@ -2,19 +2,22 @@
 
 import json
 import os
+import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from reflectd.hosts.codex import home
-from reflectd.hosts.editor import Asker
-from reflectd.system import files
+from reflectd.hosts.host import Asker
+from reflectd.system import files, processes
 
 _ID_IN_A_TITLE = 29
 
 
 def of_terminal(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
-    folder, here = home.folder(env), _start_folder(client_pid, cwd)
+    folder = home.folder(env)
+    here = _start_folder(client_pid, cwd)
     candidates = _open(folder)
     if len(candidates) > 1 and _is_alone_here(client_pid, cwd):
         candidates = [each for each in candidates if each.folder in ("", here)]
@@ -36,32 +39,21 @@ def _open(folder: Path) -> list[Asker]:
 
 def _start_folder(client_pid: int, cwd: str) -> str:
     """The client does not move to the folder that `-C` names, and so neither does its editor."""
-    with suppress(OSError):
-        words = os.fsdecode(Path(f"/proc/{client_pid}/cmdline").read_bytes()).split("\0")
-        for word, following in zip(words, [*words[1:], ""], strict=True):
-            if word in ("-C", "--cd") or word.startswith("--cd="):
-                return os.path.realpath(Path(cwd, word.partition("=")[2] or following))
+    for word, following in pairwise([*processes.arguments_of(client_pid), ""]):
+        if word in ("-C", "--cd"):
+            return os.path.realpath(Path(cwd, following))
+        if word.startswith("--cd="):
+            return os.path.realpath(Path(cwd, word.removeprefix("--cd=")))
     return cwd
 
 
 def _is_alone_here(client_pid: int, cwd: str) -> bool:
-    """Whether no other terminal runs Codex in this folder. Without /proc that cannot be told."""
-    clients = []
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if os.readlink(process / "cwd") == cwd:
-                name, _, status = (
-                    (process / "stat").read_bytes().partition(b"(")[2].rpartition(b")")
-                )
-                if name.startswith(b"codex") and status.split()[4] != b"0":  # it has a terminal
-                    clients.append(int(process.name))
-    return clients == [client_pid]
+    """Whether no other terminal runs Codex in this folder."""
+    return processes.in_terminals("codex", cwd) == [client_pid]
 
 
 def _in_the_title(candidates: list[Asker], folder: Path, env: Mapping[str, str]) -> list[Asker]:
     """The client shows its session's name there, or with `tui.terminal_title` its id."""
-    import subprocess
-
     with suppress(OSError, ValueError, LookupError, subprocess.TimeoutExpired):
         asking = ["tmux", "-u", "display-message", "-p", "-t", env["TMUX_PANE"], "#{pane_title}"]
         asked = subprocess.run(asking, capture_output=True, timeout=1, env=env)

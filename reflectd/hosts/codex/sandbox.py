@@ -13,10 +13,10 @@ from pathlib import Path
 
 from reflectd.hosts.codex import home
 from reflectd.hosts.instructions import text_of
-from reflectd.hosts.setup import ALLOWED_COMMANDS
-from reflectd.system import files
+from reflectd.hosts.items import OwnFile
+from reflectd.hosts.skills import ALLOWED_COMMANDS
 
-_HEADING = "# Written by `reflectd install`, and removed by `reflectd uninstall`.\n"
+_HEADING = "# Written by `reflectd install`, and removed by `reflectd uninstall`."
 _GRANT = re.compile(r'(?m)^prefix_rule\(pattern=\[.*, "(\w+)", "(\w+)"\], decision="allow"\)')
 
 
@@ -24,28 +24,45 @@ def path(folder: Path) -> Path:
     return folder / "rules" / "reflectd.rules"
 
 
-def is_foreign(folder: Path) -> bool:
-    text = text_of(path(folder))
-    return bool(text.strip()) and _HEADING.strip() not in text
+def item(folder: Path) -> OwnFile:
+    """`doctor` reads the rules one by one, for the user may have added to the file."""
+    return OwnFile(
+        path(folder),
+        mark=_HEADING,
+        text=_text(folder, ALLOWED_COMMANDS),
+        says=_described(missing(folder)),
+        after_upgrade=_text(folder, allowed(folder)) if is_outdated(folder) else None,
+    )
+
+
+def _text(folder: Path, commands: Iterable[str]) -> str:
+    lines = [_HEADING, *(_rule(folder, command) for command in commands)]
+    return "\n".join(lines) + "\n"
+
+
+def _described(commands: list[str]) -> str:
+    if not commands:
+        return ""
+    lines = [
+        "allow rules.",
+        "  The agent keeps notes with no dialog, by running these outside the sandbox:",
+    ]
+    for start in range(0, len(commands), 5):
+        lines.append(f"    {', '.join(commands[start : start + 5])}")
+    return "\n".join(lines)
 
 
 def is_outdated(folder: Path) -> bool:
-    """Whether the rules let those commands out under another name than this folder's launcher."""
-    if is_foreign(folder):
-        return False
+    """Whether our rules let those commands out under another name than this folder's launcher."""
     text = text_of(path(folder))
+    if _HEADING not in text:
+        return False
     return any(_rule(folder, command) not in text for command in allowed(folder))
 
 
-def write(folder: Path, commands: Iterable[str] = ALLOWED_COMMANDS) -> None:
-    text = _HEADING + "".join(f"{_rule(folder, command)}\n" for command in commands)
-    if text != text_of(path(folder)):  # the file's time tells which sessions have loaded it
-        files.write(path(folder), text, 0o644)
-
-
-def refresh(folder: Path) -> None:
-    if is_outdated(folder):
-        write(folder, allowed(folder))
+def missing(folder: Path) -> list[str]:
+    granted = allowed(folder)
+    return [command for command in ALLOWED_COMMANDS if command not in granted]
 
 
 def allowed(folder: Path) -> list[str]:

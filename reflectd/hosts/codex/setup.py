@@ -1,42 +1,36 @@
-"""Codex's side of install and doctor: hooks, skills, allow rules and the editor."""
+"""What is installed in Codex: skills, allow rules, hooks and the editor."""
 
-import json
-import os
+import shutil
+from functools import partial
 from pathlib import Path
 
-from reflectd.hosts.codex import (
-    doctor,
-    hindrances,
-    home,
-    hooks_file,
-    installation,
-    own_files,
-    sandbox,
-    settings,
-)
-from reflectd.hosts.codex.events import ECHO
+from reflectd.hosts.agents import Env
+from reflectd.hosts.codex import env_file, home, hooks_file, own_files, sandbox, settings
+from reflectd.hosts.items import Item, OwnFolder
+from reflectd.system import processes
 
 AFTER_INSTALL = "Codex will ask once to trust the hooks when it next starts. Until then none runs."
 
-folder = home.folder
-location = home.ours
-is_installed = own_files.is_installed
-changes = installation.changes
-install = installation.install
-removals = installation.removals
-uninstall = installation.uninstall
-refresh = installation.refresh
-examinations = doctor.examinations
-sandbox_remedy = hindrances.remedy
+
+def items(folder: Path) -> list[Item]:
+    contents = partial(own_files.contents, folder)
+    return [
+        OwnFolder(home.ours(folder), contents, says="the skills.", check="skills"),
+        sandbox.item(folder),
+        hooks_file.item(folder),
+        env_file.item(folder),
+    ]
+
+
+def program(env: Env, client_pid: int | None) -> str | None:
+    running = processes.program_of(client_pid) if client_pid else None
+    if running and running.name.startswith("codex") and running.exists():
+        return str(running)
+    return shutil.which("codex", path=env.get("PATH"))
 
 
 def allows(folder: Path, command: str) -> bool:
     return command in sandbox.allowed(folder)
-
-
-def echo(folder: Path, word: str) -> tuple[list[str], str] | None:
-    payload = json.dumps({"hook_event_name": ECHO, "session_id": word, "cwd": os.getcwd()})
-    return None if hooks_file.missing(folder) else ([str(hooks_file.script())], payload)
 
 
 def invocation(skill: str) -> str:

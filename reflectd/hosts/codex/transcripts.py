@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.conversation.reader import Row
-from reflectd.hosts.codex import home
+from reflectd.hosts.codex import home, thread_index
 from reflectd.hosts.codex.rows import Parser
 from reflectd.text.jsonread import lookup
 
@@ -56,11 +56,6 @@ def subagents_of(path: Path) -> list[Path]:
     return [later for later in until_it_goes_on if _thread(later).session == own.id]
 
 
-def copied_bytes(path: Path) -> int:
-    """A fork only names its original. Where a legacy one copies it, the parser passes over that."""
-    return 0
-
-
 def _begun_during(path: Path) -> list[Path]:
     last = f"{date.fromtimestamp(path.stat().st_mtime) + timedelta(days=1):%Y/%m/%d}"
     first = home.day_of(path)
@@ -82,8 +77,6 @@ def _undone_from(opening: Row) -> int | None:
 def _thread(path: Path) -> _Thread:
     with suppress(LookupError):  # its first row may yet be written, so that is not remembered
         return _remembered(path)
-    from reflectd.hosts.codex import thread_index  # sqlite is slow to load
-
     listed = thread_index.opening(home.folder_of(str(path)), home.thread_of(path))
     return _described(listed) if listed else _Thread("", home.thread_of(path), "", False)
 

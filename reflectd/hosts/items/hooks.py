@@ -1,0 +1,74 @@
+"""reflectd's hooks among the user's own, in a JSON file."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reflectd.hosts.items import containers
+from reflectd.hosts.items.undo import Member, Undo
+from reflectd.text import display, jsonedit, jsonread
+
+
+class Hooks(NamedTuple):
+    """Each event has an array under "hooks". Its groups list commands under "hooks" again.
+
+    A host may ask for trust anew when a group's content or position changes. So a group is
+    appended once and then left alone, and all that an upgrade changes is inside the script.
+    """
+
+    path: Path
+    script: Path
+    """A command that names it is ours, however the user has changed the rest."""
+    groups: dict[str, dict[str, Any]]
+    """By event."""
+    check: str = ""
+
+    def preview(self, text: str) -> list[str]:
+        return [f"It gets {display.count(len(self.groups), 'hook')}."]
+
+    def fault(self, text: str) -> str:
+        for event in self.groups:
+            if not any(self.ours_in(group) for group in self._found(text, event)):
+                return f"{self.path} lacks the {event} hook"
+        return ""
+
+    def is_unchanged_in(self, content: dict[str, Any]) -> bool:
+        return all(
+            group in jsonread.list_at(content, ["hooks", event])
+            for event, group in self.groups.items()
+        )
+
+    def put_in(self, text: str, undo: Undo) -> str:
+        for event, group in self.groups.items():
+            text = containers.make(text, self.path, ["hooks", event], list, undo)
+            if group not in self._found(text, event):
+                text = jsonedit.push(self._without(text, event), ["hooks", event], group)
+        return text
+
+    def take_out(self, text: str, undo: Undo) -> str:
+        for event in self.groups:
+            text = self._without(text, event)
+        return text
+
+    def all_as_added(self) -> Undo:
+        """For a file of which nothing was noted."""
+        places = [["hooks"], *(["hooks", event] for event in self.groups)]
+        return Undo(containers=[Member(keys=keys) for keys in places])
+
+    def ours_in(self, group: object) -> list[dict[str, Any]]:
+        ending = f"/{self.script.parent.name}/{self.script.name}"
+        hooks = jsonread.list_at(group, ["hooks"])
+        return [hook for hook in hooks if ending in str(jsonread.lookup(hook, ["command"]))]
+
+    def _without(self, text: str, event: str) -> str:
+        """The user may have put a hook of their own beside ours."""
+        for group in self._found(text, event):
+            ours = self.ours_in(group)
+            if not ours:
+                continue
+            text = jsonedit.pull(text, ["hooks", event], group)
+            if theirs := [hook for hook in group["hooks"] if hook not in ours]:
+                text = jsonedit.push(text, ["hooks", event], group | {"hooks": theirs})
+        return text
+
+    def _found(self, text: str, event: str) -> list[Any]:
+        return jsonread.list_at(jsonread.parse(text, self.path), ["hooks", event])
