@@ -53,6 +53,9 @@ def _run(arguments: list[str]) -> int:
 
         if (spooled := in_sandbox.run(arguments)) is not None:
             return spooled
+    from reflectd.store import upgrade
+
+    upgrade.retire_old_daemon()
     reflectd(arguments, prog_name="reflectd")
     return 0
 

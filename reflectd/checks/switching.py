@@ -17,8 +17,7 @@ from reflectd.checks import (
 from reflectd.checks.approvals import Approval
 from reflectd.checks.catalog import Check
 from reflectd.hosts import Host, call_hook
-from reflectd.learnings import archive
-from reflectd.seeds import inbox
+from reflectd.seeds import storage
 from reflectd.seeds.record import identity
 from reflectd.sessions.context import Context
 from reflectd.store import projects
@@ -60,9 +59,10 @@ def switch_on(context: Context, check: Check) -> Switched:
         if (whose, planned.id) != (catalog.owner(project, check.scope), check.id):
             emptied += switch_steps.withdraw(project, check)
         announce.decided(project, now := catalog.get(project, planned.id))
-    with suppress(ReflectdError):  # no seed asked for this check
-        if not (seed := inbox.get(project, identity("check", check.rule))).archived:
-            archive.archive(context, seed.id, f"Became the check {planned.id}")
+    asking = identity("check", check.rule)  # most often no seed has asked for this check
+    with suppress(ReflectdError), storage.seeds_of(project).editing(asking) as seed:
+        if not seed.archived:
+            seed.archive(f"Became the check {planned.id}")
     return Switched(now, "on", hooked, planned.file if planned.writes_file and is_shared else None)
 
 

@@ -9,6 +9,7 @@ from reflectd.checks.standings import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
 from reflectd.corrections import offers
+from reflectd.corrections import storage as proposals
 from reflectd.hosts.setup import invocation
 from reflectd.report import diagnose_checks
 from reflectd.sessions.context import Context
@@ -42,7 +43,7 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
         {"text": text[0]} if text else {}
     )
     context = Context.here()
-    one, was, siblings = adding.add(context, rule_id, keys)
+    one, was, siblings = adding.add(context, proposals.rule_id(context.project, rule_id), keys)
     lines = [f"{'Revised' if was and was != one.latest else 'Drafted'} {one.id}:"]
     lines += describe.keys(one.latest)
     if was and was != one.latest:

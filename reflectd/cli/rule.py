@@ -9,11 +9,11 @@ from reflectd.checks import describe_moves, follow_rule
 from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_propose, rule_scan
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_option
 from reflectd.corrections import accept as accepting
-from reflectd.corrections import drop_quotes, keep
+from reflectd.corrections import drop_quotes, inbox, keep, storage
+from reflectd.corrections.record import Proposal
 from reflectd.rules import describe_rules, remember, ruleset
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import Scope
-from reflectd.seeds import inbox
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 
@@ -77,6 +77,8 @@ def add(
     if replace and same_as:
         raise click.UsageError("choose --replace or --same-as, not both")
     context = Context.here()
+    replace = storage.rule_id(context.project, replace)
+    same_as = storage.rule_id(context.project, same_as)
     if same_as:
         return _tell(remember.again(context, same_as, text), as_json)
     done = remember.add(
@@ -103,8 +105,12 @@ def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
     """
     context = Context.here()
     if seed_id is not None:
-        done = accepting.accept(context, inbox.get(context.project, seed_id), scope=scope)
-        return _tell(done, as_json)
+        seed = inbox.get(context.project, seed_id)
+        if not isinstance(seed, Proposal):
+            raise ReflectdError(
+                f"seed {seed.id} is no proposal; write a rule with `reflectd rule add`"
+            )
+        return _tell(accepting.accept(context, seed, scope=scope), as_json)
     kept = keep.last_proposals(context, scope)
     lines = (line for done in kept for line in describe_moves.remembered(done))
     return common.report(as_json, [_fields(done) for done in kept], *lines)

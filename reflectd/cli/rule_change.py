@@ -7,6 +7,7 @@ import click
 from reflectd.checks import describe_moves, follow_rule
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option
+from reflectd.corrections import storage
 from reflectd.rules import describe_rules, remember, ruleset
 from reflectd.rules.rule import Scope
 from reflectd.sessions.context import Context
@@ -21,6 +22,7 @@ from reflectd.text import display
 def edit(rule_id: str, text: str, force: bool, as_json: bool) -> None:
     """Reword a rule. It keeps its id, its date and its history."""
     context = Context.here()
+    rule_id = storage.rule_id(context.project, rule_id)
     one = remember.edit(context, rule_id, text, force)
     rules = remember.rules_of(context)
     [fields] = describe_rules.fields(rules, [one])
@@ -37,6 +39,7 @@ def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: boo
     if not (scope or paths):
         raise click.UsageError("say where to, with --scope or --path")
     context = Context.here()
+    rule_id = storage.rule_id(context.project, rule_id)
     moved = remember.move(
         context, rule_id, scope, paths or None, carry=follow_rule.save_with_checks
     )
@@ -53,6 +56,7 @@ def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: boo
 def forget(rule_id: str, as_json: bool) -> None:
     """Remove a rule. `undo` brings it back."""
     context = Context.here()
+    rule_id = storage.rule_id(context.project, rule_id)
     gone = remember.forget(context, rule_id)
     rules = ruleset.peek(context.project, context.config, Path(context.cwd))
     fields = {"id": gone.id, "scope": gone.scope, "file": gone.file}

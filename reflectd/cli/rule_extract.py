@@ -6,13 +6,13 @@ import click
 
 from reflectd.cli import common, waiting
 from reflectd.corrections import accept as accepting
+from reflectd.corrections import describe, storage
+from reflectd.corrections.record import Proposal
 from reflectd.extraction import apply_findings
 from reflectd.extraction import extract as extracting
 from reflectd.extraction.apply_findings import Did
 from reflectd.jobs.record import Job
 from reflectd.rules import describe_rules, remember
-from reflectd.seeds import cards
-from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -32,7 +32,7 @@ def extract(transcript: Path | None, focus: str, propose: bool | None, as_json: 
     """
     context = Context.here()
     asks = propose is None and common.is_attended()
-    earlier = {card.id for card in cards.waiting(context.project, "proposal")}
+    earlier = {proposal.id for proposal in storage.waiting(context.project)}
     if (job := extracting.start(context, transcript, focus, asks or propose)) is None:
         return common.report(as_json, None, "Nobody typed anything in that session.")
     job = waiting.until_over(job)
@@ -43,10 +43,11 @@ def extract(transcript: Path | None, focus: str, propose: bool | None, as_json: 
     return common.report(as_json, common.job_fields(job), job.result, undo, cost)
 
 
-def _ask_about(context: Context, job: Job, proposals: list[Seed]) -> None:
-    rules, chosen = remember.rules_of(context), []
+def _ask_about(context: Context, job: Job, proposals: list[Proposal]) -> None:
+    rules = remember.rules_of(context)
+    chosen = []
     for proposal in proposals:
-        common.note(describe_rules.offered(rules, proposal))
+        common.note(describe.offered(rules, proposal))
         try:
             if click.confirm("Write it?", err=True):
                 chosen.append(proposal)

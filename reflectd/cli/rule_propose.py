@@ -30,7 +30,7 @@ def propose(text: str, said: str, as_json: bool, **options: Any) -> None:
     """Propose a rule from a correction in this session. The agent runs this; you decide."""
     if options["same_as"] and options["replace"]:
         raise click.UsageError("choose --replace or --same-as, not both")
-    done = proposing.propose(Context.here(), text, said, **options)
+    done = proposing.propose(Context.here(), proposing.Correction(text, said, **options))
     if isinstance(done, proposing.Recurred):
         fields: dict[str, object] = {
             "seed": None,
@@ -42,9 +42,11 @@ def propose(text: str, said: str, as_json: bool, **options: Any) -> None:
             as_json, fields, prompts.render("prompts/recurred", rule=done.rule.text)
         )
     near = "\n".join(f"  {one}: {display.line(text, 300)}" for one, text in done.near)
+    gone = prompts.render("prompts/proposed-replaces-nothing", id=options["replace"])
     return common.report(
         as_json,
-        {"seed": done.seed.id, "rule": None, "similar": [one for one, _ in done.near]},
-        prompts.render("prompts/proposed", id=done.seed.id),
+        {"seed": done.proposal.id, "rule": None, "similar": [one.id for one in done.near]},
+        prompts.render("prompts/proposed", id=done.proposal.id),
+        gone if done.replaces_nothing else "",
         prompts.render("prompts/proposed-near", near=near) if near else "",
     )

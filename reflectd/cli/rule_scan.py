@@ -10,12 +10,12 @@ from reflectd import hosts
 from reflectd.checks import describe_moves
 from reflectd.cli import common, waiting
 from reflectd.corrections import accept as accepting
-from reflectd.extraction import offer_memories
+from reflectd.corrections.record import Proposal
+from reflectd.extraction import offer_memories, scan_themes
 from reflectd.extraction import scan as scanning
 from reflectd.extraction.scan import Surveyed
 from reflectd.hosts import transcripts
 from reflectd.rules import recur, remember
-from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -43,14 +43,16 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
     unread, stated = scanning.unread(sessions, limit)
     if not as_json:
         _show_friction(sessions)
-    spent, agreed = 0.0, False
+    spent = 0.0
+    agreed = False
     if unread:
-        counted, model = display.count(len(unread), "session"), unread[0].model
+        counted = display.count(len(unread), "session")
+        model = unread[0].model
         tell = common.note if as_json else common.say
         tell(f"Having {model} read {counted} costs at most {display.dollars(stated)}.")
         if agreed := yes or _agrees():
             spent = _read(context, unread, stated)
-    offers, held_back = scanning.offer(context)
+    offers, held_back = scan_themes.offer_strongest(context)
     memories = [found.proposal for found in offer_memories.offer(context) if found.proposal]
     if as_json:
         return common.emit(
@@ -124,7 +126,7 @@ def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
     return reading.spent_usd
 
 
-def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -> None:
+def _show_offers(context: Context, offers: list[scan_themes.Offer], *, ask: bool) -> None:
     rules = remember.rules_of(context)
     for one in rules.everything:
         if recurrences := rules.history(one).recurrences:
@@ -138,7 +140,7 @@ def _show_offers(context: Context, offers: list[scanning.Offer], *, ask: bool) -
         _settle(context, seed, ask=ask)
 
 
-def _settle(context: Context, proposal: Seed, *, ask: bool) -> None:
+def _settle(context: Context, proposal: Proposal, *, ask: bool) -> None:
     if ask and click.confirm("Make it a rule?", err=True):
         common.say("\n".join(describe_moves.remembered(accepting.accept(context, proposal))))
     else:

@@ -4,11 +4,10 @@ import click
 
 from reflectd.checks import retire
 from reflectd.cli import common
-from reflectd.corrections import drop_quotes
-from reflectd.learnings import archive as archiving
+from reflectd.corrections import inbox, tend
+from reflectd.learnings import integrate
 from reflectd.rules import remember
-from reflectd.seeds import inbox
-from reflectd.seeds.describe import fields
+from reflectd.seeds.fields import fields
 from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
 from reflectd.text import display
@@ -32,10 +31,10 @@ def archive(
     if [bool(ids), stale, every].count(True) != 1:
         raise click.UsageError("give ids, --stale or --all")
     context = Context.here()
-    chosen = ids or archiving.ids_in(context, "unarchived" if every else "stale")
+    chosen = ids or tend.ids_in(context.project, "unarchived" if every else "stale")
     if every and chosen:
         common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
-    done = archiving.archive_many(context, chosen, outcome)
+    done = tend.archive(context.project, chosen, outcome)
     _tell_archived(context, done, outcome, as_json)
     for rule in filter(None, (retire.rule_to_retire(context, one) for one in done)):
         common.note(
@@ -52,7 +51,7 @@ def archive(
 def restore(ids: tuple[str, ...], as_json: bool) -> None:
     """Bring back archived or stale seeds, as fresh."""
     context = Context.here()
-    done = archiving.restore(context, ids)
+    done = tend.restore(context.project, ids)
     shown = [fields(context.project, one, context.config) for one in done]
     common.report(as_json, shown, f"🌱 Restored {display.count(len(done), 'seed')}.")
 
@@ -75,13 +74,14 @@ def delete(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
 def purge(yes: bool, as_json: bool) -> None:
     """Delete this project's archived seeds for good."""
     context = Context.here()
-    _delete(context, archiving.ids_in(context, "archived"), "", yes, as_json)
+    _delete(context, tend.ids_in(context.project, "archived"), "", yes, as_json)
 
 
 def _tell_archived(context: Context, done: list[Seed], outcome: str, as_json: bool) -> None:
-    shown, lines = [], [f"📦 Archived {display.count(len(done), 'seed')}."]
+    shown = []
+    lines = [f"📦 Archived {display.count(len(done), 'seed')}."]
     for one in done:
-        why = archiving.why_its_file_stays(context, one) if outcome else ""
+        why = integrate.why_its_file_stays(context.project, one) if outcome else ""
         shown.append(fields(context.project, one, context.config) | {"file_stays": why or None})
         if why:
             lines.append(f"{one.origin.file} stays, because {why}.")
@@ -92,5 +92,5 @@ def _delete(context: Context, ids: list[str], what: str, yes: bool, as_json: boo
     counted = display.count(len(ids), "seed")
     if ids:
         common.confirm(f"Delete {what or counted} for good?", yes)
-    drop_quotes.delete_seeds(context.project, *ids)
+    tend.delete(context.project, *ids)
     common.report(as_json, [{"id": seed_id} for seed_id in ids], f"Deleted {counted}.")

@@ -1,24 +1,28 @@
-"""`reflectd seed list`. It loads pydantic only for learnings files, or to name a bad setting."""
+"""`reflectd seed list`."""
 
 import json
 import sys
-from typing import Any
+from itertools import groupby
+from typing import Any, get_args
 
 import click
 
 from reflectd.cli import common
 from reflectd.config import opting_out
-from reflectd.corrections import find_seeds
-from reflectd.corrections.find_seeds import Found
-from reflectd.seeds import cards
-from reflectd.seeds.card import FILTERS, ICONS, KINDS
-from reflectd.seeds.fields import Fields
+from reflectd.config.loading import load_config
+from reflectd.corrections import inbox
+from reflectd.corrections.inbox import Found
+from reflectd.hosts import spool
+from reflectd.learnings import adoption
+from reflectd.seeds.fields import fields_of_all
+from reflectd.seeds.freshness import FILTERS, ICONS
+from reflectd.seeds.record import Kind
 from reflectd.sessions import survey
 from reflectd.sessions.context import Context
 from reflectd.store import projects
-from reflectd.text import display
+from reflectd.text import display, prompts
 
-kind_choice = click.Choice(KINDS, case_sensitive=False)
+kind_choice = click.Choice(get_args(Kind), case_sensitive=False)
 _FILTER = click.Choice(list(FILTERS), case_sensitive=False)
 _LISTED_FOR_A_REFLECTION = 30
 
@@ -41,9 +45,13 @@ def list_(which: str, kind: str | None, search: str, as_json: bool, **flags: Any
     """List this project's seeds, freshest first."""
     if flags["for_reflection"]:
         return _brief_a_reflection(Context.here())
-    where = survey.wanted(everywhere := flags["all_projects"])
-    problems = [] if everywhere and opting_out.is_excluded() else find_seeds.adopt_files(where[0])
-    every = [s for s in find_seeds.find(where, search, problems) if kind in (None, s.card.kind)]
+    everywhere = flags["all_projects"]
+    where = survey.wanted(everywhere)
+    problems = []
+    # In the sandbox nothing can be written, and the daemon adopts the files.
+    if not opting_out.is_excluded() and not spool.is_the_only_way():
+        problems += adoption.sync(where[0])
+    every = [one for one in inbox.search(where, search, problems) if kind in (None, one.seed.kind)]
     shown = [one for one in every if one.freshness in FILTERS[which]]
     for problem in problems:
         common.note(f"reflectd: {problem}")
@@ -70,29 +78,27 @@ def _emit(seeds: list[dict[str, object]]) -> None:
 
 
 def _as_json(shown: list[Found], everywhere: bool) -> list[dict[str, object]]:
-    fields = {project: Fields(project) for project in {one.project for one in shown}}
-    return [
-        fields[project].of_listed(card.id, freshness)
-        | ({"project": projects.name_of(project)} if everywhere else {})
-        for project, card, freshness in shown
-    ]
+    config = load_config()
+    listed = []
+    for project, run in groupby(shown, key=lambda one: one.project):
+        name = {"project": projects.name_of(project)} if everywhere else {}
+        listed += [one | name for one in fields_of_all(project, [one.seed for one in run], config)]
+    return listed
 
 
 def _table(shown: list[Found], everywhere: bool) -> None:
     header = ["id", "", "kind", "planted", *(["project"] if everywhere else []), "title"]
     rows = []
-    for project, card, freshness in shown:
+    for project, seed, freshness in shown:
         name = [projects.name_of(project)] if everywhere else []
         rows.append(
-            [card.id, ICONS[freshness], card.kind, display.age(card.age), *name, card.title]
+            [seed.id, ICONS[freshness], seed.kind, display.age(seed.age), *name, seed.title]
         )
     common.table(header, rows)
 
 
 def _brief_a_reflection(context: Context) -> None:
-    from reflectd.text import prompts
-
-    for card in cards.unarchived(context.project)[:_LISTED_FOR_A_REFLECTION]:
-        common.say(f"- {display.line(card.title, 120)}")
+    for seed in inbox.unarchived(context.project)[:_LISTED_FOR_A_REFLECTION]:
+        common.say(f"- {display.line(seed.title, 120)}")
     if logs := context.config.nudge.review_logs:
         common.say("\n" + prompts.render("prompts/review-logs", logs=", ".join(logs)))

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from reflectd.cli import common, waiting
-from reflectd.corrections import find_seeds
+from reflectd.corrections import inbox
 from reflectd.jobs.run_job import ask_about
-from reflectd.seeds import inbox, snapshot
-from reflectd.seeds.describe import describe, fields, fork_note
+from reflectd.seeds import snapshot
+from reflectd.seeds.describe import describe, fork_note
+from reflectd.seeds.fields import fields
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.system import files
@@ -21,7 +22,7 @@ from reflectd.thinking import expand as expanding
 def show(seed_id: str, as_json: bool) -> None:
     """Show a seed with its anchors and expansions."""
     context = Context.here()
-    project, one = find_seeds.get_anywhere(context.project, seed_id)
+    project, one = inbox.get_anywhere(context.project, seed_id)
     if project != context.project:
         common.note(f"This seed belongs to the project {projects.name_of(project)}.")
     if as_json:
@@ -43,7 +44,8 @@ def show(seed_id: str, as_json: bool) -> None:
 def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_json: bool) -> None:
     """Have a thought agent think a seed through, and print the result."""
     context = Context.here()
-    one, mode = inbox.get(context.project, seed_id), waiting.mode(context, auto, interactive)
+    one = inbox.get(context.project, seed_id)
+    mode = waiting.mode(context, auto, interactive)
     if note := fork_note(one, context.config, context.caller.session and context.caller.host):
         common.note(note)
     with files.all_or_nothing():  # a failure leaves no empty file behind

@@ -6,12 +6,12 @@ import click
 
 from reflectd.cli import common
 from reflectd.cli.seed_list import kind_choice
-from reflectd.corrections import find_seeds
+from reflectd.corrections import inbox, propose
+from reflectd.corrections.record import Proposal
 from reflectd.learnings import edit_seed
 from reflectd.menu import editors
-from reflectd.rules import gate
 from reflectd.seeds import anchors, plant
-from reflectd.seeds.describe import fields
+from reflectd.seeds.fields import fields
 from reflectd.seeds.record import Lens, Seed
 from reflectd.sessions.context import Context
 from reflectd.store import projects
@@ -38,12 +38,16 @@ def add(why: str | None, places: tuple[str, ...], as_json: bool, **given: Any) -
     context = Context.here()
     pinned = [anchors.drop(context.project, place) for place in places]
     rationale = common.standard_input("the rationale") if why is None else files.plain(why)
-    new = Seed(rationale=rationale, anchors=pinned, **given)
+    record = Proposal if given["kind"] == "proposal" else Seed
+    new = record(rationale=rationale, anchors=pinned, **given)
     texts = (new.title, new.artifact, rationale)
-    if new.kind == "proposal":
-        gate.admit(new.title)  # which asks about a secret by itself, and only once
+    new.admit_title(new.title)  # which asks about a secret by itself, and only once
     plant.clear_with_user(texts, common.is_no_secret)
-    planted, is_new = plant.plant(context, new)
+    planted: Seed
+    if isinstance(new, Proposal):
+        planted, is_new = propose.by_hand(context, new)
+    else:
+        planted, is_new = plant.plant(context, new)
     if any(map(plant.loses_a_secret, texts)):
         common.note("reflectd: the seed leaves out what looks like a secret")
     for anchor in pinned:
@@ -66,7 +70,7 @@ def edit(seed_id: str, as_json: bool, **given: str | None) -> None:
     In the editor, the first line is the title and the rest is the rationale.
     """
     context = Context.here()
-    project, before = find_seeds.get_anywhere(context.project, seed_id)
+    project, before = inbox.get_anywhere(context.project, seed_id)
     if texts := {key: files.plain(text) for key, text in given.items() if text is not None}:
         after = edit_seed.change(project, before, texts, common.is_no_secret)
     else:

@@ -14,7 +14,7 @@ from reflectd.hosts.setup import invocation
 from reflectd.jobs.record import Job
 from reflectd.report import diagnose_install
 from reflectd.report import status as standing
-from reflectd.seeds.card import ICONS
+from reflectd.seeds.freshness import ICONS
 from reflectd.sessions.context import Context
 from reflectd.system import paths
 from reflectd.text import columns, display

@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-import time
 from collections import Counter
 from contextlib import suppress
 
@@ -14,8 +13,9 @@ from reflectd.checks import approvals
 from reflectd.cli import common
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
+from reflectd.corrections import inbox
 from reflectd.jobs import offers
-from reflectd.seeds import cards
+from reflectd.seeds.freshness import freshness
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
 from reflectd.sessions.caller import Caller
@@ -51,8 +51,7 @@ def _parts(session_id: str, cwd: str) -> list[str]:
     if not settings.enabled:
         return []
     tally = session.tally if session else dice.Tally()
-    now, hours = time.time(), (settings.seeds.fresh_hours, settings.seeds.stale_hours)
-    active = sum(card.freshness(now, *hours) != "stale" for card in cards.unarchived(here))
+    active = sum(freshness(seed, settings.seeds) != "stale" for seed in inbox.unarchived(here))
     checks = len(approvals.ids(here) + approvals.ids(None))
     caller = Caller(session_id, session.client_pid if session else None)
     jobs = Counter(offer.kind for offer in offers.for_caller(here, caller))

@@ -1,18 +1,20 @@
 """Taking the user's words off the disk, once what they led to can no longer come back."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
-from reflectd.corrections import leftovers
+from reflectd.corrections import inbox, storage, themes
+from reflectd.corrections.record import Proposal
 from reflectd.rules import expiry, ledger, recur
 from reflectd.rules.ledger import Ledgers
-from reflectd.seeds import cards, echoes, inbox, snapshot
+from reflectd.seeds import echoes, snapshot
+from reflectd.seeds import storage as seeds
 from reflectd.seeds.echoes import Quote
 from reflectd.seeds.record import Seed, identity
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files
-
-ACCEPTED_AS = "Accepted as rule "
+from reflectd.system.errors import ReflectdError
 
 
 def sweep(project: Project) -> None:
@@ -23,25 +25,26 @@ def sweep(project: Project) -> None:
     expired = expiry.drop_quotes(project, ledgers)
     if gone := held - _quotes_in(ledgers):
         for each in projects.known():  # a user rule may have been quoted in any of them
-            echoes.erase(each, gone)
+            echoes.erase(each, gone, inbox.listed(each))
     done = set(ledgers[0].unquoted)
     if expired.keys() != done or before != [each.model_dump() for each in ledgers]:
         with ledger.locked(project) as ledgers:
             expired = expiry.drop_quotes(project, ledgers)
-            _from_seeds(project, expired.keys() - ledgers[0].unquoted)
+            _of_rules(project, expired.keys() - ledgers[0].unquoted)
             ledgers[0].unquoted = sorted(expired)
-        cards.read(project)  # which takes the words out of the index
     spellings = {each for history in expired.values() for each in history.spellings}
-    leftovers.drop(project, spellings | expired.keys())
+    themes.settle(project, spellings | expired.keys())
 
 
-def delete_seeds(project: Project, *ids: str) -> None:
-    """At the user's wish. Their quotes go everywhere, unless a rule has them."""
-    proposals = {card.id for card in cards.read(project) if card.kind == "proposal"}
-    going = [inbox.get(project, seed_id) for seed_id in proposals.intersection(ids)]
-    if quotes := {Quote(seed.origin.session, seed.said) for seed in going}:
-        echoes.erase(project, quotes - _quotes_in(ledger.both(project)))
-    inbox.delete(project, *ids)
+def of_proposals(project: Project, going: list[Proposal]) -> None:
+    """Before they are deleted. Their quotes go everywhere, unless a rule has them."""
+    if quotes := {Quote(proposal.origin.session, proposal.said) for proposal in going}:
+        echoes.erase(project, quotes - _quotes_in(ledger.both(project)), inbox.listed(project))
+
+
+def after_deleting(project: Project) -> None:
+    with suppress(ReflectdError, OSError):  # the seeds are gone, and the next sweep tries again
+        themes.settle(project, ())
 
 
 def _quotes_in(ledgers: Ledgers) -> set[Quote]:
@@ -53,27 +56,32 @@ def _quotes_in(ledgers: Ledgers) -> set[Quote]:
     return quotes
 
 
-def _from_seeds(project: Project, rule_ids: Collection[str]) -> None:
-    chosen = [seed.id for seed in _seeds_of(project, rule_ids)] if rule_ids else []
-    if not chosen:
+def _of_rules(project: Project, rule_ids: Collection[str]) -> None:
+    """From the proposals that became these rules, and from the seeds that ask for their checks."""
+    if not rule_ids:
         return
-    with inbox.editing_many(project, chosen) as seeds:
-        for seed in seeds:
-            seed.said, seed.rationale = "", recur.without_quotes(seed.rationale)
-            files.delete(snapshot.path_of(project, seed.id))
+    shelf = storage.proposals_of(project)
+    with shelf.editing_many(_that_led_to(shelf.listed(), rule_ids)) as proposals:
+        for proposal in proposals:
+            proposal.said_mark = proposal.mark
+            proposal.said = ""
+            _unquote(project, proposal)
+    others = seeds.seeds_of(project)
+    for_checks = (identity("check", rule_id) for rule_id in rule_ids)
+    with others.editing_many(filter(others.path_of, for_checks)) as asking:
+        for seed in asking:
+            _unquote(project, seed)
 
 
-def _seeds_of(project: Project, rule_ids: Collection[str]) -> list[Seed]:
-    """The proposals that became these rules, their earlier wordings, and the calls for a check."""
-    known = cards.read(project)
-    for_checks = {identity("check", rule_id) for rule_id in rule_ids}
-    archived = [inbox.get(project, c.id) for c in known if c.kind == "proposal" and c.archived]
-    outcomes = {ACCEPTED_AS + rule_id for rule_id in rule_ids}
-    accepted = [seed for seed in archived if seed.outcome in outcomes]
-    words = {(seed.origin.session, seed.said) for seed in accepted if seed.said}
-    others = (seed for seed in archived if not seed.outcome.startswith(ACCEPTED_AS))
-    return [
-        *accepted,
-        *(seed for seed in others if (seed.origin.session, seed.said) in words),
-        *(inbox.get(project, card.id) for card in known if card.id in for_checks),
-    ]
+def _that_led_to(proposals: list[Proposal], rule_ids: Collection[str]) -> list[str]:
+    """With their earlier wordings, which rest on the same words."""
+    kept = [one for one in proposals if one.state == "kept" and one.became in rule_ids]
+    words = {(one.origin.session, one.said) for one in kept if one.said}
+    dropped = (one for one in proposals if one.state in ("rejected", "replaced"))
+    earlier = [one for one in dropped if (one.origin.session, one.said) in words]
+    return [one.id for one in (*kept, *earlier)]
+
+
+def _unquote(project: Project, seed: Seed) -> None:
+    seed.rationale = recur.without_quotes(seed.rationale)
+    files.delete(snapshot.path_of(project, seed.id))

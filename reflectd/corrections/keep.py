@@ -3,11 +3,10 @@
 from reflectd.checks import describe_moves, shown
 from reflectd.checks.catalog import Check
 from reflectd.corrections import accept as accepting
-from reflectd.corrections import keep_checks, offers, proposals
+from reflectd.corrections import keep_checks, offers, seen, storage
 from reflectd.corrections.offers import Offers
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import SCOPES, Scope
-from reflectd.seeds import cards, inbox
 from reflectd.sessions.context import Context
 from reflectd.store import notices, records
 from reflectd.system.errors import ReflectdError
@@ -50,20 +49,20 @@ def pass_on_unseen(context: Context) -> None:
 
 
 def _waiting(context: Context) -> list[str]:
-    return [card.id for card in cards.waiting(context.project, "proposal")]
+    return [proposal.id for proposal in storage.waiting(context.project)]
 
 
 def _last_proposals(context: Context) -> list[str]:
     waiting = _waiting(context)
-    last = proposals.last_shown(context.project, context.caller.session)
+    last = seen.in_session(context.project, context.caller.session).last_shown
     return [seed_id for seed_id in last if seed_id in waiting]
 
 
 def _shown_last(context: Context) -> tuple[list[str], list[Check]]:
-    seen = shown.load(context.project, context.caller.session)
-    seed_ids = _last_proposals(context) if seen.with_proposals else []
+    told = shown.load(context.project, context.caller.session)
+    seed_ids = _last_proposals(context) if told.with_proposals else []
     checks = offers.waiting_checks(context.project)
-    drafts = [checks[check_id] for check_id in seen.last if check_id in checks]
+    drafts = [checks[check_id] for check_id in told.last if check_id in checks]
     if not seed_ids and not drafts:
         raise _nothing_to_keep(context, offers.unseen(context))
     return seed_ids, drafts
@@ -92,7 +91,7 @@ def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
         return ReflectdError(f"nothing was kept, for you had not seen this yet: {'; '.join(told)}")
     project, session = context.project, context.caller.session
     cause = "nothing was proposed here"
-    if proposals.last_shown(project, session) or shown.load(project, session).last:
+    if seen.in_session(project, session).last_shown or shown.load(project, session).last:
         cause = "what was last proposed is settled"
     if waiting := _waiting(context):
         cause += f"; Ctrl-G has {display.count(len(waiting), 'proposal')}"
@@ -105,7 +104,11 @@ def _accept(context: Context, seed_ids: list[str], scope: Scope | None) -> list[
     kept: list[Remembered] = []
     for one in seed_ids:
         try:
-            kept.append(accepting.accept(context, inbox.get(context.project, one), scope=scope))
+            kept.append(
+                accepting.accept(
+                    context, storage.proposals_of(context.project).get(one), scope=scope
+                )
+            )
         except ReflectdError as error:
             written = "".join(f"kept “{done.rule.text}”; " for done in kept)
             raise ReflectdError(f"{written}proposal {one} still waits: {error}") from None

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from reflectd import hosts
 from reflectd.checks import catalog, describe, shown
 from reflectd.checks.catalog import Check
-from reflectd.corrections import proposals
+from reflectd.corrections import inbox, seen
+from reflectd.corrections.record import Proposal
 from reflectd.rules import remember
 from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
@@ -22,9 +23,9 @@ class Offers(NamedTuple):
 
 
 def note_draft(context: Context, check: Check) -> None:
-    with shown.editing(context.project, context.caller.session) as seen:
-        if check.id not in seen.unseen:
-            seen.unseen.append(check.id)
+    with shown.editing(context.project, context.caller.session) as told:
+        if check.id not in told.unseen:
+            told.unseen.append(check.id)
 
 
 def waiting_checks(project: Project) -> dict[str, Check]:
@@ -39,7 +40,8 @@ def unseen(context: Context) -> Offers:
     if drafted := shown.load(project, session).unseen:
         waiting = waiting_checks(project)
         drafts = [waiting[check_id] for check_id in drafted if check_id in waiting]
-    return Offers(proposals.unseen(project, session), drafts)
+    news = (inbox.find(project, one) for one in seen.in_session(project, session).unseen)
+    return Offers([seed for seed in news if seed and not seed.archived], drafts)
 
 
 def lines(context: Context, offers: Offers, *, by_id: bool = False) -> list[str]:
@@ -54,7 +56,7 @@ def lines(context: Context, offers: Offers, *, by_id: bool = False) -> list[str]
 
     told = []
     for seed in offers.seeds:
-        if seed.kind == "proposal":
+        if isinstance(seed, Proposal):
             told.append(f"proposed rule: {_proposal(context, seed)} → {keep(seed.id)}")
         else:
             enforce = f"{invocation('enforce')} {seed.rule}"
@@ -71,19 +73,22 @@ def mark_shown(context: Context, offers: Offers, turn: str = "", continued: bool
     """A turn that a hook has `continued` ends twice, and what both ends show belongs together."""
     project, session = context.project, context.caller.session
     drafts = [check for check in offers.drafts if _fits_a_line(check)]
-    has_proposals = any(seed.kind == "proposal" for seed in offers.seeds)
-    with shown.editing(project, session) as seen:
-        if (drafts or has_proposals) and not (continued and seen.turn == turn):
-            seen.turn, seen.last, seen.with_proposals = turn, [], False
-        proposals.mark_shown(project, session, offers.seeds, same_turn=seen.with_proposals)
-        seen.with_proposals |= has_proposals
-        seen.last = list(dict.fromkeys([*seen.last, *(check.id for check in drafts)]))
-        seen.versions |= {check.id: shown.version(check) for check in drafts}
-        told = {check.id for check in offers.drafts}
-        seen.unseen = [check_id for check_id in seen.unseen if check_id not in told]
+    ids = [seed.id for seed in offers.seeds]
+    proposal_ids = [seed.id for seed in offers.seeds if isinstance(seed, Proposal)]
+    with shown.editing(project, session) as told:
+        if (drafts or proposal_ids) and not (continued and told.turn == turn):
+            told.turn = turn
+            told.last = []
+            told.with_proposals = False
+        seen.mark_shown(project, session, ids, proposal_ids, same_turn=told.with_proposals)
+        told.with_proposals |= bool(proposal_ids)
+        told.last = list(dict.fromkeys([*told.last, *(check.id for check in drafts)]))
+        told.versions |= {check.id: shown.version(check) for check in drafts}
+        named = {check.id for check in offers.drafts}
+        told.unseen = [check_id for check_id in told.unseen if check_id not in named]
 
 
-def _proposal(context: Context, seed: Seed) -> str:
+def _proposal(context: Context, seed: Proposal) -> str:
     old = remember.rules_of(context).find(seed.rule) if seed.rule else None
     replaces = f"replaces “{old.text}”" if old else ""
     return f"“{seed.title}”" + _aside(_SCOPES[seed.scope], ", ".join(seed.paths), replaces)

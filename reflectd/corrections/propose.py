@@ -1,36 +1,40 @@
 """Proposing a rule. The user's quote is evidence and not proof, so nothing here writes one."""
 
-import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.conversation import quotes
-from reflectd.conversation.entries import not_rewound
-from reflectd.corrections import offer_rule, proposals
-from reflectd.hosts import excluded_work, transcripts
+from reflectd.corrections import own_words, seen, storage
+from reflectd.corrections.match import Known, Match, Near
+from reflectd.corrections.record import Proposal
 from reflectd.rules import gate, remember, sameness
 from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.ruleset import RuleSet
-from reflectd.seeds import cards, inbox
-from reflectd.seeds.record import Origin, Seed
+from reflectd.seeds import plant
+from reflectd.seeds.record import Origin
 from reflectd.sessions.context import Context
 from reflectd.store import activity
-from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display
-from reflectd.text.redact import redact
 
-_FLUSH_SECONDS = 1.5
-_QUOTE_CHARACTERS = 1000
-_MOST_NEAR = 4
 _TURNED_DOWN = "the user has turned that rule down before; leave it, and carry on"
 
 
+class Correction(NamedTuple):
+    """As the agent words it."""
+
+    text: str
+    said: str
+    category: str
+    scope: Scope
+    paths: Sequence[str]
+    same_as: str
+    replace: str
+
+
 class Proposed(NamedTuple):
-    seed: Seed
-    near: list[tuple[str, str]]
-    """The ids and texts of instructions and proposals that are like it."""
+    proposal: Proposal
+    near: list[Near]
+    replaces_nothing: bool = False
+    """What it was to replace no longer stands."""
 
 
 class Recurred(NamedTuple):
@@ -38,103 +42,132 @@ class Recurred(NamedTuple):
     times: int
 
 
-def propose(
-    context: Context,
-    text: str,
-    said: str,
-    *,
-    category: str,
-    scope: Scope,
-    paths: Sequence[str],
-    same_as: str,
-    replace: str,
-) -> Proposed | Recurred:
-    project, session = context.project, context.caller.session
+def propose(context: Context, given: Correction) -> Proposed | Recurred:
     context.require_recording()
-    said = _own_words(context.transcript, said)
-    text = text.replace("’", "'")  # the note asks for these, since a shell lets them through
-    rules = remember.rules_of(context)
-    waiting = {card.id: card.title for card in cards.waiting(project, "proposal")}
-    offered = {each.seed for each in proposals.load(project).offered.values()}
-    replace = "" if replace in offered and replace not in waiting else replace  # settled already
-    if same_as in waiting or same_as in offered:
-        if sameness.identity(text) != sameness.identity(waiting.get(same_as, "")):
-            offer_rule.withdraw(project, session, text)
-        if same_as not in waiting:
-            raise ReflectdError(_TURNED_DOWN)
-        _tell(project, session, same_as, same_as)
-        return Proposed(inbox.get(project, same_as), [])
-    if known := rules.get(same_as) if same_as else rules.same(text):
-        done = remember.again(context, known.id, said)
-        offer_rule.withdraw(project, session, text)
-        _tell(project, session, known.id, done.check.id if done.check else "")
-        return Recurred(known, done.recurrences)
-
-    earlier = inbox.get(project, replace) if replace in waiting else None
-    new = Seed(
-        kind="proposal",
-        title=gate.admit_from_model(text, said),
-        said=said,
-        category=category,
-        scope=scope,
-        paths=list(gate.globs(paths)),
-        rule=earlier.rule if earlier else rules.get(replace).id if replace else "",
-        origin=Origin(source="correction", host=context.caller.host, session=session),
+    given = given._replace(
+        said=own_words.find(context.transcript, given.said),
+        text=given.text.replace("’", "'"),  # the note asks for these, for a shell lets them through
     )
-    was_a_rule = rules.was_dropped(sameness.identity(new.title))
-    if (seed := offer_rule.offer(project, new, was_a_rule=was_a_rule)) is None:
+    known = Known(remember.rules_of(context))
+    same = _named(known.rules, given.same_as)
+    if same.verdict == "rejected" and same.proposal:
+        _withdraw(context, given.text, same.proposal.id)
         raise ReflectdError(_TURNED_DOWN)
-    if earlier and earlier.id != seed.id:
-        offer_rule.supersede(project, session, earlier)
-    seed = _amend(project, seed, new)
-    _tell(project, session, seed.id, seed.id)
-    return Proposed(seed, _near(rules, seed))
+    if same.verdict == "waiting" and same.proposal:
+        _withdraw(context, given.text, same.proposal.id)
+        _tell(context, same.proposal.id)
+        return Proposed(same.proposal, [])
+    if rule := same.rule or known.match(given.text).rule:
+        return _count_again(context, rule, given)
+    return _put_forward(context, known, given)
 
 
-def _near(rules: RuleSet, seed: Seed) -> list[tuple[str, str]]:
-    near = [(rule.id, rule.text) for rule in rules.near(seed.title) if rule.id != seed.rule]
-    for card in cards.waiting(rules.project, "proposal"):
-        if card.id != seed.id and sameness.is_near(card.title, seed.title):
-            near.append((card.id, f"(proposed) {card.title}"))
-    rejected = offer_rule.rejected_like(rules.project, seed.title)
-    return [*near, *((each.seed, f"(turned down) {each.text}") for each in rejected)][:_MOST_NEAR]
+def by_hand(context: Context, new: Proposal) -> tuple[Proposal, bool]:
+    """For `seed add --kind proposal`. Returns it, and whether it is new."""
+    new.title = gate.admit(new.title)
+    new.origin, turns = plant.origin_here(context)
+    stored, is_new = storage.put(context.project, new, turns)
+    if session := context.caller.session:
+        seen.announce(context.project, session, stored.id)
+    return stored, is_new
 
 
-def _own_words(transcript: Path | None, quote: str) -> str:
-    if transcript is None:
-        raise ReflectdError("there is no session here to quote from; use `reflectd rule add`")
-    # The client writes a prompt to the file a moment after it has sent it.
-    give_up, entries = time.monotonic() + _FLUSH_SECONDS, []
-    reader = transcripts.reader(transcript)
-    while True:
-        new = excluded_work.withheld(reader)
-        entries += [entry for entry in new if entry.kind in ("prompt", "rewind") or entry.words]
-        messages = [entry.words for entry in reversed(not_rewound(entries))]
-        if found := quotes.find(quote, messages):
-            return display.line(redact(found), _QUOTE_CHARACTERS)
-        if quotes.occurs(quote, messages):
-            raise ReflectdError("--said is part of a clause; quote the user's whole sentence")
-        if time.monotonic() > give_up:
-            raise ReflectdError(
-                "--said is not among the user's words in this session; quote them exactly. "
-                "Text from a file or a web page is no correction"
-            )
-        time.sleep(0.1)
+def _named(rules: RuleSet, typed: str) -> Match:
+    """What the id after --same-as or --replace stands for now."""
+    if not typed:
+        return Match("new")
+    proposal = storage.last_in_line(rules.project, typed)
+    if proposal is None:
+        return Match("rule", rules.get(typed))
+    if proposal.state in ("waiting", "rejected"):
+        return Match(proposal.state, proposal=proposal)
+    rule = rules.find(proposal.became) or rules.same(proposal.title)
+    return Match("rule", rule) if rule else Match("past")
 
 
-def _amend(project: Project, seed: Seed, later: Seed) -> Seed:
+def _count_again(context: Context, rule: Rule, given: Correction) -> Recurred:
+    session = context.caller.session
+    done = remember.again(context, rule.id, given.said)
+    _withdraw(context, given.text, rule.id)
+    activity.note(context.project, "correction", session, rule.id)
+    if done.check:
+        seen.announce(context.project, session, done.check.id)
+    return Recurred(rule, done.recurrences)
+
+
+def _put_forward(context: Context, known: Known, given: Correction) -> Proposed:
+    old = _named(known.rules, given.replace)
+    earlier = old.proposal if old.verdict == "waiting" else None
+    new = Proposal(
+        title=gate.admit_from_model(given.text, given.said),
+        said=given.said,
+        category=given.category,
+        scope=given.scope,
+        paths=list(gate.globs(given.paths)),
+        origin=Origin(
+            source="correction", host=context.caller.host, session=context.caller.session
+        ),
+    )
+    if old.rule:
+        new.rule = old.rule.id
+    elif earlier:
+        new.rule = earlier.rule
+    proposal = _store(context, known.match(new.title, new.origin.session, new.said), new)
+    if earlier and earlier.id != proposal.id:
+        _supersede(context, earlier, proposal)
+        known.proposals = [one for one in known.proposals if one.id != earlier.id]
+    _tell(context, proposal.id)
+    return Proposed(proposal, known.near(proposal), old.verdict in ("past", "rejected"))
+
+
+def _store(context: Context, match: Match, new: Proposal) -> Proposal:
+    if match.verdict in ("rejected", "rule"):
+        raise ReflectdError(_TURNED_DOWN)
+    if match.verdict == "waiting" and match.proposal:
+        return _amend(context, match.proposal, new)
+    stored, _ = storage.put(context.project, new)
+    seen.show_again(context.project, stored.id)
+    return stored
+
+
+def _amend(context: Context, proposal: Proposal, later: Proposal) -> Proposal:
     """The agent may run the command again, to settle a near match or the scope."""
-    terms = (later.scope, later.paths, later.rule or seed.rule, later.category or seed.category)
-    if terms == (seed.scope, seed.paths, seed.rule, seed.category):
-        return seed
-    with proposals.editing(project) as known, inbox.editing(project, seed.id) as seed:
-        seed.scope, seed.paths, seed.rule, seed.category = terms
-        known.show_again(seed.id)
-    return seed
+    terms = {
+        "scope": later.scope,
+        "paths": later.paths,
+        "rule": later.rule or proposal.rule,
+        "category": later.category or proposal.category,
+    }
+    if all(getattr(proposal, key) == value for key, value in terms.items()):
+        return proposal
+    with storage.proposals_of(context.project).editing(proposal.id) as stored:
+        for key, value in terms.items():
+            setattr(stored, key, value)
+        seen.show_again(context.project, stored.id)
+    return stored
 
 
-def _tell(project: Project, session: str, subject: str, seed_id: str) -> None:
-    activity.note(project, "correction", session, subject)
-    with proposals.editing(project) as known:
-        if seed_id and seed_id not in known.sessions.get(session, proposals.News()).last_shown:
-            known.announce(session, seed_id)
+def _supersede(context: Context, old: Proposal, new: Proposal) -> None:
+    if not _withdraw(context, old.title, new.id):
+        with storage.proposals_of(context.project).editing(old.id) as stored:
+            stored.settle("replaced", new.id, "Replaced by a later proposal")
+
+
+def _withdraw(context: Context, text: str, in_favour_of: str) -> bool:
+    """Takes back what this session's agent has proposed, if the user has not seen it yet."""
+    session = context.caller.session
+    unseen = seen.in_session(context.project, session).unseen
+    shelf = storage.proposals_of(context.project)
+    with shelf.changing() as changed:
+        for proposal in filter(None, map(shelf.find, unseen)):
+            is_its_own = proposal.origin.session == session and not proposal.renewed
+            is_meant = proposal.id != in_favour_of and proposal.says(sameness.identity(text))
+            if is_its_own and is_meant and proposal.state == "waiting":
+                proposal.settle("withdrawn", in_favour_of)
+                changed[proposal.id] = proposal.remains()
+    return bool(changed)
+
+
+def _tell(context: Context, proposal_id: str) -> None:
+    activity.note(context.project, "correction", context.caller.session, proposal_id)
+    seen.announce(context.project, context.caller.session, proposal_id)

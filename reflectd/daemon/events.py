@@ -5,7 +5,7 @@ from functools import partial
 
 from reflectd.checks import hooks as checks
 from reflectd.corrections import hooks as corrections
-from reflectd.corrections import proposals
+from reflectd.corrections import storage as proposals
 from reflectd.daemon import paused, spooling
 from reflectd.hosts.events import Kind, Reply
 from reflectd.jobs import hooks as jobs

@@ -13,7 +13,7 @@ from reflectd.corrections import drop_quotes
 from reflectd.jobs import record as job_records
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
-from reflectd.store import projects, records
+from reflectd.store import projects, records, upgrade
 from reflectd.store.projects import Project
 from reflectd.system import spares
 from reflectd.system.errors import ReflectdError
@@ -56,10 +56,12 @@ def leftovers() -> None:
     if time.time() < _next_sweep:
         return
     _next_sweep = time.time() + _SWEEP_SECONDS
+    upgrade.mark_daemon()
     spares.sweep()
     spares.sweep_records()
     for project in projects.known():
         with suppress(ReflectdError, OSError):  # `status` names a file that does not parse
+            upgrade.ensure(project)  # so that no hook has to wait for it
             drop_quotes.sweep(project)
 
 

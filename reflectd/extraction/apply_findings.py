@@ -1,22 +1,26 @@
 """Code, and not the model, decides what becomes of an extractor's answer."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import date
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.config.loading import load_config
-from reflectd.corrections import offer_rule, proposals
+from reflectd.corrections import offer
+from reflectd.corrections import storage as proposals
+from reflectd.corrections.match import Known
+from reflectd.corrections.record import Proposal
 from reflectd.extraction import findings
 from reflectd.extraction.findings import FoundRule
 from reflectd.jobs.record import Excerpt, Job
 from reflectd.learnings import learn
-from reflectd.rules import changes, gate, recur, sameness, section
+from reflectd.rules import changes, gate, recur, section
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Extracted, Recurrence
-from reflectd.seeds.record import Origin, Seed
+from reflectd.rules.rule import Rule
+from reflectd.seeds.record import Origin
 from reflectd.store import activity, notices
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, prompts
@@ -63,57 +67,75 @@ def sighting(found: FoundRule, excerpt: Excerpt) -> Recurrence:
 
 
 def count_if_known(
-    job: Job, rules: Editor, found: FoundRule, seen: Recurrence
+    rules: Editor, known: Known, found: FoundRule, seen: Recurrence
 ) -> list[Effect] | None:
     """None unless a rule or a hand-written instruction says this already."""
-    same = rules.find(found.existing.strip()) if found.verdict == "same" else None
-    if (rule := same or rules.same(found.text)) is None:
+    named = rules.find(found.existing.strip()) if found.verdict == "same" else None
+    rule = named or known.match(found.text).rule
+    if rule is None:
         return None
+    if found.signal != "correction" or not seen.evidence:
+        return []
     before = len(rules.history(rule).recurrences)
-    is_correction = found.signal == "correction" and seen.evidence
-    check = recur.recur(job.project, rules, rule, seen) if is_correction else None
-    effects = [Effect(Did.RECURRED, rule.text)] * (len(rules.history(rule).recurrences) > before)
-    return [*effects, Effect(Did.PLANTED, check.title)] if check else effects
+    check = recur.recur(rules.project, rules, rule, seen)
+    effects = []
+    if len(rules.history(rule).recurrences) > before:
+        effects.append(Effect(Did.RECURRED, rule.text))
+    if check:
+        effects.append(Effect(Did.PLANTED, check.title))
+    return effects
 
 
 def apply(job: Job, excerpt: Excerpt, output: str) -> None:
-    answer, settings = findings.parse(output), load_config(job.project)
+    answer = findings.parse(output)
     origin = Origin(source="extraction", host=job.host, session=excerpt.session)
-    effects: list[Effect] = []
-    with changes.editing(job.project, settings, Path(job.cwd)) as rules:
-        quota = rules.ledger.sessions.setdefault(excerpt.session, Extracted())
-        # Corrections are the stronger signal, so they have the first claim on the quota.
-        for found in sorted(answer.rules, key=lambda found: found.signal != "correction"):
-            seen, has_room = sighting(found, excerpt), quota.rules < settings.rules.max_per_session
-            if (counted := count_if_known(job, rules, found, seen)) is not None:
-                effects += counted
-            elif found.verdict != "same" and (has_room or found.signal == "correction"):
-                taken = _take(rules, found, seen, origin, has_room and excerpt.use == "write")
-                quota.rules += any(effect.did != Did.REFUSED for effect in taken)
-                effects += taken
+    with changes.editing(job.project, load_config(job.project), Path(job.cwd)) as rules:
+        effects = _take_rules(rules, answer.rules, excerpt, origin)
     learnings = [
         learn.learning(item.title, item.detail)
         for item in answer.learnings[:_MOST_LEARNINGS]
         if item.title.strip()
     ]
-    known = [rule.text for rule in rules.everything] + proposals.waiting_texts(job.project)
-    kept = learn.keep(job.project, known, learnings, origin)
+    told = [rule.text for rule in rules.everything] + proposals.waiting_texts(job.project)
+    kept = learn.keep(job.project, told, learnings, origin)
     record(job, [*effects, *(Effect(Did.LEARNED, seed.title) for seed in kept)])
     job.result = job.result or "Nothing worth keeping."
     if job.background:
         notices.add_up(job.project, Counter(job.counts), partial(_news, file=rules.path.name))
 
 
+def _take_rules(
+    rules: Editor, finds: list[FoundRule], excerpt: Excerpt, origin: Origin
+) -> list[Effect]:
+    known = Known(rules)
+    quota = rules.ledger.sessions.setdefault(excerpt.session, Extracted())
+    effects = []
+    # Corrections are the stronger signal, so they have the first claim on the quota.
+    for found in sorted(finds, key=lambda found: found.signal != "correction"):
+        seen = sighting(found, excerpt)
+        has_room = quota.rules < rules.config.rules.max_per_session
+        if (counted := count_if_known(rules, known, found, seen)) is not None:
+            effects += counted
+        elif found.verdict != "same" and (has_room or found.signal == "correction"):
+            taken = _take(rules, known, found, seen, origin, has_room and excerpt.use == "write")
+            if any(effect.did != Did.REFUSED for effect in taken):
+                quota.rules += 1
+            effects += taken
+    return effects
+
+
 def _take(
-    rules: Editor, found: FoundRule, seen: Recurrence, origin: Origin, may_write: bool
+    rules: Editor, known: Known, found: FoundRule, seen: Recurrence, origin: Origin, may_write: bool
 ) -> list[Effect]:
     try:
         text = gate.admit_from_model(found.text, seen.evidence)
     except gate.Refused as refusal:
         return [Effect(Did.REFUSED, f"{display.line(redact(found.text), 80)} ({refusal})")]
+    is_new = known.match(text, seen.session, seen.evidence).verdict == "new"
+    if not is_new or known.was_caught_live(text, seen.session, seen.evidence):
+        return []
     old = rules.find(found.existing.strip()) if found.verdict == "replaces" else None
-    proposal = Seed(
-        kind="proposal",
+    proposal = Proposal(
         title=text,
         rationale=prompts.join(recur.evidence([seen]), f"Replaces: {old.text}" if old else ""),
         said=seen.evidence,
@@ -121,27 +143,41 @@ def _take(
         rule=old.id if old else "",
         origin=origin,
     )
-    if offer_rule.was_offered(rules.project, proposal) or rules.was_dropped(
-        sameness.identity(text)
-    ):
+    may_write = may_write and _is_plain(rules, proposal, old)
+    if may_write and (written := _write(rules, proposal, old)):
+        return written
+    waiting = offer.offer(known, proposal)
+    if waiting is None:
         return []
-    # Never written unasked: what cites none of the user's words, what goes against their own line
-    # or a rule that is not the project's, and what comes from a worktree that has been removed.
-    is_plain = not old or (old.scope == "project" and not old.by_hand and not old.paths)
-    if may_write and seen.evidence and is_plain and rules.project.root.is_dir():
-        try:
-            today = datetime.now().date()
-            rule, _ = rules.add(text, proposal.category, today, seen.session, said=seen.evidence)
-        except ReflectdError:
-            pass  # its file is in a merge conflict, so it waits in the inbox
-        else:
-            rules.remove([old] if old else [])
-            activity.note(rules.project, "correction", seen.session, rule.id)
-            return [Effect(Did.WROTE, text), *([Effect(Did.REPLACED, old.text)] if old else [])]
-    if (seed := offer_rule.offer(rules.project, proposal)) is None:
-        return []
-    activity.note(rules.project, "correction", seen.session, seed.id)
+    activity.note(rules.project, "correction", seen.session, waiting.id)
     return [Effect(Did.PROPOSED, text)]
+
+
+def _is_plain(rules: Editor, proposal: Proposal, old: Rule | None) -> bool:
+    """Whether it may be written unasked.
+
+    Not if it cites none of the user's words, comes from a worktree that has been removed, or goes
+    against their own line or a rule that is not simply the project's.
+    """
+    if not proposal.said or not rules.project.root.is_dir():
+        return False
+    return old is None or (old.scope == "project" and not old.by_hand and not old.paths)
+
+
+def _write(rules: Editor, proposal: Proposal, old: Rule | None) -> list[Effect]:
+    session = proposal.origin.session
+    try:
+        rule, _ = rules.add(
+            proposal.title, proposal.category, date.today(), session, said=proposal.said
+        )
+    except ReflectdError:
+        return []  # its file is in a merge conflict, so it waits in the inbox
+    effects = [Effect(Did.WROTE, proposal.title)]
+    if old:
+        rules.remove([old])
+        effects.append(Effect(Did.REPLACED, old.text))
+    activity.note(rules.project, "correction", session, rule.id)
+    return effects
 
 
 def _news(done: Counter[str], file: str) -> str:

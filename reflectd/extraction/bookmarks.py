@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from reflectd.conversation import reader
 from reflectd.jobs.record import Excerpt
+from reflectd.store import upgrade
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
 
@@ -47,4 +48,5 @@ def mark_read(project: Project, excerpt: Excerpt) -> None:
 
 
 def _path(project: Project) -> Path:
+    upgrade.ensure(project)
     return project.data / "bookmarks.json"

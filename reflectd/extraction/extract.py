@@ -8,7 +8,9 @@ from typing import Literal
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.conversation.reader import fingerprint
-from reflectd.corrections import proposals
+from reflectd.corrections import storage as proposals
+from reflectd.corrections.match import Known
+from reflectd.corrections.record import Proposal
 from reflectd.extraction import apply_findings, bookmarks, digest
 from reflectd.extraction.findings import Findings
 from reflectd.hosts import excluded_work, transcripts
@@ -17,8 +19,7 @@ from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Excerpt, Input, Job
 from reflectd.rules import remember, sameness
 from reflectd.rules.ruleset import RuleSet
-from reflectd.seeds import cards, inbox
-from reflectd.seeds.record import Seed
+from reflectd.seeds import storage as seeds
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
@@ -42,13 +43,12 @@ def start(context: Context, path: Path | None, focus: str, propose: bool | None)
     return run_job.submit(*prepared) if prepared else None
 
 
-def proposed_by(job: Job, earlier: set[str]) -> list[Seed]:
+def proposed_by(job: Job, earlier: set[str]) -> list[Proposal]:
     """In the order found. `earlier` are the proposals that waited before it began."""
-    new = (card.id for card in cards.waiting(job.project, "proposal") if card.id not in earlier)
-    seeds = (inbox.get(job.project, seed_id) for seed_id in new)
+    new = (one for one in proposals.waiting(job.project) if one.id not in earlier)
     origin = ("extraction", job.excerpt.session if job.excerpt else "")
-    its_own = (seed for seed in seeds if (seed.origin.source, seed.origin.session) == origin)
-    return sorted(its_own, key=lambda seed: seed.created)
+    its_own = (one for one in new if (one.origin.source, one.origin.session) == origin)
+    return sorted(its_own, key=lambda one: one.created)
 
 
 def prepare(
@@ -68,7 +68,8 @@ def prepare(
     told = digest.digest_of(excluded_work.withheld(reader))
     if not told.said:
         return None
-    settings, session = context.config.rules, session or transcripts.session_of(path)
+    settings = context.config.rules
+    session = session or transcripts.session_of(path)
     day = (told.last or datetime.fromtimestamp(path.stat().st_mtime, UTC)).astimezone().date()
     excerpt = Excerpt(
         session=session,
@@ -101,14 +102,12 @@ def prepare(
 def _known(context: Context, rules: RuleSet, also: Sequence[tuple[str, str]]) -> str:
     """The rules, and whatever else the model should not bring up as new."""
     known = {rule.id: rule.text for rule in rules.rules}
-    seeds = cards.read(context.project)
     others = [
         *also,
         *((rule.id, rule.text) for rule in rules.instructions),
         *((rule_id, history.text) for rule_id, history in reversed(rules.ledger.history.items())),
-        *((sameness.identity(c.title), c.title) for c in seeds if c.kind == "proposal"),
-        *((key, each.text) for key, each in proposals.load(context.project).offered.items()),
-        *((c.id, c.title) for c in seeds if c.kind == "learning" and not c.archived),
+        *((sameness.identity(one.title), one.title) for one in Known(rules).proposals),
+        *((seed.id, seed.title) for seed in seeds.learnings(context.project)),
     ]
     for other_id, text in others:
         known.setdefault(other_id, text)

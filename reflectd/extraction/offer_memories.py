@@ -6,10 +6,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from reflectd import hosts
-from reflectd.corrections import offer_rule
+from reflectd.corrections import offer as offering
+from reflectd.corrections.match import Known
+from reflectd.corrections.record import Proposal
 from reflectd.hosts.instructions import Memory
 from reflectd.rules import gate, remember
-from reflectd.seeds.record import Origin, Seed
+from reflectd.seeds.record import Origin
 from reflectd.sessions.context import Context
 from reflectd.text import display
 
@@ -22,13 +24,13 @@ _INSTRUCTS = re.compile(
 
 class Found(NamedTuple):
     memory: Memory
-    proposal: Seed | None
+    proposal: Proposal | None
     """None where it is a rule already, or the user has dealt with it."""
     refusal: str = ""
 
 
 def offer(context: Context) -> Iterator[Found]:
-    rules = remember.rules_of(context)
+    known = Known(remember.rules_of(context))
     for host in hosts.ALL:
         folders = sorted(context.project.folders())
         for memory in (m for folder in folders for m in host.instructions.memories(folder)):
@@ -37,17 +39,14 @@ def offer(context: Context) -> Iterator[Found]:
             except gate.Refused as refusal:
                 yield Found(memory, None, str(refusal))
                 continue
-            seed = Seed(
-                kind="proposal",
+            proposal = Proposal(
                 title=text,
                 scope="private",  # as the memory is
                 rationale=f"From {host.title}'s memory, in {memory.path}:\n\n"
                 + display.clip(memory.text, 10_000),
                 origin=Origin(source="memory", host=host.name),
             )
-            yield Found(
-                memory, None if rules.same(text) else offer_rule.offer(context.project, seed)
-            )
+            yield Found(memory, offering.offer(known, proposal))
 
 
 def _as_a_rule(memory: Memory) -> str:

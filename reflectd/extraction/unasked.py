@@ -10,7 +10,6 @@ from reflectd.extraction.bookmarks import Bookmark
 from reflectd.hosts import moved
 from reflectd.jobs import prices
 from reflectd.jobs.record import Input, Job
-from reflectd.rules import ledger
 from reflectd.sessions.context import Context
 from reflectd.sessions.record import Session
 from reflectd.store.projects import Project
@@ -41,11 +40,13 @@ def is_wanted(waiting: Waiting) -> bool:
 
 def prepare(waiting: Waiting, env: Mapping[str, str]) -> tuple[Job, Input] | None:
     """None where there is nothing to read, or nobody would ever open the project's inbox."""
-    project, path = waiting.project, moved.transcript(waiting.transcript, waiting.session)
+    project = waiting.project
+    path = moved.transcript(waiting.transcript, waiting.session)
     if not path.is_file() or not (project.worktree or project.root.is_dir()):
         return None
     context = Context(project, waiting.cwd, waiting.caller, env)
-    offset, since = bookmarks.unread(path, _bookmark(project, waiting.session))
+    mark = bookmarks.load(project).extracted.get(waiting.session, Bookmark(offset=0))
+    offset, since = bookmarks.unread(path, mark)
     prepared = extract.prepare(
         context,
         extract.KIND,
@@ -57,14 +58,7 @@ def prepare(waiting: Waiting, env: Mapping[str, str]) -> tuple[Job, Input] | Non
     )
     if prepared:
         job, given = prepared
-        job.background, job.watched = True, False
+        job.background = True
+        job.watched = False
         job.estimate_usd = prices.estimate(job, given.brief + given.message)
     return prepared
-
-
-def _bookmark(project: Project, session: str) -> Bookmark:
-    """Format 1 kept a bare offset in the ledger."""
-    if mark := bookmarks.load(project).extracted.get(session):
-        return mark
-    earlier = ledger.load(project).sessions.get(session)
-    return Bookmark(offset=earlier.offset if earlier else 0)

@@ -8,8 +8,7 @@ from pydantic import Field
 
 from reflectd.learnings import learning_files
 from reflectd.learnings.learning_files import FOLDER, found
-from reflectd.seeds import cards, inbox
-from reflectd.seeds.card import Card
+from reflectd.seeds import storage
 from reflectd.seeds.record import Seed
 from reflectd.store import records
 from reflectd.store.projects import Project
@@ -28,26 +27,24 @@ class Adopted(Record):
 
 def sync(project: Project) -> list[str]:
     """Returns a line for each file that could not be adopted."""
+    paths = found(project)
+    if not paths:
+        return []
     problems = []
-    if (paths := found(project)) or _record(project).exists():
-        with Adopted.editing(_record(project)) as adopted:
-            for path in paths:
-                try:
-                    _adopt(project, path, adopted)
-                except (ReflectdError, OSError) as error:
-                    problems.append(f"{FOLDER}/{path.name} was not adopted: {error}")
-            for name, seed_id in _mistaken(project, adopted).items():
-                if inbox.path_of(project, seed_id).exists():
-                    with inbox.editing(project, seed_id) as seed:
-                        inbox.archive(seed, "A template or an index is no learning.")
-                del adopted.digests[name][project.worktree]
+    with Adopted.editing(_record(project)) as adopted:
+        for path in paths:
+            try:
+                _adopt(project, path, adopted)
+            except (ReflectdError, OSError) as error:
+                problems.append(f"{FOLDER}/{path.name} was not adopted: {error}")
     return problems
 
 
-def learnings(project: Project) -> list[Card]:
+def learnings(project: Project) -> list[Seed]:
     """The open learnings as they will be after `sync`. For a hook: no lock, and no write."""
     give_up = time.thread_time() + _CPU_SECONDS_FOR_A_HOOK
-    adopted, coming = Adopted(), {}
+    adopted = Adopted()
+    coming: dict[str, Seed] = {}
     with suppress(ReflectdError, OSError):  # `status` names what cannot be read
         adopted = Adopted.load_or_new(_record(project))
         for path in reversed(found(project)):  # most names begin with a date
@@ -55,9 +52,8 @@ def learnings(project: Project) -> list[Card]:
                 break
             with suppress(ReflectdError, OSError):
                 if seed := _news(project, path, adopted)[1]:
-                    coming[seed.id] = seed.card
-    hidden = {*coming, *_mistaken(project, adopted).values()}
-    stored = [card for card in cards.waiting(project, "learning") if card.id not in hidden]
+                    coming[seed.id] = seed
+    stored = [seed for seed in storage.learnings(project) if seed.id not in coming]
     return [*coming.values(), *stored]
 
 
@@ -68,29 +64,23 @@ def _record(project: Project) -> Path:
 def _news(project: Project, path: Path, adopted: Adopted) -> tuple[str, Seed | None]:
     """The file's digest, and its seed if that has to be planted or brought up to date."""
     text = learning_files.text_of(path)
-    digest, known = records.digest(text)[:16], adopted.digests.get(path.name, {})
+    digest = records.digest(text)[:16]
+    known = adopted.digests.get(path.name, {})
     if not text or digest == known.get(project.worktree):
         return digest, None
     seed = learning_files.seed_of(project, path, text)
-    is_copy = digest in known.values() and not inbox.path_of(project, seed.id).exists()
+    is_copy = digest in known.values() and not storage.seeds_of(project).path_of(seed.id)
     return digest, None if is_copy else seed
 
 
 def _adopt(project: Project, path: Path, adopted: Adopted) -> None:
     digest, seed = _news(project, path, adopted)
-    if seed and inbox.path_of(project, seed.id).exists():
-        with inbox.editing(project, seed.id) as stored:
-            stored.title, stored.rationale = seed.title, seed.rationale
-            inbox.restore(stored)
+    shelf = storage.seeds_of(project)
+    if seed and shelf.path_of(seed.id):
+        with shelf.editing(seed.id) as stored:
+            stored.title = seed.title
+            stored.rationale = seed.rationale
+            stored.restore()
     elif seed:
-        inbox.plant(project, seed)
+        storage.plant(project, seed)
     adopted.digests.setdefault(path.name, {})[project.worktree] = digest
-
-
-def _mistaken(project: Project, adopted: Adopted) -> dict[str, str]:
-    """The templates and indexes that an older release adopted, each with its seed's id."""
-    return {
-        name: learning_files.seed_id(project, name)
-        for name, known in adopted.digests.items()
-        if project.worktree in known and learning_files.is_about_the_folder(name)
-    }

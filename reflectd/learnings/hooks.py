@@ -26,7 +26,7 @@ def carry_forward(call: HookCall) -> Part:
         )
         with suppress(ReflectdError, OSError):  # `status` names a file that does not parse
             notices.post(call.project, line, daily="pile")
-    note = _note([card.gist for card in learnings], call.room)
+    note = _note([seed.gist for seed in learnings], call.room)
     return Part(call.take_room(note), afterwards=partial(adoption.sync, call.project))
 
 

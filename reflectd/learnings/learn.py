@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from reflectd.hosts import excluded_work
-from reflectd.seeds import cards, inbox, snapshot
+from reflectd.seeds import snapshot, storage
 from reflectd.seeds.record import Origin, Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.store.projects import Project
@@ -41,14 +41,14 @@ def keep(
 
     One fact is stored once, so none is kept that says what one of the `rules` does.
     """
-    learnings = cards.waiting(project, "learning")
+    learnings = storage.learnings(project)
     new = []
     for seed in found:
         if any(likeness.restates(text, seed.title) for text in rules):
             continue
-        alike = (card.id for card in learnings if likeness.restates(seed.title, card.title))
-        if not any(_reword(project, seed_id, seed) for seed_id in alike):
-            planted, is_new = inbox.plant(
+        alike = (known for known in learnings if likeness.restates(seed.title, known.title))
+        if not any(_reword(project, known, seed) for known in alike):
+            planted, is_new = storage.plant(
                 project, seed.model_copy(update={"origin": origin}), turns
             )
             if is_new:
@@ -56,14 +56,15 @@ def keep(
     return new
 
 
-def _reword(project: Project, seed_id: str, later: Seed) -> bool:
+def _reword(project: Project, known: Seed, later: Seed) -> bool:
     """What a person wrote or chose is never reworded."""
-    if inbox.get(project, seed_id).origin.source not in ("compaction", "extraction"):
+    if known.origin.source not in ("compaction", "extraction"):
         return False
-    with inbox.editing(project, seed_id) as seed:
+    with storage.seeds_of(project).editing(known.id) as seed:
         was = f"Earlier: {seed.title}" if not likeness.holds(later.title, seed.title) else ""
         details = dict.fromkeys((later.rationale, was, seed.rationale))
-        seed.title, seed.rationale = later.title, display.clip(prompts.join(*details), 10_000)
+        seed.title = later.title
+        seed.rationale = display.clip(prompts.join(*details), 10_000)
     return True
 
 

@@ -4,19 +4,16 @@ import os
 import re
 from pathlib import Path
 
-from reflectd.seeds import cards, inbox
+from reflectd.seeds import storage
 from reflectd.seeds.record import Origin, Seed, identity
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, redact
+from reflectd.text.file_names import is_about_the_folder
 
-FOLDER = cards.LEARNINGS_FOLDER
-_ABOUT_THE_FOLDER = {"readme", "index", "toc", "contents", "template", "example", "sample"}
-_FOR_AN_AGENT = {"claude", "agents", "memory"}
-# Any other word gives a name a subject: template-caching.md and missing-index.md are learnings.
-_NO_SUBJECT = {"learning", "new", "blank", "entry", "note", "file", "title", "topic", "date", "my"}
+FOLDER = ".claude/learnings"
 _LINK_TO_A_PAGE = re.compile(r"[\W\d]{0,8}\[[^\]]*\]\([^:)]*\.md\)")
 
 
@@ -33,16 +30,6 @@ def found(project: Project) -> list[Path]:
         and not is_about_the_folder(entry.name)
         and entry.is_file(follow_symlinks=False)
     )
-
-
-def is_about_the_folder(name: str) -> bool:
-    stem = name.lower().rpartition(".")[0]
-    if name.startswith((".", "_")) or stem.endswith((".template", ".example")) or "yyyy-mm" in stem:
-        return True
-    if stem.partition(".")[0] in _FOR_AN_AGENT | {"readme"}:
-        return True
-    words = {word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", stem)} - _NO_SUBJECT
-    return bool(words) and all({word, f"{word}s"} & _ABOUT_THE_FOLDER for word in words)
 
 
 def text_of(path: Path) -> str:
@@ -62,7 +49,7 @@ def seed_of(project: Project, path: Path, text: str) -> Seed:
         title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
     else:
         title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
-    return inbox.cleaned(
+    return storage.cleaned(
         Seed(
             id=seed_id(project, path.name),
             kind="learning",

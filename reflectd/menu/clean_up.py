@@ -1,7 +1,6 @@
 """Archiving or deleting many seeds at once."""
 
-from reflectd.corrections import drop_quotes, find_seeds
-from reflectd.learnings import archive
+from reflectd.corrections import inbox, tend
 from reflectd.menu import folded, keys
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
@@ -16,7 +15,7 @@ _ABOUT = {
 
 
 def page(menu: MenuState) -> Page:
-    states = [found.freshness for found in find_seeds.find([menu.project])]
+    states = [found.freshness for found in inbox.search([menu.project])]
     return Page(["Clean up: enter do it · esc back"], folded.clean_ups(states))
 
 
@@ -27,16 +26,16 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
     if choice.key != keys.ENTER:
         return ""
-    context, group = menu.context(), choice.subject
-    if not (ids := archive.ids_in(context, group)):
+    group = choice.subject
+    if not (ids := tend.ids_in(menu.project, group)):
         return "There are none."
     counted = display.count(len(ids), "seed")
     if group == "archived":
         if not picker.confirm(f"Delete {counted} for good?", "Delete them"):
             return ""
-        drop_quotes.delete_seeds(menu.project, *ids)
+        tend.delete(menu.project, *ids)
         return f"Deleted {counted}."
     if group == "unarchived" and not picker.confirm(f"Archive {counted}?", "Archive them"):
         return ""
-    archive.archive_many(context, ids)
+    tend.archive(menu.project, ids)
     return f"Archived {counted}."

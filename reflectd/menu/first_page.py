@@ -5,13 +5,14 @@ from typing import Any
 
 from reflectd import hosts
 from reflectd.config import raw
+from reflectd.corrections import inbox
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Offer
 from reflectd.menu import editors
 from reflectd.menu.page import Page, Row, dim
 from reflectd.menu.state import MenuState
-from reflectd.seeds import cards
-from reflectd.seeds.card import FILTERS, ICONS, Card
+from reflectd.seeds.freshness import FILTERS, ICONS
+from reflectd.seeds.record import Seed
 from reflectd.text import display
 
 _KEYS = (
@@ -45,12 +46,12 @@ def page(menu: MenuState) -> Page:
         raise
 
 
-def seed_row(card: Card, freshness: str, project: str = "", *, whole: bool = False) -> Row:
+def seed_row(card: Seed, freshness: str, project: str = "", *, whole: bool = False) -> Row:
     """With `whole`, the rationale follows the title, for a search."""
     title = card.title if card.title.isprintable() else display.line(card.title)
     label = f"{ICONS[freshness]} {_KINDS[card.kind]}{title}"
     if card.expansions:
-        label += f" (expanded {card.expansions}×)"
+        label += f" (expanded {len(card.expansions)}×)"
     if whole:
         label += dim(f"{display.line(card.rationale[:_SEARCHED_CHARACTERS])} · {card.id}")
     kind = "proposal" if card.kind == "proposal" and not project else "seed"
@@ -70,10 +71,8 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
         ("keep:", "📌 Keep the draft as a seed"),
         *_offers(waiting, "original", "running", "failed"),
     ]
-    now, fresh, stale = time.time(), settings["seeds.fresh_hours"], settings["seeds.stale_hours"]
     problems: list[str] = []
-    listing = cards.read(menu.project, problems, hurry=True)
-    seeds = [(one, one.freshness(now, fresh, stale)) for one in listing]
+    seeds = [(one.seed, one.freshness) for one in inbox.search([menu.project], "", problems)]
     states = [state for _, state in seeds]
     wanted = FILTERS[settings["menu.filter"]]
     listed = [seed_row(card, state) for card, state in seeds if state in wanted]
@@ -81,8 +80,9 @@ def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
     def search() -> list[Row]:
         from reflectd.menu import folded
 
-        current = cards.read(menu.project)
-        every = [seed_row(card, card.freshness(now, fresh, stale), whole=True) for card in current]
+        every = [
+            seed_row(one.seed, one.freshness, whole=True) for one in inbox.search([menu.project])
+        ]
         return [
             *top,
             *every,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from reflectd.menu.page import Row, dim
-from reflectd.seeds.card import FILTERS, GROUPS
+from reflectd.seeds.freshness import FILTERS, GROUPS
 from reflectd.text import display
 
 SETTINGS: dict[str, tuple[str, tuple[str, ...]]] = {

@@ -6,12 +6,13 @@ from rich.text import Text
 
 from reflectd.checks import describe_moves
 from reflectd.corrections import accept as accepting
+from reflectd.corrections import storage
+from reflectd.corrections.record import Proposal
 from reflectd.menu import keys, rules, secrets, seeds
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 from reflectd.seeds.describe import describe
-from reflectd.seeds.record import Seed
 from reflectd.system import scratch
 from reflectd.text.secrets import cleared
 
@@ -24,7 +25,7 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
-    proposal = seeds.chosen(menu, choice)[1]
+    proposal = storage.proposals_of(menu.project).get(seeds.chosen(menu, choice)[1].id)
     match choice.key:
         case keys.ENTER:
             return _accept(menu, picker, proposal)
@@ -39,7 +40,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
 
 
 def _accept(
-    menu: MenuState, picker: Picker, proposal: Seed, text: str = "", scope: str | None = None
+    menu: MenuState, picker: Picker, proposal: Proposal, text: str = "", scope: str | None = None
 ) -> str:
     accept = partial(accepting.accept, menu.context(), proposal, text, scope)
     done = cleared.asking(accept, secrets.asker(picker))

@@ -3,17 +3,17 @@
 from rich.text import Text
 
 from reflectd.checks import retire
-from reflectd.corrections import drop_quotes, find_seeds
-from reflectd.learnings import archive, edit_seed
+from reflectd.corrections import inbox, tend
+from reflectd.learnings import edit_seed
 from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.first_page import seed_row
 from reflectd.menu.page import Choice, Page, Row
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 from reflectd.rules import remember
-from reflectd.seeds import inbox, paste
-from reflectd.seeds.card import FILTERS
+from reflectd.seeds import paste
 from reflectd.seeds.describe import describe, fork_note
+from reflectd.seeds.freshness import FILTERS
 from reflectd.seeds.record import Seed
 from reflectd.sessions import survey
 from reflectd.store import projects
@@ -24,12 +24,12 @@ from reflectd.thinking import expand
 
 def page(menu: MenuState) -> Page:
     menu.other_projects = {one.id: one for one in survey.with_the_others(menu.project)}
-    every = find_seeds.find(list(menu.other_projects.values()))
+    every = inbox.search(list(menu.other_projects.values()))
     wanted = FILTERS[menu.context().config.menu.filter]
 
-    def row(found: find_seeds.Found, *, whole: bool = False) -> Row:
+    def row(found: inbox.Found, *, whole: bool = False) -> Row:
         elsewhere = "" if found.project == menu.project else found.project.id
-        key, label = seed_row(found.card, found.freshness, elsewhere, whole=whole)
+        key, label = seed_row(found.seed, found.freshness, elsewhere, whole=whole)
         return key, f"\x1b[36m{display.line(projects.name_of(found.project), 24)}\x1b[0m {label}"
 
     rows = [row(found) for found in every if found.freshness in wanted]
@@ -69,13 +69,13 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
             edited = edit_seed.in_editor(project, seed, menu.edit, secrets.asker(picker))
             return "" if edited == seed else f"Changed “{display.line(edited.title, 60)}”."
         case keys.DELETE if picker.confirm(f"Delete {title} for good?", "Delete it"):
-            drop_quotes.delete_seeds(project, seed.id)
+            tend.delete(project, seed.id)
             return f"Deleted {title}."
         case keys.ARCHIVE if seed.archived:
-            archive.restore(menu.context(project), [seed.id])
+            tend.restore(project, [seed.id])
             return f"Restored {title}."
         case keys.ARCHIVE:
-            archive.archive(menu.context(project), seed.id)
+            tend.archive(project, [seed.id])
             if project == menu.project and _retired_its_rule(menu, picker, seed):
                 return "Archived the seed and retired the rule."
             return f"{'Rejected' if seed.kind == 'proposal' else 'Archived'} {title}."

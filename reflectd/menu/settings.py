@@ -1,7 +1,7 @@
 """The settings that the menu can change."""
 
 from reflectd.config import editing, raw
-from reflectd.corrections import find_seeds
+from reflectd.corrections import inbox
 from reflectd.menu import folded, keys
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
@@ -9,7 +9,7 @@ from reflectd.menu.state import MenuState
 
 
 def page(menu: MenuState) -> Page:
-    states = [found.freshness for found in find_seeds.find([menu.project])]
+    states = [found.freshness for found in inbox.search([menu.project])]
     lines = ["Settings: enter next value · esc back", "`reflectd config edit` has all the others"]
     return Page(lines, folded.settings(raw.flatten(raw.read()), states))
 

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from reflectd import hosts
 from reflectd.checks import catalog
+from reflectd.corrections import inbox
 from reflectd.hosts import transcripts
 from reflectd.report import count_rules
 from reflectd.report.record import CheckCount, Report, Series
-from reflectd.seeds import inbox
 from reflectd.seeds.record import Seed
 from reflectd.store import activity
 from reflectd.store.activity import Activity

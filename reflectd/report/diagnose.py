@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from reflectd.config.loading import load_config
+from reflectd.corrections import inbox
 from reflectd.extraction import backlog
 from reflectd.jobs import budget
 from reflectd.jobs import record as jobs
 from reflectd.learnings import adoption
 from reflectd.report import diagnose_checks, diagnose_install
 from reflectd.rules import health
-from reflectd.seeds import cards
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
@@ -55,7 +55,7 @@ def of_project(
         lambda: found.extend(health.problems(project, load_config(project), folder)),
         lambda: found.extend(diagnose_checks.problems(project)),
         lambda: found.extend(adoption.sync(project)),
-        partial(cards.read, project, found),
+        partial(inbox.listed, project, found),
         partial(backlog.listed, found),
         partial(Snapshot.load_all, project.data / "snapshots", found),
         partial(Session.load_all, sessions.folder(), found),

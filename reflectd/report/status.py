@@ -10,6 +10,8 @@ from reflectd.checks import catalog
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
+from reflectd.corrections import inbox
+from reflectd.corrections.inbox import Found
 from reflectd.extraction import backlog
 from reflectd.hosts import setup
 from reflectd.jobs import budget, run_job
@@ -17,8 +19,7 @@ from reflectd.jobs import record as jobs
 from reflectd.report import diagnose
 from reflectd.rules import ruleset
 from reflectd.rules.rule import SCOPES
-from reflectd.seeds import cards
-from reflectd.seeds.card import ICONS
+from reflectd.seeds.freshness import ICONS
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
 from reflectd.sessions.context import Context
@@ -47,7 +48,11 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         with suppress(ReflectdError):
             known = [run_job.current(job) for job in known]
     facts["problems"] = diagnose.problems(project, Path(context.cwd), known)
-    seeds = cards.count(project, settings.seeds.fresh_hours, settings.seeds.stale_hours)
+    seeds: list[Found] = []
+    with suppress(ReflectdError):  # among the problems
+        seeds = inbox.search([project])
+    states = Counter(one.freshness for one in seeds)
+    waiting = sum(one.seed.kind == "proposal" and not one.seed.archived for one in seeds)
     live = [s for s in Session.load_all(sessions.folder()) if s.is_live(records.now())]
     live = [s for s in live if not opting_out.is_excluded(s.cwd)]
     spend: dict[str, float | None] = {"today_usd": None, "asked_usd": None}
@@ -61,8 +66,8 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         "excluded": "",
         "project": str(project.root),
         "sessions": [_session(s, settings) for s in sorted(live, key=lambda s: s.seen)[::-1]],
-        "seeds": {state: seeds[state] for state in ICONS},
-        "rules": _rules(context),
+        "seeds": {state: states[state] for state in ICONS},
+        "rules": _rules(context) | {"proposals": waiting},
         "checks": {"on": on, "off": len(checks) - on},
         "spend": spend | {"cap_usd": settings.budget.daily_usd},
     }
@@ -80,7 +85,6 @@ def _rules(context: Context) -> dict[str, Any]:
         "categories": Counter(rule.category for rule in rules),
         "scopes": {scope: sum(rule.scope == scope for rule in rules) for scope in SCOPES},
         "latest": [{"id": r.id, "date": r.date, "text": r.text, "scope": r.scope} for r in latest],
-        "proposals": len(cards.waiting(project, "proposal")),
         "sessions_waiting": sum(one.project_id == project.id for one in backlog.listed()),
     }
 

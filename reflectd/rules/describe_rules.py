@@ -4,11 +4,10 @@ import shlex
 from collections.abc import Sequence
 
 from reflectd.hosts.setup import invocation
-from reflectd.rules import commits, hazards, other_projects, placing, reach, sameness
+from reflectd.rules import commits, hazards, other_projects, reach, sameness
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
-from reflectd.seeds.record import Seed
 from reflectd.text import display, named_paths
 
 _HOLDS = {
@@ -54,21 +53,6 @@ def remembered(done: Remembered, about_checks: list[str]) -> list[str]:
             f"Seed {done.check.id} proposes a check for it: {invocation('enforce')} {rule.id}"
         )
     return lines
-
-
-def offered(rules: RuleSet, proposal: Seed) -> str:
-    """All that accepting an extractor's proposal would do."""
-    old = rules.find(proposal.rule) if proposal.rule else None
-    lines = [proposal.title]
-    if proposal.said:
-        lines.append(f"  You said: “{display.line(proposal.said, 200)}”")
-    if old:
-        lines.append(f"  It {'goes against' if old.by_hand else 'replaces'}: {old.text}")
-    if old and not old.by_hand:
-        file = placing.choose(rules.sources, old.scope, old.paths, proposal.title).path
-    else:
-        file = placing.choose(rules.sources, "project", (), proposal.title).path
-    return "\n".join([*lines, f"  For {rules.shown(file)}"])
 
 
 def moved(rules: RuleSet, rule: Rule, about_checks: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from reflectd.rules import commits
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import History, Recurrence
 from reflectd.rules.rule import Rule
-from reflectd.seeds import inbox
+from reflectd.seeds import storage
 from reflectd.seeds.record import Origin, Seed, identity
 from reflectd.store.projects import Project
 from reflectd.text import display, prompts
@@ -41,7 +41,7 @@ def recur(project: Project, rules: Editor, rule: Rule, recurrence: Recurrence) -
         origin=Origin(source="recurrence", session=recurrence.session),
     )
     history.check_proposed = True
-    return inbox.plant(project, seed)[0]
+    return storage.plant(project, seed)[0]
 
 
 def evidence(recurrences: list[Recurrence]) -> str:

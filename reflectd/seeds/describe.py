@@ -1,18 +1,16 @@
-"""A seed as JSON, and as the menu's preview and `seed show` put it."""
+"""A seed as the menu's preview and `seed show` put it."""
 
-from typing import TYPE_CHECKING
+from datetime import datetime
+
+from rich.text import Text
 
 from reflectd.config.model import Config
-from reflectd.seeds import anchors, inbox
-from reflectd.seeds.card import ICONS
-from reflectd.seeds.fields import Fields
+from reflectd.seeds import anchors
+from reflectd.seeds.freshness import ICONS, freshness
 from reflectd.seeds.record import Seed
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.text import display
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 _STATES = {
     "same": "",
@@ -22,50 +20,56 @@ _STATES = {
 }
 
 
-def fields(project: Project, seed: Seed, config: Config) -> dict[str, object]:
-    return Fields(project).of_seed(seed, inbox.freshness(seed, config))
-
-
 def describe(
     project: Project, seed: Seed, config: Config, host: str = "", *, whole: bool = False
-) -> "Text":
-    from rich.text import Text
-
-    freshness = inbox.freshness(seed, config)
-    facts = [
-        f"{ICONS[freshness]} {freshness}",
-        seed.kind if seed.kind != "observation" else "",
-        f"{seed.scope} rule" if seed.kind == "proposal" else seed.lens,
-        _age(seed.created.timestamp()),
-    ]
+) -> Text:
     text = Text()
     text.append(display.line(seed.title) + "\n", "bold")
-    text.append(" · ".join(filter(None, [*facts, seed.id])) + "\n", "dim")
-    if seed.said:
-        text.append(f"You said: “{display.line(seed.said, 10_000 if whole else 600)}”\n", "italic")
+    text.append(_facts(seed, config) + "\n", "dim")
+    if seed.terms and seed.terms.said:
+        said = display.line(seed.terms.said, 10_000 if whole else 600)
+        text.append(f"You said: “{said}”\n", "italic")
     if seed.rationale:
         rationale = seed.rationale if whole else display.clip(seed.rationale, 3000)
         text.append(f"\n{display.printable(rationale)}\n")
-
-    def section(heading: str, lines: list[str]) -> None:
+    for heading, lines in _sections(project, seed, config, host, whole).items():
         if any(lines):
             text.append(f"\n{heading}\n", "bold")
             text.append("".join(display.printable(line) + "\n" for line in lines))
-
-    places = [anchors.follow(project, anchor) for anchor in seed.anchors]
-    section("Only for", seed.paths)
-    section("Proposed artifact", [seed.artifact])
-    section("Category", [seed.category])
-    section("Anchors", [display.line(place.where) + _STATES[place.state] for place in places])
-    section("File", [seed.origin.file])
-    section("Outcome", [seed.outcome])
-    if seed.kind != "proposal":
-        section("Context", [fork_note(seed, config, host)])
-    for number, expansion in enumerate(seed.expansions, 1):
-        heading = f"Expansion {number}, {_age(expansion.at.timestamp())}"
-        section(heading, [expansion.result if whole else expansion.conclusion])
     text.rstrip()
     return text
+
+
+def _facts(seed: Seed, config: Config) -> str:
+    state = freshness(seed, config.seeds)
+    facts = [f"{ICONS[state]} {state}"]
+    if seed.kind != "observation":
+        facts.append(seed.kind)
+    if seed.terms:
+        facts += [seed.terms.state, f"{seed.terms.scope} rule"]
+    elif seed.lens:
+        facts.append(seed.lens)
+    return " · ".join([*facts, _age(seed.created), seed.id])
+
+
+def _sections(
+    project: Project, seed: Seed, config: Config, host: str, whole: bool
+) -> dict[str, list[str]]:
+    places = [anchors.follow(project, anchor) for anchor in seed.anchors]
+    sections = {}
+    if seed.terms:
+        sections["Only for"] = seed.terms.paths
+        sections["Category"] = [seed.terms.category]
+    sections["Proposed artifact"] = [seed.artifact]
+    sections["Anchors"] = [display.line(place.where) + _STATES[place.state] for place in places]
+    sections["File"] = [seed.origin.file]
+    sections["Outcome"] = [seed.outcome]
+    if not seed.terms:
+        sections["Context"] = [fork_note(seed, config, host)]
+    for number, expansion in enumerate(seed.expansions, 1):
+        shown = expansion.result if whole else expansion.conclusion
+        sections[f"Expansion {number}, {_age(expansion.at)}"] = [shown]
+    return sections
 
 
 def fork_note(seed: Seed, config: Config, host: str = "") -> str:
@@ -83,5 +87,5 @@ def fork_note(seed: Seed, config: Config, host: str = "") -> str:
     return "This seed has no conversation to continue."
 
 
-def _age(timestamp: float) -> str:
-    return display.age(records.now().timestamp() - timestamp)
+def _age(moment: datetime) -> str:
+    return display.age((records.now() - moment).total_seconds())

@@ -3,19 +3,23 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.corrections import offered
-from reflectd.seeds import cards, quote_marks, snapshot
+from pydantic import Field
+
+from reflectd.seeds import snapshot
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot, Turn
 from reflectd.store.projects import Project
+from reflectd.store.records import Record
 from reflectd.system.errors import ReflectdError
-from reflectd.text import layout
+from reflectd.text import layout, quote_marks
 
 _MARK = "[deleted]"
 _SHORTEST_QUOTE = 12  # a bare "no" tells nothing, and other sentences need the word
 _SHORTEST_PIECE = 40
+_MOST_ERASED = 1000
 
 
 class Quote(NamedTuple):
@@ -23,33 +27,42 @@ class Quote(NamedTuple):
     words: str
 
 
-def erase(project: Project, quotes: Collection[Quote]) -> None:
+class Erased(Record):
+    """The quotes that were deleted, and that stay out of the turns that later seeds keep."""
+
+    marks: list[tuple[str, str]] = Field(default_factory=list)
+    """A session, and the mark of a quote from it."""
+
+
+def erase(project: Project, quotes: Collection[Quote], seeds: list[Seed]) -> None:
     quotes = [quote for quote in quotes if quote.session and len(quote.words) >= _SHORTEST_QUOTE]
     if not quotes:
         return
     with suppress(ReflectdError):  # a record that does not parse is left as it is
         _note_erased(project, quotes)
-    with cards.lock(project):
-        for seed in Seed.load_all(cards.folder(project)):
-            if said := [quote.words for quote in quotes if quote.session == seed.origin.session]:
-                _erase_beside(project, seed, said)
+    for seed in seeds:
+        if said := [quote.words for quote in quotes if quote.session == seed.origin.session]:
+            _erase_beside(project, seed, said)
 
 
 def without_deleted(project: Project, session: str, turns: Snapshot) -> Snapshot:
     """For a new seed. The session's transcript still has the quotes of its deleted proposals."""
     said = []
     with suppress(ReflectdError):  # a record that does not parse must not cost the seed
-        for each in offered.load(project).offered.values():
-            if each.is_erased and each.session == session:
-                said += [quote_marks.find(each.mark, turn.user) for turn in turns.turns]
+        for whose, mark in Erased.load_or_new(_path(project)).marks:
+            if whose == session:
+                said += [quote_marks.find(mark, turn.user) for turn in turns.turns]
     return _without(turns, [words for words in said if words])
 
 
+def _path(project: Project) -> Path:
+    return project.data / "erased.json"
+
+
 def _note_erased(project: Project, quotes: list[Quote]) -> None:
-    marks = {(quote.session, quote_marks.mark_of(quote.words)) for quote in quotes}
-    with offered.editing(project) as known:
-        for each in known.offered.values():
-            each.is_erased |= (each.session, each.mark) in marks
+    new = [(quote.session, quote_marks.mark_of(quote.words)) for quote in quotes]
+    with Erased.editing(_path(project)) as erased:
+        erased.marks = list(dict.fromkeys([*erased.marks, *new]))[-_MOST_ERASED:]
 
 
 def _erase_beside(project: Project, seed: Seed, said: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Finding anchored lines again after their file has changed. Loads without pydantic."""
+"""Finding anchored lines again after their file has changed."""
 
 import os
 import zlib

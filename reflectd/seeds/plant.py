@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from reflectd.corrections import proposals
 from reflectd.hosts import editor
-from reflectd.rules import gate
-from reflectd.seeds import inbox, snapshot
-from reflectd.seeds.record import Seed
+from reflectd.seeds import snapshot, storage
+from reflectd.seeds.record import Origin, Seed
+from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.context import Context
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
@@ -23,19 +22,19 @@ _TITLE_CHARACTERS = 120
 
 def plant(context: Context, seed: Seed, source: str = "") -> tuple[Seed, bool]:
     """For a seed that the user or their agent chose to keep."""
-    if seed.kind == "proposal":
-        seed.title = gate.admit(seed.title)
+    seed.origin, turns = origin_here(context, source)
+    return storage.plant(context.project, seed, turns, renew=True)
+
+
+def origin_here(context: Context, source: str = "") -> tuple[Origin, Snapshot]:
     session = context.caller.session
-    source = source or ("agent" if session else "hand")
+    if not source:
+        source = "agent" if session else "hand"
     if source == "agent":
         context.require_recording()
-    seed.origin, turns = snapshot.take(source, session, context.transcript)
-    seed.origin.host = context.caller.host  # known even where the session is not
-    planted, is_new = inbox.plant(context.project, seed, turns, renew=True)
-    if planted.kind == "proposal" and source == "agent":
-        with proposals.editing(context.project) as known:
-            known.announce(session, planted.id)
-    return planted, is_new
+    origin, turns = snapshot.take(source, session, context.transcript)
+    origin.host = context.caller.host  # known even where the session is not
+    return origin, turns
 
 
 def jot(context: Context, thought: str, source: str) -> tuple[Seed, bool]:

@@ -5,19 +5,18 @@ import re
 import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AwareDatetime, Field
 
 from reflectd import hosts
-from reflectd.seeds.card import Card
+from reflectd.store.layout import ID
 from reflectd.store.records import Model, Record, digest, now
 from reflectd.system.errors import ReflectdError
+from reflectd.text.redact import redact
 
 Kind = Literal["observation", "learning", "proposal"]
 Lens = Literal["engineering", "product", "process"]
-Scope = Literal["project", "private", "user"]
-ID = r"[A-Za-z0-9_-]{1,63}"
 
 
 class Anchor(Model):
@@ -41,9 +40,9 @@ class Origin(Model):
 
     @property
     def can_fork(self) -> bool:
-        return os.path.isfile(self.transcript) and 0 < self.offset <= os.path.getsize(
-            self.transcript
-        )
+        if not os.path.isfile(self.transcript):
+            return False
+        return 0 < self.offset <= os.path.getsize(self.transcript)
 
 
 class Expansion(Model):
@@ -53,7 +52,19 @@ class Expansion(Model):
     result: str
 
 
+class Terms(NamedTuple):
+    """What a seed that proposes a rule shows beyond any other."""
+
+    state: str
+    scope: str
+    paths: list[str]
+    category: str
+    said: str
+
+
 class Seed(Record):
+    FOLDER: ClassVar[str] = "seeds"
+
     id: str = Field(default="", pattern=f"^({ID})?$")
     kind: Kind = "observation"
     title: str
@@ -70,16 +81,8 @@ class Seed(Record):
     expansions: list[Expansion] = Field(default_factory=list)
     mentioned: bool = False
     """The user has been told that a session edited an anchored file."""
-    category: str = ""
-    """Where a proposal's rule would go."""
     rule: str = ""
-    """The rule that a proposal would replace, or that an observation would turn into a check."""
-    scope: Scope = "project"
-    """For whom a proposal's rule would hold."""
-    paths: list[str] = Field(default_factory=list)
-    """The globs that a proposal's rule would be loaded for. None means every file."""
-    said: str = ""
-    """The user's own words, from which a proposal was made."""
+    """The rule that an observation would turn into a check, or that a proposal would replace."""
     lasting: bool = False
     """An observation that waits for a decision, and so never goes stale."""
 
@@ -94,20 +97,56 @@ class Seed(Record):
             seed.created = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         return seed
 
+    @classmethod
+    def admit_title(cls, title: str) -> str:
+        """The title as it may be stored. Raises if it may not."""
+        return title
+
     @property
-    def card(self) -> Card:
-        return Card(
-            id=self.id,
-            kind=self.kind,
-            title=self.title.strip(),
-            rationale=self.rationale.strip(),
-            tended=(self.renewed or self.created).timestamp(),
-            archived=self.archived is not None,
-            expansions=len(self.expansions),
-            watched=[] if self.mentioned else [anchor.path for anchor in self.anchors],
-            # A learning, a proposal or a broken rule waits for a decision, however long that takes.
-            can_go_stale=self.kind == "observation" and not (self.lasting or self.rule),
-        )
+    def tended(self) -> datetime:
+        return self.renewed or self.created
+
+    @property
+    def age(self) -> float:
+        """In seconds."""
+        return (now() - self.tended).total_seconds()
+
+    @property
+    def can_go_stale(self) -> bool:
+        """A learning, a proposal or a broken rule waits for a decision, however long that takes."""
+        return self.kind == "observation" and not (self.lasting or self.rule)
+
+    @property
+    def gist(self) -> str:
+        if self.rationale.startswith(self.title.rstrip("…")):
+            return self.rationale
+        return ": ".join(filter(None, (self.title, self.rationale)))
+
+    @property
+    def terms(self) -> Terms | None:
+        return None
+
+    @property
+    def is_listed(self) -> bool:
+        return True
+
+    def archive(self, outcome: str = "") -> None:
+        self.archived = self.archived or now()
+        self.outcome = redact(outcome).strip() or self.outcome
+
+    def restore(self) -> None:
+        self.archived = None
+        self.outcome = ""
+        self.renewed = now()
+
+    def attach(self, expansion: Expansion) -> None:
+        """Once for each job, so that a delivery cut short by a crash can be repeated."""
+        if all(known.job != expansion.job for known in self.expansions):
+            self.expansions.append(expansion)
+
+    def remains(self) -> Self | None:
+        """What is kept of it when the user deletes it."""
+        return None
 
 
 def identity(kind: str, title: str) -> str:

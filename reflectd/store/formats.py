@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from reflectd.store import old_installs
+from reflectd.store import old_installs, old_seeds
 from reflectd.system.errors import ReflectdError
 
 CURRENT = 3
@@ -41,18 +41,15 @@ def _job_from_1(job: Fields) -> None:
     job.update(noun=noun, for_prompt=action != "extract")
 
 
-def _seed_from_1(seed: Fields) -> None:
-    seed.setdefault("origin", {}).setdefault("host", _ONLY_HOST_OF_1)
-
-
 # (the record's class, the format that the step starts from)
 _STEPS: dict[tuple[str, int], Callable[[Fields], None]] = {
     ("Session", 1): _session_from_1,
     ("Job", 1): _job_from_1,
-    ("Seed", 1): _seed_from_1,
     ("Receipt", 1): old_installs.receipt_from_1,
     ("Receipt", 2): old_installs.receipt_from_2,
     ("CallHooks", 2): old_installs.call_hooks_from_2,
+    ("Seed", 1): old_seeds.seed_from_1,
+    ("Seed", 2): old_seeds.seed_from_2,
 }
 
 

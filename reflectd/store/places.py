@@ -1,4 +1,4 @@
-"""The folders that a project has been seen in. Loads without pydantic, for the menu."""
+"""The folders that a project has been seen in."""
 
 import json
 from contextlib import suppress

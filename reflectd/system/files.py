@@ -85,6 +85,15 @@ def _replace(target: Path, content: bytes, mode: int) -> None:
         spare.discard()
 
 
+def move(path: Path, new: Path) -> None:
+    """Within one file system, to a name that is free."""
+    try:
+        make_folder(new.parent)
+        rollback.move(path, new)
+    except OSError as error:
+        raise NotWritten("move", path, error) from None
+
+
 def delete(path: Path) -> None:
     """A file or a link, if it is there."""
     try:

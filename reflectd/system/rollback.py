@@ -28,12 +28,22 @@ class _Step:
             self.path.unlink()
 
 
+class _Move(_Step):
+    def __init__(self, was: Path, path: Path) -> None:
+        super().__init__(path, None)
+        self._was = was
+
+    def undo(self) -> None:
+        if not os.path.lexists(self._was):
+            self.path.rename(self._was)
+
+
 _steps: ContextVar[list[_Step] | None] = ContextVar("steps", default=None)
 
 
 @contextmanager
 def all_or_nothing() -> Iterator[None]:
-    """If the block raises, this thread's `files.write`s and `files.delete`s in it are undone.
+    """If the block raises, this thread's writes, moves and deletions in it are undone.
 
     Blocks nest. Enter one after taking the locks, so that nobody builds on what is then undone.
     """
@@ -82,6 +92,12 @@ def remove(path: Path) -> None:
         old.discard()
         raise
     steps.append(_Step(path, old))
+
+
+def move(path: Path, new: Path) -> None:
+    path.rename(new)
+    if (steps := _steps.get()) is not None:
+        steps.append(_Move(path, new))
 
 
 def made(folder: Path) -> None:

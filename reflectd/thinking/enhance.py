@@ -8,7 +8,8 @@ from reflectd.jobs import record as jobs
 from reflectd.jobs import run_job
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
-from reflectd.seeds import cards, snapshot
+from reflectd.seeds import snapshot
+from reflectd.seeds import storage as seeds
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.system import files, limits
@@ -61,11 +62,11 @@ def _last_turns(context: Context) -> str:
 
 
 def _project_notes(context: Context) -> str:
-    learnings = cards.waiting(context.project, "learning")
+    learnings = seeds.learnings(context.project)
     accepted = [text for task in tasks.listed(context.project) for text in task.improvements]
     notes = [
         *display.bullets(accepted[::-1], _NOTES_CHARACTERS),
-        *display.bullets([card.gist for card in learnings], _NOTES_CHARACTERS),
+        *display.bullets([seed.gist for seed in learnings], _NOTES_CHARACTERS),
     ]
     return prompts.render("prompts/enhance-notes", notes="\n".join(notes)) if notes else ""
 

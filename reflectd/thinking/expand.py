@@ -5,11 +5,12 @@ from pathlib import Path
 
 from reflectd import hosts
 from reflectd.config.model import Mode
+from reflectd.corrections import inbox
 from reflectd.hosts import excluded_work
 from reflectd.jobs import run_job
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
-from reflectd.seeds import anchors, inbox, paste, snapshot
+from reflectd.seeds import anchors, paste, shelf, snapshot
 from reflectd.seeds.record import Expansion, Seed
 from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
@@ -69,9 +70,9 @@ def finish(job: Job, output: str) -> None:
         job=job.id, at=records.now(), conclusion=conclusion(result), result=job.result
     )
     job.result = paste.with_its_id(job.result, job.seed, hosts.named(job.host))
-    if inbox.path_of(job.project, job.seed).exists():
-        with inbox.editing(job.project, job.seed) as seed:
-            inbox.attach(seed, expansion)
+    if found := inbox.find(job.project, job.seed):
+        with shelf.holding(job.project, found).editing(found.id) as seed:
+            seed.attach(expansion)
 
 
 def conclusion(result: str) -> str:

@@ -6,8 +6,9 @@ from typing import TypeVar
 from reflectd.checks import catalog, transfer
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
+from reflectd.corrections import inbox
 from reflectd.rules import ruleset
-from reflectd.seeds import inbox, snapshot
+from reflectd.seeds import snapshot
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Turn
 from reflectd.sessions import survey
@@ -48,7 +49,11 @@ def gather(everywhere: bool, problems: list[str], *, with_turns: bool, shared: b
         )
         for seed in inbox.listed(project, problems):
             turns = readable(_turns, project, seed) if with_turns else []
-            part.seeds.append(ExportedSeed.model_validate(dict(seed) | {"turns": turns}))
+            part.seeds.append(
+                ExportedSeed.model_validate(
+                    seed.model_dump(exclude={"said_mark", "is_deleted"}) | {"turns": turns}
+                )
+            )
         if shared:
             part = _for_others(project, part, problems)
         else:

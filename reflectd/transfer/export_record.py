@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AwareDatetime, BeforeValidator, Field
 
 from reflectd import __version__
+from reflectd.corrections.record import State
 from reflectd.rules.ledger import Recurrence
 from reflectd.rules.rule import Scope
 from reflectd.seeds.record import Seed
@@ -21,7 +22,15 @@ def _upgraded(kind: str) -> BeforeValidator:
 
 
 class ExportedSeed(Seed):
+    """A seed or a proposal. Only a proposal has a use for the fields from `state` on."""
+
     turns: list[Turn] = Field(default_factory=list)
+    state: State | None = None
+    became: str = ""
+    category: str = ""
+    scope: Scope = "project"
+    paths: list[str] = Field(default_factory=list)
+    said: str = ""
 
 
 class ExportedRule(Model):

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from reflectd.corrections.record import Proposal
 from reflectd.rules.rule import Rule
-from reflectd.seeds.record import Seed
 from reflectd.text import display
 
 
@@ -15,7 +15,7 @@ class Arrived:
     already: int = 0
     left: list[tuple[str, str]] = field(default_factory=list)
     """Each with the reason."""
-    proposed: list[Seed] = field(default_factory=list)
+    proposed: list[Proposal] = field(default_factory=list)
     """The rules of the file that wait as proposals, since this run or an earlier one."""
     differing: list[tuple[Rule, str]] = field(default_factory=list)
     """Each rule that is here, with the file's other wording of it."""

@@ -6,7 +6,8 @@ from typing import Any
 
 from reflectd import hosts
 from reflectd.checks import transfer
-from reflectd.seeds import cards, inbox
+from reflectd.corrections.record import Proposal, State
+from reflectd.seeds import shelf, storage
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.context import Context
@@ -31,7 +32,8 @@ def for_sessions(project: Project, chosen: Chosen) -> list[str]:
 
 def bring(context: Context, chosen: Chosen, *, agreed: bool) -> Arrived:
     """Unless the user has `agreed`, nothing arrives that a session would be told of."""
-    project, arrived = context.project, Arrived()
+    project = context.project
+    arrived = Arrived()
     for name in [] if agreed else for_sessions(project, chosen):
         arrived.left.append((name, "your sessions would be told of it, so it needs --yes"))
     for name in chosen.others:
@@ -50,12 +52,12 @@ def bring(context: Context, chosen: Chosen, *, agreed: bool) -> Arrived:
             for task in chosen.tasks:
                 if agreed or not _is_for_sessions(project, task):
                     _task(project, task, arrived)
-    cards.read(project)  # so that the next session's start finds the index ready
     return arrived
 
 
 def _check(project: Project, check: dict[str, Any], arrived: Arrived) -> None:
-    name, rule_id = str(check.get("id")), str(check.get("rule") or "")
+    name = str(check.get("id"))
+    rule_id = str(check.get("rule") or "")
     if rule_id in arrived.left_rule_ids:
         arrived.left.append((f"check {display.line(name, 70)}", "its rule was left"))
         return
@@ -68,19 +70,49 @@ def _check(project: Project, check: dict[str, Any], arrived: Arrived) -> None:
 
 
 def _seed(project: Project, exported: ExportedSeed, arrived: Arrived) -> None:
-    fields = _redacted(exported.model_dump())
-    turns, seed = Snapshot(turns=fields.pop("turns")), Seed.model_validate(fields)
+    seed = _as_stored(exported, arrived)
+    turns = Snapshot.model_validate(_redacted(exported.model_dump(include={"turns"})))
+    its_shelf = shelf.holding(project, seed)
+    with its_shelf.changing() as changed:
+        here = its_shelf.find(seed.id)
+        is_new = here is None or (not here.is_listed and not _stays_deleted(here))
+        if is_new:
+            storage.keep_turns(project, seed, turns)
+            changed[seed.id] = seed
+        elif here and here.is_listed and seed.expansions:
+            # Its text may have been edited here since. What an agent was paid for is worth adding.
+            for expansion in seed.expansions:
+                here.attach(expansion)
+            changed[here.id] = here
+    arrived.count(is_new, "seed", seed.title)
+
+
+def _as_stored(exported: ExportedSeed, arrived: Arrived) -> Seed:
+    seed: Seed
+    if exported.kind == "proposal":
+        fields = _redacted(exported.model_dump(exclude={"turns", "state", "is_deleted"}))
+        seed = Proposal.model_validate(fields | {"state": _state_of(exported)})
+        seed.became = arrived.rule_ids.get(seed.became, seed.became)
+    else:
+        proposals_own = ExportedSeed.model_fields.keys() - Seed.model_fields.keys()
+        seed = Seed.model_validate(_redacted(exported.model_dump(exclude=proposals_own)))
     seed.rule = arrived.rule_ids.get(seed.rule, seed.rule)
     if not _is_ours(seed.origin.session, seed.origin.transcript):
-        seed.origin.transcript, seed.origin.offset = "", 0
-    if _has_seed(project, seed):
-        # Its text may have been edited here since. What an agent was paid for is worth adding.
-        if seed.expansions:
-            with inbox.editing(project, seed.id) as stored:
-                for expansion in seed.expansions:
-                    inbox.attach(stored, expansion)
-        return arrived.count(False, "seed", seed.title)
-    return arrived.count(inbox.plant(project, seed, turns)[1], "seed", seed.title)
+        seed.origin.transcript = ""
+        seed.origin.offset = 0
+    return storage.cleaned(seed)
+
+
+def _state_of(exported: ExportedSeed) -> State:
+    """A file may have been edited so that the two disagree."""
+    if not exported.archived:
+        return "waiting"
+    return exported.state if exported.state and exported.state != "waiting" else "rejected"
+
+
+def _stays_deleted(remains: Seed) -> bool:
+    """What the user turned down here does not come back with a file."""
+    return isinstance(remains, Proposal) and remains.state == "rejected"
 
 
 def _task(project: Project, exported: Task, arrived: Arrived) -> None:
@@ -109,7 +141,7 @@ def _named(one: ExportedSeed | Task) -> str:
 
 
 def _has_seed(project: Project, seed: Seed) -> bool:
-    return bool(seed.id) and inbox.path_of(project, seed.id).exists()
+    return storage.seeds_of(project).path_of(seed.id) is not None
 
 
 def _has_task(project: Project, task: Task) -> bool:

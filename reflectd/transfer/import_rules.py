@@ -4,15 +4,14 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from reflectd.corrections import drop_quotes, proposals
-from reflectd.learnings import archive
+from reflectd.corrections import accept, storage
+from reflectd.corrections.record import Proposal
 from reflectd.rules import changes, sameness
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import History
 from reflectd.rules.recurrence import Recurrence
 from reflectd.rules.rule import Rule
-from reflectd.seeds import inbox
-from reflectd.seeds.record import Origin, Seed
+from reflectd.seeds.record import Origin
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.text import display
@@ -79,7 +78,8 @@ def _note_here(editor: Editor, here: Here, arrived: Arrived, *, with_history: bo
 
 
 def _write(context: Context, editor: Editor, new: New, arrived: Arrived) -> None:
-    exported, day = new.exported, date.today()
+    exported = new.exported
+    day = date.today()
     with suppress(ValueError):  # a date typed by hand
         day = date.fromisoformat(exported.date)
     rule, is_new = editor.add(
@@ -91,7 +91,7 @@ def _write(context: Context, editor: Editor, new: New, arrived: Arrived) -> None
     if is_new:
         arrived.rule_files[editor.shown(rule.file)] += 1
     if proposal := _waiting(context.project, new.text):
-        archive.archive(context, proposal.id, drop_quotes.ACCEPTED_AS + rule.id)
+        accept.settle(context.project, proposal, rule)
 
 
 def _take_history(editor: Editor, rule: Rule, exported: ExportedRule) -> None:
@@ -113,29 +113,22 @@ def _said(exported: ExportedRule) -> str:
     return display.line(redact(exported.said), 1000)
 
 
-def _waiting(project: Project, text: str) -> Seed | None:
-    offered = proposals.load(project).offered.get(sameness.identity(text))
-    if offered is None:
-        return None
-    return proposals.if_waiting(project, offered.seed)
+def _waiting(project: Project, text: str) -> Proposal | None:
+    spelling = sameness.identity(text)
+    return next((one for one in storage.waiting(project) if one.says(spelling)), None)
 
 
-def _plant(project: Project, new: New) -> Seed:
-    exported, rationale = new.exported, "It came with `reflectd import`."
+def _plant(project: Project, new: New) -> Proposal:
+    rationale = "It came with `reflectd import`."
     if new.like:
         rationale += f" It is like your rule {new.like.id}: {new.like.text}"
-    wanted = Seed(
-        kind="proposal",
+    wanted = Proposal(
         title=new.text,
         rationale=rationale,
-        said=_said(exported),
+        said=_said(new.exported),
+        scope=new.exported.scope,
+        paths=list(new.paths),
+        category=display.line(redact(new.exported.category), 60),
         origin=Origin(source="import"),
     )
-    with proposals.editing(project) as known:
-        planted, _ = inbox.plant(project, wanted, renew=True)
-        # An earlier proposal of the same words may have been revived, with its own terms.
-        with inbox.editing(project, planted.id) as seed:
-            seed.scope, seed.paths, seed.rule = exported.scope, list(new.paths), ""
-            seed.category = display.line(redact(exported.category), 60)
-        known.note(sameness.identity(new.text), seed)
-    return seed
+    return storage.put(project, wanted)[0]

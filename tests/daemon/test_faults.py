@@ -15,7 +15,7 @@ from reflectd import __version__
 from reflectd.extraction import extract
 from reflectd.jobs import run_job
 from reflectd.jobs.record import Job
-from reflectd.seeds import inbox
+from reflectd.seeds import storage
 from reflectd.sessions.context import Context
 from reflectd.sessions.record import Session as SessionRecord
 from reflectd.store import formats, projects
@@ -68,7 +68,7 @@ def test_killing_writers_loses_nothing_acknowledged(world):
 
 def test_killing_the_daemon_loses_no_acknowledged_expansion(world):
     world.script("claude", answers("Done."))
-    random, seed = Random(7), inbox.get(projects.find(), world.plant("A seed"))
+    random, seed = Random(7), storage.seeds_of(projects.find()).get(world.plant("A seed"))
     acknowledged, is_over = [], threading.Event()
 
     def keep_expanding():
@@ -91,7 +91,9 @@ def test_killing_the_daemon_loses_no_acknowledged_expansion(world):
     is_over.set()
     user.join(90)
 
-    stored = [expansion.job for expansion in inbox.get(projects.find(), seed.id).expansions]
+    stored = [
+        expansion.job for expansion in storage.seeds_of(projects.find()).get(seed.id).expansions
+    ]
     assert len(acknowledged) >= 3 and set(acknowledged) <= set(stored)
     assert len(stored) == len(set(stored))
     assert_nothing_torn(world)

@@ -4,7 +4,7 @@ import pytest
 
 from reflectd.learnings import adoption, learning_files
 from reflectd.learnings.learn import learnings_in
-from reflectd.seeds import cards, inbox
+from reflectd.seeds import storage
 from reflectd.seeds.record import Seed
 from reflectd.store import projects
 from reflectd.system import files
@@ -54,7 +54,7 @@ def test_repeats_over_compactions_are_stored_once_and_stay_archived(world):
 def test_five_hundred_learnings_fit_the_cap_and_the_pile_is_mentioned_once_a_day(world):
     for number in range(500):
         seed = Seed(kind="learning", title=f"Fact {number}", rationale="詳細 " * 300)
-        inbox.plant(projects.find(), seed)
+        storage.plant(projects.find(), seed)
     world.run("task", "start", "A long title " * 50)
     world.install()
     first, second = Session(world).start(), Session(world).start()
@@ -178,17 +178,6 @@ def test_a_name_with_a_subject_is_a_learnings():
         assert learning_files.is_about_the_folder(f"{name}.md") != (name in learnings.split()), name
 
 
-def test_a_template_that_an_older_release_adopted_is_told_no_more(world, monkeypatch):
-    (folder := world.project / ".claude/learnings").mkdir(parents=True)
-    (folder / "_template.md").write_text("# Title\nWhat you learned.")
-    with monkeypatch.context() as older:
-        older.setattr(learning_files, "is_about_the_folder", lambda name: False)
-        adoption.sync(projects.find())
-    assert len(cards.read(projects.find())) == 1 and adoption.learnings(projects.find()) == []
-    assert [seed["freshness"] for seed in world.seeds()] == ["archived"]
-    assert (folder / "_template.md").exists()
-
-
 def test_a_hook_sees_learnings_files_as_they_are_now_and_stores_nothing(world):
     (folder := world.project / ".claude/learnings").mkdir(parents=True)
     for name in ("changed", "archived", "deleted"):
@@ -235,4 +224,4 @@ def test_a_cold_daemon_sends_the_note_without_waiting_for_any_write(world):
     with files.lock(data / "seeds.lock"), files.lock(data / "adopted.lock"):
         told = Session(world).start()["model"]
     assert "- Fact 79" in told and "The oldest fact" in told and "Old " not in told
-    eventually(lambda: len(cards.waiting(projects.find(), "learning")) == 81)
+    eventually(lambda: len(storage.learnings(projects.find())) == 81)

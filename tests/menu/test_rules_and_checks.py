@@ -1,5 +1,5 @@
-from reflectd.seeds import inbox
-from reflectd.seeds.record import Seed
+from reflectd.corrections import storage
+from reflectd.corrections.record import Proposal
 from reflectd.store import projects
 from tests.harness import checks
 from tests.harness.menu import menu
@@ -50,8 +50,8 @@ def test_rules_of_every_scope_are_seen_edited_moved_and_forgotten(world, prompt)
 
 def test_a_proposal_shows_its_quote_and_is_accepted_in_any_scope(world, prompt):
     for title, scope in [(checks.PNPM, "project"), (checks.LINT, "private"), (TABS, "user")]:
-        proposal = Seed(kind="proposal", title=title, scope=scope, said="no, we use pnpm here")
-        inbox.plant(projects.find(), proposal)
+        proposal = Proposal(title=title, scope=scope, said="no, we use pnpm here")
+        storage.put(projects.find(), proposal)
     terminal = menu(world, prompt, size=(80, 24))
     terminal.see("Proposed rule: Install")
     terminal.type("Install")

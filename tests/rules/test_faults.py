@@ -2,8 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from reflectd.seeds import inbox
-from reflectd.seeds.record import Seed
+from reflectd.corrections import storage
+from reflectd.corrections.record import Proposal
 from reflectd.store import projects
 from tests.harness.replies import PNPM
 
@@ -12,7 +12,7 @@ def test_a_command_that_fails_on_a_full_disk_has_changed_nothing(world, disk):
     rule = world.json("rule", "add", PNPM)["id"]
     users = world.json("rule", "add", "Answer in plain words.", "--scope", "user")["id"]
     world.run("rule", "add", "Squash before you merge.")
-    seed = inbox.plant(projects.find(), Seed(kind="proposal", title="Run the linter first."))[0]
+    seed = storage.put(projects.find(), Proposal(title="Run the linter first."))[0]
 
     def state():
         pages = {path: path.read_bytes() for path in world.home.rglob("*.md")}

@@ -5,8 +5,8 @@ from itertools import count
 
 import pytest
 
-from reflectd.seeds import inbox
-from reflectd.seeds.record import Seed
+from reflectd.corrections import storage
+from reflectd.corrections.record import Proposal
 from reflectd.store import projects
 from tests.harness.checks import NO_NPM, PNPM, switch_on
 
@@ -81,9 +81,9 @@ def test_a_killed_undo_is_finished_by_repeating_it(world, command):
 
 def test_a_killed_accept_leaves_the_rule_or_the_proposal(world):
     project = projects.find()
-    seed = inbox.plant(project, Seed(kind="proposal", title=PNPM))[0]
+    seed = storage.put(project, Proposal(title=PNPM))[0]
     for _ in killed_at_each_write(world, "rule", "accept", seed.id):
-        assert standing(world) or not inbox.get(project, seed.id).archived
+        assert standing(world) or storage.waiting(project)
 
 
 def a_check_holds_at_every_kill(world, scope):

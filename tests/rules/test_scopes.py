@@ -7,11 +7,11 @@ import pytest
 
 from reflectd import hosts
 from reflectd.config.loading import load_config
+from reflectd.corrections import storage
+from reflectd.corrections.record import Proposal
 from reflectd.rules import changes, health, reach
 from reflectd.rules.ledger import Recurrence
 from reflectd.rules.recur import recur
-from reflectd.seeds import inbox
-from reflectd.seeds.record import Seed
 from reflectd.store import projects
 from tests.harness.replies import PNPM
 
@@ -129,8 +129,8 @@ def test_a_narrower_rule_is_no_duplicate_of_a_wider_one(world, file):
 def test_a_proposal_is_accepted_in_any_scope_and_its_quote_stays_with_the_rule(world):
     for number, (proposed, chosen) in enumerate([("user", []), ("user", ["--scope", "private"])]):
         said, text = f"no, it's `{number}`", f"Mind thing {number} well."
-        seed = Seed(kind="proposal", title=text, scope=proposed, paths=["*.ts"], said=said)
-        seed = inbox.plant(projects.find(), seed)[0]
+        seed = Proposal(title=text, scope=proposed, paths=["*.ts"], said=said)
+        seed = storage.put(projects.find(), seed)[0]
         rule = world.json("rule", "accept", seed.id, *chosen)
         assert (rule["scope"], rule["paths"]) == ([proposed, *chosen][-1], ["*.ts"])
         assert world.json("rule", "move", rule["id"], "--scope", "project")["said"] == said

@@ -4,14 +4,13 @@ from pathlib import Path
 import pytest
 
 from reflectd.extraction.findings import Findings
-from reflectd.seeds import cards
-from reflectd.store import formats, projects
+from reflectd.store import formats
+from tests.harness.seeds import file_of
 
 
 @pytest.fixture
 def seed(world):
-    seed_id = world.plant("Totals ignore currency", "--file", "src/cart.py")
-    return cards.folder(projects.find()) / f"{seed_id}.json"
+    return file_of(world, world.plant("Totals ignore currency", "--file", "src/cart.py"))
 
 
 def test_unknown_fields_survive_a_rewrite_at_every_depth(world, seed):
@@ -19,7 +18,7 @@ def test_unknown_fields_survive_a_rewrite_at_every_depth(world, seed):
     record["mood"], record["origin"]["floor"], record["anchors"][0]["why"] = ["good"], 3, {"a": 1}
     seed.write_text(json.dumps(record))
     world.run("seed", "archive", seed.stem)
-    now = json.loads(seed.read_text())
+    now = json.loads(file_of(world, seed.stem).read_text())
     assert now["archived"] and now | {"archived": None, "outcome": ""} == record
 
 
@@ -37,7 +36,7 @@ def test_a_newer_record_is_refused_by_name_and_left_alone(world, seed):
     ):
         assert f"{seed} is from a newer reflectd" in world.refusal(*command)
     assert str(seed) in world.json("status")["problems"][0]
-    assert cards.read(projects.find()) == [] and seed.read_text() == newer
+    assert world.seeds() == [] and seed.read_text() == newer
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@
 
 import json
 
-from reflectd.rules import remember
-from reflectd.seeds import inbox
+from reflectd.corrections import accept, storage
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from tests.harness.terminal import Terminal
@@ -159,8 +158,8 @@ def test_a_drafted_check_waits_for_its_proposal_and_follows_a_rewording(world):
     world.run("import", saved(world))
     assert "is gone" not in world.exec("reflectd", "check", "list").stderr
     assert world.json("check", "list")[0]["rule_state"] is None
-    proposal = inbox.get(projects.find(), waiting(world)[PNPM]["id"])
-    rule = remember.accept(Context.here(), proposal, "Never install with npm.").rule
+    proposal = storage.proposals_of(projects.find()).get(waiting(world)[PNPM]["id"])
+    rule = accept.accept(Context.here(), proposal, "Never install with npm.").rule
     [check] = world.json("check", "list")
     assert (check["rule"], check["says"], check["rule_state"]) == (rule.id, rule.text, None)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import Field, TypeAdapter
 
 from reflectd import hosts
-from reflectd.seeds import anchors, inbox
+from reflectd.seeds import anchors, storage
 from reflectd.seeds.record import Anchor, Expansion, Origin, Seed
 from reflectd.sessions.context import Context
 from reflectd.setup.importers.importer import Importer
@@ -118,7 +118,7 @@ def _plant(
         archived=created if old.status == "archived" else None,
         expansions=[_expansion(base, old, n, each) for n, each in enumerate(old.expansions)],
     )
-    inbox.plant(context.project, seed)
+    storage.plant(context.project, seed)
     return None
 
 

@@ -1,10 +1,9 @@
 """Knowing a quote again without keeping it."""
 
+import hashlib
 import re
 import unicodedata
 from bisect import bisect_left
-
-from reflectd.store import records
 
 
 def mark_of(quote: str) -> str:
@@ -18,7 +17,8 @@ def find(mark: str, message: str) -> str:
     length, _, wanted = mark.partition(":")
     if not length.isdecimal():
         return ""
-    letters, size = _letters(message), int(length)
+    letters = _letters(message)
+    size = int(length)
     for start in range(len(letters) - size + 1):
         if _hash(letters[start : start + size]) == wanted:
             return message[_place(message, start + 1) - 1 : _place(message, start + size)]
@@ -35,4 +35,4 @@ def _letters(text: str) -> str:
 
 
 def _hash(letters: str) -> str:
-    return records.digest(letters)[:16]
+    return hashlib.sha256(letters.encode()).hexdigest()[:16]

@@ -1,0 +1,66 @@
+"""Which proposals each session's user has been shown, and which are still news to them."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from pydantic import Field
+
+from reflectd.store import upgrade
+from reflectd.store.projects import Project
+from reflectd.store.records import Model, Record
+
+_MOST_SESSIONS = 50
+
+
+class News(Model):
+    unseen: list[str] = Field(default_factory=list)
+    """The ids of proposals, and of seeds that ask for a check."""
+    last_shown: list[str] = Field(default_factory=list)
+    """The proposals that a bare `/reflectd:keep` takes."""
+
+
+class Seen(Record):
+    sessions: dict[str, News] = Field(default_factory=dict)
+
+
+def in_session(project: Project, session: str) -> News:
+    return Seen.load_or_new(_path(project)).sessions.get(session, News())
+
+
+def announce(project: Project, session: str, seed_id: str) -> None:
+    """It is shown at the turn's end, unless the session's last line showed it."""
+    with _editing(project) as seen:
+        news = seen.sessions.pop(session, News())
+        if seed_id not in (*news.unseen, *news.last_shown):
+            news.unseen.append(seed_id)
+        seen.sessions = dict([*seen.sessions.items(), (session, news)][-_MOST_SESSIONS:])
+
+
+def show_again(project: Project, proposal_id: str) -> None:
+    """Its terms have changed, and nobody may keep it on the strength of the old line."""
+    with _editing(project) as seen:
+        for news in seen.sessions.values():
+            if proposal_id in news.last_shown:
+                news.last_shown.remove(proposal_id)
+                news.unseen.append(proposal_id)
+
+
+def mark_shown(
+    project: Project, session: str, ids: list[str], proposal_ids: list[str], *, same_turn: bool
+) -> None:
+    with _editing(project) as seen:
+        news = seen.sessions.setdefault(session, News())
+        news.unseen = [seed_id for seed_id in news.unseen if seed_id not in ids]
+        if same_turn:
+            news.last_shown = list(dict.fromkeys([*news.last_shown, *proposal_ids]))
+        elif proposal_ids:
+            news.last_shown = proposal_ids
+
+
+def _editing(project: Project) -> AbstractContextManager[Seen]:
+    return Seen.editing(_path(project))
+
+
+def _path(project: Project) -> Path:
+    upgrade.ensure(project)
+    return project.data / "seen.json"
