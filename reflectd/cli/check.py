@@ -4,14 +4,22 @@ from pathlib import Path
 
 import click
 
-from reflectd.checks import adding, backtest, catalog, describe, standings, switching, transfer
+from reflectd.checks import (
+    adding,
+    backtest,
+    catalog,
+    describe,
+    health,
+    standings,
+    switching,
+    transfer,
+)
 from reflectd.checks.standings import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
 from reflectd.corrections import offers
 from reflectd.corrections import storage as proposals
 from reflectd.hosts.setup import invocation
-from reflectd.report import diagnose_checks
 from reflectd.sessions.context import Context
 from reflectd.text import prompts
 
@@ -96,7 +104,7 @@ def list_(as_json: bool) -> None:
     notes = [line for one in checks for line in describe.warnings(one)]
     notes += [line for one in checks for line in describe.flags(one, by_id[one.id])]
     if on := [one for one in checks if one.on]:
-        notes += diagnose_checks.unhooked(context.project, on)
+        notes += health.unhooked(context.project, on)
     return views.say(f"⚠ {line}" for line in notes)
 
 

@@ -19,7 +19,8 @@ _ANSWERS = click.Choice(["y", "yes", "p", "n", "no"], case_sensitive=False)
 
 
 def run(name: str, *, others_seeds: bool, yes: bool, as_json: bool) -> None:
-    context, is_attended = Context.here(), common.is_attended() and name != "-"
+    context = Context.here()
+    is_attended = common.is_attended() and name != "-"
     with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
         content = file.read(limits.EXPORT_BYTES + 1)
     export = import_choice.parse(content, "standard input" if name == "-" else name)

@@ -31,7 +31,9 @@ def list_(everything: bool, scope: Scope | None, as_json: bool) -> None:
     for number, (title, group) in enumerate(
         groupby(listed, lambda one: describe_rules.heading(rules, one))
     ):
-        common.say("\n" * bool(number) + title)
+        if number:
+            common.say()
+        common.say(title)
         rows = [
             (
                 one.id,

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 
 import click
+from rich.console import Console
+from rich.progress import track
 
 from reflectd import hosts
 from reflectd.checks import describe_moves
@@ -113,9 +115,6 @@ def _show_friction(sessions: list[Surveyed]) -> None:
 
 
 def _read(context: Context, sessions: list[Surveyed], stated: float) -> float:
-    from rich.console import Console
-    from rich.progress import track
-
     shown = track(sessions, "Reading", console=Console(stderr=True), transient=True)
     try:
         reading = scanning.read(context, shown, stated, partial(waiting.until_over, quietly=True))

@@ -46,7 +46,8 @@ def expand(seed_id: str, auto: bool, interactive: bool, into: Path | None, as_js
     context = Context.here()
     one = inbox.get(context.project, seed_id)
     mode = waiting.mode(context, auto, interactive)
-    if note := fork_note(one, context.config, context.caller.session and context.caller.host):
+    host = context.caller.host if context.caller.session else ""
+    if note := fork_note(one, context.config, host):
         common.note(note)
     with files.all_or_nothing():  # a failure leaves no empty file behind
         if into and not files.read_exact(into):

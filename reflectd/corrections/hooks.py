@@ -24,7 +24,8 @@ def ask_for_corrections(call: HookCall) -> Part:
 
 
 def show_offers(call: HookCall) -> Part:
-    context, event = call.context, call.event
+    context = call.context
+    event = call.event
     unseen = offers.unseen(context)
     lines = offers.lines(context, unseen)
     if not lines:

@@ -89,7 +89,8 @@ def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
     if told := offers.lines(context, unseen):
         offers.mark_shown(context, unseen)
         return ReflectdError(f"nothing was kept, for you had not seen this yet: {'; '.join(told)}")
-    project, session = context.project, context.caller.session
+    project = context.project
+    session = context.caller.session
     cause = "nothing was proposed here"
     if seen.in_session(project, session).last_shown or shown.load(project, session).last:
         cause = "what was last proposed is settled"

@@ -14,7 +14,9 @@ def switch_on(
     context: Context, checks: list[Check], scope: Scope | None
 ) -> tuple[list[str], list[str]]:
     """Returns the lines about those that are on now, and the lines about those that are not."""
-    switched, left_off, unseen = [], [], []
+    switched = []
+    left_off = []
+    unseen = []
     for check in checks:
         if not shown.has_seen(context.project, context.caller.session, check):
             unseen.append(check)

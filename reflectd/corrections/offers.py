@@ -35,7 +35,8 @@ def waiting_checks(project: Project) -> dict[str, Check]:
 
 
 def unseen(context: Context) -> Offers:
-    project, session = context.project, context.caller.session
+    project = context.project
+    session = context.caller.session
     drafts = []
     if drafted := shown.load(project, session).unseen:
         waiting = waiting_checks(project)
@@ -71,7 +72,8 @@ def lines(context: Context, offers: Offers, *, by_id: bool = False) -> list[str]
 
 def mark_shown(context: Context, offers: Offers, turn: str = "", continued: bool = False) -> None:
     """A turn that a hook has `continued` ends twice, and what both ends show belongs together."""
-    project, session = context.project, context.caller.session
+    project = context.project
+    session = context.caller.session
     drafts = [check for check in offers.drafts if _fits_a_line(check)]
     ids = [seed.id for seed in offers.seeds]
     proposal_ids = [seed.id for seed in offers.seeds if isinstance(seed, Proposal)]

@@ -112,7 +112,8 @@ class Extraction:
         if settings != self._settings:  # such as the model, or its price
             self._settings = settings
             for turn in turns:
-                turn.estimate, turn.stuck_until = 0, self._began
+                turn.estimate = 0
+                turn.stuck_until = self._began
         room = settings.budget.daily_usd - budget.spent(date.today())
         for place, turn in enumerate(turns):
             age = records.now() - turn.waiting.added
@@ -139,7 +140,8 @@ class Extraction:
 
     def _attempt(self, turn: _Turn, env: Env) -> bool:
         """Whether the session is dealt with, for better or worse."""
-        waiting, settings = turn.waiting, load_config()
+        waiting = turn.waiting
+        settings = load_config()
         if waiting.attempts >= backlog.MOST_ATTEMPTS or not unasked.is_wanted(waiting):
             return True
         if (prepared := unasked.prepare(waiting, env)) is None:
@@ -155,7 +157,8 @@ class Extraction:
         if job.state != "failed" or waiting.attempts >= backlog.MOST_ATTEMPTS:
             return True
         pause = timedelta(minutes=settings.rules.idle_minutes) * waiting.attempts**2
-        waiting.not_before, turn.estimate = records.now() + pause, 0
+        waiting.not_before = records.now() + pause
+        turn.estimate = 0
         self._timers.at(f"retry {waiting.session}", waiting.not_before, self.wake)
         self._store(turn)
         return False

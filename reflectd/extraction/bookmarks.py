@@ -34,7 +34,9 @@ def unread(path: Path, mark: Bookmark) -> tuple[int, datetime | None]:
     is_intact = mark.offset <= path.stat().st_size
     if is_intact and mark.fingerprint in (None, reader.fingerprint(path, mark.offset)):
         return mark.offset, None
-    return 0, mark.last and mark.last + timedelta(microseconds=1)
+    if mark.last is None:
+        return 0, None
+    return 0, mark.last + timedelta(microseconds=1)
 
 
 def mark_read(project: Project, excerpt: Excerpt) -> None:

@@ -16,6 +16,9 @@ from reflectd.text.redact import redact
 LIMIT = 40_000
 # Ever tighter widths for (the user's words, the agent's words, a tool call). 0 leaves it out.
 _WIDTHS = ((2000, 500, 120), (1000, 200, 0), (500, 80, 0), (300, 0, 0), (120, 0, 0))
+_USER = 0
+_AGENT = 1
+_CALL = 2
 _LABELS = {
     "prompt": "USER",
     "choice": "USER, answering that question",
@@ -40,29 +43,31 @@ class _Line(NamedTuple):
 def digest_of(entries: Iterable[Entry]) -> Digest:
     said: list[str] = []
     lines: list[_Line] = []
-    said_at, last = [], None
+    said_at: list[datetime | None] = []
+    last = None
     calls: dict[str, int] = {}
     for entry in not_rewound(entries):
         last = entry.at or last
-        text = _ends(display.line(redact(entry.path or entry.text), sys.maxsize), _WIDTHS[0][0])
+        text = _ends(display.line(redact(entry.path or entry.text), sys.maxsize), _WIDTHS[0][_USER])
         if entry.kind in ("choice", "rejection") and entry.call_id in calls:
             # However the digest is thinned, the call stays, right before the words about it.
-            call, lines[calls[entry.call_id]] = lines[calls[entry.call_id]], _Line("", "", 2)
-            del calls[entry.call_id]
-            lines.append(call._replace(text=_ends(call.text, 200), role=0))
+            place = calls.pop(entry.call_id)
+            call = lines[place]
+            lines[place] = _Line("", "", _CALL)
+            lines.append(call._replace(text=_ends(call.text, 200), role=_USER))
         if entry.words and text:
             said.append(_ends(text, 300))
             said_at.append(entry.at)
-            lines.append(_Line(f"[{len(said)}] {_LABELS[entry.kind]}", text, 0))
+            lines.append(_Line(f"[{len(said)}] {_LABELS[entry.kind]}", text, _USER))
         elif entry.kind in ("rejection", "interrupt"):
-            lines.append(_Line("INTERRUPTED", "", 1))
+            lines.append(_Line("INTERRUPTED", "", _AGENT))
         elif entry.kind == "answer" and text:
-            lines.append(_Line("AGENT", text, 1))
+            lines.append(_Line("AGENT", text, _AGENT))
         elif entry.kind == "call":
             calls[entry.call_id] = len(lines)
-            lines.append(_Line(f"CALL {display.line(entry.tool, 60)}", text, 2))
+            lines.append(_Line(f"CALL {display.line(entry.tool, 60)}", text, _CALL))
         elif entry.failed:
-            lines.append(_Line("FAILED", "", 2))
+            lines.append(_Line("FAILED", "", _CALL))
     return Digest(_fit([line for line in lines if line.label]), said, said_at, last)
 
 

@@ -34,8 +34,9 @@ def is_wanted(waiting: Waiting) -> bool:
     host = hosts.named(waiting.host)
     if host.agents is None:
         return False
-    is_uninstalled = waiting.host_folder and not host.setup.is_installed(Path(waiting.host_folder))
-    return not is_uninstalled and extract.is_on(waiting.project, waiting.cwd)
+    if waiting.host_folder and not host.setup.is_installed(Path(waiting.host_folder)):
+        return False
+    return extract.is_on(waiting.project, waiting.cwd)
 
 
 def prepare(waiting: Waiting, env: Mapping[str, str]) -> tuple[Job, Input] | None:

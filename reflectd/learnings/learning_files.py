@@ -46,9 +46,11 @@ def seed_id(project: Project, name: str) -> str:
 
 def seed_of(project: Project, path: Path, text: str) -> Seed:
     if heading := re.match(r"(---\n(?s:.*?)\n---\s+)?#[^\S\n]+(.+)", text):
-        title, rationale = heading[2], (heading[1] or "") + text[heading.end() :].lstrip()
+        title = heading[2]
+        rationale = (heading[1] or "") + text[heading.end() :].lstrip()
     else:
-        title, rationale = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " "), text
+        title = re.sub(r"^[\dT-]+-(?=\D)", "", path.stem).replace("-", " ")
+        rationale = text
     return storage.cleaned(
         Seed(
             id=seed_id(project, path.name),

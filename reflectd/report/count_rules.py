@@ -22,7 +22,8 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
     own = [rule for rule in rules.everything if rule.scope != "user" and not rule.is_away]
     gone = dict(zip(own, _missing_files(project, own), strict=True))
     for rule in rules.everything:
-        history, owner = rules.history(rule), "" if rule.scope == "user" else project.id
+        history = rules.history(rule)
+        owner = "" if rule.scope == "user" else project.id
         if not rule.by_hand and not rule.paths and rule.scope != "private":
             report.characters["rules"] += (len(rule.text) + len(rule.date)) * sessions
         if known := report.rules.get((owner, rule.id)):
@@ -32,11 +33,12 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
             continue
         with suppress(ValueError):  # no date, or one mistyped by hand
             report.series["kept"].add(date.fromisoformat(rule.date))
-        report.counts["in_force"] += not rule.by_hand
+        if not rule.by_hand:
+            report.counts["in_force"] += 1
         report.rules[owner, rule.id] = RuleCount(
             rule.id,
             rule.text,
-            owner and project.root.name,
+            project.root.name if owner else "",
             sum(report.series["recurrences"].add(one.date) for one in history.recurrences),
             len(history.recurrences),
             rule.id in checked,

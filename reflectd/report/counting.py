@@ -57,18 +57,28 @@ def _seeds(report: Report, seeds: list[Seed], log: list[Activity]) -> None:
         report.series["corrections"].add(one.at)
     for seed in seeds:
         if seed.kind == "proposal":
-            report.counts["waiting"] += not seed.archived
-            is_found = seed.id not in logged and seed.origin.source in ("extraction", "scan")
-            report.counts["extracted"] += is_found and report.series["corrections"].add(
-                seed.created
-            )
-            continue
-        report.series["planted"].add(seed.created)
-        report.counts["open"] += not seed.archived
-        acts = [expansion.at for expansion in seed.expansions]
-        acts += [seed.archived] if seed.archived and seed.outcome else []
-        if acts:
-            report.series["acted_on"].add(max(acts))
+            _count_proposal(report, seed, is_logged=seed.id in logged)
+        else:
+            _count_seed(report, seed)
+
+
+def _count_proposal(report: Report, proposal: Seed, *, is_logged: bool) -> None:
+    if not proposal.archived:
+        report.counts["waiting"] += 1
+    is_found = not is_logged and proposal.origin.source in ("extraction", "scan")
+    if is_found and report.series["corrections"].add(proposal.created):
+        report.counts["extracted"] += 1
+
+
+def _count_seed(report: Report, seed: Seed) -> None:
+    report.series["planted"].add(seed.created)
+    acts = [expansion.at for expansion in seed.expansions]
+    if not seed.archived:
+        report.counts["open"] += 1
+    elif seed.outcome:
+        acts.append(seed.archived)
+    if acts:
+        report.series["acted_on"].add(max(acts))
 
 
 def _nudges(report: Report, seeds: list[Seed], log: list[Activity]) -> None:
@@ -98,23 +108,27 @@ def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
 
     def count_of(name: str, on: bool) -> CheckCount:
         owner = owners.get(name, project.id)
-        new = CheckCount(name, owner and project.root.name, on)
+        new = CheckCount(name, project.root.name if owner else "", on)
         return report.checks.setdefault((owner, name), new)
 
     for check in listed:
         if check.on:
             count_of(check.id, True)
     for lines in _by_call(log):
-        what, hits = lines[0].what, Counter(one.subject for one in lines)
+        what = lines[0].what
+        hits = Counter(one.subject for one in lines)
         if report.series[what].add(lines[0].at, max(hits.values())):
             for name, number in hits.items():
                 count = count_of(name, False)
-                count.stopped += number * (what == "stopped")
-                count.asked += number * (what == "asked")
+                if what == "stopped":
+                    count.stopped += number
+                else:
+                    count.asked += number
     asked = [one for one in log if one.what == "asked" and one.call]
     ran = {session: _calls_that_ran(session) for session in {one.session for one in asked}}
     for one in asked:
-        count_of(one.subject, False).overridden += one.call in ran[one.session]
+        if one.call in ran[one.session]:
+            count_of(one.subject, False).overridden += 1
     return {check.rule for check in listed if check.on}
 
 
@@ -129,7 +143,8 @@ def _by_call(log: list[Activity]) -> list[list[Activity]]:
 
 
 def _calls_that_ran(session: str) -> set[str]:
-    ran, refused = set(), set()
+    ran = set()
+    refused = set()
     for path in filter(None, (host.transcripts.of_session(session) for host in hosts.ALL)):
         for entry in transcripts.with_subagents(path):
             if entry.kind == "rejection" or entry.blocked:

@@ -6,14 +6,15 @@ from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
+from reflectd.checks import health as checks
 from reflectd.config.loading import load_config
 from reflectd.corrections import inbox
 from reflectd.extraction import backlog
 from reflectd.jobs import budget
 from reflectd.jobs import record as jobs
 from reflectd.learnings import adoption
-from reflectd.report import diagnose_checks, diagnose_install
-from reflectd.rules import health
+from reflectd.report import diagnose_install
+from reflectd.rules import health as rules
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions import record as sessions
 from reflectd.sessions.record import Session
@@ -52,8 +53,8 @@ def of_project(
     found = [unwritable] if (unwritable := disk.problem()) else []
     readers: list[Callable[[], object]] = [
         lambda: found.extend(diagnose_install.of_settings(project)),
-        lambda: found.extend(health.problems(project, load_config(project), folder)),
-        lambda: found.extend(diagnose_checks.problems(project)),
+        lambda: found.extend(rules.problems(project, load_config(project), folder)),
+        lambda: found.extend(checks.problems(project)),
         lambda: found.extend(adoption.sync(project)),
         partial(inbox.listed, project, found),
         partial(backlog.listed, found),

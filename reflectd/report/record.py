@@ -15,7 +15,8 @@ class Series:
     """A total, and its share in each week. The last week ends today."""
 
     def __init__(self, days: int) -> None:
-        self._days, self._today = days, date.today()
+        self._days = days
+        self._today = date.today()
         self.weeks = [0.0] * -(-days // 7)
 
     def add(self, when: date | datetime, amount: float = 1) -> bool:

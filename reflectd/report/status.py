@@ -32,7 +32,8 @@ _LATEST_RULES = 3
 
 
 def of_the_install() -> dict[str, Any]:
-    pid, problem = daemon_client.pid(), daemon_client.problem()
+    pid = daemon_client.pid()
+    problem = daemon_client.problem()
     return {
         "daemon": {"running": pid is not None, "pid": pid},
         "hosts": [host.name for host in setup.installed()],
@@ -42,7 +43,9 @@ def of_the_install() -> dict[str, Any]:
 
 def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
     """With the jobs that are unfinished or wait to be collected."""
-    facts, project, settings = of_the_install(), context.project, context.config
+    facts = of_the_install()
+    project = context.project
+    settings = context.config
     known = jobs.listed(project)
     if facts["daemon"]["running"] and not facts["problems"]:
         with suppress(ReflectdError):
@@ -75,7 +78,9 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
 
 
 def _rules(context: Context) -> dict[str, Any]:
-    project, settings, rules = context.project, context.config, []
+    project = context.project
+    settings = context.config
+    rules = []
     with suppress(ReflectdError, OSError):  # among the problems
         rules = ruleset.peek(project, settings, Path(context.cwd)).rules
     latest = sorted(rules, key=lambda rule: rule.date)[::-1][:_LATEST_RULES]

@@ -19,7 +19,8 @@ def drop(project: Project, spec: str) -> Anchor:
     path = project.relative(os.path.abspath(name) if os.path.exists(name) else name)
     if not match:
         return pin(project, path)
-    start, end = int(match[2]), int(match[3] or match[2])
+    start = int(match[2])
+    end = int(match[3] or match[2])
     if not 1 <= start <= end:
         raise ReflectdError(f"{spec}: lines count from 1, and FROM comes before TO")
     return pin(project, path, start, end)

@@ -36,12 +36,12 @@ def with_its_id(text: str, seed_id: str, host: hosts.Host) -> str:
 
 
 def _as_text(project: Project, seed: Seed) -> str:
-    is_title_repeated = seed.rationale.startswith(seed.title.rstrip("…"))
+    parts = [seed.rationale]
+    if not seed.rationale.startswith(seed.title.rstrip("…")):
+        parts.insert(0, seed.title)
+    if seed.artifact:
+        parts.append(prompts.render("prompts/seed-artifact", artifact=seed.artifact))
     places = [anchors.follow(project, anchor) for anchor in seed.anchors]
-    code = ", ".join(place.where for place in places if place.state != "gone")
-    return prompts.join(
-        "" if is_title_repeated else seed.title,
-        seed.rationale,
-        seed.artifact and prompts.render("prompts/seed-artifact", artifact=seed.artifact),
-        code and prompts.render("prompts/seed-anchors", places=code),
-    )
+    if code := ", ".join(place.where for place in places if place.state != "gone"):
+        parts.append(prompts.render("prompts/seed-anchors", places=code))
+    return prompts.join(*parts)

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from reflectd.store.projects import Project
@@ -33,7 +34,8 @@ def find(place: Place, wanted: list[int], lines: list[int] | None) -> Place:
     if place.start is None:
         return place if [whole(lines)] == wanted else place._replace(state="changed")
 
-    size, was = len(wanted), place.start - 1
+    size = len(wanted)
+    was = place.start - 1
     if lines[was : was + size] == wanted:
         return place
     exact = [
@@ -42,8 +44,6 @@ def find(place: Place, wanted: list[int], lines: list[int] | None) -> Place:
     if exact:
         at = min(exact, key=lambda index: abs(index - was))
         return Place(place.path, at + 1, at + size, "moved")
-
-    from difflib import SequenceMatcher
 
     offset, at, length = SequenceMatcher(_COMMON.__contains__, wanted, lines).find_longest_match()
     if any(line not in _COMMON for line in wanted[offset : offset + length]):

@@ -48,7 +48,8 @@ def take(source: str, session: str, path: Path | None) -> tuple[Origin, Snapshot
     reader = transcripts.tail(path, _TAIL_BYTES)
     entries = not_rewound(excluded_work.withheld(reader))
     origin.host = transcripts.host_of(path).name
-    origin.transcript, origin.offset = str(path), reader.offset
+    origin.transcript = str(path)
+    origin.offset = reader.offset
     origin.context_tokens = next((e.context_tokens for e in entries[::-1] if e.context_tokens), 0)
     turns = [
         Turn(user=display.clip(redact(user), _WIDTH), agent=_end_of(redact("\n".join(agent))))

@@ -36,7 +36,8 @@ def add_up(project: Project, counts: Counter[str], describe: Callable[[Counter[s
             notices.waiting.remove(unseen)
             counts = counts + Counter(notices.counts)
         if line := describe(counts):
-            notices.counts, notices.waiting = dict(counts), [*notices.waiting, line][-_MOST:]
+            notices.counts = dict(counts)
+            notices.waiting = [*notices.waiting, line][-_MOST:]
 
 
 def waiting(project: Project) -> list[str]:

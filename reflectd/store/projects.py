@@ -25,12 +25,6 @@ class Project(NamedTuple):
     def data(self) -> Path:
         return paths.data() / "projects" / self.id
 
-    @property
-    def branch(self) -> str:
-        """Empty outside git."""
-        head = _git_folder(self.root) / "HEAD"
-        return head.read_text(errors="replace").strip() if head.is_file() else ""
-
     def folders(self) -> set[Path]:
         """The top of each of its worktrees, and its earlier places where nothing else is now."""
         now = worktrees.roots(self.root)
@@ -47,6 +41,13 @@ class Project(NamedTuple):
         return str(real.relative_to(self.root) if real else path)
 
 
+class _Location(NamedTuple):
+    root: Path
+    git: Path | None
+    """The repository's own git folder, which its worktrees share."""
+    worktree: str
+
+
 def find(folder: str | Path = ".", started_in: str = "") -> Project:
     """A session stays with the project that it `started_in`, in whichever of its worktrees."""
     root, git, worktree = _locate_session(folder, started_in)
@@ -60,32 +61,32 @@ def peek(folder: str | Path = ".", started_in: str = "") -> Project:
     return Project(held or _unclaimed_id(root), root, worktree)
 
 
-def _locate_session(folder: str | Path, started_in: str) -> tuple[Path, Path | None, str]:
+def _locate_session(folder: str | Path, started_in: str) -> _Location:
     here = _locate(folder)
     if started_in != folder and os.path.isdir(started_in):
         home = _locate(started_in)
-        if here[1] is None or here[1] != home[1]:
+        if here.git is None or here.git != home.git:
             return home
     return here
 
 
-def _locate(folder: str | Path) -> tuple[Path, Path | None, str]:
-    """The top of its worktree, the repository's own git folder, and the worktree's name."""
+def _locate(folder: str | Path) -> _Location:
     start = Path(os.path.realpath(folder))
     # A repository of dotfiles in the home folder does not make one project of all that is below.
     home = Path(os.path.realpath(os.path.expanduser("~")))
     for root in (start, *(parent for parent in start.parents if parent != home)):
         git = _git_folder(root)
         if (git / "commondir").is_file():
-            return root, (git / (git / "commondir").read_text().strip()).resolve(), git.name
+            common = git / (git / "commondir").read_text().strip()
+            return _Location(root, common.resolve(), git.name)
         if (git / "HEAD").is_file():
-            return root, git.resolve(), ""
-    return start, None, ""
+            return _Location(root, git.resolve(), "")
+    return _Location(start, None, "")
 
 
 def top_of(folder: Path) -> Path:
     """The root that `find` would give, without marking anything."""
-    return _locate(folder)[0]
+    return _locate(folder).root
 
 
 def main_checkout(folder: Path) -> Path | None:

@@ -40,7 +40,8 @@ def gather(everywhere: bool, problems: list[str], *, with_turns: bool, shared: b
             problems.append(f"{one.root.name} is excluded; what it had before is in {one.data}")
     for project in survey.wanted(everywhere):
         problems += [one.problem for one in readable(_checks, project) if not one.says]
-        rules, checks = readable(_rules, project), readable(transfer.exported, project)
+        rules = readable(_rules, project)
+        checks = readable(transfer.exported, project)
         part = Part(
             name=project.root.name,
             rules=[rule for rule in rules if rule.scope != "user"],
@@ -49,11 +50,8 @@ def gather(everywhere: bool, problems: list[str], *, with_turns: bool, shared: b
         )
         for seed in inbox.listed(project, problems):
             turns = readable(_turns, project, seed) if with_turns else []
-            part.seeds.append(
-                ExportedSeed.model_validate(
-                    seed.model_dump(exclude={"said_mark", "is_deleted"}) | {"turns": turns}
-                )
-            )
+            fields = seed.model_dump(exclude={"said_mark", "is_deleted"})
+            part.seeds.append(ExportedSeed.model_validate(fields | {"turns": turns}))
         if shared:
             part = _for_others(project, part, problems)
         else:

@@ -54,7 +54,8 @@ class Censor(NamedTuple):
 
     def _without_runs(self, text: str) -> str:
         """For a quote of only a part."""
-        pieces, position = [], 0
+        pieces = []
+        position = 0
         for run, start, end in _runs_in(text):
             if run in self.runs:
                 if start >= position:

@@ -73,11 +73,10 @@ def _seed(seed: ExportedSeed) -> Iterator[str]:
 
 
 def _task(task: Task) -> Iterator[str]:
-    state = "dropped" if task.dropped else "finished" if task.finished else "open"
     plan = f"planned {task.estimate_minutes:g} min" if task.estimate_minutes else ""
     took = f"took {task.net_minutes:.0f} min" if task.time_log else ""
     yield f"### {inline(task.title)}"
-    yield _facts(task.id, state, str(task.started.astimezone().date()), plan, took)
+    yield _facts(task.id, _state(task), str(task.started.astimezone().date()), plan, took)
     yield quoted(task.requirements)
     yield "\n".join(
         f"- Defect {d.number} (type {d.type}, from {d.injected}, {d.state}): "
@@ -85,6 +84,12 @@ def _task(task: Task) -> Iterator[str]:
         for d in task.defects
     )
     yield from ("Review:", quoted(task.review)) if task.review else ()
+
+
+def _state(task: Task) -> str:
+    if task.dropped:
+        return "dropped"
+    return "finished" if task.finished else "open"
 
 
 def _facts(*facts: str) -> str:

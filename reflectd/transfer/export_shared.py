@@ -23,7 +23,7 @@ def _whole(*fields: str) -> dict[str, Any]:
 
 
 _RULE = _whole("id", "text", "scope", "paths", "date", "category")
-_PROPOSAL = _whole("id", "kind", "title", "created", "category", "rule", "paths")
+_PROPOSAL = _whole("id", "kind", "title", "created", "state", "category", "rule", "paths")
 _SEED = {
     **_whole("id", "kind", "title", "rationale", "lens", "artifact", "lasting"),
     **_whole("created", "renewed", "archived", "outcome"),

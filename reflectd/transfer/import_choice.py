@@ -45,10 +45,12 @@ def parse(content: bytes, name: str) -> Export:
 
 def choose(project: Project, export: Export, *, others_seeds: bool) -> Chosen:
     """From `--all`, this project's part is the one with its history, or its name."""
-    ours, stranger = _matching(project, export.projects), ""
+    ours = _matching(project, export.projects)
+    stranger = ""
     is_over_all = import_rules.is_over_all_projects(project)
     if not (ours or export.all_projects or is_over_all) and len(export.projects) == 1:
-        ours, stranger = export.projects, display.line(export.projects[0].name, 60)
+        ours = export.projects
+        stranger = display.line(export.projects[0].name, 60)
     parts = [*ours, export.user]
     with_seeds = export.projects if others_seeds else ours
     chosen = Chosen(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from reflectd.report import diagnose_checks
+from reflectd.checks import health
 from reflectd.store import activity, projects
 from reflectd.system import daemon_client, files
 from tests.harness.checks import (
@@ -177,7 +177,7 @@ def test_a_call_that_cannot_be_judged_goes_through_and_status_says_so(world):
     assert session.runs("echo " + "$(" * 500 + "npm install" + ")" * 500) == "allow"
     assert "this call went through unchecked: it was too long" in session.shown
     project = projects.find(world.project)
-    [problem] = eventually(lambda: diagnose_checks.problems(project), "the problem")
+    [problem] = eventually(lambda: health.problems(project), "the problem")
     assert "a call went through unchecked just now" in problem
 
     os.kill(world.daemon_pid, signal.SIGSTOP)
@@ -185,7 +185,7 @@ def test_a_call_that_cannot_be_judged_goes_through_and_status_says_so(world):
     hurried = {"REFLECTD_HOOK_SECONDS": "0.2"}
     reply = world.exec(*hook_command(world), stdin=payload, env=hurried).stdout
     assert "went through unchecked" in reply and "permissionDecision" not in reply
-    assert "the daemon did not answer" in diagnose_checks.problems(project)[-1]
+    assert "the daemon did not answer" in health.problems(project)[-1]
 
 
 def test_with_a_full_disk_the_checks_go_on_in_memory(world, disk):

@@ -5,8 +5,7 @@ import shutil
 
 import pytest
 
-from reflectd.checks import catalog, switching, transfer
-from reflectd.report import diagnose_checks
+from reflectd.checks import catalog, health, switching, transfer
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.system.errors import ReflectdError
@@ -15,7 +14,7 @@ from tests.harness.session import Session
 
 
 def problems(world):
-    return "\n".join(diagnose_checks.problems(projects.find(world.project)))
+    return "\n".join(health.problems(projects.find(world.project)))
 
 
 def commit(world):
