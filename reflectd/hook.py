@@ -145,7 +145,7 @@ def connect_or_start(command: list[str], timeout: float) -> _socket.socket:
                     raise ConnectionRefusedError(ELSEWHERE)
                 starter = _become_starter()
             elif daemon is None:
-                daemon = _spawn(command)
+                daemon = spawn(command)
             elif daemon and (ended := posix.waitpid(daemon, posix.WNOHANG))[0]:
                 if ended[1]:
                     raise ConnectionRefusedError("the daemon failed to start")
@@ -171,7 +171,7 @@ def _become_starter() -> int | None:
     return lock
 
 
-def _spawn(command: list[str]) -> int:
+def spawn(command: list[str]) -> int:
     if pid := posix.fork():
         return pid
     try:

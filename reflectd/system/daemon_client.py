@@ -75,7 +75,7 @@ def call(operation: str, **arguments: object) -> Any:
     version, reply = _persist(operation, arguments)
     # Only the newer side restarts the other, so mixed versions cannot loop.
     if operation == "ping" and _numbers(version) < _numbers(__version__):
-        stop()
+        _replace()
         _, reply = _exchange(operation, arguments)
     if "error" in reply:
         raise ReflectdError(reply["error"])
@@ -110,6 +110,18 @@ def stop() -> bool:
         if _ends(running):
             return True
     raise ReflectdError(f"the daemon (pid {running}) does not stop")
+
+
+def _replace() -> None:
+    """With the start-up lock in hand, or an old client that waits would start its own."""
+    with files.lock(paths.data() / "start.lock"):
+        stop()
+        daemon = hook.spawn([*paths.SELF, "daemon", "run"])
+        give_up = time.monotonic() + _TIMEOUT_SECONDS
+        while not answers() and time.monotonic() < give_up:
+            if os.waitpid(daemon, os.WNOHANG)[0]:
+                return
+            time.sleep(0.01)
 
 
 def _ends(running: int) -> bool:

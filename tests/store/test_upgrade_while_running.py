@@ -1,0 +1,53 @@
+"""From an install of the second release, whose daemon is in the middle of two jobs."""
+
+import io
+import json
+import subprocess
+import tarfile
+
+import pytest
+
+from reflectd import __version__
+from tests.daemon.test_faults import copy_of_the_package
+from tests.daemon.test_upgrade import PARTS, put
+from tests.harness.replies import EXPANSION, PNPM, Held, findings, found
+from tests.harness.session import Session
+from tests.harness.world import CHECKOUT
+
+SECOND_RELEASE = "b3faeed"
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+def test_the_first_new_command_retires_the_old_daemon_and_both_results_arrive(world, in_place):
+    archive = subprocess.run(
+        ["git", "-C", CHECKOUT, "archive", SECOND_RELEASE, *PARTS], capture_output=True
+    )
+    if archive.returncode:
+        pytest.skip("needs the repository's history")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(world.base / "second")
+    old, package = copy_of_the_package(world, "2.0.0")
+    put(package, world.base / "second")
+    world.configure(rules__auto="write")
+    world.exec(*old, "install", "--yes")
+    seed = json.loads(world.exec(*old, "seed", "add", "--title", "Totals", "--json").stdout)["id"]
+    world.exec(*old, "seed", "archive", seed)
+    world.api.on("<digest>", reading := Held(findings(found(PNPM))))
+    world.api.on("Totals", thinking := Held(EXPANSION))
+    world.spawn(*old, "seed", "expand", seed, "--auto")
+    session = Session(world)
+    session.turn("no, use pnpm"), session.hook("SessionEnd")
+    assert thinking.reached.wait(60) and reading.reached.wait(60)
+
+    if in_place:
+        put(package, CHECKOUT)
+    world.run("rule", "add", "Keep functions short.")
+    world.run("seed", "edit", seed, "--why", "They round twice.")
+    thinking.released.set(), reading.released.set()
+
+    assert [job["state"] for job in world.jobs_over(2)] == ["done", "done"], world.log
+    assert f"reflectd {__version__} started" in world.log
+    [stored] = world.seeds("archived")
+    assert (stored["rationale"], len(stored["expansions"])) == ("They round twice.", 1)
+    assert PNPM in [rule["text"] for rule in world.json("rule", "list")]
+    assert len(world.api.seen("<digest>")) == 1
