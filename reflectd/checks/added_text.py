@@ -16,9 +16,12 @@ class Change(NamedTuple):
 
 def change(edits: list[Edit], before: str | None) -> Change:
     """The whole file before and after, or only the edited pieces where it is not known."""
-    after = before = None if before is None else _plain(before)
+    if before is not None:
+        before = _plain(before)
+    after = before
     for edit in edits:
-        old, new = _plain(edit.old), _plain(edit.new)
+        old = _plain(edit.old)
+        new = _plain(edit.new)
         if edit.cell:
             return Change([_bytes(_cell(before or "", edit.cell))], [_bytes(new)])
         if edit.whole:
@@ -32,10 +35,14 @@ def change(edits: list[Edit], before: str | None) -> Change:
 
 def added(regex: Any, change: Change, budget: Budget) -> str | None:
     """A line with a new match, if the matches have grown in number."""
-    if not (now := _matching_lines(regex, change.new, budget)):
+    now = _matching_lines(regex, change.new, budget)
+    if not now:
         return None
     were = _matching_lines(regex, change.old, budget)
-    return next(iter(now - were)).decode(errors="replace") if now.total() > were.total() else None
+    if now.total() <= were.total():
+        return None
+    first_new = next(iter(now - were))
+    return first_new.decode(errors="replace")
 
 
 def _matching_lines(regex: Any, texts: list[bytes], budget: Budget) -> Counter[bytes]:
@@ -45,7 +52,8 @@ def _matching_lines(regex: Any, texts: list[bytes], budget: Budget) -> Counter[b
             budget.check()
             start = found.start()
             head = text[max(0, start - 60) : start].rpartition(b"\n")[2]
-            lines[head + text[start : start + 200].lstrip(b"\n").partition(b"\n")[0]] += 1
+            tail = text[start : start + 200].lstrip(b"\n").partition(b"\n")[0]
+            lines[head + tail] += 1
     return lines
 
 

@@ -12,8 +12,13 @@ from reflectd.system.errors import ReflectdError, Suspected
 
 def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
     rules = remember.rules_of(context)
-    rule, known = rules.get(rule_id), catalog.listed(context.project)
-    orphans = {c.id for c in known if c.rule and standings.to_its_rule(rules, c).flag == "gone"}
+    rule = rules.get(rule_id)
+    known = catalog.listed(context.project)
+    orphans = {
+        check.id
+        for check in known
+        if check.rule and standings.to_its_rule(rules, check).flag == "gone"
+    }
     try:
         wanted = definition.from_keys({"says": standings.sentence(rule), "rule": rule.id, **keys})
         return drafts.add(context.project, rule.scope, wanted, orphans)

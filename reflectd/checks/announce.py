@@ -14,41 +14,49 @@ _REMEMBERED = 1000
 _NAMED = 3
 
 
-def announce(project: Project) -> None:
+def post_news(project: Project) -> None:
     """Posts a notice of what is new."""
     # Verifying loads the libraries of patterns, which only those who use a check should pay for.
-    checks = catalog.listed(project, verify=bool(approvals.ids(project) or approvals.ids(None)))
-    if waiting := [check for check in checks if _what(check)]:
-        with ToldChecks.editing(shown.path_of(project)) as told:
-            if new := [check for check in waiting if _version(check) not in told.versions]:
-                told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
-                notices.post(project, _line(new))
+    is_any_on = bool(approvals.ids(project) or approvals.ids(None))
+    waiting = [check for check in catalog.listed(project, verify=is_any_on) if _what(check)]
+    if not waiting:
+        return
+    with ToldChecks.editing(shown.path_of(project)) as told:
+        if new := [check for check in waiting if _version(check) not in told.versions]:
+            told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
+            notices.post(project, _line(new))
 
 
 def missing_hook(
     project: Project, checks: list[Check], host: Host, env: Mapping[str, str]
 ) -> list[str]:
-    on = next((check for check in checks if check.on), None)
-    if on is None or any(call_hook.is_in_place(host, whose, env) for whose in (project, None)):
+    on = [check for check in checks if check.on]
+    if not on or any(call_hook.is_in_place(host, whose, env) for whose in (project, None)):
         return []
-    return [f"the checks' hook is missing here; `reflectd check on {on.id}` puts it back"]
+    return [f"the checks' hook is missing here; `reflectd check on {on[0].id}` puts it back"]
 
 
 def decided(project: Project, check: Check) -> None:
     """The user has seen this version, and any other is news again."""
     with ToldChecks.editing(shown.path_of(project)) as told:
-        others = [version for version in told.versions if version[0] != check.id]
-        told.versions = others if check.on else [*others, _version(check)]
+        told.versions = [(name, digest) for name, digest in told.versions if name != check.id]
+        if not check.on:
+            told.versions.append(_version(check))
 
 
 def _what(check: Check) -> str:
     if check.problem and (check.on or check.is_in_repository):
         return "broken"
-    return check.change or ("new" if check.is_in_repository and not check.on else "")
+    if check.change:
+        return check.change
+    if check.is_in_repository and not check.on:
+        return "new"
+    return ""
 
 
 def _version(check: Check) -> tuple[str, str]:
-    return display.line(check.id), records.digest(ascii((check.definition, check.problem)))[:16]
+    digest = records.digest(ascii((check.definition, check.problem)))
+    return display.line(check.id), digest[:16]
 
 
 def _line(checks: list[Check]) -> str:

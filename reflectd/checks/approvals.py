@@ -31,7 +31,8 @@ class Approval(Record):
 
 def home(project: Project | None) -> Path:
     """The folder of all that is kept about checks."""
-    return (project.data if project else paths.data()) / "checks"
+    data = project.data if project else paths.data()
+    return data / "checks"
 
 
 def folder(project: Project | None) -> Path:
@@ -47,7 +48,8 @@ def ids(project: Project | None) -> list[str]:
 
 
 def load(project: Project | None, check_id: str) -> tuple[Approval, Definition]:
-    approval = Approval.load(path := path_of(project, check_id))
+    path = path_of(project, check_id)
+    approval = Approval.load(path)
     try:
         return approval, definition.from_keys(approval.keys)
     except definition.Refused as error:

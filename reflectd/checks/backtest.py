@@ -1,7 +1,7 @@
 """Trying a check on past sessions, with the judge that would enforce it."""
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,6 +11,7 @@ from reflectd.checks import past_calls, switch_plan
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
 from reflectd.checks.judge import Hit, Judge
+from reflectd.checks.past_calls import Judged
 from reflectd.hosts import transcripts
 from reflectd.sessions.context import Context
 from reflectd.text import display
@@ -19,7 +20,11 @@ from reflectd.text.redact import redact
 Progress = Callable[[int, int], object]
 """Takes the bytes that are done, and all of them."""
 
+_Families = dict[int, "array[int]"]
+"""By the hash of a session's first call, those of all its forks' calls: eight bytes for each."""
+
 EXAMPLES = 8
+_NAME = "tried"
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -76,43 +81,62 @@ def run(
     most_hits: int | None = EXAMPLES,
 ) -> Backtest:
     """`tops` are the folders that are, or have been, the top of one of the project's worktrees."""
-    judge, result, tops = Judge({"": check}), Backtest(), list(tops)
-    result.unreadable = transcripts.unreadable(paths)
+    judge = Judge({_NAME: check})
+    tops = list(tops)
+    result = Backtest(unreadable=transcripts.unreadable(paths))
     sizes = {path: past_calls.size(path) for path in paths if path not in result.unreadable}
-    done, total = 0, sum(sizes.values())
-    # A fork opens with a copy of its parent. Eight bytes a call are enough to count each once.
-    families: dict[int, array[int]] = {}
+    total = sum(sizes.values())
+    done = 0
+    families: _Families = {}
     for path, size in sizes.items():
 
         def report(position: int, before: int = done) -> None:
             if progress:
                 progress(min(before + position, total), total)
 
-        stopped, family, copied = result.stopped, None, set[int]()
-        for call, found in past_calls.verdicts(judge, path, tops, report):
-            key = hash((call.call_id, call.at, call.text, call.path))
-            if family is None:
-                copied = set(family := families.setdefault(key, array("q")))
-            if call.at and key in copied:
-                continue
-            family.append(key)
-            if found is None:
-                result.unjudged += 1
-                continue
-            result.calls += 1
-            result.covered += bool(found.covered)
-            if hit := found.hits.get(""):
-                result.stopped += 1
-                hit = hit._replace(subject=hit.subject[:1000])
-                result.hits.append(Example(call.at, path, call.call_id, hit))
-                if most_hits and len(result.hits) > 100 * most_hits:
-                    result.hits = _latest(result.hits)[:most_hits]
-        result.sessions += 1
-        result.sessions_stopped += result.stopped > stopped
+        calls = past_calls.verdicts(judge, path, tops, report)
+        _count_session(result, path, _not_copied(calls, families), most_hits)
         report(size)
         done += size
     result.hits = _latest(result.hits)[:most_hits]
     return result
+
+
+def _not_copied(calls: Iterator[Judged], families: _Families) -> Iterator[Judged]:
+    """A fork opens with a copy of its parent's calls, and each is to count once."""
+    family = None
+    copied: set[int] = set()
+    for call, verdict in calls:
+        key = hash((call.call_id, call.at, call.text, call.path))
+        if family is None:
+            family = families.setdefault(key, array("q"))
+            copied = set(family)
+        if call.at and key in copied:
+            continue
+        family.append(key)
+        yield call, verdict
+
+
+def _count_session(
+    result: Backtest, path: Path, calls: Iterator[Judged], most_hits: int | None
+) -> None:
+    stopped_before = result.stopped
+    for call, verdict in calls:
+        if verdict is None:
+            result.unjudged += 1
+            continue
+        result.calls += 1
+        if verdict.covered:
+            result.covered += 1
+        if hit := verdict.hits.get(_NAME):
+            result.stopped += 1
+            hit = hit._replace(subject=hit.subject[:1000])
+            result.hits.append(Example(call.at, path, call.call_id, hit))
+            if most_hits and len(result.hits) > 100 * most_hits:
+                result.hits = _latest(result.hits)[:most_hits]
+    result.sessions += 1
+    if result.stopped > stopped_before:
+        result.sessions_stopped += 1
 
 
 def _latest(hits: list[Example]) -> list[Example]:

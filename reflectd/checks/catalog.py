@@ -86,15 +86,20 @@ def listed(project: Project, *, verify: bool = False) -> list[Check]:
             check = check._replace(id=f"{check.id}.toml", definition=None, problem=problem)
         found[check.id] = check
     checks = sorted(found.values(), key=lambda check: (not check.on, check.id))
-    return [_verified(project, check) for check in checks] if verify else checks
+    if verify:
+        return [_verified(project, check) for check in checks]
+    return checks
 
 
 def get(project: Project, prefix: str) -> Check:
+    """By its id, by its rule's id if that rule has no other check, or by the start of its id."""
     known = {check.id.lower(): check for check in listed(project)}
-    exact = known.get(prefix.strip().lower())
-    of_rule = [check for check in known.values() if prefix and check.rule == prefix]
-    exact = exact or (of_rule[0] if len(of_rule) == 1 else None)
-    return _verified(project, exact or known[records.match_id("check", prefix, known)])
+    if exact := known.get(prefix.strip().lower()):
+        return _verified(project, exact)
+    of_rule = [check for check in known.values() if check.rule == prefix]
+    if prefix and len(of_rule) == 1:
+        return _verified(project, of_rule[0])
+    return _verified(project, known[records.match_id("check", prefix, known)])
 
 
 def _of_owner(project: Project, whose: Project | None) -> Iterator[Check]:
@@ -103,9 +108,10 @@ def _of_owner(project: Project, whose: Project | None) -> Iterator[Check]:
     for scope in scopes:
         for place in (own_file, draft_file):
             for path in _files(place(project, scope, "any").parent):
-                if path.stem in found and found[path.stem].scope != scope:
-                    problem = f"{found[path.stem].file} has the name of one of your own checks"
-                    yield Check(path.name, "project", found[path.stem].file, problem=problem)
+                namesake = found.get(path.stem)
+                if namesake and namesake.scope != scope:
+                    problem = f"{namesake.file} has the name of one of your own checks"
+                    yield Check(path.name, "project", namesake.file, problem=problem)
                 is_draft = scope == "project" and place is draft_file
                 found[path.stem] = Check(path.stem, scope, path, is_draft=is_draft)
     for check_id in approvals.ids(whose):
@@ -125,13 +131,19 @@ def _approved(project: Project, whose: Project | None, check_id: str, check: Che
         check = check or Check(check_id, scope, own_file(project, scope, check_id))
         return check._replace(on=True, problem=f"it is not enforced: {failures.explain(error)}")
     if check is None:
-        path = own_file(project, approval.scope, check_id)
-        if approval.scope == "project":
-            others = (approval.worktree, projects.main_checkout(project.root))
-            places = (Path(root, FOLDER, path.name) for root in others if root)
-            path = next(filter(os.path.lexists, places), path)
-        check = Check(check_id, approval.scope, path)
+        check = Check(check_id, approval.scope, _file_elsewhere(project, check_id, approval))
     return check._replace(on=True, approval=approval, approved=approved)
+
+
+def _file_elsewhere(project: Project, check_id: str, approval: Approval) -> Path:
+    """A project's check that this worktree lacks may be in another. Else, where it should be."""
+    path = own_file(project, approval.scope, check_id)
+    if approval.scope != "project":
+        return path
+    for root in (approval.worktree, projects.main_checkout(project.root)):
+        if root and os.path.lexists(there := Path(root, FOLDER, path.name)):
+            return there
+    return path
 
 
 def read(check: Check) -> Check:

@@ -53,10 +53,13 @@ def plan(
 
 def carry_out(project: Project, move: Move, env: Mapping[str, str]) -> list[Path]:
     """The new place is whole before the old one goes. Returns folders that may be empty."""
-    check, scope, name = move.check, move.record.scope, move.record.id
+    check = move.check
+    scope = move.record.scope
+    name = move.record.id
     whose = catalog.owner(project, scope)
     if move.team_text:
-        switch_steps.require_no_link(file := catalog.own_file(project, scope, name))
+        file = catalog.own_file(project, scope, name)
+        switch_steps.require_no_link(file)
         switch_steps.write_for_the_team(file, move.team_text)
     if move.text != move.team_text:
         files.write(catalog.draft_file(project, scope, name), move.text)
@@ -73,12 +76,14 @@ def carry_out(project: Project, move: Move, env: Mapping[str, str]) -> list[Path
 
 
 def _leave(project: Project, move: Move) -> list[Path]:
-    check, emptied = move.check, []
+    check = move.check
+    emptied = []
     approval = approvals.path_of(catalog.owner(project, check.scope), check.id)
     if approval != approvals.path_of(catalog.owner(project, move.record.scope), move.record.id):
         emptied += switch_steps.withdraw(project, check)
     if check.scope == "project":
-        files.delete(file := _team_file(project, check))
+        file = _team_file(project, check)
+        files.delete(file)
         emptied += [file.parent, file.parents[1]]
     files.delete(catalog.draft_file(project, check.scope, check.id))
     return emptied

@@ -26,13 +26,15 @@ class Debts(Model):
         paid = self.tried.get(step, _NEVER)
         if self.edited.get(since, _NEVER) > paid:
             return True
-        pending = () if for_sure else self.unsettled.values()
-        return any(moment > paid and since in sets for moment, sets in pending)
+        if for_sure:
+            return False
+        return any(moment > paid and since in sets for moment, sets in self.unsettled.values())
 
     def note(self, moment: Moment, tried: Iterable[str] = (), edited: Iterable[str] = ()) -> None:
-        for latest, keys in ((self.tried, tried), (self.edited, edited)):
-            for key in keys:
-                latest[key] = max(moment, latest.get(key, _NEVER))
+        for step in tried:
+            self.tried[step] = max(moment, self.tried.get(step, _NEVER))
+        for since in edited:
+            self.edited[since] = max(moment, self.edited.get(since, _NEVER))
 
     def expect(self, call_id: str, moment: Moment, edited: Iterable[str]) -> None:
         self.settle(call_id, succeeded=True)
@@ -41,9 +43,16 @@ class Debts(Model):
         self.unsettled[call_id] = moment, sorted(edited)
 
     def settle(self, call_id: str, *, succeeded: bool) -> None:
-        if (known := self.unsettled.pop(call_id, None)) and succeeded:
-            self.note(known[0], edited=known[1])
+        if call_id not in self.unsettled:
+            return
+        moment, edited = self.unsettled.pop(call_id)
+        if succeeded:
+            self.note(moment, edited=edited)
 
     def drop_unsettled(self, before: float) -> None:
         """A host may record an edit that never ran under another id than its hook gave, or not."""
-        self.unsettled = {key: each for key, each in self.unsettled.items() if each[0][0] > before}
+        self.unsettled = {
+            call_id: (moment, edited)
+            for call_id, (moment, edited) in self.unsettled.items()
+            if moment[0] > before
+        }

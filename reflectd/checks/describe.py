@@ -3,16 +3,13 @@
 from pathlib import Path
 
 from reflectd.checks import catalog, file_format, standings, switch_plan
-from reflectd.checks.backtest import Backtest
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
 from reflectd.checks.standings import Standing
 from reflectd.checks.switching import Switched
-from reflectd.hosts import transcripts
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.text import display
-from reflectd.text.display import count
 
 _WHERE = {"project": "this project", "private": "this project, for you", "user": "all projects"}
 
@@ -22,27 +19,34 @@ def row(check: Check) -> str:
 
 
 def state(check: Check) -> str:
-    marks = ("broken" if check.problem else check.change,)
-    return ", ".join(filter(None, ("on" if check.on else "off", *marks)))
+    mark = "broken" if check.problem else check.change
+    return f"{on_or_off(check)}, {mark}" if mark else on_or_off(check)
+
+
+def on_or_off(check: Check) -> str:
+    return "on" if check.on else "off"
 
 
 def details(context: Context, check: Check, *, with_file: bool = True) -> list[str]:
-    heading = f"{check.id} ({'on' if check.on else 'off'}; {_WHERE[check.scope]})"
-    lines = [heading, *keys(check.latest)]
-    lines += [f"  file    {shown(context.project, check.file)}"] if with_file else []
+    lines = [f"{check.id} ({on_or_off(check)}; {_WHERE[check.scope]})", *keys(check.latest)]
+    if with_file:
+        lines.append(f"  file    {shown(context.project, check.file)}")
     if check.approved and check.definition and check.change:
-        lines += ["Until you switch it on again, it is enforced as it was:"]
+        lines.append("Until you switch it on again, it is enforced as it was:")
         lines += difference(check.approved, check.definition)
-    warned = warnings(check._replace(approved=None) if check.definition else check)
-    return [*lines, *warned, *flags(check, standings.for_check(context, check))]
+    if check.definition:  # any change stands above, and needs no warning
+        lines += warnings(check._replace(approved=None))
+    else:
+        lines += warnings(check)
+    return lines + flags(check, standings.for_check(context, check))
 
 
 def keys(definition: Definition) -> list[str]:
-    given = definition.given().items()
-    return [
-        f"  {k:8}{display.line(v) if k in ('says', 'rule') else file_format.literal(v)}"
-        for k, v in given
-    ]
+    lines = []
+    for key, value in definition.given().items():
+        written = display.line(value) if key in ("says", "rule") else file_format.literal(value)
+        lines.append(f"  {key:8}{written}")
+    return lines
 
 
 def effect(definition: Definition) -> str:
@@ -77,8 +81,10 @@ def difference(old: Definition, new: Definition) -> list[str]:
 def warnings(check: Check) -> list[str]:
     name = display.line(check.id)
     if check.problem:
-        holds = " What works in its approved copy is still enforced." if check.approved else ""
-        return [display.line(f"The check {name} is broken: {check.problem}{holds and '.'}{holds}")]
+        line = f"The check {name} is broken: {check.problem}"
+        if check.approved:
+            line += ". What works in its approved copy is still enforced."
+        return [display.line(line)]
     if check.change == "deleted":
         return [
             f"The file of the check {name} is gone, and it is still enforced. "
@@ -92,8 +98,11 @@ def warnings(check: Check) -> list[str]:
 
 
 def flags(check: Check, standing: Standing) -> list[str]:
-    name, rule = display.line(check.id), standing.rule
-    keep = "" if standing.is_accepted or not check.on else f" `reflectd check on {name}` keeps it."
+    name = display.line(check.id)
+    rule = standing.rule
+    keep = ""
+    if check.on and not standing.is_accepted:
+        keep = f" `reflectd check on {name}` keeps it."
     if standing.flag == "gone":
         return [
             f"The rule of the check {name} is gone.{keep} If the rule was only reworded, "
@@ -109,42 +118,10 @@ def flags(check: Check, standing: Standing) -> list[str]:
     return []
 
 
-def backtest(check: Check, result: Backtest, width: int = 80) -> list[str]:
-    definition = check.latest
-    command = f"`{display.line(definition.run[0], 30)}`" if len(definition.run) == 1 else "matching"
-    noun = f"{command} call" if definition.run else "edit"
-    where = " to its files" if definition.edit or (definition.unless and not definition.run) else ""
-    covered = count(result.covered, noun) + ("" if definition.run else where)
-    searched = f"{count(result.calls, 'call')} in {count(result.sessions, 'past session')}"
-    skipped = [f"{count(result.unjudged, 'call')} took too long to judge."] * bool(result.unjudged)
-    skipped += transcripts.name_unreadable(result.unreadable)
-    if not result.calls:
-        return ["No hits, for there are no past calls here to try it on. It is untested.", *skipped]
-    if not result.stopped:
-        meaning = (
-            f"The agent kept the rule in {'all ' * (result.covered > 1)}{covered}."
-            if result.covered
-            else "Nothing matched: the case has not come up, or the pattern has a mistake."
-        )
-        return [f"No hits among {searched}, and so no false ones.", meaning, *skipped]
-    share = f" of {covered}" if definition.needs or definition.text else ""
-    stopped = f"{result.stopped:,}{share}" if share else count(result.stopped, "call")
-    sessions = f"{result.sessions_stopped:,} of {count(result.sessions, 'session')}"
-    lines = [
-        f"It would have stopped {stopped}, in {sessions}.",
-        f"{count(result.calls, 'call')} judged. The latest hits:",
-    ]
-    for example in result.hits:
-        day = f"{example.at.astimezone():%Y-%m-%d %H:%M}" if example.at else "undated".ljust(16)
-        lines.append(display.clip(f"  {day}  {example.summary}", width))
-        if example.hit.owed:
-            lines.append(display.clip(f"{'':20}without {', '.join(example.hit.owed)}", width))
-    return [*lines, *skipped]
-
-
 def review(context: Context, check: Check) -> list[str]:
     """What switching it on will change."""
-    planned, project = switch_plan.plan(context, check), context.project
+    planned = switch_plan.plan(context, check)
+    project = context.project
     lines = []
     if planned.definition.says != check.says:
         lines.append("The check takes over its rule's new sentence.")
@@ -156,7 +133,9 @@ def review(context: Context, check: Check) -> list[str]:
         lines.append(f"This {verb} {shown(project, planned.file)}, for you to commit.")
         if there.definition not in (None, check.approved, planned.definition):
             lines += ["That file now has:", *difference(there.latest, planned.definition)]
-    return [*lines, *(f"It adds a hook to {shown(project, path)}." for _, path in planned.hooks)]
+    for _, path in planned.hooks:
+        lines.append(f"It adds a hook to {shown(project, path)}.")
+    return lines
 
 
 def outcome(switched: Switched) -> list[str]:
@@ -174,7 +153,8 @@ def outcome(switched: Switched) -> list[str]:
 
 
 def shown(project: Project, path: Path) -> str:
-    for top, opening in ((project.root, ""), (Path.home(), "~/")):
-        if path.is_relative_to(top):
-            return display.line(f"{opening}{path.relative_to(top)}")
+    if path.is_relative_to(project.root):
+        return display.line(str(path.relative_to(project.root)))
+    if path.is_relative_to(Path.home()):
+        return display.line(f"~/{path.relative_to(Path.home())}")
     return display.line(str(path))

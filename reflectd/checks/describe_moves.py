@@ -25,7 +25,9 @@ def last_of(rules: RuleSet, rule: Rule) -> list[MovedCheck]:
     """Those that the latest change to this rule moved."""
     steps = [*rules.ledger.changes, *rules.users.changes]
     its_own = [step for step in steps if rule.id in step.before or rule.id in step.user_before]
-    return max(its_own, key=lambda step: step.at).checks if its_own else []
+    if not its_own:
+        return []
+    return max(its_own, key=lambda step: step.at).checks
 
 
 def lines(rules: RuleSet, moves: Sequence[MovedCheck]) -> list[str]:

@@ -1,7 +1,7 @@
 """Writing a check down. A draft is off, and lies outside the repository."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from itertools import count
 from typing import NamedTuple
 
 from reflectd.checks import approvals, catalog, definition, file_format, slips, vetting
@@ -11,6 +11,9 @@ from reflectd.checks.definition import Definition
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files
+
+OWN_PREFIX = "my-"
+"""One's own checks open with it, so that a team's never takes their name."""
 
 
 class Drafted(NamedTuple):
@@ -29,26 +32,32 @@ def add(project: Project, scope: Scope, wanted: Definition, orphans: set[str]) -
     vetting.vet(wanted, project.root)
     with lock():
         known = catalog.listed(project)
-        same_rule = [c for c in known if c.rule == wanted.rule and catalog.ID.fullmatch(c.id)]
+        same_rule = [
+            check for check in known if check.rule == wanted.rule and catalog.ID.fullmatch(check.id)
+        ]
         same_rule.sort(key=lambda check: check.definition != wanted)
         adoptable = [check for check in known if check.id in orphans and check.scope == scope]
         old = _to_revise(project, [*same_rule, *adoptable], wanted)
         if old is None:
             check_id = write(project, scope, wanted, known)
-        elif old.definition != wanted:
-            check_id = old.id
-            text = (
-                file_format.revised(old.text, wanted)
-                if old.text
-                else file_format.written(old.id, wanted)
-            )
-            files.write(catalog.draft_file(project, old.scope, old.id), text)
-            if old.is_draft and _is_in_repository(project, old.id, wanted):
-                files.delete(old.file)
         else:
             check_id = old.id
+            _revise(project, old, wanted)
+    was = old.latest if old else None
     siblings = [check.id for check in same_rule if check.id != check_id]
-    return Drafted(catalog.get(project, check_id), old and old.latest, siblings)
+    return Drafted(catalog.get(project, check_id), was, siblings)
+
+
+def _revise(project: Project, old: Check, wanted: Definition) -> None:
+    if old.definition == wanted:
+        return
+    if old.text:
+        text = file_format.revised(old.text, wanted)
+    else:
+        text = file_format.written(old.id, wanted)
+    files.write(catalog.draft_file(project, old.scope, old.id), text)
+    if old.is_draft and _is_in_repository(project, old.id, wanted):
+        files.delete(old.file)
 
 
 def write(
@@ -62,13 +71,28 @@ def write(
 
 
 def free_id(scope: Scope, wanted: Definition, known: list[Check], name: str = "") -> str:
-    """One's own checks open with `my-`, so that a team's never takes their name."""
-    name = name or ("" if scope == "project" else "my-") + definition.suggested_id(wanted)
+    if not name:
+        prefix = "" if scope == "project" else OWN_PREFIX
+        name = prefix + definition.suggested_id(wanted)
     taken = {check.id for check in known}
-    for other in projects.known() if scope == "user" else ():
-        taken |= {path.stem for path in approvals.home(other).glob("*/*")}
-    names = (name if number == 1 else f"{name[:58]}-{number}" for number in count(1))
-    return next(each for each in names if each not in taken)
+    if scope == "user":
+        taken |= names_in(projects.known())
+    return first_free(name, taken)
+
+
+def names_in(others: Iterable[Project]) -> set[str]:
+    """A check of the user's holds in every project, so it may have none of these."""
+    return {path.stem for other in others for path in approvals.home(other).glob("*/*")}
+
+
+def first_free(name: str, taken: set[str]) -> str:
+    """The name itself, or else with a number. An id has at most 64 characters."""
+    free = name[:64]
+    number = 1
+    while free in taken:
+        number += 1
+        free = f"{name[:58]}-{number}"
+    return free
 
 
 def lock() -> AbstractContextManager[None]:

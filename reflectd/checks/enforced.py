@@ -4,22 +4,19 @@ import os
 import time
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from reflectd.checks import approvals
+from reflectd.checks import approvals, compiled
+from reflectd.checks.judge import Judge
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
-
-if TYPE_CHECKING:
-    from reflectd.checks.judge import Judge
 
 _Listing = tuple[int, frozenset[tuple[str, int]]]
 RECENT_SECONDS = 86400
 
 
-def judge(project: Project) -> "Judge | None":
-    """None where no check is on, and then nothing more is imported."""
+def judge(project: Project) -> Judge | None:
+    """None where no check is on."""
     listings = _listing(None), _listing(project)
     if not any(names for _, names in listings):
         return None
@@ -38,15 +35,14 @@ def _listing(whose: Project | None) -> _Listing:
 
 
 @lru_cache(maxsize=8)
-def _load(project: Project, _: tuple[_Listing, _Listing]) -> "Judge":
-    from reflectd.checks import compiled
-    from reflectd.checks.judge import Judge
-
+def _load(project: Project, listings: tuple[_Listing, _Listing]) -> Judge:
+    """`listings` is there to be the cache's key."""
     found = {}
     for whose in (project, None):
         for check_id in approvals.ids(whose):
             with suppress(ReflectdError, OSError):  # `status` names it, and the others hold
-                compiled.compile_check(approved := approvals.load(whose, check_id)[1])
+                _, approved = approvals.load(whose, check_id)
+                compiled.compile_check(approved)
                 found[check_id] = approved
     return Judge(found)
 
@@ -62,6 +58,7 @@ def last_failure(project: Project) -> tuple[float, str] | None:
     for whose in (project, None):
         with suppress(FileNotFoundError):
             path = approvals.home(whose) / "failed"
-            if (age := time.time() - path.stat().st_mtime) < RECENT_SECONDS:
+            age = time.time() - path.stat().st_mtime
+            if age < RECENT_SECONDS:
                 found.append((age, path.read_text("utf-8", "replace")))
     return min(found, default=None)

@@ -3,6 +3,8 @@
 import json
 import tomllib
 
+import tomlkit
+
 from reflectd.checks.definition import Definition, Refused, from_keys
 
 _COMMENTS = {
@@ -21,7 +23,8 @@ def parse(text: str) -> Definition:
     try:
         return from_keys(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        key = "text" if "\\" in str(error) or "scape" in str(error) else "run"
+        is_about_an_escape = "\\" in str(error) or "scape" in str(error)
+        key = "text" if is_about_an_escape else "run"
         raise Refused(f"not valid TOML: {error}", key) from None
 
 
@@ -31,16 +34,18 @@ def written(check_id: str, definition: Definition) -> str:
         "# This file, and any change to it, does nothing for you until you run\n"
         f"#     reflectd check on {check_id}\n"
     )
-    return "\n".join((opening, *(_setting(*each) for each in definition.given().items())))
+    settings = [_setting(key, value) for key, value in definition.given().items()]
+    return "\n".join([opening, *settings])
 
 
 def revised(text: str, definition: Definition) -> str:
     """A check's file with other values. What its authors wrote around them stays."""
-    import tomlkit
-
-    document, was, now = tomlkit.parse(text), parse(text).given(), definition.given()
+    document = tomlkit.parse(text)
+    was = parse(text).given()
+    now = definition.given()
     for name in list(document):
-        if (key := name.lower()) not in now:
+        key = name.lower()
+        if key not in now:
             del document[name]
         elif now[key] != was.get(key):
             document[name] = tomlkit.value(literal(now[key]))

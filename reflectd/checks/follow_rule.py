@@ -1,10 +1,9 @@
 """A rule's checks go wherever it goes, and come back with `rule undo`."""
 
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
-from reflectd.checks import approvals, catalog, change_scope, drafts
+from reflectd.checks import catalog, change_scope, drafts
 from reflectd.checks.catalog import Check
 from reflectd.checks.change_scope import Move
 from reflectd.rules import sameness
@@ -19,8 +18,6 @@ from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files
-
-_OWN_PREFIX = "my-"
 
 
 def save_with_checks(rules: Editor, rule: Rule, scope: Scope) -> list[Path]:
@@ -39,8 +36,10 @@ def save_with_checks(rules: Editor, rule: Rule, scope: Scope) -> list[Path]:
             moves.append(_plan(rules, check, scope, "", known, planned))
         rules.change.checks = [move.record for move in moves]
         rules.save()
-        project, env = rules.project, rules.sources.site.env
-        return [folder for move in moves for folder in change_scope.carry_out(project, move, env)]
+        emptied = []
+        for move in moves:
+            emptied += change_scope.carry_out(rules.project, move, rules.sources.site.env)
+        return emptied
 
 
 def undo(context: Context, scope: Scope | None) -> Undone:
@@ -85,17 +84,20 @@ def _plan(
     planned: set[str],
 ) -> Move:
     earlier = _last_move_from_the_team(rules, check)
-    if not name and scope == "project":
-        name = earlier.was_id if earlier else check.id.removeprefix(_OWN_PREFIX)
-    elif not name:
-        name = _OWN_PREFIX + check.id.removeprefix(_OWN_PREFIX)
+    name = name or _name_in(scope, check, earlier)
     others = [other for other in known if other != check and not _is_twin(other, check, scope)]
     taken = planned | {other.id for other in others}
     if scope == "user":
-        taken |= _names_in_other_projects(rules.project)
-    names = (name[:64] if number == 1 else f"{name[:58]}-{number}" for number in count(1))
-    free = next(each for each in names if each not in taken)
-    return change_scope.plan(rules.project, check, scope, free, earlier)
+        elsewhere = [other for other in projects.known() if other.id != rules.project.id]
+        taken |= drafts.names_in(elsewhere)
+    return change_scope.plan(rules.project, check, scope, drafts.first_free(name, taken), earlier)
+
+
+def _name_in(scope: Scope, check: Check, earlier: MovedCheck | None) -> str:
+    bare = check.id.removeprefix(drafts.OWN_PREFIX)
+    if scope != "project":
+        return drafts.OWN_PREFIX + bare
+    return earlier.was_id if earlier else bare
 
 
 def _listed(project: Project) -> list[Check]:
@@ -131,8 +133,3 @@ def _last_move_from_the_team(rules: RuleSet, check: Check) -> MovedCheck | None:
     moves = (move for step in steps if step.project == rules.project.id for move in step.checks)
     its_own = (move for move in moves if (move.id, move.rule) == (check.id, check.rule))
     return next((move for move in its_own if move.was_scope == "project"), None)
-
-
-def _names_in_other_projects(project: Project) -> set[str]:
-    others = (other for other in projects.known() if other.id != project.id)
-    return {path.stem for other in others for path in approvals.home(other).glob("*/*")}

@@ -44,7 +44,7 @@ def load_ahead(call: HookCall) -> Part:
 
 def announce_changes(call: HookCall) -> Part:
     if call.event.attended:
-        announce.announce(call.project)
+        announce.post_news(call.project)
     return NOTHING
 
 
@@ -89,7 +89,8 @@ def _count(call: HookCall, tool_call: Entry, verdict: Verdict, part: Part) -> No
 
 
 def _unjudged(call: HookCall, cause: str) -> Part:
-    enforced.note_failure(call.project if call.project.data.exists() else None, cause)
+    project = call.project if call.project.data.exists() else None
+    enforced.note_failure(project, cause)
     if not call.event.subagent:
         return once.in_session(call.session.id, f"this call went through unchecked: {cause}")
     with suppress(OSError):  # no host shows a subagent's line, so the turn's end tells
@@ -98,4 +99,5 @@ def _unjudged(call: HookCall, cause: str) -> Part:
 
 
 def _untold_mark(session: str) -> Path:
-    return Path(os.fsdecode(hook.data_folder() + hook.told_mark(session.encode()) + hook.UNTOLD))
+    told = hook.data_folder() + hook.told_mark(session.encode())
+    return Path(os.fsdecode(told + hook.UNTOLD))

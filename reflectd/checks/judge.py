@@ -41,17 +41,39 @@ class Verdict:
     edited: set[str] = field(default_factory=set)
 
 
+class _Match(NamedTuple):
+    """One command of a script."""
+
+    words: list[str]
+    checks: list[str]
+    """Those that cover it."""
+    steps: set[str]
+    """Those that it tries."""
+
+
 class Judge:
     def __init__(self, definitions: Mapping[str, Definition]) -> None:
         self.definitions = definitions
-        checks = {name: compiled.compile_check(each) for name, each in definitions.items()}
-        self._on_commands = {name: check for name, check in checks.items() if check.run}
-        self._on_files = {name: check for name, check in checks.items() if not check.run}
-        self.steps = {text: step for c in checks.values() for text, step in c.steps.items()}
-        self.watched = {check.since: check.files for check in checks.values() if check.steps}
-        every = [*self.steps.values(), *(each for c in checks.values() for each in c.run)]
+        self.steps: dict[str, Command] = {}
+        self.watched: dict[str, compiled.Globs] = {}
+        """The sets of files whose edits make a step owed."""
+        self._on_commands: dict[str, compiled.Compiled] = {}
+        self._on_files: dict[str, compiled.Compiled] = {}
+        self._needles: set[tuple[str, ...]] = set()
+        for name, definition in definitions.items():
+            self._add(name, compiled.compile_check(definition))
         self._remembered = lru_cache(maxsize=256)(self._matches)
-        self._needles = {tuple(_unquoted("*".join(each.plain)).split("*")) for each in every}
+
+    def _add(self, name: str, check: compiled.Compiled) -> None:
+        if check.run:
+            self._on_commands[name] = check
+        else:
+            self._on_files[name] = check
+        if check.steps:
+            self.steps |= check.steps
+            self.watched[check.since] = check.files
+        for pattern in (*check.run, *check.steps.values()):
+            self._needles.add(_fixed_parts(pattern))
 
     def verdict(self, call: Entry, roots: Roots, is_owed: IsOwed, before: Before) -> Verdict:
         """Raises `TooHard` for a call that cannot be judged in time."""
@@ -78,28 +100,34 @@ class Judge:
             verdict.tried |= tried
         return verdict
 
-    def _matches(self, script: str) -> list[tuple[list[str], list[str], set[str]]]:
-        """Each command, with the checks that cover it and the steps that it is."""
+    def _matches(self, script: str) -> list[_Match]:
         if not self._may_match(script):
             return []
 
+        # tree-sitter is slow to load, and only a check on commands needs it.
         from reflectd.checks.shell import commands
 
-        budget, found = Budget(), []
+        budget = Budget()
+        found = []
         for words in commands.parse(script, budget):
             budget.check()
             command = Command.from_words(words)
             names = [name for name, check in self._on_commands.items() if check.covers(command)]
-            found.append((words, names, {t for t, s in self.steps.items() if s.matches(command)}))
+            steps = {text for text, step in self.steps.items() if step.matches(command)}
+            found.append(_Match(words, names, steps))
         return found
 
     def _edit(self, call: Entry, roots: Roots, before: Before) -> Verdict:
-        verdict, budget, by_file = Verdict(), Budget(), dict[str, list[Edit]]()
-        for edit in call.edits if self._on_files or self.watched else ():
-            by_file.setdefault(os.path.join(call.cwd, edit.path), []).append(edit)
-        for path, edits in by_file.items():
-            names, change = roots.names(path), None
-            verdict.edited |= {key for key, has in self.watched.items() if any(map(has, names))}
+        verdict = Verdict()
+        if not self._on_files and not self.watched:
+            return verdict
+        budget = Budget()
+        for path, edits in _by_file(call).items():
+            names = roots.names(path)
+            for since, is_watched in self.watched.items():
+                if any(map(is_watched, names)):
+                    verdict.edited.add(since)
+            change = None
             for name, check in self._on_files.items():
                 if name in verdict.hits or not any(map(check.files, names)):
                     continue
@@ -118,6 +146,18 @@ class Judge:
             return bool(self._needles)
         bare = _unquoted(script)
         return any(all(map(bare.__contains__, words)) for words in self._needles)
+
+
+def _by_file(call: Entry) -> dict[str, list[Edit]]:
+    found: dict[str, list[Edit]] = {}
+    for edit in call.edits:
+        found.setdefault(os.path.join(call.cwd, edit.path), []).append(edit)
+    return found
+
+
+def _fixed_parts(pattern: Command) -> tuple[str, ...]:
+    """A script that the pattern matches holds them all."""
+    return tuple(part for word in pattern.plain for part in _unquoted(word).split("*"))
 
 
 def _written(words: list[str]) -> str:

@@ -45,11 +45,14 @@ class Live:
     def record(self, call: Entry, verdict: Verdict, *, goes_on: bool) -> None:
         """A call that goes on to the user's dialog has been tried, whatever they say."""
         with self._held.lock:
-            now = time.time(), 0
-            self._state.debts.note(now, verdict.tried if goes_on else verdict.refused)
-            if goes_on and verdict.edited:
+            now = (time.time(), 0)
+            if not goes_on:
+                self._state.debts.note(now, verdict.refused)
+                return
+            self._state.debts.note(now, verdict.tried)
+            if verdict.edited:
                 self._state.debts.expect(call.call_id, now, verdict.edited)
-            for name in verdict.hits if goes_on else ():
+            for name in verdict.hits:
                 self._state.forget_stops(name)
 
     def finish(self, *, may_store: bool = True) -> None:
@@ -65,7 +68,8 @@ class Live:
                 self._held.save()
 
     def _is_owed(self, since: str, step: str) -> bool:
-        debts, give_up = self._state.debts, time.monotonic() + _FLUSH_SECONDS
+        debts = self._state.debts
+        give_up = time.monotonic() + _FLUSH_SECONDS
         if not self._has_read:
             self._has_read = True
             self._past.read(_BYTES_BEFORE_A_REPLY)

@@ -14,6 +14,9 @@ from reflectd.checks.roots import Roots
 from reflectd.conversation.entries import Entry
 from reflectd.hosts import transcripts
 
+Judged = tuple[Entry, Verdict | None]
+"""A call and its verdict, or None if it could not be judged."""
+
 _MOST_WAITING = 100
 _WORKTREE = re.compile(r".*/\.?worktrees/[^/]+")
 _NO_RESULT = Entry("result")
@@ -25,14 +28,20 @@ def size(path: Path) -> int:
 
 def verdicts(
     judge: Judge, path: Path, tops: list[Path], progress: Callable[[int], object]
-) -> Iterator[tuple[Entry, Verdict | None]]:
-    """None for a call that could not be judged. `progress` takes the bytes that have been read."""
+) -> Iterator[Judged]:
+    """`progress` takes the bytes that have been read."""
     entries = transcripts.with_subagents(path, progress)
-    tops = [*tops, *_own_top(transcripts.host_of(path).transcripts.started_in(path), tops)]
-    debts, roots, cwd = Debts(), Roots(tops), ""
+    started_in = transcripts.host_of(path).transcripts.started_in(path)
+    tops = [*tops, *_own_top(started_in, tops)]
+    roots = Roots(tops)
+    debts = Debts()
+    cwd = ""
     for number, (call, result) in enumerate(_with_results(entries)):
-        if call.cwd != cwd and (top := _removed_worktree(cwd := call.cwd, tops)):
-            roots = Roots(tops := [*tops, top])
+        if call.cwd != cwd:
+            cwd = call.cwd
+            if top := _removed_worktree(cwd, tops):
+                tops = [*tops, top]
+                roots = Roots(tops)
         try:
             found = judge.verdict(call, roots, debts.is_owed, partial(_before, call, result))
         except TooHard:
@@ -53,7 +62,8 @@ def _before(call: Entry, result: Entry, _: str) -> str | None:
 
 def _with_results(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """The shell calls and the edits, in the order in which they were made."""
-    waiting, results = deque[Entry](), dict[str, Entry | None]()
+    waiting: deque[Entry] = deque()
+    results: dict[str, Entry | None] = {}
     for entry in entries:
         if entry.action in ("shell", "edit"):
             waiting.append(entry)
@@ -63,7 +73,8 @@ def _with_results(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Entry]]:
         while waiting and (results.get(waiting[0].call_id) or len(waiting) > _MOST_WAITING):
             call = waiting.popleft()
             yield call, results.pop(call.call_id, None) or _NO_RESULT
-    yield from ((call, results.get(call.call_id) or _NO_RESULT) for call in waiting)
+    for call in waiting:
+        yield call, results.get(call.call_id) or _NO_RESULT
 
 
 def _own_top(started_in: str, tops: list[Path]) -> list[Path]:
@@ -73,15 +84,22 @@ def _own_top(started_in: str, tops: list[Path]) -> list[Path]:
     folder = Path(started_in)
     around = (folder, *folder.parents)
     if not os.path.isdir(folder):
-        return [] if any(top in around and not os.path.isdir(top) for top in tops) else [folder]
+        went_with_a_top = any(top in around and not os.path.isdir(top) for top in tops)
+        return [] if went_with_a_top else [folder]
     if any(folder.resolve().is_relative_to(top) for top in tops):
         return []
-    return [next((each for each in around if os.path.exists(each / ".git")), folder)]
+    for each in around:
+        if os.path.exists(each / ".git"):
+            return [each]
+    return [folder]
 
 
 def _removed_worktree(cwd: str, tops: list[Path]) -> Path | None:
     """A session or a subagent may have moved into one, and there is no trace of it but its name."""
-    if not (found := _WORKTREE.match(cwd)) or (top := Path(found[0])) in tops:
+    found = _WORKTREE.match(cwd)
+    if not found:
         return None
-    is_inside = any(top.is_relative_to(each) for each in tops)
-    return top if is_inside and not os.path.isdir(top) else None
+    top = Path(found[0])
+    if top in tops or not any(top.is_relative_to(each) for each in tops):
+        return None
+    return None if os.path.isdir(top) else top

@@ -12,6 +12,7 @@ _BUNDLE = re.compile(r"(?s)-([A-Za-z0-9]++)(?:=.*|\S*)")
 _LONGEST_BUNDLE = 4
 # Their long options have one dash, so `-v` is not in `-cover`.
 _NEVER_BUNDLE = ("go", "find", "java", "terraform", "gcc", "clang", "ffmpeg", "xcodebuild")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _REGEX = re.compile(r"^\^|\$$|\\[sbwdS]|\.\*\s*--")
 
 
@@ -23,54 +24,71 @@ class Command(NamedTuple):
 
     @classmethod
     def from_words(cls, words: list[str]) -> "Command":
-        name, start, gits_own = program(words[0]), 1, []
+        name = program(words[0])
+        gits_own = []
+        start = 1
         while name == "git" and start < len(words) and words[start].startswith("-"):
             gits_own.append(words[start])
-            start += 1 + (words[start] in _GIT_OPTIONS_WITH_A_VALUE)
-        plain, options = [name], list[str]()
+            start += 2 if words[start] in _GIT_OPTIONS_WITH_A_VALUE else 1
+        plain = [name]
+        options = []
         for word in words[start:]:
-            (options if len(word) > 1 and word[0] == "-" else plain).append(word)
+            if len(word) > 1 and word[0] == "-":
+                options.append(word)
+            else:
+                plain.append(word)
         return cls(plain, options, gits_own)
 
     def matches(self, command: "Command") -> bool:
         """With this one as the pattern."""
         if len(self.plain) > len(command.plain) or not all(map(fits, self.plain, command.plain)):
             return False
-        # `git --force` names no subcommand, so its option may be either's.
-        gits = command.gits_own if self.plain[1:] else command.gits_own + command.options
-        return all(
-            _stands_in(option, command.options, command.plain[0]) for option in self.options
-        ) and all(_stands_in(option, gits, "git") for option in self.gits_own)
+        name = command.plain[0]
+        if not all(_stands_in(option, command.options, name) for option in self.options):
+            return False
+        gits = command.gits_own
+        if len(self.plain) == 1:  # `git --force` names no subcommand, so its option may be either's
+            gits = gits + command.options
+        return all(_stands_in(option, gits, "git") for option in self.gits_own)
 
 
 def parse(key: str, text: str) -> Command:
     lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     try:
         words = list(lexer)
     except ValueError:
         raise Refused(f"{key} has {text!r}, with an open quote or a last backslash", key) from None
-    bare = re.sub(r"""'[^']*'|"[^"]*\"""", "q", text)
-    causes = (
-        (_REGEX.search(bare), "is a regular expression: write words, with * as the only wildcard"),
-        (re.search(r"[;&|<>()`\n]", bare), "is more than one simple command: list each by itself"),
-        (not program(words[0]) or words[0][0] == "-", "does not begin with a program"),
-        (ASSIGNMENT.match(words[0]), "begins with an assignment, and those are skipped"),
-    )
-    if cause := next((cause for applies, cause in causes if applies), None):
+    if cause := _fault_in(text, words[0]):
         raise Refused(f"{key} has {text!r}, which {cause}", key)
     return Command.from_words(words)
+
+
+def _fault_in(text: str, first_word: str) -> str:
+    bare = _QUOTED.sub("q", text)
+    if _REGEX.search(bare):
+        return "is a regular expression: write words, with * as the only wildcard"
+    if re.search(r"[;&|<>()`\n]", bare):
+        return "is more than one simple command: list each by itself"
+    if not program(first_word) or first_word.startswith("-"):
+        return "does not begin with a program"
+    if ASSIGNMENT.match(first_word):
+        return "begins with an assignment, and those are skipped"
+    return ""
 
 
 def fits(pattern: str, word: str) -> bool:
     if "*" not in pattern:
         return pattern == word
     first, *middle, last = pattern.split("*")
-    position, end = len(first), len(word) - len(last)
+    position = len(first)
+    end = len(word) - len(last)
     if end < position or not (word.startswith(first) and word.endswith(last)):
         return False
     for part in middle:
-        if (position := word.find(part, position, end)) < 0:
+        position = word.find(part, position, end)
+        if position < 0:
             return False
         position += len(part)
     return True

@@ -17,4 +17,5 @@ def rule_to_retire(context: Context, seed: Seed) -> Rule | None:
     rule = ruleset.read(context.project, context.config, strict=False).find(seed.rule)
     if not rule or rule.by_hand:
         return None
-    return None if any(c.rule == rule.id for c in catalog.listed(context.project)) else rule
+    has_a_check = any(check.rule == rule.id for check in catalog.listed(context.project))
+    return None if has_a_check else rule

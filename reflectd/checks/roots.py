@@ -23,13 +23,19 @@ class Roots:
 
     def _names(self, path: str) -> list[str]:
         """From the project's root: where `path` leads and, if that differs, how it was written."""
-        if "\0" in path or not (real := self._relative(os.path.realpath(path))):
+        if "\0" in path:
+            return []
+        real = self._relative(os.path.realpath(path))
+        if not real:
             return []
         written = self._relative(os.path.normpath(path))
         return [real, written] if written and written != real else [real]
 
     def _relative(self, path: str) -> str:
-        return next((path[len(top) :] for top in self._tops if path.startswith(top)), "")
+        for top in self._tops:
+            if path.startswith(top):
+                return path.removeprefix(top)
+        return ""
 
 
 def for_project(project: Project) -> Roots:

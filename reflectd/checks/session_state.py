@@ -30,8 +30,13 @@ class SessionState(Record):
 
     def count_stop(self, call_id: str, digest: str) -> int:
         """How often this call has now been stopped. One from hours ago was no attempt at it."""
-        self.stops = [*self.stops, (call_id, digest, now := time.time())][-_MOST_STOPS:]
-        return sum(same == digest and now - at < _REPEAT_SECONDS for _, same, at in self.stops)
+        now = time.time()
+        self.stops = [*self.stops, (call_id, digest, now)][-_MOST_STOPS:]
+        recent = [what for _, what, at in self.stops if now - at < _REPEAT_SECONDS]
+        return recent.count(digest)
+
+    def was_stopped(self, call_id: str) -> bool:
+        return any(stopped == call_id for stopped, _, _ in self.stops)
 
     def forget_stops(self, check_id: str) -> None:
         """A digest opens with the ids of its checks."""
@@ -45,11 +50,9 @@ class Held:
     """`lock` guards the state. The disk is written outside it, so that no call waits for that."""
 
     def __init__(self, path: Path) -> None:
-        self.lock, self.reading, self._saving = (
-            threading.RLock(),
-            threading.Lock(),
-            threading.Lock(),
-        )
+        self.lock = threading.RLock()
+        self.reading = threading.Lock()
+        self._saving = threading.Lock()
         self.awaited: set[str] = set()
         self._path = path
         self.state = SessionState()
@@ -60,7 +63,8 @@ class Held:
     def save(self) -> None:
         with self._saving:
             with self.lock:
-                if (essence := self._essence()) == self._saved:
+                essence = self._essence()
+                if essence == self._saved:
                     return
                 copy = self.state.model_copy(deep=True)
             with suppress(OSError):  # `status` names a full disk, and memory serves until then
@@ -69,7 +73,7 @@ class Held:
 
     def _essence(self) -> tuple[str, int]:
         """An offset that lags costs only some reading, and is worth no write of its own."""
-        megabytes = sum(self.state.offsets.values()) >> 20
+        megabytes = sum(self.state.offsets.values()) // 2**20
         return self.state.model_dump_json(include={"debts", "stops"}), megabytes
 
 

@@ -44,7 +44,8 @@ def editing(project: Project, session: str) -> Iterator[Shown]:
     with ToldChecks.editing(path_of(project)) as known:
         one = known.sessions.pop(session, Shown())
         yield one
-        known.sessions = dict([*known.sessions.items(), (session, one)][-_MOST_SESSIONS:])
+        known.sessions[session] = one
+        known.sessions = dict(list(known.sessions.items())[-_MOST_SESSIONS:])
 
 
 def version(check: Check) -> str:

@@ -27,13 +27,15 @@ def sentence(rule: Rule) -> str:
 
 def for_checks(context: Context, checks: list[Check]) -> dict[str, Standing]:
     """A rules file that cannot be read flags nothing: `status` names it."""
-    try:
-        rules = remember.rules_of(context) if any(check.rule for check in checks) else None
-    except (ReflectdError, OSError):
-        rules = None
     found = {check.id: Standing() for check in checks}
+    if not any(check.rule for check in checks):
+        return found
+    try:
+        rules = remember.rules_of(context)
+    except (ReflectdError, OSError):
+        return found
     for check in checks:
-        if rules and check.rule and not _is_ahead_of_its_rule(rules, check):
+        if check.rule and not _is_ahead_of_its_rule(rules, check):
             found[check.id] = to_its_rule(rules, check)
     return found
 
@@ -50,14 +52,22 @@ def _is_ahead_of_its_rule(rules: RuleSet, check: Check) -> bool:
 
 
 def to_its_rule(rules: RuleSet, check: Check) -> Standing:
-    # On another machine a rule that was reworded has another id, and its sentence still finds it.
-    rule = rules.find(check.rule) or rules.same(check.says)
-    # An older branch may still have the team's copy of a rule that is private now.
-    rule = next((r for r in rules.rules if (r.id, r.scope) == (check.rule, check.scope)), rule)
+    rule = _rule_for(rules, check)
     accepted = check.approval.rule_text if check.approval else None
     if rule is None:
-        return Standing(None, "gone", accepted == "")
+        return Standing(None, "gone", is_accepted=accepted == "")
     if check.says != sentence(rule):
-        return Standing(rule, "changed", accepted == sentence(rule))
+        return Standing(rule, "changed", is_accepted=accepted == sentence(rule))
     is_committed = check.scope == "project" and (check.on or not check.is_draft)
-    return Standing(rule, "moved" if rule.scope != check.scope and not is_committed else "")
+    if rule.scope != check.scope and not is_committed:
+        return Standing(rule, "moved")
+    return Standing(rule)
+
+
+def _rule_for(rules: RuleSet, check: Check) -> Rule | None:
+    # An older branch may still have the team's copy of a rule that is private now.
+    for rule in rules.rules:
+        if rule.id == check.rule and rule.scope == check.scope:
+            return rule
+    # On another machine a rule that was reworded has another id, and its sentence still finds it.
+    return rules.find(check.rule) or rules.same(check.says)

@@ -15,20 +15,33 @@ def reply(event: Event, judge: Judge, verdict: Verdict, stops: int) -> Part:
     names = list(verdict.hits)[:_MOST_NAMED]
     if not names:
         return NOTHING
-    rule = " ".join(dict.fromkeys(display.line(judge.definitions[n].says, 600) for n in names))
+    sentences = [display.line(judge.definitions[name].says, 600) for name in names]
+    rule = " ".join(dict.fromkeys(sentences))
     can_ask = event.attended and hosts.named(event.host).call_hook.can_ask
-    owed = dict.fromkeys(step for hit in verdict.hits.values() for step in hit.owed)
-    steps = " and ".join(f"`{display.line(step)}`" for step in owed)
     if can_ask and stops > STOPS_BEFORE_ASKING:
-        skipped = f" It has not run {steps}." if steps else ""
-        reason = f"The agent insists, after two stops by the check {names[0]}.{skipped}"
+        reason = f"The agent insists, after two stops by the check {names[0]}."
+        if steps := _owed_steps(verdict):
+            reason += f" It has not run {steps}."
         return Part(f"{reason}\nThe rule: {rule}", verdict="ask")
-    advice = [prompts.render("prompts/check-owed", steps=steps)] if steps else []
-    if not all(hit.owed for hit in verdict.hits.values()):
-        advice.append(prompts.render("prompts/check-banned"))
-    if stops > 1:
-        way_out = prompts.render(f"prompts/check-{'repeated' if can_ask else 'unattended'}")
-        advice = [*advice[: bool(steps)], way_out]
-    told = prompts.render("prompts/check-stopped", rule=rule, advice=" ".join(advice))
+    advice = _advice(verdict, stops, can_ask=can_ask)
+    told = prompts.render("prompts/check-stopped", rule=rule, advice=advice)
     shown = [f"stopped by a check. To switch it off: reflectd check off {name}" for name in names]
     return Part(told, shown, "stop")
+
+
+def _advice(verdict: Verdict, stops: int, *, can_ask: bool) -> str:
+    parts = []
+    if steps := _owed_steps(verdict):
+        parts.append(prompts.render("prompts/check-owed", steps=steps))
+    if stops > 1 and can_ask:
+        parts.append(prompts.render("prompts/check-repeated"))
+    elif stops > 1:
+        parts.append(prompts.render("prompts/check-unattended"))
+    elif not all(hit.owed for hit in verdict.hits.values()):
+        parts.append(prompts.render("prompts/check-banned"))
+    return " ".join(parts)
+
+
+def _owed_steps(verdict: Verdict) -> str:
+    owed = dict.fromkeys(step for hit in verdict.hits.values() for step in hit.owed)
+    return " and ".join(f"`{display.line(step)}`" for step in owed)

@@ -25,32 +25,53 @@ class Plan(NamedTuple):
 
 
 def plan(context: Context, check: Check) -> Plan:
-    project, definition, text = context.project, sound(check), check.text
+    project = context.project
+    definition = sound(check)
+    text = check.text
     rule, flag, _ = standings.for_check(context, check)
     rule_text = standings.sentence(rule) if rule else ""
+    # It takes over its rule's new sentence, unless someone has reworded its own copy.
     if flag == "changed" and check.approval and check.approval.rule_text == definition.says:
-        definition = definition._replace(says=rule_text)  # unless someone has reworded the copy
-        text = text and file_format.revised(text, definition)
-    text, name, scope = text or file_format.written(check.id, definition), check.id, check.scope
+        definition = definition._replace(says=rule_text)
+        if text:
+            text = file_format.revised(text, definition)
+    if not text:
+        text = file_format.written(check.id, definition)
+    name = check.id
+    scope = check.scope
     if rule and flag == "moved":
         others = [other for other in catalog.listed(project) if other.id != check.id]
-        scope, name = rule.scope, drafts.free_id(rule.scope, definition, others)
+        scope = rule.scope
+        name = drafts.free_id(scope, definition, others)
         text = text.replace(f"check on {check.id}\n", f"check on {name}\n")
     stays = scope == check.scope and not check.is_draft
-    file, whose = catalog.own_file(project, scope, name), catalog.owner(project, scope)
-    hooks = [
+    return Plan(
+        id=name,
+        definition=definition,
+        scope=scope,
+        file=check.file if stays else catalog.own_file(project, scope, name),
+        text=text,
+        writes_file=not stays or text != check.text,
+        rule_text=rule_text,
+        hooks=_missing_hooks(context, scope),
+    )
+
+
+def _missing_hooks(context: Context, scope: Scope) -> list[tuple[Host, Path]]:
+    whose = catalog.owner(context.project, scope)
+    return [
         (host, call_hook.file(host, whose, context.env))
         for host in switch_steps.served(context.env)
         if not call_hook.is_in_place(host, whose, context.env)
     ]
-    file, writes = check.file if stays else file, not stays or text != check.text
-    return Plan(name, definition, scope, file, text, writes, rule_text, hooks)
 
 
 def sound(check: Check) -> Definition:
     """One whose file was deleted lives on in its approved copy."""
     catalog.refuse_secrets(check)
-    definition = check.definition or (check.approved if check.change == "deleted" else None)
+    definition = check.definition
+    if definition is None and check.change == "deleted":
+        definition = check.approved
     if definition is None:
         raise ReflectdError(check.problem)
     compiled.compile_check(definition)

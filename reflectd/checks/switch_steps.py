@@ -43,9 +43,12 @@ def write_for_the_team(file: Path, text: str) -> None:
 
 def withdraw(project: Project, check: Check) -> list[Path]:
     """Takes its approval away, and the hook with the last. Returns folders that may be empty."""
-    whose, emptied = catalog.owner(project, check.scope), []
+    whose = catalog.owner(project, check.scope)
     files.delete(approvals.path_of(whose, check.id))
-    for host in () if approvals.ids(whose) else hosts.ALL:
+    if approvals.ids(whose):
+        return []
+    emptied = []
+    for host in hosts.ALL:
         # Off must always work. A hook that is left in a broken file judges nothing.
         with suppress(ReflectdError):
             emptied += call_hook.take_out(host, whose)

@@ -36,34 +36,45 @@ class Switched(NamedTuple):
 
 def switch_on(context: Context, check: Check) -> Switched:
     """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
-    project, planned = context.project, switch_plan.plan(context, check)
-    whose, is_shared = catalog.owner(project, planned.scope), planned.scope == "project"
-    root = planned.file.parents[2]
+    project = context.project
+    planned = switch_plan.plan(context, check)
+    whose = catalog.owner(project, planned.scope)
+    is_shared = planned.scope == "project"
     if is_shared:
         switch_steps.require_no_link(planned.file)
     with switch_steps.changing() as emptied:
         served = switch_steps.served(context.env)
         hooked = tuple(host for host in served if call_hook.put_in(host, whose, context.env))
-        if planned.writes_file and is_shared:
-            switch_steps.write_for_the_team(planned.file, planned.text)
-        elif planned.writes_file:
-            files.write(planned.file, planned.text)
-        if planned.file != check.file:
-            files.delete(check.file)
+        _put_file_in_place(check, planned)
         Approval(
             scope=planned.scope,
             keys=planned.definition.given(),
             rule_text=planned.rule_text,
-            worktree=str(root) if is_shared else "",
+            worktree=str(planned.file.parents[2]) if is_shared else "",
         ).save(approvals.path_of(whose, planned.id))
-        if (whose, planned.id) != (catalog.owner(project, check.scope), check.id):
+        if whose != catalog.owner(project, check.scope) or planned.id != check.id:
             emptied += switch_steps.withdraw(project, check)
-        announce.decided(project, now := catalog.get(project, planned.id))
-    asking = identity("check", check.rule)  # most often no seed has asked for this check
-    with suppress(ReflectdError), storage.seeds_of(project).editing(asking) as seed:
+        now = catalog.get(project, planned.id)
+        announce.decided(project, now)
+    _archive_its_seed(context, check.rule, planned.id)
+    wrote = planned.file if planned.writes_file and is_shared else None
+    return Switched(now, "on", hooked, wrote)
+
+
+def _put_file_in_place(check: Check, planned: switch_plan.Plan) -> None:
+    if planned.writes_file and planned.scope == "project":
+        switch_steps.write_for_the_team(planned.file, planned.text)
+    elif planned.writes_file:
+        files.write(planned.file, planned.text)
+    if planned.file != check.file:
+        files.delete(check.file)
+
+
+def _archive_its_seed(context: Context, rule_id: str, check_id: str) -> None:
+    asking = identity("check", rule_id)  # most often no seed has asked for this check
+    with suppress(ReflectdError), storage.seeds_of(context.project).editing(asking) as seed:
         if not seed.archived:
-            seed.archive(f"Became the check {planned.id}")
-    return Switched(now, "on", hooked, planned.file if planned.writes_file and is_shared else None)
+            seed.archive(f"Became the check {check_id}")
 
 
 def switch_off(context: Context, check: Check) -> Switched:
@@ -87,13 +98,15 @@ def remove(context: Context, check: Check) -> Switched:
         for path in files_of(project, check):
             files.delete(path)
         if check.scope == "project":
-            emptied += [folder := project.root / catalog.FOLDER, folder.parent]
+            folder = project.root / catalog.FOLDER
+            emptied += [folder, folder.parent]
     return Switched(check, "removed")
 
 
 def discard_draft(check: Check) -> Switched:
     """It touches neither the repository nor what is enforced."""
-    if check.is_in_repository or (check.on and not (check.is_draft or check.change)):
+    is_as_enforced = check.on and not check.is_draft and not check.change
+    if check.is_in_repository or is_as_enforced:
         raise ReflectdError(f"{check.id} has no draft; see `reflectd check show {check.id}`")
     if check.approved and not check.is_draft:
         files.write(check.file, file_format.written(check.id, check.approved))

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from reflectd.checks import catalog, compiled, definition, drafts, file_format
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
+from reflectd.checks.definition import Definition
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
@@ -26,24 +27,36 @@ def imported(project: Project, items: Iterable[Mapping[str, Any]]) -> int:
     with drafts.lock(), files.all_or_nothing():
         known = catalog.listed(project)
         for item in items:
-            name, scope = str(item.get("id", "")), item.get("scope", "project")
+            name = str(item.get("id", ""))
             try:
-                wanted = definition.from_keys(
-                    {k: v for k in definition.EXAMPLES if (v := item.get(k))}
-                )
-                compiled.compile_check(wanted)
-                if scope not in get_args(Scope):
-                    raise ReflectdError("scope should be project, private or user")
+                wanted, scope = _parse(item)
             except ReflectdError as error:
                 raise ReflectdError(f"the check {name[:70]!r}: {error}") from None
-            had = (each for check in known for each in (check.definition, check.approved) if each)
-            is_revised = any((check.id, check.says) == (name, wanted.says) for check in known)
-            if not is_revised and not any(each[2:] == wanted[2:] for each in had):
-                name = name if catalog.ID.fullmatch(name) else ""
-                name = drafts.write(project, scope, wanted, known, name)
-                known.append(Check(name, scope, project.root, definition=wanted))
-                new += 1
+            if any(_stands_for(check, name, wanted) for check in known):
+                continue
+            if not catalog.ID.fullmatch(name):
+                name = ""
+            name = drafts.write(project, scope, wanted, known, name)
+            known.append(Check(name, scope, project.root, definition=wanted))
+            new += 1
     return new
+
+
+def _parse(item: Mapping[str, Any]) -> tuple[Definition, Scope]:
+    wanted = definition.from_keys({key: item[key] for key in definition.EXAMPLES if item.get(key)})
+    compiled.compile_check(wanted)
+    scope = item.get("scope", "project")
+    if scope not in get_args(Scope):
+        raise ReflectdError("scope should be project, private or user")
+    return wanted, scope
+
+
+def _stands_for(check: Check, name: str, wanted: Definition) -> bool:
+    """It is the same check, though it may have been revised, or one that stops the same calls."""
+    if check.id == name and check.says == wanted.says:
+        return True
+    versions = [version for version in (check.definition, check.approved) if version]
+    return any(each._replace(says=wanted.says, rule=wanted.rule) == wanted for each in versions)
 
 
 def tie(project: Project, waited_for: str, rule_id: str, says: str) -> None:

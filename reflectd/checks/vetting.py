@@ -21,7 +21,8 @@ def vet(definition: Definition, root: Path) -> None:
 
 def refuse_secrets(definition: Definition) -> None:
     for key, given in definition.given().items():
-        for item in [given] if isinstance(given, str) else given:
+        items = [given] if isinstance(given, str) else given
+        for item in items:
             refuse_secrets_in(key, item)
     refuse_secrets_in("text", _matched_by(definition.text))
 

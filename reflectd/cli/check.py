@@ -10,6 +10,7 @@ from reflectd.checks import (
     catalog,
     describe,
     health,
+    describe_backtest,
     standings,
     switching,
     transfer,
@@ -82,7 +83,7 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
         result = backtest.for_check(
             context, one, transcripts, progress, None if as_json else backtest.EXAMPLES
         )
-    lines = [] if as_json else describe.backtest(one, result, views.width())
+    lines = [] if as_json else describe_backtest.lines(one, result, views.width())
     views.report(as_json, {"id": one.id} | views.tested(result), lines)
 
 
@@ -130,7 +131,7 @@ def on(check_id: str, yes: bool, as_json: bool) -> None:
     changes = describe.review(context, one)
     with views.progress_bar() as progress:
         result = backtest.for_check(context, one, (), progress)
-    tested = describe.backtest(one, result, views.width())
+    tested = describe_backtest.lines(one, result, views.width())
     if not (as_json and yes):
         what = describe.details(context, one, with_file=False)
         views.say([*what, "", *tested, "", *changes], aside=as_json)

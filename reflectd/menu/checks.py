@@ -6,7 +6,15 @@ from functools import partial
 from urllib.parse import quote, unquote
 
 from reflectd import hosts
-from reflectd.checks import backtest, catalog, describe, file_format, switching, vetting
+from reflectd.checks import (
+    backtest,
+    catalog,
+    describe,
+    describe_backtest,
+    file_format,
+    switching,
+    vetting,
+)
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.menu import keys, secrets, terminal
@@ -129,4 +137,4 @@ def _backtest(menu: MenuState, picker: Picker, check: Check) -> list[str]:
             result = backtest.for_check(menu.context(), check, (), show)
     finally:
         os.write(menu.tty, b"\r\x1b[K")
-    return describe.backtest(check, result, picker.columns - 2)
+    return describe_backtest.lines(check, result, picker.columns - 2)

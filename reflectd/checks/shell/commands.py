@@ -42,6 +42,29 @@ def parse(text: str, budget: Budget) -> list[Words]:
     return script.commands
 
 
+class _Words:
+    """The command that is being read. One word may come in several pieces, as in a"b"."""
+
+    def __init__(self) -> None:
+        self.words: Words = []
+        self.awaits_target = False
+        """The next word belongs to a redirection, and is left out."""
+        self._open: Words | None = None
+        """The list whose last word the next piece continues."""
+
+    def end_word(self) -> None:
+        self._open = None
+
+    def add(self, kind: str, piece: str, gap: bytes) -> None:
+        if gap or self._open is None:
+            self._open = [] if self.awaits_target else self.words
+            self._open.append("")
+            self.awaits_target = False
+        if kind in ("string", "raw_string") and _SHORT_OPTIONS.fullmatch(self._open[-1]):
+            self._open[-1] += "="  # the letters of -m"Mend" are no more options
+        self._open[-1] += piece
+
+
 class _Script:
     def __init__(self, budget: Budget) -> None:
         self.commands: list[Words] = []
@@ -55,43 +78,43 @@ class _Script:
     def _walk(self, tree: syntax.Tree, nodes: list[Node], depth: int) -> None:
         if depth > _DEEPEST:
             raise TooHard
-        words: Words = []
-        word: Words | None = None  # the list that the next piece continues the last word of
-        is_target, end, waiting = False, nodes[0].start_byte if nodes else 0, nodes[::-1]
+        command = _Words()
+        end = nodes[0].start_byte if nodes else 0
+        waiting = nodes[::-1]
         while waiting:
             self._budget.check()
             node = waiting.pop()
             kind = node.type
             if kind not in _WHOLE_WORDS and node.child_count:
-                waiting += reversed(self._inside(tree, node, words, depth))
+                waiting += reversed(self._inside(tree, node, command.words, depth))
                 continue
-            piece = tree.source[node.start_byte : node.end_byte]
-            gap = tree.source[end : node.end_byte - len(piece.lstrip())].replace(b"\\\n", b"")
+            piece = tree.source[node.start_byte : node.end_byte].lstrip()
+            gap = tree.source[end : node.end_byte - len(piece)].replace(b"\\\n", b"")
             end = node.end_byte
             if b"\n" in gap or kind in _ENDS:
-                self._finish(words, depth)
-                is_target = False
-            if kind in _ENDS or kind in _SKIPPED or not piece.strip():
-                word = None
+                self._finish(command.words, depth)
+                command.awaits_target = False
+            if kind in _ENDS or kind in _SKIPPED or not piece:
+                command.end_word()
             elif kind in _REDIRECTS:
-                word, is_target = None, True
-                heredoc = tree.heredocs.get(node.start_byte)
-                if heredoc and heredoc.is_expanded and _MAY_RUN.search(heredoc.body):
-                    self.read(b'x="%s"' % syntax.as_string(heredoc.body), depth + 1)
+                command.end_word()
+                command.awaits_target = True
+                self._expand_heredoc(tree, node, depth)
             else:
                 if _MAY_RUN.search(piece):
                     self._expand(tree, [node], depth)
-                if gap or word is None:
-                    word, is_target = [] if is_target else words, False
-                    word.append("")
-                if kind in ("string", "raw_string") and _SHORT_OPTIONS.fullmatch(word[-1]):
-                    word[-1] += "="  # the letters of -m"Mend" are no more options
-                word[-1] += _message(tree, node) or _unquoted(kind, piece.lstrip())
-        self._finish(words, depth)
+                command.add(kind, _message(tree, node) or _unquoted(kind, piece), gap)
+        self._finish(command.words, depth)
+
+    def _expand_heredoc(self, tree: syntax.Tree, redirect: Node, depth: int) -> None:
+        heredoc = tree.heredocs.get(redirect.start_byte)
+        if heredoc and heredoc.is_expanded and _MAY_RUN.search(heredoc.body):
+            self.read(b'x="%s"' % syntax.as_string(heredoc.body), depth + 1)
 
     def _inside(self, tree: syntax.Tree, node: Node, words: Words, depth: int) -> list[Node]:
         """The children that hold commands and their words."""
-        kind, children = node.type, node.children
+        kind = node.type
+        children = node.children
         if kind in _ONLY_EXPANDED or children[0].type == "((":
             self._finish(words, depth)
             self._expand(tree, children, depth)
@@ -104,7 +127,8 @@ class _Script:
             start = len(self.commands)
             self._walk(tree, children[children.index(name) + 1 :], depth + 1)
             called = _unquoted("word", tree.source[name.start_byte : name.end_byte])
-            self._functions[called], self.commands[start:] = self.commands[start:], []
+            self._functions[called] = self.commands[start:]
+            del self.commands[start:]
             return []
         return children
 
@@ -116,24 +140,30 @@ class _Script:
             node = waiting.pop()
             if node.type not in _SUBSTITUTIONS:
                 waiting += reversed(node.children)
-            elif (text := tree.source[node.start_byte : node.end_byte]).lstrip()[:1] == b"`":
+                continue
+            text = tree.source[node.start_byte : node.end_byte]
+            if text.lstrip().startswith(b"`"):
                 for script in _BACKTICKS.findall(text):
                     self.read(re.sub(rb"\\([`$\\])", rb"\1", script), depth + 1)
             else:
                 self._walk(tree, node.children[1:], depth + 1)
 
     def _finish(self, words: Words, depth: int) -> None:
-        rest: Words | str = words.copy()
+        """Notes the command and those that it wraps, and empties `words` for the next."""
+        command = _from_the_program(words)
         words.clear()
-        while rest := _from_the_program(rest) if isinstance(rest, list) else rest:
+        while command:
             self._budget.check()
-            if isinstance(rest, str):
-                return self.read(rest.encode(), depth + 1)
-            self.commands += [rest, *self._functions.get(rest[0], ())]
+            self.commands += [command, *self._functions.get(command[0], ())]
             if len(self.commands) > _MOST_COMMANDS:
                 raise TooHard
-            rest = wrappers.inner(rest)
-        return None
+            inner = wrappers.inner(command)
+            if isinstance(inner, str):
+                if inner:
+                    self._budget.check()
+                    self.read(inner.encode(), depth + 1)
+                return
+            command = _from_the_program(inner)
 
 
 def _from_the_program(words: Words) -> Words:
@@ -145,9 +175,12 @@ def _from_the_program(words: Words) -> Words:
 
 def _message(tree: syntax.Tree, node: Node) -> str:
     """Agents pass a commit's message as "$(cat <<'EOF' …)". That word is the heredoc's body."""
-    found = tree.heredocs and _MESSAGE.fullmatch(tree.source, node.start_byte, node.end_byte)
-    heredoc = tree.heredocs.get(found.end(1)) if found else None
-    return heredoc.body.rstrip(b"\n").decode(errors="replace") if heredoc else ""
+    if not tree.heredocs:
+        return ""
+    found = _MESSAGE.fullmatch(tree.source, node.start_byte, node.end_byte)
+    if not found or found.end(1) not in tree.heredocs:
+        return ""
+    return tree.heredocs[found.end(1)].body.rstrip(b"\n").decode(errors="replace")
 
 
 def _unquoted(kind: str, piece: bytes) -> str:

@@ -63,13 +63,23 @@ def parse(text: bytes, budget: Budget) -> Tree:
 
 def as_string(body: bytes) -> bytes:
     """A heredoc's body as it could stand in double quotes. Those in a substitution stay."""
-    kept, depth, position = bytearray(), 0, 0
-    while found := (_IN_SUBSTITUTION if depth else _IN_BODY).search(body, position):
+    kept = bytearray()
+    depth = 0
+    position = 0
+    while True:
+        tokens = _IN_SUBSTITUTION if depth else _IN_BODY
+        found = tokens.search(body, position)
+        if not found:
+            return bytes(kept) + body[position:]
         token = found[0]
-        depth += (token in (b"$(", b"(")) - (token == b")")
-        kept += body[position : found.start()] + (b"" if token == b'"' and not depth else token)
+        if token in (b"$(", b"("):
+            depth += 1
+        elif token == b")":
+            depth -= 1
+        kept += body[position : found.start()]
+        if depth or token != b'"':
+            kept += token
         position = found.end()
-    return bytes(kept) + body[position:]
 
 
 def _parse(source: bytes, budget: Budget) -> Node:
@@ -79,7 +89,9 @@ def _parse(source: bytes, budget: Budget) -> Node:
         masked = masked.replace(b"|", b"&")
 
     def read(offset: int, _: object) -> bytes:
-        return b"" if offset and budget.is_spent else masked[offset : offset + _CHUNK]
+        if offset and budget.is_spent:
+            return b""
+        return masked[offset : offset + _CHUNK]
 
     root = Parser(_BASH).parse(read).root_node
     if budget.is_spent:
@@ -96,14 +108,17 @@ def _redirects(root: Node, offset: int, budget: Budget) -> bool:
 
 
 def _without_bodies(text: bytes, mistaken: set[int], budget: Budget) -> tuple[bytes, list[Heredoc]]:
-    kept, heredocs = bytearray(), list[Heredoc]()
+    kept = bytearray()
+    heredocs: list[Heredoc] = []
     position = 0
     while True:
         openings = (each for each in _HEREDOC.finditer(text, position) if each[2])
         first = next((each for each in openings if each.start() not in mistaken), None)
         if first is None:
             return bytes(kept) + text[position:], heredocs
-        line_end = body = rest.end() if (rest := _REST_OF_LINE.match(text, first.end())) else 0
+        rest = _REST_OF_LINE.match(text, first.end())
+        line_end = rest.end() if rest else 0
+        body = line_end
         for opening in _HEREDOC.finditer(text, first.start(), line_end):
             if opening[2] and opening.start() not in mistaken:
                 budget.check()
@@ -117,7 +132,9 @@ def _without_bodies(text: bytes, mistaken: set[int], budget: Budget) -> tuple[by
 
 def _body(text: bytes, start: int, delimiter: bytes, *, indented: bool) -> tuple[bytes, int]:
     """With where the script goes on."""
-    last_line = rb"(?m)^%s%s(?:\r?\n|\Z|(?=\)))" % (rb"\t*+" * indented, re.escape(delimiter))
+    indent = rb"\t*+" if indented else b""
+    last_line = rb"(?m)^%s%s(?:\r?\n|\Z|(?=\)))" % (indent, re.escape(delimiter))
     found = re.compile(last_line).search(text, start)
-    end, after = found.span() if found else (len(text), len(text))
-    return text[start:end], after
+    if not found:
+        return text[start:], len(text)
+    return text[start : found.start()], found.end()

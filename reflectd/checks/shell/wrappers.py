@@ -52,18 +52,21 @@ def inner(words: list[str]) -> list[str] | str:
         return _script(words)
     if name == "eval":
         return " ".join(words[1:])
-    if (wrapper := _WRAPPERS.get(name)) is None:
+    wrapper = _WRAPPERS.get(name)
+    if wrapper is None:
         return []
     position = 1
     while position < len(words) and words[position].startswith("-"):
-        word, position = words[position], position + 1
+        word = words[position]
+        position += 1
         if word == "--":
             break
         option, value = _option(word, wrapper)
         if option is None:
             return []
         if option and not value:
-            value, position = "".join(words[position : position + 1]), position + 1
+            value = words[position] if position < len(words) else ""
+            position += 1
         if name == "env" and option in ("S", "split-string"):
             return " ".join([value, *words[position:]])
     return words[position + wrapper.operands :]
@@ -78,7 +81,9 @@ def _option(word: str, wrapper: _Wrapper) -> tuple[str | None, str]:
         return None, ""
     if word.startswith("--"):
         name, _, value = word[2:].partition("=")
-        return name if name in wrapper.names.split() else "", value
+        if name in wrapper.names.split():
+            return name, value
+        return "", value
     for position, letter in enumerate(word[1:], 2):
         if letter in wrapper.looks_up:
             return None, ""
@@ -88,7 +93,8 @@ def _option(word: str, wrapper: _Wrapper) -> tuple[str | None, str]:
 
 
 def _script(words: list[str]) -> str:
-    rest, letters = iter(words[1:]), ""
+    rest = iter(words[1:])
+    letters = ""
     for word in rest:
         if not word.startswith(("-", "+")):
             return word if "c" in letters and "n" not in letters else ""

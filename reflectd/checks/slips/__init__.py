@@ -16,7 +16,8 @@ _MOST_SLIPS_IN_AN_ITEM = 6
 def refuse(definition: Definition, root: Path) -> None:
     """Names the first slip. Its example is that key as the user meant it."""
     for key in KEYS:
-        find, items = _finder(key, definition, root), _items(key, definition)
+        find = _finder(key, definition, root)
+        items = _items(key, definition)
         for item in items:
             if slip := find(item):
                 cause = f"{key} has {item!r}, which {slip.cause}"
@@ -57,4 +58,5 @@ def _mended(items: list[str], find: _Find) -> list[str]:
 def _setting(key: str, items: list[str]) -> str:
     if not items:
         return ""
-    return f"{key} = {file_format.literal(items[0] if key == 'text' else items)}"
+    value = items[0] if key == "text" else items
+    return f"{key} = {file_format.literal(value)}"

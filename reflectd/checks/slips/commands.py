@@ -54,7 +54,9 @@ def _alternatives(item: str) -> Slip | None:
 
 
 def _several(item: str) -> Slip | None:
-    bare, parts, start = _without_quoted(item), [], 0
+    bare = _without_quoted(item)
+    parts = []
+    start = 0
     for separator in _SEPARATOR.finditer(bare):
         if _divides(bare[start : separator.start()], separator, bare[separator.end() :]):
             parts.append(item[start : separator.start()])
@@ -66,7 +68,8 @@ def _several(item: str) -> Slip | None:
 
 def _divides(before: str, separator: re.Match[str], after: str) -> bool:
     """`--features a,b` and `cut -d, -f1` are one command each."""
-    words, following = before.split(), after.split()
+    words = before.split()
+    following = after.split()
     if not words or not following:
         return False
     if following[0] == words[0]:

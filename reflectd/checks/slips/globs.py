@@ -21,7 +21,9 @@ _REGEX = re.compile(r"^\^|\$$|\\\.\w|(?:^|/)\.[*+]\\?\.|\([^()]*\|[^()]*\)")
 def slip(item: str, root: Path) -> Slip | None:
     if item.startswith("!"):
         found = slip(item.lstrip("!"), root)
-        return found and Slip(found.cause, [f"!{each.lstrip('!')}" for each in found.meant])
+        if not found:
+            return None
+        return Slip(found.cause, [f"!{each.lstrip('!')}" for each in found.meant])
     if _ROUTE.search(item):
         meant = _ROUTE.sub(lambda name: re.sub(r"[\[\]]", r"\\\g<0>", name[0]), item)
         return Slip("has brackets, which stand for any one of the letters in them", [meant])
@@ -64,7 +66,9 @@ def _as_globs(regex: str) -> list[str]:
 
 
 def _absolute(item: str, root: Path) -> Slip | None:
-    path = _HOME.sub(lambda _: str(Path.home()), item, 1) if _HOME.match(item) else item
+    path = item
+    if home := _HOME.match(item):
+        path = str(Path.home()) + item[home.end() :]
     path = re.sub("^/+", "/", path)
     if not re.match("/|[A-Z]:/", path):
         return None
@@ -72,7 +76,8 @@ def _absolute(item: str, root: Path) -> Slip | None:
     if _exists(root, "/".join(steps[:2])):
         return None
     cause = "is an absolute path, and a glob starts from the project's root"
-    if (inside := _inside(path, root)) is not None:
+    inside = _inside(path, root)
+    if inside is not None:
         return Slip(cause, [_anchored(inside)])
     is_on_this_machine = len(steps) > 1 and os.path.lexists("/" + "/".join(steps[:2]))
     if _exists(root, steps[0]) or not (_OF_A_MACHINE.match(path) or is_on_this_machine):

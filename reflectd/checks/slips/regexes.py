@@ -28,11 +28,14 @@ def _between_slashes(text: str, root: Path) -> Slip | None:
     if not literal:
         return None
     inner, flags = literal.groups()
-    is_folder = re.fullmatch(r"[\w-]+", inner) and os.path.isdir(root / inner)
-    if is_folder or (_FOLDER.match(inner) and not _OF_CODE.search(inner)):
+    if re.fullmatch(r"[\w-]+", inner) and os.path.isdir(root / inner):
+        return None
+    if _FOLDER.match(inner) and not _OF_CODE.search(inner):
         return None
     kept = "".join(flag for flag in flags if flag in "is")
-    meant = (f"(?{kept})" if kept else "") + inner.replace("\\/", "/")
+    meant = inner.replace("\\/", "/")
+    if kept:
+        meant = f"(?{kept}){meant}"
     return Slip("stands between slashes (if they are meant, write the first as [/])", [meant])
 
 

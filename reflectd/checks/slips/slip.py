@@ -26,11 +26,9 @@ def in_quotes(item: str) -> Slip | None:
 
 def odd_space(item: str) -> Slip | None:
     plain = _ODD_SPACE.sub(" ", item)
-    return (
-        Slip("has a no-break space, as text from a web page does", [plain])
-        if plain != item
-        else None
-    )
+    if plain == item:
+        return None
+    return Slip("has a no-break space, as text from a web page does", [plain])
 
 
 def as_permission(item: str) -> Slip | None:
@@ -46,5 +44,6 @@ def expanded(item: str) -> list[str]:
     braces = _BRACES.search(item)
     if not braces:
         return []
-    before, after = item[: braces.start()], item[braces.end() :]
+    before = item[: braces.start()]
+    after = item[braces.end() :]
     return [before + part.strip() + after for part in braces[1].split(",")]
