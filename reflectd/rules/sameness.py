@@ -9,8 +9,10 @@ import unicodedata
 from functools import lru_cache
 
 from reflectd.store import records
+from reflectd.text.stemming import stem
 
 NEAR = 0.6
+_LEAST_SHARED = 2
 # Scripts that are written without spaces.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"(?=([{UNSPACED}]{{2}}))|([^\s{UNSPACED}]+)")
@@ -32,10 +34,14 @@ def identity(text: str) -> str:
 
 def likeness(one: str, other: str) -> float:
     """The share of words in common, with the reasons or without. A long path is one word."""
-    return max(
-        2 * shared / (len(mine) + len(theirs)) if (shared := len(mine & theirs)) > 1 else 0
-        for mine, theirs in zip(_gist(one), _gist(other), strict=True)
-    )
+    return max(map(_share, _gist(one), _gist(other)))
+
+
+def _share(mine: set[str], theirs: set[str]) -> float:
+    shared = len(mine & theirs)
+    if shared < _LEAST_SHARED:
+        return 0
+    return 2 * shared / (len(mine) + len(theirs))
 
 
 def is_near(one: str, other: str) -> bool:
@@ -44,14 +50,16 @@ def is_near(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=4)
 def _gist(text: str) -> tuple[set[str], set[str]]:
+    """The stems of the whole sentence, and of what comes before its reason."""
     plain = normalise(text)
-    return _stems(plain), _stems(_REASON.split(plain, 1)[0])
+    without_reason = _REASON.split(plain, 1)[0]
+    return _stems(plain), _stems(without_reason)
 
 
 def _stems(plain: str) -> set[str]:
-    words = {(pair or word).strip(".,;:!?()*_") for pair, word in set(_WORD.findall(plain))}
-    return {
-        word.removesuffix("s")[:6] if word.isalpha() else word
-        for word in words
-        if word and not _FILLER.fullmatch(word)
-    }
+    found = set()
+    for pair, spaced in set(_WORD.findall(plain)):
+        word = (pair or spaced).strip(".,;:!?()*_")
+        if word and not _FILLER.fullmatch(word):
+            found.add(stem(word) if word.isalpha() else word)
+    return found

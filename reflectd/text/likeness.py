@@ -2,9 +2,10 @@
 
 import re
 
+from reflectd.text.stemming import stem
+
 _WORD = re.compile(r"[\w./=:-]+")
 _SPECIFIC = re.compile(r"[\d_./=]")
-_STEM = 5
 _LEAST_SHARED = 4
 _SHARE = 0.75
 _FILLER = frozenset(
@@ -17,8 +18,10 @@ def restates(new: str, old: str) -> bool:
 
     A reversal passes too, so the newer text is the one to keep.
     """
-    new_words, old_words = _words(new), _words(old)
-    shared, lost = len(new_words & old_words), old_words - new_words
+    new_words = _words(new)
+    old_words = _words(old)
+    shared = len(new_words & old_words)
+    lost = old_words - new_words
     is_enough = shared >= _LEAST_SHARED and shared > _SHARE * len(old_words)
     return is_enough and not any(map(_SPECIFIC.search, lost))
 
@@ -29,9 +32,11 @@ def holds(new: str, old: str) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    words = (word.strip(".:-") for word in _WORD.findall(text.casefold()))
-    return {
-        word if _SPECIFIC.search(word) else word.removesuffix("s")[:_STEM]
-        for word in words
-        if _SPECIFIC.search(word) or (len(word) > 2 and word not in _FILLER)
-    }
+    found = set()
+    for written in _WORD.findall(text.casefold()):
+        word = written.strip(".:-")
+        if _SPECIFIC.search(word):
+            found.add(word)
+        elif len(word) > 2 and word not in _FILLER:
+            found.add(stem(word))
+    return found
