@@ -19,7 +19,6 @@ from reflectd.checks.standings import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
 from reflectd.corrections import offers
-from reflectd.corrections import storage as proposals
 from reflectd.hosts.setup import invocation
 from reflectd.sessions.context import Context
 from reflectd.text import prompts
@@ -48,15 +47,16 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
     """
     if len(text) > 1:
         raise click.UsageError("a check has one --text; join the alternatives with |")
-    keys = {key: value for key, value in lists.items() if value} | (
-        {"text": text[0]} if text else {}
-    )
+    keys: dict[str, object] = {key: value for key, value in lists.items() if value}
+    if text:
+        keys["text"] = text[0]
     context = Context.here()
-    one, was, siblings = adding.add(context, proposals.rule_id(context.project, rule_id), keys)
-    lines = [f"{'Revised' if was and was != one.latest else 'Drafted'} {one.id}:"]
-    lines += describe.keys(one.latest)
+    one, was, siblings = adding.add(context, rule_id, keys)
     if was and was != one.latest:
+        lines = [f"Revised {one.id}:", *describe.keys(one.latest)]
         lines += ["It had:", *describe.difference(was, one.latest)]
+    else:
+        lines = [f"Drafted {one.id}:", *describe.keys(one.latest)]
     if siblings:
         lines.append(f"The same rule also has: {', '.join(siblings)}")
     if not one.on or one.change:
@@ -79,10 +79,9 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
     """Show what a check would have stopped in past sessions. It calls no model."""
     context = Context.here()
     one = catalog.get(context.project, check_id)
+    most_hits = None if as_json else backtest.EXAMPLES
     with views.progress_bar() as progress:
-        result = backtest.for_check(
-            context, one, transcripts, progress, None if as_json else backtest.EXAMPLES
-        )
+        result = backtest.for_check(context, one, transcripts, progress, most_hits)
     lines = [] if as_json else describe_backtest.lines(one, result, views.width())
     views.report(as_json, {"id": one.id} | views.tested(result), lines)
 
@@ -100,7 +99,7 @@ def list_(as_json: bool) -> None:
         return common.say(
             f"No checks yet. {invocation('enforce')} makes some from your instructions."
         )
-    rows = [(one.id, "on" if one.on else "off", one.scope, one.says) for one in checks]
+    rows = [(one.id, describe.on_or_off(one), one.scope, one.says) for one in checks]
     common.table(("id", "state", "scope", "rule"), rows)
     notes = [line for one in checks for line in describe.warnings(one)]
     notes += [line for one in checks for line in describe.flags(one, by_id[one.id])]

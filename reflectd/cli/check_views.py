@@ -15,10 +15,15 @@ from reflectd.text import columns
 
 
 def fields(one: Check, standing: Standing) -> dict[str, object]:
-    enforced = {"enforced": one.approved.given()} if one.approved and one.change else {}
-    state = {"change": one.change, "rule_state": standing.flag, "problem": one.problem}
-    known = {key: value or None for key, value in state.items()}
-    return transfer.fields(one) | {"file": str(one.file)} | known | enforced
+    found = transfer.fields(one) | {
+        "file": str(one.file),
+        "change": one.change or None,
+        "rule_state": standing.flag or None,
+        "problem": one.problem or None,
+    }
+    if one.approved and one.change:
+        found["enforced"] = one.approved.given()
+    return found
 
 
 def tested(result: Backtest) -> dict[str, object]:
@@ -26,7 +31,7 @@ def tested(result: Backtest) -> dict[str, object]:
         {
             "transcript": str(each.transcript),
             "call_id": each.call_id,
-            "at": each.at and each.at.isoformat(),
+            "at": each.at.isoformat() if each.at else None,
             "summary": each.summary,
             "owed": each.hit.owed,
         }
@@ -41,6 +46,7 @@ def progress_bar() -> Iterator[Progress | None]:
         yield None
         return
 
+    # These are slow to load, and only a terminal shows a bar.
     from rich import progress
     from rich.console import Console
 
@@ -62,15 +68,26 @@ def report(as_json: bool, value: object, lines: list[str]) -> None:
 
 
 def say(lines: Iterable[str], *, aside: bool = False) -> None:
+    show = common.note if aside else common.say
     for line in lines:
-        (common.note if aside else common.say)(_wrapped(line) if sys.stdout.isatty() else line)
+        show(_wrapped(line) if sys.stdout.isatty() else line)
 
 
 def _wrapped(line: str) -> str:
     """A sentence wraps between words. A pattern, an example and a command to type stay whole."""
-    opening = line[:10] if line.startswith("  says") else line[:2] if line[:1] == "⚠" else ""
-    if columns.width(line) <= width() or (line[0] == " " and not opening):
+    label = _label(line)
+    if columns.width(line) <= width() or (line.startswith(" ") and not label):
         return line
-    glued = re.sub("`[^`]{1,60}`", lambda found: found[0].replace(" ", "\0"), line[len(opening) :])
-    parts = columns.wrap(glued, width() - len(opening))
-    return opening + ("\n" + " " * len(opening)).join(parts).replace("\0", " ")
+    glued = re.sub("`[^`]{1,60}`", lambda found: found[0].replace(" ", "\0"), line[len(label) :])
+    parts = columns.wrap(glued, width() - len(label))
+    line_break = "\n" + " " * len(label)
+    return label + line_break.join(parts).replace("\0", " ")
+
+
+def _label(line: str) -> str:
+    """What stands to the left of a wrapped sentence."""
+    if line.startswith("  says"):
+        return line[:10]
+    if line.startswith("⚠"):
+        return line[:2]
+    return ""

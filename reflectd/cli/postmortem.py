@@ -32,9 +32,8 @@ def candidates(transcript: Path | None, as_json: bool) -> None:
         ]
         return common.emit([{"number": n, **each} for n, each in enumerate(listed, 1)])
     task_views.draw(task)
-    return common.say(
-        "\n" + (report.candidates(task) or "The transcripts show no candidate defects.")
-    )
+    table = report.candidates(task) or "The transcripts show no candidate defects."
+    return common.say(f"\n{table}")
 
 
 @click.command()
@@ -51,11 +50,12 @@ def postmortem(
 
     With no open task, the logs are rebuilt from the session's transcript.
     """
-    context, text = Context.here(), ""
+    context = Context.here()
+    text = ""
     if review == "-":
         text = common.standard_input("the review")
     elif review:
-        Path(review).stat()
+        Path(review).stat()  # to `files.read`, a missing file is an empty one
         text = files.read(Path(review))
     task = looking_back.write(context, transcript, text, output)
     common.report(as_json, task_views.fields(context, task), f"The report is in {task.report}")

@@ -19,34 +19,39 @@ _LIKELIEST = 4
 @common.json_option
 def replay(names: tuple[str, ...], as_json: bool) -> None:
     """Show how your dice settings would have nudged past sessions."""
-    settings, results = load_config(), []
+    settings = load_config()
     problems: list[str] = []
+    results = []
     for name in names:
-        results.append((name, replaying.replay(transcripts.read(Path(name), problems), settings)))
+        entries = transcripts.read(Path(name), problems)
+        results.append((name, replaying.replay(entries, settings)))
     for problem in problems:
         common.note(f"reflectd: {problem}")
     if as_json:
         return common.emit([_fields(name, result) for name, result in results])
-    rows = [
-        (
-            display.session(transcripts.session_of(Path(name))),
-            r.turns,
-            r.steers,
-            r.tools,
-            f"{r.chance:.0%}",
-            f"{r.expected_nudges:.1f}",
-            _where(r),
-        )
-        for name, r in results
-    ]
-    common.table(
-        ("transcript", "turns", "steers", "tools", "chance", "nudges", "likeliest turns"), rows
+    header = ("transcript", "turns", "steers", "tools", "chance", "nudges", "likeliest turns")
+    common.table(header, [_row(name, result) for name, result in results])
+    return common.say(_totals([result for _, result in results]))
+
+
+def _row(name: str, result: Replay) -> tuple[object, ...]:
+    return (
+        display.session(transcripts.session_of(Path(name))),
+        result.turns,
+        result.steers,
+        result.tools,
+        f"{result.chance:.0%}",
+        f"{result.expected_nudges:.1f}",
+        _where(result),
     )
-    mean = sum(result.chance for _, result in results) / len(results)
-    rate = sum(r.expected_nudges for _, r in results) / max(1, sum(r.turns for _, r in results))
-    return common.say(
-        f"\nMean chance of a nudge {mean:.0%}; {100 * rate:.1f} nudges per 100 prompts."
-    )
+
+
+def _totals(results: list[Replay]) -> str:
+    mean = sum(result.chance for result in results) / len(results)
+    nudges = sum(result.expected_nudges for result in results)
+    turns = sum(result.turns for result in results)
+    rate = nudges / max(1, turns)
+    return f"\nMean chance of a nudge {mean:.0%}; {100 * rate:.1f} nudges per 100 prompts."
 
 
 def _fields(name: str, result: Replay) -> dict[str, object]:

@@ -25,7 +25,8 @@ from reflectd.store import activity
 def report(days: int, everywhere: bool, as_json: bool) -> None:
     """Count what reflectd has caught and cost, and say what to do next."""
     wanted = survey.wanted(everywhere)
-    counted, problems = counting.count(wanted, days), diagnose.across(wanted)
+    counted = counting.count(wanted, days)
+    problems = diagnose.across(wanted)
     uncounted = [f"Not counted: {each}" for each in counted.problems if each not in problems]
     facts = _facts(counted) | {"problems": list(dict.fromkeys([*problems, *counted.problems]))}
     if as_json:
@@ -47,6 +48,7 @@ def _facts(counted: Report) -> dict[str, Any]:
         for rule in rules
         if rule.recurrences
     ]
+    tokens = counted.tokens()
     followed = {key: counts[f"then_{key}"] for key in ("seed", "proposal", "nothing")}
     return {
         "days": counted.days,
@@ -62,11 +64,12 @@ def _facts(counted: Report) -> dict[str, Any]:
         "nudges": series("nudges", followed_by=followed),
         "seeds_planted": series("planted", open=counts["open"]),
         "seeds_acted_on": series("acted_on"),
-        "tokens_per_session": {"total": sum((tokens := counted.tokens()).values()), **tokens},
+        "tokens_per_session": {"total": sum(tokens.values()), **tokens},
         "spend": {
             "usd": round(counted.series["spend"].total, 6),
             "weeks": [round(week, 6) for week in counted.series["spend"].weeks],
-            **{f"{who}_usd": round(counted.spend[who], 6) for who in ("asked", "background")},
+            "asked_usd": round(counted.spend["asked"], 6),
+            "background_usd": round(counted.spend["background"], 6),
         },
         "next": [step._asdict() for step in advice.steps(counted)],
     }

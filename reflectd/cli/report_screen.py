@@ -13,7 +13,8 @@ _WIDTH = 79
 
 def lines(facts: dict[str, Any], problems: list[str]) -> list[str]:
     span = math.ceil(len(facts["spend"]["weeks"]) / _MOST_BARS)
-    names, days = facts["projects"], facts["days"]
+    names = facts["projects"]
+    days = facts["days"]
     where = display.line(names[0], 20) if len(names) == 1 else display.count(len(names), "project")
     period = "today" if days == 1 else f"the last {days} days"
     bar = "a week" if span == 1 else f"{span} weeks"
@@ -27,65 +28,75 @@ def lines(facts: dict[str, Any], problems: list[str]) -> list[str]:
 
 
 def _counts(facts: dict[str, Any], span: int) -> list[str]:
-    def row(label: str, key: str, *details: tuple[int, str]) -> str:
-        number, bars = facts[key]["count"], _bars(facts[key]["weeks"], span)
-        return f"{label:<15}{number:>7,}  {bars}  {_joined(*details)}"
+    def row(label: str, key: str, *details: str) -> str:
+        bars = _bars(facts[key]["weeks"], span)
+        return f"{label:<15}{facts[key]['count']:>7,}  {bars}  {_joined(*details)}"
 
-    kept, seeds, then = facts["rules_kept"], facts["seeds_planted"], facts["nudges"]["followed_by"]
-    recurred = [
-        (rule["count"], _placed(facts, rule, f"{rule['id']} {rule['text']}"))
-        for rule in facts["recurrences"]["rules"]
-    ]
-    stops = [
-        (c["stopped"], _placed(facts, c, _joined((1, c["id"]), (c["asked"], "{} put to you"))))
-        for c in facts["checks"]
-    ]
-    followed = (then["seed"], "{} with a seed"), (then["proposal"], "{} with a proposal")
-    tokens, spend = facts["tokens_per_session"], facts["spend"]
-    sources = _joined(*((n, f"{key} {{}}") for key, n in tokens.items() if key != "total"))
-    bars, background = _bars(spend["weeks"], span), display.dollars(spend["background_usd"])
+    extracted = _some(facts["corrections"]["by_extraction"], "extracted")
+    in_force = _some(facts["rules_kept"]["in_force"], "in all")
+    proposed = _some(facts["rules_kept"]["waiting"], "proposed")
+    no_check = "" if facts["checks"] else "no check is on"
+    asked = _some(facts["asked"]["count"], "put to you")
+    with_a_seed = _some(facts["nudges"]["followed_by"]["seed"], "with a seed")
+    with_a_proposal = _some(facts["nudges"]["followed_by"]["proposal"], "with a proposal")
+    planted = _some(facts["seeds_planted"]["count"], "planted")
+    still_open = _some(facts["seeds_planted"]["open"], "open")
     return [
         row("Sessions", "sessions"),
-        row("Corrections", "corrections", (facts["corrections"]["by_extraction"], "{} extracted")),
-        row(
-            "Rules kept",
-            "rules_kept",
-            (kept["in_force"], "{} in all"),
-            (kept["waiting"], "{} proposed"),
-        ),
+        row("Corrections", "corrections", extracted),
+        row("Rules kept", "rules_kept", in_force, proposed),
         row("Recurrences", "recurrences"),
-        *_listed(recurred),
-        row(
-            "Calls stopped",
-            "stopped",
-            (not stops, "no check is on"),
-            (facts["asked"]["count"], "{} put to you"),
-        ),
-        *_listed(stops),
-        row("Nudges", "nudges", *followed),
-        row(
-            "Seeds acted on",
-            "seeds_acted_on",
-            (seeds["count"], "{} planted"),
-            (seeds["open"], "{} open"),
-        ),
-        f"{'Tokens/session':<15}{'~' + format(tokens['total'], ','):>7}  {sources}",
-        f"{'Spend':<15}{display.dollars(spend['usd']):>7}  {bars}  "
-        + _joined((spend["usd"] > 0, f"{background} of it in the background")),
+        *_recurred(facts),
+        row("Calls stopped", "stopped", no_check, asked),
+        *_stops(facts),
+        row("Nudges", "nudges", with_a_seed, with_a_proposal),
+        row("Seeds acted on", "seeds_acted_on", planted, still_open),
+        _tokens(facts["tokens_per_session"]),
+        _spend(facts["spend"], span),
     ]
+
+
+def _recurred(facts: dict[str, Any]) -> list[str]:
+    items = []
+    for rule in facts["recurrences"]["rules"]:
+        items.append((rule["count"], _placed(facts, rule, f"{rule['id']} {rule['text']}")))
+    return _listed(items)
+
+
+def _stops(facts: dict[str, Any]) -> list[str]:
+    items = []
+    for check in facts["checks"]:
+        text = _joined(check["id"], _some(check["asked"], "put to you"))
+        items.append((check["stopped"], _placed(facts, check, text)))
+    return _listed(items)
+
+
+def _tokens(tokens: dict[str, int]) -> str:
+    total = f"~{tokens['total']:,}"
+    sources = [f"{key} {number:,}" for key, number in tokens.items() if number and key != "total"]
+    return f"{'Tokens/session':<15}{total:>7}  {_joined(*sources)}"
+
+
+def _spend(spend: dict[str, Any], span: int) -> str:
+    line = f"{'Spend':<15}{display.dollars(spend['usd']):>7}  {_bars(spend['weeks'], span)}"
+    if spend["usd"] > 0:
+        line += f"  {display.dollars(spend['background_usd'])} of it in the background"
+    return line
 
 
 def _listed(items: list[tuple[int, str]]) -> list[str]:
     if len(items) > _MOST_LISTED:
-        items, rest = items[: _MOST_LISTED - 1], items[_MOST_LISTED - 1 :]
-        items.append((sum(number for number, _ in rest), f"{len(rest)} others"))
+        rest = items[_MOST_LISTED - 1 :]
+        others = (sum(number for number, _ in rest), f"{len(rest)} others")
+        items = [*items[: _MOST_LISTED - 1], others]
     return [f"{number:>22,}  {text}" for number, text in items]
 
 
 def _advice(facts: dict[str, Any]) -> list[str]:
     told: list[str] = []
     for step in facts["next"][:_MOST_LISTED]:
-        told.append(f"{'' if told else 'Next':<6}{_placed(facts, step, step['why'])}.")
+        label = "" if told else "Next"
+        told.append(f"{label:<6}{_placed(facts, step, step['why'])}.")
         told.append(f"{'':<8}{display.line(step['command'])}")
     if told or facts["problems"]:
         return told
@@ -95,16 +106,28 @@ def _advice(facts: dict[str, Any]) -> list[str]:
 
 
 def _placed(facts: dict[str, Any], item: dict[str, Any], text: str) -> str:
-    is_unclear = item["project"] and len(facts["projects"]) > 1
-    return display.line(f"{item['project']}: {text}" if is_unclear else text)
+    if item["project"] and len(facts["projects"]) > 1:
+        text = f"{item['project']}: {text}"
+    return display.line(text)
 
 
-def _joined(*details: tuple[int, str]) -> str:
-    """Leaves out the zeros."""
-    return ", ".join(text.replace("{}", f"{number:,}") for number, text in details if number)
+def _joined(*details: str) -> str:
+    return ", ".join(detail for detail in details if detail)
+
+
+def _some(number: int, what: str) -> str:
+    """A zero is left out."""
+    return f"{number:,} {what}" if number else ""
 
 
 def _bars(weeks: list[float], span: int) -> str:
-    sums = [sum(weeks[max(0, end - span) : end]) for end in range(len(weeks), 0, -span)][::-1]
-    top = max(sums)
-    return "".join(_BARS[math.ceil(n / top * len(_BARS)) - 1] if n > 0 else "·" for n in sums)
+    """Each sums `span` weeks, counted back from the latest."""
+    ends = reversed(range(len(weeks), 0, -span))
+    sums = [sum(weeks[max(0, end - span) : end]) for end in ends]
+    return "".join(_bar(amount, max(sums)) for amount in sums)
+
+
+def _bar(amount: float, top: float) -> str:
+    if amount <= 0:
+        return "·"
+    return _BARS[math.ceil(amount / top * len(_BARS)) - 1]

@@ -57,7 +57,8 @@ def parse(arguments: list[str]) -> Command:
     """By click's own parser, so that no spelling of an option slips past. Nothing runs."""
     command: click.Command = reflectd
     context = click.Context(reflectd, info_name="reflectd", **reflectd.context_settings)
-    names, rest = [], list(arguments)
+    names = []
+    rest = list(arguments)
     while isinstance(command, click.Group) and rest:
         inner = command.get_command(context, rest[0])
         if inner is None:

@@ -51,14 +51,16 @@ def status(as_json: bool) -> None:
 
 
 def _say(label: str, text: str) -> None:
-    lines, room = [display.line(text)], shutil.get_terminal_size().columns - len(label)
+    lines = [display.line(text)]
+    room = shutil.get_terminal_size().columns - len(label)
     if sys.stdout.isatty():
         lines = columns.wrap(lines[0], room, chops=False)
     common.say(label + f"\n{' ' * len(label)}".join(lines))
 
 
 def _install(facts: dict[str, Any]) -> Rows:
-    pid, titles = facts["daemon"]["pid"], [hosts.named(name).title for name in facts["hosts"]]
+    pid = facts["daemon"]["pid"]
+    titles = [hosts.named(name).title for name in facts["hosts"]]
     return [
         ("Daemon", f"running (pid {pid})" if pid else "not running; the next hook starts it"),
         ("Hosts", ", ".join(titles) or "none; run `reflectd install`"),
@@ -66,28 +68,52 @@ def _install(facts: dict[str, Any]) -> Rows:
 
 
 def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
-    rules, spend = facts["rules"], facts["spend"]
+    name = facts["project"]
+    if not facts["enabled"]:
+        name += " (switched off)"
     seeds = [f"{ICONS[state]} {n} {state}" for state, n in facts["seeds"].items() if n]
-    categories = ", ".join(f"{name} {n}" for name, n in rules["categories"].items()) or "none"
-    scopes = [f"{n} {scope}" for scope, n in rules["scopes"].items() if n and scope != "project"]
     checks = [f"{n} {state}" for state, n in facts["checks"].items() if n]
-    proposed = f"; {rules['proposals']} proposed (Ctrl-G)" if rules["proposals"] else ""
-    waiting = f"; {display.count(rules['sessions_waiting'], 'session')} still to be read"
-    today, asked, cap = (
-        "unknown" if spend[key] is None else display.dollars(spend[key])
-        for key in ("today_usd", "asked_usd", "cap_usd")
-    )
-    return [
-        ("Project", facts["project"] + ("" if facts["enabled"] else " (switched off)")),
+    rows = [
+        ("Project", name),
         ("Seeds", ", ".join(seeds) or "none"),
-        ("Rules", categories + (f" ({', '.join(scopes)})" if scopes else "") + proposed),
-        *(("", f"{rule['date']} {display.line(rule['text'], 58)}") for rule in rules["latest"]),
+        *_rules(facts["rules"]),
         ("Checks", ", ".join(checks) or f"none; {invocation('enforce')} drafts some"),
-        ("Extraction", rules["auto"] + (waiting if rules["sessions_waiting"] else "")),
-        ("Today", f"{asked} spent by jobs you started; {today} of {cap} in the background"),
-        *([] if facts["sessions"] else [("Sessions", "none live")]),
-        *([] if pending else [("Jobs", "none running")]),
+        ("Extraction", _extraction(facts["rules"])),
+        ("Today", _spend(facts["spend"])),
     ]
+    if not facts["sessions"]:
+        rows.append(("Sessions", "none live"))
+    if not pending:
+        rows.append(("Jobs", "none running"))
+    return rows
+
+
+def _rules(rules: dict[str, Any]) -> Rows:
+    text = ", ".join(f"{name} {n}" for name, n in rules["categories"].items()) or "none"
+    scopes = [f"{n} {scope}" for scope, n in rules["scopes"].items() if n and scope != "project"]
+    if scopes:
+        text += f" ({', '.join(scopes)})"
+    if rules["proposals"]:
+        text += f"; {rules['proposals']} proposed (Ctrl-G)"
+    latest = [("", f"{rule['date']} {display.line(rule['text'], 58)}") for rule in rules["latest"]]
+    return [("Rules", text), *latest]
+
+
+def _extraction(rules: dict[str, Any]) -> str:
+    text: str = rules["auto"]
+    if rules["sessions_waiting"]:
+        text += f"; {display.count(rules['sessions_waiting'], 'session')} still to be read"
+    return text
+
+
+def _spend(spend: dict[str, float | None]) -> str:
+    asked = _dollars(spend["asked_usd"])
+    background = f"{_dollars(spend['today_usd'])} of {_dollars(spend['cap_usd'])}"
+    return f"{asked} spent by jobs you started; {background} in the background"
+
+
+def _dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else display.dollars(amount)
 
 
 def _sessions(live: list[dict[str, Any]]) -> None:

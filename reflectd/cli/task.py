@@ -8,7 +8,6 @@ from reflectd.cli import common, postmortem, task_views
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage, track, vocabulary
-from reflectd.text import display
 
 
 @click.group(commands=[postmortem.candidates, postmortem.postmortem, postmortem.improve])
@@ -73,8 +72,9 @@ def defect(
     text: str, kind: str, injected: str, caused_by: int | None, candidate: int | None, as_json: bool
 ) -> None:
     """Record a defect. Its fix time runs from now."""
-    classified = vocabulary.defect_type(kind), vocabulary.phase(injected)
-    found = track.record_defect(Context.here(), text, *classified, caused_by, candidate)
+    type_number = vocabulary.defect_type(kind)
+    went_in = vocabulary.phase(injected)
+    found = track.record_defect(Context.here(), text, type_number, went_in, caused_by, candidate)
     common.report(
         as_json, task_views.defect_fields(found), f"Recorded defect {found.number} ({found.state})."
     )
@@ -146,20 +146,5 @@ def list_(as_json: bool) -> None:
         return common.emit([task_views.fields_among(one, tasks) for one in tasks])
     if not tasks:
         return common.say(f"No tasks yet. {track.skill(context, 'plan')} starts one.")
-    rows = [
-        (
-            one.id,
-            f"{one.started.astimezone():%Y-%m-%d}",
-            task_views.state(one),
-            f"{one.estimate_minutes:g}" if one.estimate_minutes else "-",
-            ("" if one.time_measured else "~") + f"{one.net_minutes:.1f}",
-            "-"
-            if one.estimate_error is None or not one.finished
-            else f"{one.estimate_error:+.0f}%",
-            len(one.defects),
-            display.clip(one.title, 80),
-        )
-        for one in tasks
-    ]
-    common.table(("id", "date", "state", "plan", "actual", "error", "defects", "title"), rows)
+    task_views.table(tasks)
     return common.say("In minutes. Plans are estimated, and actual times measured unless marked ~.")

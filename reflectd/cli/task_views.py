@@ -3,20 +3,40 @@
 from reflectd.cli import common
 from reflectd.sessions.context import Context
 from reflectd.tasks import report, storage, summary, vocabulary
-from reflectd.tasks.record import Defect, Task
+from reflectd.tasks.record import Defect, Stint, Task
 from reflectd.tasks.vocabulary import PHASES
 from reflectd.text import display
 
+_AS_STORED = {
+    "id",
+    "title",
+    "requirements",
+    "language",
+    "estimate_minutes",
+    "time_measured",
+    "rebuilt",
+    "report",
+    "improvements",
+}
+
 
 def state(task: Task) -> str:
-    return "dropped" if task.dropped else "finished" if task.finished else "open"
+    if task.dropped:
+        return "dropped"
+    return "finished" if task.finished else "open"
 
 
 def defect_fields(defect: Defect) -> dict[str, object]:
-    minutes = None if defect.fix_seconds is None else defect.fix_seconds / 60
-    return defect.model_dump(mode="json", exclude={"fix_seconds", "fixed"}) | {
-        "fix_minutes": minutes
-    }
+    found = defect.model_dump(mode="json", exclude={"fix_seconds", "fixed"})
+    found["fix_minutes"] = None if defect.fix_seconds is None else defect.fix_seconds / 60
+    return found
+
+
+def _stint_fields(stint: Stint) -> dict[str, object]:
+    found = stint.model_dump(mode="json", exclude={"net_seconds"})
+    found["net_minutes"] = stint.net_seconds / 60
+    found["interruption_minutes"] = stint.interruption_seconds / 60
+    return found
 
 
 def fields(context: Context, task: Task) -> dict[str, object]:
@@ -25,16 +45,7 @@ def fields(context: Context, task: Task) -> dict[str, object]:
 
 def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:
     sums = summary.summarise(task, project_tasks)
-    shown = {
-        "id",
-        "title",
-        "requirements",
-        "language",
-        "estimate_minutes",
-        "time_measured",
-        "rebuilt",
-    }
-    return task.model_dump(mode="json", include=shown | {"report", "improvements"}) | {
+    return task.model_dump(mode="json", include=_AS_STORED) | {
         "state": state(task),
         "phase": task.phase,
         "actual_minutes": task.net_minutes,
@@ -47,66 +58,74 @@ def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:
             }
             for phase in PHASES
         },
-        "time_log": [
-            stint.model_dump(mode="json", exclude={"net_seconds"})
-            | {
-                "net_minutes": stint.net_seconds / 60,
-                "interruption_minutes": stint.interruption_seconds / 60,
-            }
-            for stint in task.time_log
-        ],
+        "time_log": [_stint_fields(stint) for stint in task.time_log],
         "defects": [defect_fields(defect) for defect in task.defects],
     }
 
 
+def table(tasks: list[Task]) -> None:
+    header = ("id", "date", "state", "plan", "actual", "error", "defects", "title")
+    common.table(header, [_row(task) for task in tasks])
+
+
+def _row(task: Task) -> tuple[object, ...]:
+    plan = f"{task.estimate_minutes:g}" if task.estimate_minutes else "-"
+    actual = f"{task.net_minutes:.1f}"
+    if not task.time_measured:
+        actual = f"~{actual}"
+    error = "-"
+    if task.finished and task.estimate_error is not None:
+        error = f"{task.estimate_error:+.0f}%"
+    day = f"{task.started.astimezone():%Y-%m-%d}"
+    title = display.clip(task.title, 80)
+    return task.id, day, state(task), plan, actual, error, len(task.defects), title
+
+
 def draw(task: Task) -> None:
-    sums = summary.summarise(task, [])
     planned = f", of {task.estimate_minutes:g} estimated" if task.estimate_minutes else ""
     where = state(task) if task.finished else f"in {task.phase}"
     common.say(f"{display.line(task.title)} ({where})")
     common.say(f"{task.net_minutes:.1f} minutes {report.basis(task.time_measured)}{planned}\n")
     if task.requirements:
         common.say(task.requirements + "\n")
-    longest = max(figure.actual for figure in sums.minutes.values())
-    most = max(8, *(figure.actual for figure in (*sums.injected.values(), *sums.removed.values())))
-    rows = [
-        (
-            phase,
-            f"{sums.minutes[phase].actual:.1f}",
-            _bar(sums.minutes[phase].actual, longest, 24),
-            f"{_bar(sums.injected[phase].actual, most, 8)} {sums.injected[phase].actual or ''}",
-            f"{_bar(sums.removed[phase].actual, most, 8)} {sums.removed[phase].actual or ''}",
-        )
-        for phase in PHASES
-    ]
-    common.table(
-        (
-            "phase (estimated)" if task.has_inferred_phases else "phase",
-            "minutes",
-            "",
-            "injected",
-            "removed",
-        ),
-        rows,
-    )
+    _draw_phases(task)
     if task.defects:
         common.say()
-        common.table(
-            ("defect", "type", "injected", "removed", "description"),
-            [
-                (
-                    d.number,
-                    vocabulary.type_label(d.type),
-                    d.injected,
-                    d.removed or d.state,
-                    d.description,
-                )
-                for d in task.defects
-            ],
-        )
+        _draw_defects(task.defects)
     if task.report:
         common.say(f"\nReport: {task.report}")
 
 
+def _draw_phases(task: Task) -> None:
+    sums = summary.summarise(task, [])
+    longest = max(figure.actual for figure in sums.minutes.values())
+    defect_counts = [figure.actual for figure in (*sums.injected.values(), *sums.removed.values())]
+    most = max(8, *defect_counts)
+    rows = []
+    for phase in PHASES:
+        minutes = sums.minutes[phase].actual
+        injected = _bar_with_count(sums.injected[phase].actual, most)
+        removed = _bar_with_count(sums.removed[phase].actual, most)
+        rows.append((phase, f"{minutes:.1f}", _bar(minutes, longest, 24), injected, removed))
+    label = "phase (estimated)" if task.has_inferred_phases else "phase"
+    common.table((label, "minutes", "", "injected", "removed"), rows)
+
+
+def _draw_defects(defects: list[Defect]) -> None:
+    rows = []
+    for defect in defects:
+        kind = vocabulary.type_label(defect.type)
+        removed = defect.removed or defect.state
+        rows.append((defect.number, kind, defect.injected, removed, defect.description))
+    common.table(("defect", "type", "injected", "removed", "description"), rows)
+
+
+def _bar_with_count(count: float, most: float) -> str:
+    return f"{_bar(count, most, 8)} {count}" if count else ""
+
+
 def _bar(value: float, most: float, width: int) -> str:
-    return ("█" * round(width * value / most) or "▏") if value else ""
+    if not value:
+        return ""
+    blocks = round(width * value / most)
+    return "█" * blocks if blocks else "▏"

@@ -78,7 +78,8 @@ def not_rewound(entries: Iterable[Entry]) -> list[Entry]:
     for entry in entries:
         if entry.kind == "rewind":
             if undone := turns[-entry.undone :]:
-                del kept[undone[0] :], turns[-entry.undone :]
+                del kept[undone[0] :]
+                del turns[-entry.undone :]
             continue
         if entry.kind == "prompt" and not entry.mid_turn:
             turns.append(len(kept))

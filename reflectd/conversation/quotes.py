@@ -18,8 +18,10 @@ _LEAST_WORDS = 2
 def find(quote: str, messages: Iterable[str]) -> str | None:
     """As the user wrote it, if it is a whole message or a run of whole clauses in one."""
     wanted = _key(quote)
+    if not wanted:
+        return None
     is_clause = len(quote.split()) >= _LEAST_WORDS or not wanted.isascii()
-    for message in messages if wanted else ():
+    for message in messages:
         if _key(message) == wanted:
             return message.strip()
         if is_clause and (found := _clauses(wanted, _BREAK.split(message))):
@@ -35,12 +37,14 @@ def occurs(quote: str, messages: Iterable[str]) -> bool:
 
 def _clauses(wanted: str, parts: list[str]) -> str | None:
     keys = [_key(part) for part in parts]
-    whole, edges = "".join(keys), [0, *accumulate(map(len, keys))]
+    whole = "".join(keys)
+    edges = [0, *accumulate(map(len, keys))]
     starts = {edge: number for number, edge in enumerate(edges)}
     ends = {edge: number for number, edge in reversed(list(enumerate(edges)))}
     for start, number in starts.items():
-        if start + len(wanted) in ends and whole.startswith(wanted, start):
-            return "".join(parts[number : ends[start + len(wanted)]]).strip()
+        end = start + len(wanted)
+        if end in ends and whole.startswith(wanted, start):
+            return "".join(parts[number : ends[end]]).strip()
     return None
 
 

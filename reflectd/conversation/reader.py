@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
 
+from pydantic_core import from_json
+
 from reflectd.conversation.entries import Entry
 from reflectd.system import limits
 
@@ -58,11 +60,13 @@ class Reader:
     def _entries(self, row: Row) -> list[Entry]:
         """A row of an unknown type or an unexpected shape means nothing."""
         try:
-            if (identity := self.parser.identity(row)) is None:
+            identity = self.parser.identity(row)
+            if identity is None:
                 return self.parser.parse(row)
             # One 32-bit sum would take a row in every 100,000 for one that was seen.
             name = ascii(identity).encode()
-            if (key := zlib.crc32(name) | zlib.adler32(name) << 32) in self.seen:
+            key = zlib.crc32(name) | zlib.adler32(name) << 32
+            if key in self.seen:
                 return []
             found = self.parser.parse(row)
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
@@ -77,23 +81,28 @@ class Reader:
 
 def rows(path: Path, offset: int = 0) -> Iterator[tuple[Row | None, int]]:
     """Each whole line's row, or None for bad JSON, with the offset after it."""
-    from pydantic_core import from_json  # too slow an import for the menu's first paint
-
     with path.open("rb") as file:
         file.seek(offset)
         while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
             offset += len(line)
-            try:
-                try:
-                    row = from_json(line, cache_strings="keys")
-                except ValueError:  # it is twice as fast, but refuses a surrogate cut in half
-                    row = json.loads(line.decode("utf-8-sig", "surrogatepass"))
-            except (ValueError, RecursionError):
-                if not line.endswith(b"\n") and len(line) < limits.TRANSCRIPT_LINE_BYTES:
-                    return  # still being written
-                yield None if line.strip() else {}, offset
-            else:
-                yield row if isinstance(row, dict) else {}, offset
+            row = _row(line)
+            is_whole = line.endswith(b"\n") or len(line) >= limits.TRANSCRIPT_LINE_BYTES
+            if row is None and not is_whole:
+                return  # still being written
+            if row is None and not line.strip():
+                row = {}
+            yield row, offset
+
+
+def _row(line: bytes) -> Row | None:
+    try:
+        try:
+            value = from_json(line, cache_strings="keys")
+        except ValueError:  # it is twice as fast, but refuses a surrogate cut in half
+            value = json.loads(line.decode("utf-8-sig", "surrogatepass"))
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else {}
 
 
 def has_rows(path: Path) -> bool:

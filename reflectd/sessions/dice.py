@@ -38,15 +38,14 @@ class Tally(NamedTuple):
             )
         if self.reflecting or entry.kind in ("aside", "choice", "compaction", "rewind"):
             return self
-        if entry.kind == "interrupt":
-            # A rejection and the interrupt that follows it are one steer.
-            return self._replace(steers=self.steers + (not self.just_rejected), just_rejected=False)
-        rejected = entry.kind == "rejection"
-        return self._replace(
-            steers=self.steers + rejected,
-            tools=self.tools + (entry.kind == "result"),
-            just_rejected=rejected or (self.just_rejected and entry.kind == "result"),
-        )
+        if entry.kind == "result":
+            return self._replace(tools=self.tools + 1)
+        if entry.kind == "rejection":
+            return self._replace(steers=self.steers + 1, just_rejected=True)
+        # A rejection and the interrupt that follows it are one steer.
+        if entry.kind == "interrupt" and not self.just_rejected:
+            return self._replace(steers=self.steers + 1)
+        return self._replace(just_rejected=False)
 
 
 RESET = Tally(ever_reset=True, reflecting=True)
@@ -73,17 +72,17 @@ def chance(tally: Tally, config: Config) -> float:
 
 def next_roll(tally: Tally, config: Config) -> str:
     """In a few words, if the next turn brings no more pressure."""
-    if not config.enabled or config.nudge.policy != "dice":
-        return config.nudge.policy if config.enabled else "off"
+    if not config.enabled:
+        return "off"
+    if config.nudge.policy != "dice":
+        return config.nudge.policy
     coming = tally.next_turn()
     if pressure(coming, config.dice) >= SURE:
         return "sure"
     if dice := count(coming, config.dice):
         return f"{dice}d{config.dice.sides} {chance(coming, config):.0%}"
-    short = (
-        config.dice.turns_per_die - (tally.turns * POINT + pressure(coming, config.dice)) // POINT
-    )
-    return f"in {short} turns"
+    points = tally.turns + pressure(coming, config.dice) // POINT
+    return f"in {config.dice.turns_per_die - points} turns"
 
 
 def roll(tally: Tally, config: Config, random: Random) -> tuple[bool, Tally]:

@@ -32,20 +32,28 @@ def catch_up(session: Session, turn: str) -> list[Entry]:
 
 
 def _read(session: Session) -> list[Entry]:
-    path, since = Path(session.transcript), session.counts_from
+    path = Path(session.transcript)
     if not path.is_file():
         return []
+    since = session.counts_from
     size = path.stat().st_size
-    if size < session.offset or session.fingerprint not in (
-        None,
-        fingerprint(path, session.offset),
-    ):
-        # It was cut back, so the count starts again from what the file still holds.
-        session.offset, session.recent_rows, since = 0, [], session.nudged_at or since
+    if _was_cut_back(session, path, size):  # the count starts again from what the file still holds
+        session.offset = 0
+        session.recent_rows = []
         session.tally = dice.RESET if session.nudged_at else dice.Tally()
+        since = session.nudged_at or since
     start = max(session.offset, size - _CATCH_UP_BYTES)
     reader = transcripts.reader(path, start, session.recent_rows, since)
     new = list(reader)
-    session.offset, session.fingerprint = reader.offset, fingerprint(path, reader.offset)
+    session.offset = reader.offset
+    session.fingerprint = fingerprint(path, reader.offset)
     session.recent_rows = list(reader.seen)[-_REMEMBERED_ROWS:]
     return new
+
+
+def _was_cut_back(session: Session, path: Path, size: int) -> bool:
+    if size < session.offset:
+        return True
+    if session.fingerprint is None:
+        return False
+    return session.fingerprint != fingerprint(path, session.offset)

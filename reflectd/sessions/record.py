@@ -53,8 +53,10 @@ class Session(Record):
 
     def is_live(self, now: datetime) -> bool:
         """SessionEnd never comes after a SIGKILL, so the client's process has the last word."""
-        if self.ended or self.client_pid is None:
-            return not self.ended and now - self.seen < _LIVE_WITHOUT_PID
+        if self.ended:
+            return False
+        if self.client_pid is None:
+            return now - self.seen < _LIVE_WITHOUT_PID
         return processes.is_running(self.client_pid)
 
     def open_subagent(self, agent_id: str, agent_type: str, now: datetime) -> None:
@@ -78,7 +80,8 @@ def path_of(session_id: str) -> Path:
 def load(session_id: str) -> Session | None:
     if session := _unsaved.get(session_id):
         return session.model_copy(deep=True)
-    return Session.load(path_of(session_id)) if path_of(session_id).is_file() else None
+    path = path_of(session_id)
+    return Session.load(path) if path.is_file() else None
 
 
 def peek(session_id: str) -> Session | None:
@@ -109,5 +112,7 @@ def started_in(host: Host, session_id: str) -> str:
     """There is no record of an unattended run, nor where reflectd is switched off."""
     if session := peek(session_id):
         return session.cwd
-    path = host.transcripts.of_session(session_id) if session_id else None
+    if not session_id:
+        return ""
+    path = host.transcripts.of_session(session_id)
     return host.transcripts.started_in(path) if path else ""

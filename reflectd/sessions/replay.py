@@ -31,7 +31,8 @@ def totals(entries: Iterable[Entry]) -> Tally:
     """The whole conversation's tally, reflections aside."""
     tally = Tally()
     for entry in entries:
-        tally = tally if entry.is_reflection else tally.after(entry)
+        if not entry.is_reflection:
+            tally = tally.after(entry)
     return tally
 
 
@@ -42,7 +43,8 @@ def replay(entries: list[Entry], config: Config) -> Replay:
     # Every way the dice could have fallen so far: (tally, nudged yet) -> probability.
     worlds = {(Tally(), False): 1.0}
     for turn in _split_at_stops(entries):
-        result.turns += sum(e.kind == "prompt" and not e.is_reflection for e in turn)
+        prompts = [entry for entry in turn if entry.kind == "prompt" and not entry.is_reflection]
+        result.turns += len(prompts)
         following: dict[tuple[Tally, bool], float] = defaultdict(float)
         for (tally, nudged), weight in worlds.items():
             for entry in turn:
@@ -66,7 +68,8 @@ def _without_nudged_reflections(entries: list[Entry]) -> Iterator[Entry]:
             answered = skipping = False
         elif entry.is_reflection and answered:
             skipping = True
-        answered |= entry.kind == "answer"
+        if entry.kind == "answer":
+            answered = True
         if not skipping:
             yield entry
 
@@ -79,6 +82,8 @@ def _split_at_stops(entries: list[Entry]) -> list[list[Entry]]:
         if entry.kind == "prompt" and not entry.mid_turn and stopped:
             stretches.append([])
         stretches[-1].append(entry)
-        if entry.kind not in ("aside", "choice", "compaction", "rewind"):
-            stopped = entry.kind != "interrupt" and (entry.kind != "prompt" or entry.mid_turn)
+        if entry.kind == "prompt":
+            stopped = entry.mid_turn
+        elif entry.kind not in ("aside", "choice", "compaction", "rewind"):
+            stopped = entry.kind != "interrupt"
     return stretches if stopped else stretches[:-1]

@@ -8,14 +8,21 @@ from reflectd.store.projects import Project
 
 def wanted(everywhere: bool) -> list[Project]:
     """This one comes first."""
-    here = [] if everywhere and opting_out.is_excluded() else [Context.here().project]
-    return with_the_others(*here) if everywhere else here
+    if not everywhere:
+        return [Context.here().project]
+    if opting_out.is_excluded():
+        return with_the_others()
+    return with_the_others(Context.here().project)
 
 
 def with_the_others(*here: Project) -> list[Project]:
     """One that has left its place gets a root that is not there, so no stranger's file is read."""
-    return list(here) + [
-        one if projects.is_in_place(one) else one._replace(root=one.data / "gone" / one.root.name)
-        for one in projects.known()
-        if all(one.id != other.id for other in here) and not opting_out.is_excluded(one.root)
-    ]
+    found = list(here)
+    ids = {project.id for project in here}
+    for other in projects.known():
+        if other.id in ids or opting_out.is_excluded(other.root):
+            continue
+        if not projects.is_in_place(other):
+            other = other._replace(root=other.data / "gone" / other.root.name)
+        found.append(other)
+    return found

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
+from typing import NamedTuple
 
 from reflectd.conversation.entries import Entry
 from reflectd.tasks import clock, commands
@@ -11,6 +12,12 @@ from reflectd.tasks.clock import Span, Timed
 from reflectd.tasks.record import Candidate
 from reflectd.text import display
 from reflectd.text.redact import redact
+
+
+class _Outcome(NamedTuple):
+    at: datetime
+    call: Entry
+    result: Entry
 
 
 @dataclass
@@ -24,7 +31,9 @@ class _Failure:
 def find(session: list[Timed], spans: list[Span]) -> list[Candidate]:
     calls = {entry.call_id: entry for _, entry in session if entry.kind == "call"}
     results = [
-        (at, calls[e.call_id], e) for at, e in session if e.kind == "result" and e.call_id in calls
+        _Outcome(at, calls[entry.call_id], entry)
+        for at, entry in session
+        if entry.kind == "result" and entry.call_id in calls
     ]
     found = [*_failed_checks(results), *_failed_calls(results), *_redirections(session, calls)]
     for candidate in found:
@@ -34,17 +43,20 @@ def find(session: list[Timed], spans: list[Span]) -> list[Candidate]:
     return found
 
 
-def _failed_checks(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Candidate]:
+def _failed_checks(results: list[_Outcome]) -> Iterator[Candidate]:
     """A check that failed, then edits, then a pass. A pass with no edit between shows no defect."""
     failing: list[_Failure] = []
     for at, call, result in results:
-        for failure in failing:
-            failure.edits += call.is_edit and not result.failed
         kinds = commands.checks_in(call)
         same = [failure for failure in failing if failure.kinds & kinds]
-        if kinds and result.failed and not same:
-            failing.append(_Failure(at, call.text, kinds))
-        for failure in () if result.failed else same:
+        if result.failed:
+            if kinds and not same:
+                failing.append(_Failure(at, call.text, kinds))
+            continue
+        if call.is_edit:
+            for failure in failing:
+                failure.edits += 1
+        for failure in same:
             failing.remove(failure)
             if failure.edits:
                 edits = display.count(failure.edits, "edit")
@@ -55,22 +67,26 @@ def _failed_checks(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Can
         yield Candidate(kind="failed check", found=failure.at, unresolved=True, description=story)
 
 
-def _failed_calls(results: list[tuple[datetime, Entry, Entry]]) -> Iterator[Candidate]:
+def _failed_calls(results: list[_Outcome]) -> Iterator[Candidate]:
     """The same call failing several times in a row is one mistake."""
+    for what, group in groupby(results, _what_failed):
+        if not what:
+            continue
+        first, *repeats = group
+        times = f" {len(repeats) + 1} times" if repeats else ""
+        description = f"{what} failed{times}: {first.result.text}"
+        yield Candidate(kind="failed call", found=first.at, description=description)
 
-    def story(item: tuple[datetime, Entry, Entry]) -> str:
-        _, call, result = item
-        is_failure = (
-            result.failed and not commands.checks_in(call) and not commands.is_bookkeeping(call)
-        )
-        return f"{call.tool} {_short(call.path or call.text)}".strip() if is_failure else ""
 
-    for what, group in groupby(results, story):
-        (at, _, first), *repeats = group
-        if what:
-            times = f" {len(repeats) + 1} times" if repeats else ""
-            description = f"{what} failed{times}: {first.text}"
-            yield Candidate(kind="failed call", found=at, description=description)
+def _what_failed(outcome: _Outcome) -> str:
+    call = outcome.call
+    if not outcome.result.failed or commands.checks_in(call) or commands.is_bookkeeping(call):
+        return ""
+    return _named(call).strip()
+
+
+def _named(call: Entry) -> str:
+    return f"{call.tool} {_short(call.path or call.text)}"
 
 
 def _redirections(session: list[Timed], calls: dict[str, Entry]) -> Iterator[Candidate]:
@@ -79,14 +95,12 @@ def _redirections(session: list[Timed], calls: dict[str, Entry]) -> Iterator[Can
     for at, entry in session:
         if entry.kind in ("rejection", "interrupt") and pending is None:
             call = calls.get(entry.call_id)
-            act = (
-                f"rejected {call.tool} {_short(call.path or call.text)}" if call else "interrupted"
-            )
+            act = f"rejected {_named(call)}" if call else "interrupted"
             pending = Candidate(kind="redirection", found=at, description=f"The user {act.strip()}")
             yield pending
-        is_reason = entry.kind in ("rejection", "prompt") and entry.text
-        if pending and is_reason and not pending.description.endswith(entry.text):
-            pending.description += f", and said: {entry.text}"
+        reason = entry.text if entry.kind in ("rejection", "prompt") else ""
+        if pending and reason and not pending.description.endswith(reason):
+            pending.description += f", and said: {reason}"
         if entry.kind in ("prompt", "answer", "call"):
             pending = None
 

@@ -25,9 +25,8 @@ def in_order(entries: Iterable[Entry]) -> list[Timed]:
 def working(session: list[Timed]) -> Iterator[Span]:
     actions = {entry.call_id: entry.action for _, entry in session if entry.kind == "call"}
     for (start, before), (stop, entry) in pairwise(session):
-        if before.kind != "interrupt" and stop - start <= _longest(
-            entry, actions.get(entry.call_id)
-        ):
+        longest = _longest(entry, actions.get(entry.call_id))
+        if before.kind != "interrupt" and stop - start <= longest:
             yield start, stop
 
 
@@ -57,8 +56,8 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 def net_seconds(spans: list[Span], start: datetime, stop: datetime) -> float:
     """`spans` are merged."""
     first = bisect_right(spans, start, key=lambda span: span[1])
-    within = spans[first : bisect_left(spans, stop, key=lambda span: span[0])]
-    overlaps = (min(stop, end) - max(start, begin) for begin, end in within)
+    last = bisect_left(spans, stop, key=lambda span: span[0])
+    overlaps = (min(stop, end) - max(start, begin) for begin, end in spans[first:last])
     return sum((part for part in overlaps if part > timedelta()), timedelta()).total_seconds()
 
 

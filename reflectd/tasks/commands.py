@@ -26,7 +26,9 @@ _OPENING = re.compile(r"""(?<!<)<<-?[ \t]*['"]?(\w+)['"]?|"[^"]*"?|'[^']*'?|\n""
 
 
 def checks_in(entry: Entry) -> frozenset[str]:
-    return kinds(entry.text) if entry.kind == "call" and entry.action == "shell" else frozenset()
+    if entry.kind == "call" and entry.action == "shell":
+        return kinds(entry.text)
+    return frozenset()
 
 
 def kinds(command: str) -> frozenset[str]:
@@ -52,17 +54,23 @@ def _simple_commands(command: str) -> list[str]:
 
 def _unquoted(command: str) -> Iterator[str]:
     """The parts outside quotes and heredocs, in one pass."""
-    position, delimiter = 0, ""
+    position = 0
+    delimiter = ""
     while opening := _OPENING.search(command, position):
         yield command[position : opening.start()]
-        position, delimiter = opening.end(), opening[1] or delimiter
-        if opening[0] == "\n":
-            yield "\n"
-            while delimiter and (end := command.find("\n", position)) >= 0:
-                delimiter = "" if command[position:end].strip() == delimiter else delimiter
-                position = end + 1
-            if delimiter:
+        position = opening.end()
+        if opening[1]:
+            delimiter = opening[1]
+        if opening[0] != "\n":
+            continue
+        yield "\n"
+        while delimiter:
+            end = command.find("\n", position)
+            if end < 0:
                 return
+            if command[position:end].strip() == delimiter:
+                delimiter = ""
+            position = end + 1
     yield command[position:]
 
 

@@ -22,32 +22,58 @@ def marks(
     Reading between `planned` and the first such step is design.
     """
     first = first or Mark(phase="planning", at=session[0][0], inferred=True)
-    found, plans = [first], _plan_files(session)
-    checks = {e.call_id: phase for _, e in session if (phase := _phase_of_check(e))}
-    mending, has_read = first.phase in ("compile", "test"), False
+    found = [first]
+    signs = _Signs(session, first.phase)
+    design_began = None
     # Writing a call takes longer than running it, so its phase opens where the last step ended.
     step_began = first.at
-    for at, entry in (timed for timed in session if timed[0] >= first.at):
-        phase = found[-1].phase
+    for at, entry in session:
+        if at < first.at:
+            continue
         if entry.kind not in ("call", "answer", "aside"):
             step_began = at
-        if entry.kind == "prompt" and not entry.mid_turn and entry.skill != POSTMORTEM_SKILL:
-            if found[-1].inferred:
-                phase, mending = ("planning" if phase == "planning" else "design"), False
-        elif entry.kind == "result" and entry.call_id in checks:
-            mending = entry.failed
-        elif entry.kind == "call" and entry.call_id in checks:
-            phase = phase if commands.marks_a_phase(entry.text) else checks[entry.call_id]
-        elif entry.action == "enter-plan" or (entry.is_edit and entry.path in plans):
-            phase = "design"
-        elif entry.is_edit and not mending and not _is_design_note(entry, found[-1]):
-            phase = "code"
+        phase = signs.phase_after(entry, found[-1])
         if phase != found[-1].phase:
-            if planned and has_read and found[-1].phase == "planning" and planned >= first.at:
-                _enter(found, "design", planned)
+            if design_began and found[-1].phase == "planning":
+                _enter(found, "design", design_began)
             _enter(found, phase, step_began)
-        has_read |= entry.kind == "call" and planned is not None and at > planned
+        if entry.kind == "call" and planned and first.at <= planned < at:
+            design_began = planned
     return found
+
+
+class _Signs:
+    """What each entry of a session shows of the phase. It gets them in order."""
+
+    def __init__(self, session: list[Timed], first: Phase) -> None:
+        self._plans = _plan_files(session)
+        self._checks: dict[str, Phase] = {}
+        for _, entry in session:
+            if phase := _phase_of_check(entry):
+                self._checks[entry.call_id] = phase
+        self._is_mending = first in ("compile", "test")
+
+    def phase_after(self, entry: Entry, current: Mark) -> Phase:
+        if entry.kind == "prompt" and not entry.mid_turn and entry.skill != POSTMORTEM_SKILL:
+            return self._after_a_prompt(current)
+        if entry.kind == "result" and entry.call_id in self._checks:
+            self._is_mending = entry.failed
+            return current.phase
+        if entry.kind == "call" and entry.call_id in self._checks:
+            if commands.marks_a_phase(entry.text):
+                return current.phase
+            return self._checks[entry.call_id]
+        if entry.action == "enter-plan" or (entry.is_edit and entry.path in self._plans):
+            return "design"
+        if entry.is_edit and not self._is_mending and not _is_design_note(entry, current):
+            return "code"
+        return current.phase
+
+    def _after_a_prompt(self, current: Mark) -> Phase:
+        if not current.inferred:
+            return current.phase
+        self._is_mending = False
+        return "planning" if current.phase == "planning" else "design"
 
 
 def _enter(found: list[Mark], phase: Phase, at: datetime) -> None:
@@ -59,7 +85,9 @@ def _enter(found: list[Mark], phase: Phase, at: datetime) -> None:
 
 def _phase_of_check(entry: Entry) -> Phase | None:
     kinds = commands.checks_in(entry)
-    return "test" if "test" in kinds else "compile" if kinds else None
+    if not kinds:
+        return None
+    return "test" if "test" in kinds else "compile"
 
 
 def _is_design_note(edit: Entry, mark: Mark) -> bool:

@@ -27,10 +27,16 @@ _LANGUAGES = {
 
 def infer(entries: Iterable[Entry]) -> str:
     endings = Counter(PurePath(path).suffix for entry in entries for path in edited_by(entry))
-    edits = {name: sum(endings[e] for e in known.split()) for name, known in _LANGUAGES.items()}
-    return max(edits, key=edits.__getitem__) if any(edits.values()) else ""
+    edits = {
+        name: sum(endings[ending] for ending in known.split()) for name, known in _LANGUAGES.items()
+    }
+    if not any(edits.values()):
+        return ""
+    return max(edits, key=lambda name: edits[name])
 
 
 def edited_by(entry: Entry) -> set[str]:
     """One patch can change several files."""
-    return ({edit.path for edit in entry.edits} or {entry.path}) if entry.is_edit else set()
+    if not entry.is_edit:
+        return set()
+    return {edit.path for edit in entry.edits} or {entry.path}

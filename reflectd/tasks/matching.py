@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from reflectd.tasks import commands
 from reflectd.tasks.clock import Timed
-from reflectd.tasks.record import Candidate, Task
+from reflectd.tasks.record import Candidate, Defect, Task
 
 _LIKELIEST_FIRST = ("failed check", "redirection", "failed call")
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -14,22 +14,29 @@ _NEVER = datetime.max.replace(tzinfo=UTC)
 def match(task: Task, session: list[Timed]) -> None:
     """A defect explains one candidate: the one being dealt with when it was logged or fixed."""
     confirmed = {candidate.defect for candidate in task.candidates}
-    free = sorted(
-        (candidate for candidate in reversed(task.candidates) if not candidate.defect),
-        key=lambda candidate: _LIKELIEST_FIRST.index(candidate.kind),
-    )
+    free = [candidate for candidate in reversed(task.candidates) if not candidate.defect]
+    free.sort(key=lambda candidate: _LIKELIEST_FIRST.index(candidate.kind))
     prompts = _new_subjects(session)
-    steps = sorted([*prompts, *(at for at, e in session if e.is_edit or commands.checks_in(e))])
+    work = [at for at, entry in session if entry.is_edit or commands.checks_in(entry)]
+    steps = sorted(prompts + work)
     for candidate in task.candidates:
         candidate.logged_as = None
-    for defect in (each for each in task.defects if each.number not in confirmed):
+    for defect in task.defects:
+        if defect.number in confirmed:
+            continue
         for candidate in free:
-            over = _left_behind(candidate, prompts if candidate.kind == "redirection" else steps)
-            moments = (defect.found, defect.fixed if candidate.kind == "failed check" else None)
-            if any(moment and candidate.found <= moment <= over for moment in moments):
+            moves = prompts if candidate.kind == "redirection" else steps
+            if _explains(defect, candidate, _left_behind(candidate, moves)):
                 candidate.logged_as = defect.number
                 free.remove(candidate)
                 break
+
+
+def _explains(defect: Defect, candidate: Candidate, until: datetime) -> bool:
+    moments = [defect.found]
+    if defect.fixed and candidate.kind == "failed check":
+        moments.append(defect.fixed)
+    return any(candidate.found <= moment <= until for moment in moments)
 
 
 def _left_behind(candidate: Candidate, moves: list[datetime]) -> datetime:
@@ -40,7 +47,8 @@ def _left_behind(candidate: Candidate, moves: list[datetime]) -> datetime:
 
 def _new_subjects(session: list[Timed]) -> list[datetime]:
     """The prompts, but for those that say why the user has just stepped in."""
-    found, is_reason_due = [], False
+    found = []
+    is_reason_due = False
     for at, entry in session:
         if entry.kind == "prompt" and not is_reason_due:
             found.append(at)

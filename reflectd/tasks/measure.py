@@ -1,6 +1,7 @@
 """Brings a task's logs up to date from the clock and its sessions' transcripts."""
 
 from datetime import datetime
+from itertools import chain
 
 from reflectd.conversation.entries import Entry
 from reflectd.hosts import excluded_work, moved, transcripts
@@ -19,15 +20,17 @@ class Measure:
         spans: list[Span] = []
         for session_id, stored in task.transcripts.items():
             path = moved.transcript(stored, session_id)
-            if path.is_file():
-                session = clock.in_order(excluded_work.withheld(transcripts.reader(path)))
-                still_at_it = [(now, Entry("answer"))] if session_id == working_session else []
-                spans += clock.working(session + still_at_it)
-                self.sessions.append([t for t in session if task.started <= t[0] <= self.end])
-        self.is_complete = len(self.sessions) == len(task.transcripts) > 0
+            if not path.is_file():
+                continue
+            session = clock.in_order(excluded_work.withheld(transcripts.reader(path)))
+            self.sessions.append([(at, e) for at, e in session if task.started <= at <= self.end])
+            if session_id == working_session:  # it is still at work
+                session.append((now, Entry("answer")))
+            spans += clock.working(session)
+        self.is_complete = bool(self.sessions) and len(self.sessions) == len(task.transcripts)
         # With no session at all there is only the clock, which knows of no interruption.
         self.spans = clock.merged(spans) if task.transcripts else [(task.started, self.end)]
-        self.entries = sorted((t for each in self.sessions for t in each), key=lambda t: t[0])
+        self.entries = sorted(chain(*self.sessions), key=lambda timed: timed[0])
         if task.phase == "postmortem" and not task.finished:
             self._notice_more_work()
         if task.phase != "postmortem" and not task.finished and not task.rebuilt:
@@ -43,13 +46,15 @@ class Measure:
     def _notice_more_work(self) -> None:
         """An agent that is sent back from the postmortem may not mark the phase."""
         task = self.task
-        since = [t for t in self.entries if t[0] > task.marks[-1].at]
-        paths = ((at, path) for at, entry in since for path in language.edited_by(entry))
-        if edits := [at for at, path in paths if not path.endswith(".md")]:
-            prompts = (at for at, e in since if e.kind == "prompt" and at <= min(edits))
-            phases = [mark.phase for mark in task.marks if mark.phase in ("compile", "test")]
-            went_back = max(prompts, default=min(edits))
-            task.enter(phases[-1] if phases else "code", went_back, "back from the postmortem")
+        since = [(at, entry) for at, entry in self.entries if at > task.marks[-1].at]
+        edits = [at for at, entry in since if _edits_code(entry)]
+        if not edits:
+            return
+        first_edit = min(edits)
+        prompts = [at for at, entry in since if entry.kind == "prompt" and at <= first_edit]
+        went_back = max(prompts, default=first_edit)
+        phases = [mark.phase for mark in task.marks if mark.phase in ("compile", "test")]
+        task.enter(phases[-1] if phases else "code", went_back, "back from the postmortem")
 
     def seconds_since(self, start: datetime) -> float:
         return clock.net_seconds(self.spans, start, self.end)
@@ -71,12 +76,17 @@ class Measure:
         found = [c for session in self.sessions for c in candidates.find(session, self.spans)]
         for candidate in sorted(found, key=lambda candidate: candidate.found):
             is_own = task.phase_at(candidate.found) == "postmortem"
-            if (number := known.get(_identity(candidate))) is not None:
+            number = known.get(_identity(candidate))
+            if number is not None:
                 candidate.defect = task.candidates[number].defect
                 task.candidates[number] = candidate
             elif not is_own:
                 task.candidates.append(candidate)
         matching.match(task, self.entries)
+
+
+def _edits_code(entry: Entry) -> bool:
+    return any(not path.endswith(".md") for path in language.edited_by(entry))
 
 
 def _identity(candidate: Candidate) -> tuple[datetime, str]:

@@ -118,7 +118,9 @@ class Task(Record):
     def estimate_error(self) -> float | None:
         """In percent. Positive where the work took longer than planned."""
         planned = self.estimate_minutes
-        return 100 * (self.net_minutes - planned) / planned if planned else None
+        if not planned:
+            return None
+        return 100 * (self.net_minutes - planned) / planned
 
     def enter(self, phase: Phase, now: datetime, comment: str = "") -> None:
         if phase != self.phase or comment:

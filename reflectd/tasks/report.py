@@ -10,15 +10,16 @@ from reflectd.tasks.summary import Figure, Summary
 from reflectd.tasks.vocabulary import Phase
 from reflectd.text import display
 
+_MARKUP = re.compile(r"[\\|`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+
 
 def render(task: Task, summary: Summary) -> str:
     parts = [f"# Postmortem: {_text(task.title)}"]
     if task.review:
         parts += ["## Review", display.printable(task.review)]
     if task.requirements:
-        quoted = (
-            f"> {line}".rstrip() for line in display.printable(task.requirements).splitlines()
-        )
+        lines = display.printable(task.requirements).splitlines()
+        quoted = [f"> {line}".rstrip() for line in lines]
         parts += ["## Requirements", "\n".join(quoted)]
     parts += ["## Plan summary", *_summary(task, summary)]
     parts += ["## Time log", *_time_log(task), "## Defect log", *_defect_log(task)]
@@ -32,26 +33,10 @@ def basis(measured: bool) -> str:
 
 
 def _summary(task: Task, summary: Summary) -> list[str]:
-    planned, error = task.estimate_minutes, task.estimate_error
-    actual = basis(task.time_measured)
-    interrupted = sum(stint.interruption_seconds for stint in task.time_log)
-    facts = [
-        ("Date", _date(task.started), "measured"),
-        ("Language", task.language or "unknown", ""),
-        ("Planned time", f"{planned:.1f} min", "estimated")
-        if planned
-        else ("Planned time", "none", ""),
-        ("Actual time", f"{task.net_minutes:.1f} min", actual),
-        ("Interruption", f"{_minutes(interrupted)} min", actual),
-    ]
-    if error is not None:
-        facts.append(("Estimate error", f"{error:+.0f}%", actual))
-    this, every = (
-        basis(all(each.time_measured and not each.has_inferred_phases for each in tasks))
-        for tasks in ([task], summary.tasks)
-    )
+    this = _basis_of_phases([task])
+    every = _basis_of_phases(summary.tasks)
     return [
-        _table(("Item", "Value", "Basis"), facts),
+        _table(("Item", "Value", "Basis"), _facts(task)),
         f"To date covers {display.count(len(summary.tasks), 'task')}.",
         "### Time in phase (minutes)",
         _by_phase(summary.minutes, 1, this, every),
@@ -60,6 +45,28 @@ def _summary(task: Task, summary: Summary) -> list[str]:
         "### Defects removed",
         _by_phase(summary.removed, 0, this, every),
     ]
+
+
+def _basis_of_phases(tasks: list[Task]) -> str:
+    return basis(all(task.time_measured and not task.has_inferred_phases for task in tasks))
+
+
+def _facts(task: Task) -> list[tuple[str, str, str]]:
+    actual = basis(task.time_measured)
+    interrupted = sum(stint.interruption_seconds for stint in task.time_log)
+    facts = [
+        ("Date", _date(task.started), "measured"),
+        ("Language", task.language or "unknown", ""),
+    ]
+    if task.estimate_minutes:
+        facts.append(("Planned time", f"{task.estimate_minutes:.1f} min", "estimated"))
+    else:
+        facts.append(("Planned time", "none", ""))
+    facts.append(("Actual time", f"{task.net_minutes:.1f} min", actual))
+    facts.append(("Interruption", f"{_minutes(interrupted)} min", actual))
+    if task.estimate_error is not None:
+        facts.append(("Estimate error", f"{task.estimate_error:+.0f}%", actual))
+    return facts
 
 
 def _by_phase(figures: dict[Phase, Figure], digits: int, this: str, every: str) -> str:
@@ -72,12 +79,14 @@ def _by_phase(figures: dict[Phase, Figure], digits: int, this: str, every: str) 
 
 
 def _time_log(task: Task) -> list[str]:
-    notes = [
-        "In minutes. Times are measured; waiting for the user or between sessions is interruption."
-        if task.time_measured
-        else "In minutes. Start and stop are measured. Interruption and net time are estimated, "
-        "because a transcript is missing."
-    ]
+    notes = ["In minutes."]
+    if task.time_measured:
+        notes.append(
+            "Times are measured; waiting for the user or between sessions is interruption."
+        )
+    else:
+        notes.append("Start and stop are measured.")
+        notes.append("Interruption and net time are estimated, because a transcript is missing.")
     if task.rebuilt:
         notes.append("No task was started, so the phases are estimated from the tools used.")
     elif task.has_inferred_phases:
@@ -132,21 +141,21 @@ def candidates(task: Task, *, only_unconfirmed: bool = False) -> str:
         for number, candidate in enumerate(task.candidates, 1)
         if not (only_unconfirmed and candidate.in_log)
     ]
-    return (
-        _table(("No.", "Found", "Phase", "Kind", "Fix time", "What happened"), rows) if rows else ""
-    )
+    if not rows:
+        return ""
+    return _table(("No.", "Found", "Phase", "Kind", "Fix time", "What happened"), rows)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *([_text(cell) for cell in row] for row in rows)]
+    lines = [header, ["---"] * len(header)]
+    for row in rows:
+        lines.append([_text(cell) for cell in row])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _text(text: str) -> str:
     """Stays text in a table cell: no new column, link, emphasis or HTML."""
-    return re.sub(
-        r"[\\|`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", display.line(text)
-    )
+    return _MARKUP.sub(r"\\\g<0>", display.line(text))
 
 
 def _fix_time(seconds: float | None, measured: bool) -> str:

@@ -1,6 +1,6 @@
 """A project's tasks. Each worktree has at most one that is open."""
 
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from reflectd.store import records
@@ -38,22 +38,26 @@ def get(project: Project, prefix: str) -> Task:
 
 def latest(project: Project) -> Task | None:
     """The open task, or else the one finished last."""
-    here = [
-        task for task in listed(project) if task.worktree == project.worktree and not task.dropped
-    ]
-    return max(
-        here, key=lambda task: (not task.finished, task.finished or task.started), default=None
-    )
+    here = [task for task in listed(project) if task.worktree == project.worktree]
+    kept = [task for task in here if not task.dropped]
+    still_open = [task for task in kept if not task.finished]
+    return max(still_open or kept, key=lambda task: task.finished or task.started, default=None)
 
 
 def open_task(project: Project, *, surely: bool = False) -> Task | None:
     """With `surely`, a task that does not load is refused by name, for it may be the open one."""
     finished = set(files.read(_finished(project)).split())
     for path in (project.data / "tasks").glob("*.json"):
-        with nullcontext() if surely else suppress(ReflectdError, OSError):  # `status` names it
-            task = None if path.stem in finished else Task.load(path)
-            if task and not task.finished and task.worktree == project.worktree:
-                return task
+        if path.stem in finished:
+            continue
+        try:
+            task = Task.load(path)
+        except (ReflectdError, OSError):
+            if surely:
+                raise
+            continue  # `status` names it
+        if not task.finished and task.worktree == project.worktree:
+            return task
     return None
 
 

@@ -23,23 +23,32 @@ class Summary(NamedTuple):
 
 def summarise(task: Task, project_tasks: list[Task]) -> Summary:
     """To date means this task and those finished before it."""
-    tasks = [task] + [
-        other
-        for other in project_tasks
-        if other.id != task.id
-        and other.finished
-        and not other.dropped
-        and (task.finished is None or other.finished <= task.finished)
-    ]
+    tasks = [task] + [other for other in project_tasks if _came_before(other, task)]
 
     def column(measure: Callable[[Task, Phase], float]) -> dict[Phase, Figure]:
         to_date = {phase: sum(measure(each, phase) for each in tasks) for phase in PHASES}
         total = sum(to_date.values()) or 1
-        return {p: Figure(measure(task, p), to_date[p], 100 * to_date[p] / total) for p in PHASES}
+        return {
+            phase: Figure(measure(task, phase), to_date[phase], 100 * to_date[phase] / total)
+            for phase in PHASES
+        }
 
-    return Summary(
-        column(lambda t, phase: sum(s.net_seconds for s in t.time_log if s.phase == phase) / 60),
-        column(lambda t, phase: sum(defect.injected == phase for defect in t.defects)),
-        column(lambda t, phase: sum(defect.removed == phase for defect in t.defects)),
-        tasks,
-    )
+    return Summary(column(_minutes), column(_injected), column(_removed), tasks)
+
+
+def _came_before(other: Task, task: Task) -> bool:
+    if other.id == task.id or other.dropped or not other.finished:
+        return False
+    return task.finished is None or other.finished <= task.finished
+
+
+def _minutes(task: Task, phase: Phase) -> float:
+    return sum(stint.net_seconds for stint in task.time_log if stint.phase == phase) / 60
+
+
+def _injected(task: Task, phase: Phase) -> int:
+    return [defect.injected for defect in task.defects].count(phase)
+
+
+def _removed(task: Task, phase: Phase) -> int:
+    return [defect.removed for defect in task.defects].count(phase)

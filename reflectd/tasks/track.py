@@ -48,14 +48,23 @@ def skill(context: Context, name: str) -> str:
 
 def _planning_began(context: Context) -> datetime:
     """Writing the requirements is planning, and comes before the command that starts the task."""
-    now, path = records.now(), context.transcript
-    recent = transcripts.tail(path, 2**22) if path and path.is_file() else ()
-    began = [entry.at for entry in recent if entry.skill == PLAN_SKILL and entry.at]
+    now = records.now()
+    asked = _plan_was_asked_for(context)
+    if asked is None or (now - asked).total_seconds() >= 3600:
+        return now
     last = storage.latest(context.project)
-    is_this_one = began and (now - began[-1]).total_seconds() < 3600
-    if is_this_one and not (last and (last.finished or now) > began[-1]):
-        return min(now, began[-1])
-    return now
+    if last and (last.finished or now) > asked:  # that plan was the last task's
+        return now
+    return min(now, asked)
+
+
+def _plan_was_asked_for(context: Context) -> datetime | None:
+    path = context.transcript
+    if not path or not path.is_file():
+        return None
+    recent = transcripts.tail(path, 2**22)
+    times = [entry.at for entry in recent if entry.skill == PLAN_SKILL and entry.at]
+    return times[-1] if times else None
 
 
 def storable(
@@ -120,20 +129,27 @@ def _confirm(task: Task, number: int, defect: Defect) -> None:
     candidate = task.candidates[index_of("candidate", number, len(task.candidates))]
     if candidate.defect:
         raise ReflectdError(f"candidate {number} is defect {candidate.defect} already")
-    candidate.defect, defect.found = defect.number, candidate.found
+    candidate.defect = defect.number
+    defect.found = candidate.found
     if not candidate.unresolved:
-        defect.state, defect.removed = "fixed", task.phase_at(candidate.found)
-        defect.fix_seconds, defect.fix_measured = candidate.fix_seconds, True
+        defect.state = "fixed"
+        defect.removed = task.phase_at(candidate.found)
+        defect.fix_seconds = candidate.fix_seconds
+        defect.fix_measured = True
 
 
 def fix(context: Context, number: int, minutes: float | None, phase: Phase | None) -> Defect:
     with editing(context) as (task, measure):
         defect = _unfixed(task, number)
-        defect.state, defect.removed, defect.fixed = "fixed", phase or task.phase, measure.end
-        defect.fix_seconds = (
-            measure.seconds_since(defect.found) if minutes is None else minutes * 60
-        )
-        defect.fix_measured = minutes is None and measure.is_complete
+        defect.state = "fixed"
+        defect.removed = phase or task.phase
+        defect.fixed = measure.end
+        if minutes is None:
+            defect.fix_seconds = measure.seconds_since(defect.found)
+            defect.fix_measured = measure.is_complete
+        else:
+            defect.fix_seconds = minutes * 60
+            defect.fix_measured = False
     return defect
 
 
@@ -153,7 +169,8 @@ def _unfixed(task: Task, number: int) -> Defect:
 
 def drop(context: Context) -> Task:
     with editing(context) as (task, measure):
-        task.finished, task.dropped = measure.end, True
+        task.finished = measure.end
+        task.dropped = True
     return task
 
 

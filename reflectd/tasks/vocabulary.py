@@ -6,7 +6,8 @@ from reflectd.system.errors import ReflectdError
 
 Phase = Literal["planning", "design", "code", "compile", "test", "postmortem"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
-PLAN_SKILL, POSTMORTEM_SKILL = "reflectd:plan", "reflectd:postmortem"
+PLAN_SKILL = "reflectd:plan"
+POSTMORTEM_SKILL = "reflectd:postmortem"
 TYPES = {
     10: "documentation",
     20: "syntax",

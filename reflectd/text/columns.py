@@ -8,21 +8,25 @@ _NARROWEST = 12
 
 def lay_out(rows: list[list[str]], wraps: int, room: int | None) -> list[str]:
     """Only the column `wraps` gives way to fit the `room`."""
-    sizes = [[width(cell) for cell in row] for row in rows]
-    widths = [max(column) for column in zip(*sizes, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     if room is not None:
         others = sum(widths) - widths[wraps] + len(_GAP) * (len(widths) - 1)
         widths[wraps] = min(widths[wraps], max(_NARROWEST, room - others))
     lines = []
-    for row, size in zip(rows, sizes, strict=True):
-        parts = wrap(row[wraps], widths[wraps]) if size[wraps] > widths[wraps] else [row[wraps]]
+    for row in rows:
+        parts = [row[wraps]]
+        if width(row[wraps]) > widths[wraps]:
+            parts = wrap(row[wraps], widths[wraps])
         cells = list(row)
         for part in parts:
-            cells[wraps], size[wraps] = part, width(part)
-            padded = (c + " " * (w - s) for c, s, w in zip(cells, size, widths, strict=True))
-            lines.append(_GAP.join(padded).rstrip())
-            cells, size = [""] * len(row), [0] * len(row)
+            cells[wraps] = part
+            lines.append(_GAP.join(map(_padded, cells, widths)).rstrip())
+            cells = [""] * len(row)
     return lines
+
+
+def _padded(cell: str, room: int) -> str:
+    return cell + " " * (room - width(cell))
 
 
 def wrap(text: str, room: int, *, chops: bool = True) -> list[str]:
@@ -30,7 +34,8 @@ def wrap(text: str, room: int, *, chops: bool = True) -> list[str]:
     lines: list[str] = []
     used = room
     for word in text.split():
-        for part in chop_cells(word, room) if chops and width(word) > room else (word,):
+        parts = chop_cells(word, room) if chops and width(word) > room else [word]
+        for part in parts:
             if used + 1 + width(part) > room:
                 lines.append(part)
                 used = width(part)

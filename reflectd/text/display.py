@@ -2,15 +2,14 @@
 
 import re
 
-# Compiled at their first use, which most of the menu's openings never come to.
-_ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
-_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NARROWEST = 240
 
 
 def printable(text: str) -> str:
     """Keeps lines and tabs, and drops whatever a terminal would obey."""
-    return re.sub(_CONTROLS, "", re.sub(_ESCAPES, "", text))
+    return _CONTROLS.sub("", _ESCAPES.sub("", text))
 
 
 def line(text: str, width: int = 10_000) -> str:

@@ -27,7 +27,7 @@ def inline(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Text that is Markdown itself. In a block quote, its headings and fences stay inside."""
-    from markdown_it import MarkdownIt  # slow to import
+    from markdown_it import MarkdownIt  # slow to import, and only an export needs it
 
     lines = [f"> {line}".rstrip() for line in display.printable(text).splitlines()]
     if not any(mark in text for mark in "<&["):

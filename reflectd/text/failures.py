@@ -1,7 +1,10 @@
 """The one place where any failure becomes a line for the user."""
 
+import traceback
+
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
+from reflectd.text.redact import redact
 
 
 def explain(error: Exception) -> str:
@@ -9,12 +12,9 @@ def explain(error: Exception) -> str:
     if isinstance(error, ReflectdError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-
-    import traceback
-
-    from reflectd.text.redact import redact
-
+        if error.filename:
+            return f"{error.filename}: {error.strerror}"
+        return error.strerror
     try:
         files.append(paths.log(), redact("".join(traceback.format_exception(error))))
     except OSError:

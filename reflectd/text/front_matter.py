@@ -15,7 +15,9 @@ _GLOB = re.compile(r"(?:\{[^{}]*+\}|[^,])++")
 def head_of(text: str) -> str:
     """With its two rules of dashes. Empty where there is none."""
     opening = _OPENING.match(text)
-    closing = _CLOSING.search(text, opening.end()) if opening else None
+    if not opening:
+        return ""
+    closing = _CLOSING.search(text, opening.end())
     return text[: closing.end()] if closing else ""
 
 
@@ -25,7 +27,9 @@ def paths(text: str) -> tuple[str, ...]:
     if not found:
         return ()
     inline = found[1].strip()
-    rows = [inline[1:].rpartition("]")[0] if inline.startswith("[") else inline]
+    if inline.startswith("["):
+        inline = inline[1:].rpartition("]")[0]
+    rows = [inline]
     rows += [row.strip().removeprefix("-") for row in found[2].split("\n")]
     values = (value.strip() for row in rows for value in _VALUE.findall(row))
     lists = (_unquoted(value) for value in values if not value.startswith("#"))

@@ -35,10 +35,13 @@ def parse(text: str, file: Path) -> dict[str, Any]:
 
 
 def _depth(content: object) -> int:
-    depth, level = 0, [content]
-    while inner := [each for each in level if isinstance(each, dict | list)]:
+    depth = 0
+    level = [content]
+    while containers := [each for each in level if isinstance(each, dict | list)]:
         depth += 1
-        level = [v for each in inner for v in (each.values() if isinstance(each, dict) else each)]
+        level = []
+        for container in containers:
+            level += container.values() if isinstance(container, dict) else container
     return depth
 
 
@@ -48,7 +51,9 @@ def read_json(file: Path, *, may_skip: bool = True) -> dict[str, Any]:
     Without `may_skip`, only a file that the host could not read either counts as nothing.
     """
     try:
-        return parse(file.read_text("utf-8", "replace") if file.is_file() else "", file)
+        if not file.is_file():
+            return {}
+        return parse(file.read_text("utf-8", "replace"), file)
     except (OSError, ReflectdError) as error:
         if isinstance(error, TooDeep) and not may_skip:
             raise
@@ -62,8 +67,10 @@ def lookup(content: object, path: list[str]) -> Any:
 
 
 def object_at(content: object, path: list[str]) -> dict[str, Any]:
-    return found if isinstance(found := lookup(content, path), dict) else {}
+    found = lookup(content, path)
+    return found if isinstance(found, dict) else {}
 
 
 def list_at(content: object, path: list[str]) -> list[Any]:
-    return found if isinstance(found := lookup(content, path), list) else []
+    found = lookup(content, path)
+    return found if isinstance(found, list) else []

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
+_DEEPEST = 6
+
 
 class Heading(NamedTuple):
     level: int
@@ -45,24 +47,39 @@ def outline(text: str) -> Outline:
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
     parser = MarkdownIt("commonmark").disable(["inline", "reference"])
     tokens = parser.parse(text.removeprefix("\ufeff"))
-    passages = [
-        Passage(token.map[0], token.content, token.type == "fence")
-        for index, token in enumerate(tokens)
-        if token.map and (token.type == "fence" or tokens[index - 1].type == "paragraph_open")
-    ]
-    found: list[tuple[int, str, list[int]]] = []
+    headings = []
     literal: set[int] = set()
     items: dict[int, int] = {}
+    passages = []
     for index, token in enumerate(tokens):
-        if token.map and token.type == "heading_open" and token.level == 0:
-            found.append((int(token.tag[1]), tokens[index + 1].content.strip(), token.map))
-        elif token.map and token.type in ("fence", "code_block", "html_block"):
-            literal.update(range(*token.map))
-        elif token.map and token.type == "list_item_open":
-            texts = (n + 1 for n in reversed(range(*token.map)) if lines[n].strip())
-            items.setdefault(token.map[0], next(texts, token.map[1]))
-    headings, ends = [], [len(lines)] * 7
-    for level, title, (start, end) in reversed(found):
-        headings.append(Heading(level, title, start, range(end, ends[level])))
-        ends[level:] = [start] * (7 - level)
-    return Outline(lines, headings[::-1], literal, items, passages)
+        if not token.map:
+            continue
+        start, end = token.map
+        if token.type == "fence" or tokens[index - 1].type == "paragraph_open":
+            passages.append(Passage(start, token.content, is_code=token.type == "fence"))
+        if token.type == "heading_open" and token.level == 0:
+            title = tokens[index + 1].content.strip()
+            headings.append(Heading(int(token.tag[1]), title, start, range(end, len(lines))))
+        elif token.type in ("fence", "code_block", "html_block"):
+            literal.update(range(start, end))
+        elif token.type == "list_item_open":
+            items.setdefault(start, _end_of_text(lines, start, end))
+    return Outline(lines, _cut_at_the_next(headings, len(lines)), literal, items, passages)
+
+
+def _end_of_text(lines: list[str], start: int, end: int) -> int:
+    for number in reversed(range(start, end)):
+        if lines[number].strip():
+            return number + 1
+    return end
+
+
+def _cut_at_the_next(headings: list[Heading], line_count: int) -> list[Heading]:
+    """Ends each body at the next heading that is not deeper."""
+    end_by_level = dict.fromkeys(range(1, _DEEPEST + 1), line_count)
+    cut = []
+    for heading in reversed(headings):
+        cut.append(heading._replace(body=range(heading.body.start, end_by_level[heading.level])))
+        for level in range(heading.level, _DEEPEST + 1):
+            end_by_level[level] = heading.line
+    return cut[::-1]

@@ -30,24 +30,32 @@ def missing(text: str, root: Path, cwd: Path | None = None) -> list[str]:
 def missing_in_each(texts: Sequence[str], root: Path, cwd: Path | None = None) -> list[list[str]]:
     """With one search of the project for them all."""
     named = [_not_new(text, root) for text in texts]
-    absent = {
-        path
-        for path in {path for paths in named for path in paths}
-        if not any(os.path.exists(base / os.path.expanduser(path)) for base in (root, cwd or root))
-    }
-    last = {path.rpartition("/")[2] for path in absent}
-    # People and models name a file by the end of its path, and a kind of file by its ending.
+    distinct = {path for paths in named for path in paths}
+    not_at_hand = {path for path in distinct if not _exists(path, root, cwd or root)}
+    absent = _found_nowhere(not_at_hand, root)
+    return [[path for path in paths if path in absent] for paths in named]
+
+
+def _exists(path: str, *bases: Path) -> bool:
+    return any(os.path.exists(base / os.path.expanduser(path)) for base in bases)
+
+
+def _found_nowhere(paths: set[str], root: Path) -> set[str]:
+    """People and models name a file by the end of its path, and a kind of file by its ending."""
+    absent = set(paths)
+    wanted_names = {path.rpartition("/")[2] for path in paths}
     for folder, subfolders, names in islice(os.walk(root), _MOST_FOLDERS):
         if not absent:
             break
         subfolders[:] = [name for name in subfolders if name not in _NOT_SEARCHED]
         parts = folder.split("/")
         ends = ["", *("/".join(parts[n:]) + "/" for n in range(1, len(parts)))]
-        absent.difference_update(ends, (end + name for name in last & set(names) for end in ends))
-        absent.difference_update(
-            name[dot.start() :] for name in names for dot in _DOT.finditer(name)
-        )
-    return [[path for path in paths if path in absent] for paths in named]
+        absent.difference_update(ends)
+        for name in wanted_names.intersection(names):
+            absent.difference_update(end + name for end in ends)
+        endings = (name[dot.start() :] for name in names for dot in _DOT.finditer(name))
+        absent.difference_update(endings)
+    return absent
 
 
 def _not_new(text: str, root: Path) -> list[str]:
@@ -58,22 +66,33 @@ def _not_new(text: str, root: Path) -> list[str]:
 
 
 def _paths(text: str, root: Path) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is marked as new."""
     for match in _WORD.finditer(text):
-        word, start, end = match[0].rstrip("."), match.start(), match.end()
-        is_glob = word.startswith("*") and word.lstrip("*")[:1] in (".", "/", "_", "-")
-        is_emphasised = len(word.lstrip("*")) == len(word.rstrip("*"))
-        word = word if is_glob and not is_emphasised else word.strip("*").lstrip("@").rstrip(".")
-        before, after = text[max(0, start - 40) : start], text[end : end + 40]
+        word = _without_marks(match[0])
+        start, end = match.span()
+        before = text[max(0, start - 40) : start]
+        after = text[end : end + 40]
         if not after.startswith("(") and _is_path(word, root, quoted=before.endswith("`")):
             yield word, bool(_NEW_AFTER.match(after) or _NEW_BEFORE.search(before))
+
+
+def _without_marks(written: str) -> str:
+    """The stars of emphasis go, and those of a glob stay."""
+    word = written.rstrip(".")
+    is_glob = word.startswith("*") and word.lstrip("*")[:1] in (".", "/", "_", "-")
+    is_emphasised = len(word.lstrip("*")) == len(word.rstrip("*"))
+    if is_glob and not is_emphasised:
+        return word
+    return word.strip("*").lstrip("@").rstrip(".")
 
 
 def _is_path(word: str, root: Path, *, quoted: bool) -> bool:
     if re.search(r"[*<>{}$@]|(?<!\[)\.\.\.", word) or not re.search(r"[^\W\d]", word):
         return False
     if "/" not in word:
-        is_product_name = re.fullmatch(r"[A-Z]\w+\.js", word) and not quoted
-        return bool(_ENDING.search(word)) and not is_product_name
+        if re.fullmatch(r"[A-Z]\w+\.js", word) and not quoted:  # a product, such as Node.js
+            return False
+        return bool(_ENDING.search(word))
     first = word.removeprefix("./").split("/")[0]
     if _ENDING.search(word) or (first and re.search(r"\w\.[a-z]{1,8}$", word)):
         return True

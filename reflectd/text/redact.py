@@ -27,7 +27,8 @@ def mask(text: str) -> tuple[str, dict[str, str]]:
     """Redacts with numbered marks, and returns what each mark stands for."""
     hidden: dict[str, str] = {}
     typed = set(MARK.findall(text))
-    names = (name for n in count(1) if (name := f"[redacted-{n}]") not in typed)
+    numbered = (f"[redacted-{number}]" for number in count(1))
+    names = (name for name in numbered if name not in typed)
 
     def mark(secret: str) -> str:
         name = next(names)
@@ -51,7 +52,8 @@ def _replace(text: str, mark: Callable[[str], str]) -> str:
 
 
 def _replace_once(text: str, mark: Callable[[str], str]) -> str:
-    pieces, position = [], 0
+    pieces = []
+    position = 0
     for start, end in _spans(text):
         pieces += [text[position:start], mark(text[start:end])]
         position = end

@@ -16,7 +16,8 @@ from reflectd.text.redact import redact
 
 def closing(job: Job) -> str:
     """How the agent hands in its result, and what it may touch."""
-    may_change = job.permissions == "skip" or (job.permissions, job.mode) == ("ask", "interactive")
+    can_ask = job.permissions == "ask" and job.mode == "interactive"
+    may_change = can_ask or job.permissions == "skip"
     return prompts.join(
         prompts.render("prompts/agent-may-change" if may_change else "prompts/agent-read-only"),
         prompts.render(f"prompts/agent-{job.mode}", result=job.files.result),
@@ -31,7 +32,9 @@ def rules_note(context: Context, job: Job) -> str:
 
 def turns(prompt: str, told: list[Turn]) -> str:
     """As JSON, so that nothing in a turn can pass for a part of the brief."""
-    return prompts.render(prompt, turns=as_json([t.model_dump() for t in told])) if told else ""
+    if not told:
+        return ""
+    return prompts.render(prompt, turns=as_json([turn.model_dump() for turn in told]))
 
 
 def as_json(value: object) -> str:
@@ -48,5 +51,7 @@ def cleaned(output: str) -> str:
 
 def flag_missing_paths(job: Job, result: str) -> str:
     missing = named_paths.missing(result, Path(job.root), Path(job.cwd))
-    flag = prompts.render("prompts/missing-paths", paths=", ".join(f"`{path}`" for path in missing))
-    return prompts.join(result, flag if missing else "")
+    if not missing:
+        return result
+    named = ", ".join(f"`{path}`" for path in missing)
+    return prompts.join(result, prompts.render("prompts/missing-paths", paths=named))

@@ -43,12 +43,15 @@ def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -
     )
     if secrets:
         files.write(job.files.secrets, text)
-    role = prompts.render("agents/enhancer", root=job.root)
-    known = brief_agent.rules_note(context, job), _project_notes(context), _last_turns(context)
-    brief = prompts.join(role, *known, brief_agent.closing(job))
-    return run_job.submit(
-        job, Input(brief=brief, message=prompts.render("prompts/enhance", draft=plain))
+    brief = prompts.join(
+        prompts.render("agents/enhancer", root=job.root),
+        brief_agent.rules_note(context, job),
+        _project_notes(context),
+        _last_turns(context),
+        brief_agent.closing(job),
     )
+    message = prompts.render("prompts/enhance", draft=plain)
+    return run_job.submit(job, Input(brief=brief, message=message))
 
 
 def _last_turns(context: Context) -> str:
@@ -57,8 +60,8 @@ def _last_turns(context: Context) -> str:
     depth = _MOST_TURNS if depth == "fork" else min(depth, _MOST_TURNS)
     if not (depth and context.caller.session):
         return ""
-    turns = snapshot.take("enhance", context.caller.session, context.transcript)[1].last(depth)
-    return brief_agent.turns("prompts/enhance-turns", turns)
+    _, taken = snapshot.take("enhance", context.caller.session, context.transcript)
+    return brief_agent.turns("prompts/enhance-turns", taken.last(depth))
 
 
 def _project_notes(context: Context) -> str:
@@ -94,18 +97,24 @@ def original(job: Job) -> str:
 
 def _lost(job: Job) -> dict[str, str]:
     """A restart empties the runtime folder. A mark must not then pass for what the user wrote."""
-    is_gone = job.has_secrets and not job.files.secrets.exists()
-    return dict.fromkeys(redact.MARK.findall(job.draft), LOST) if is_gone else {}
+    if not job.has_secrets or job.files.secrets.exists():
+        return {}
+    return dict.fromkeys(redact.MARK.findall(job.draft), LOST)
 
 
 def loss(job: Job) -> str:
     """What the user has to be told when the draft comes back."""
-    lost = display.count(len(_lost(job)), "secret")
-    return f"{lost} in the draft did not survive a restart; look for ⚠" if _lost(job) else ""
+    lost = len(_lost(job))
+    if not lost:
+        return ""
+    return f"{display.count(lost, 'secret')} in the draft did not survive a restart; look for ⚠"
 
 
 def _with_secrets(job: Job) -> str:
-    return redact.unmask(job.result, _lost(job) or redact.mask(original(job))[1])
+    hidden = _lost(job)
+    if not hidden:
+        _, hidden = redact.mask(original(job))
+    return redact.unmask(job.result, hidden)
 
 
 KIND = Kind("enhance", "enhancer", "enhancement", "Enhancing", finish, land)

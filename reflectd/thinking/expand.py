@@ -37,7 +37,8 @@ def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
         target=str(target.absolute()) if target else "",
     )
     role = prompts.render("agents/expander", root=job.root)
-    facts, closing = _facts(context, seed), brief_agent.closing(job)
+    facts = _facts(context, seed)
+    closing = brief_agent.closing(job)
     rationale = display.clip(seed.rationale, 20_000)
     message = prompts.render("prompts/expand", title=seed.title, rationale=rationale)
     if may_fork and seed.origin.host == job.host:
@@ -60,7 +61,9 @@ def _facts(context: Context, seed: Seed) -> str:
         "earlier_conclusions": [expansion.conclusion for expansion in seed.expansions[-5:]],
     }
     known = {key: value for key, value in facts.items() if value}
-    return prompts.render("prompts/expand-facts", facts=brief_agent.as_json(known)) if known else ""
+    if not known:
+        return ""
+    return prompts.render("prompts/expand-facts", facts=brief_agent.as_json(known))
 
 
 def finish(job: Job, output: str) -> None:

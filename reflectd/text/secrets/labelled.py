@@ -53,49 +53,70 @@ _CONSTANT = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 def spans(text: str) -> Iterator[tuple[int, int]]:
     position = 0
     while link := _LABEL_END.search(text, position):
-        span = _secret_after(link)
-        if span:
+        if span := _secret_after(link):
             yield span
-        position = span[1] if span else link.end("rest")
+            position = span[1]
+        else:
+            position = link.end("rest")
 
 
 def _secret_after(link: re.Match[str]) -> tuple[int, int] | None:
-    text, label_end = link.string, link.end("rest")
+    text = link.string
+    label_end = link.end("rest")
     backwards = text[max(0, label_end - _LONGEST_LABEL) : label_end][::-1]
     found = _always(_LABEL_AND_WORD_BEFORE.match(backwards))
     label = found[1][::-1]
-    names = labels.names(label, (found[2] or "")[::-1])
+    word_before = (found[2] or "")[::-1]
+    names = labels.names(label, word_before)
     if not names or _is_no_assignment(link, label, names):
         return None
-
     if quoted := _QUOTED.match(text, link.end()):
-        start, end = quoted.span(quoted.lastindex or 0)
-        if quoted[1] == "`" and _CODE_IN_BACKTICKS.fullmatch(quoted[2]):
-            return None
-        is_literal = _takes_a_string(link, label, text[start:end])
-    else:
-        start = _always(_OPENING.match(text, link.end())).end()
-        end = _bare_end(text, start, start + JUDGED_CHARACTERS)
-        is_variable_of_the_shell = link["sign"] == "=" and label.isupper() and _is_tight(link)
-        if is_variable_of_the_shell and names == Names.SURELY:
-            whole = _always(_UP_TO_A_SPACE.match(text, start))
-            if end - start < _SHORTEST_IN_A_LIST and values.is_generated(whole[0]):
-                return whole.span()  # its & or ; does not begin another setting
-        if not is_variable_of_the_shell and _is_code(text[start:end]):
-            return None
-        opens_its_line = bool(_START_OF_LINE.match(backwards, len(label)))
-        ends_its_line = text[end : end + 1] in ("", "\n", "\r")
-        is_literal = _takes_a_word(link, text[start:end], opens_its_line and ends_its_line)
+        return _quoted_secret(link, label, names, quoted)
+    opens_its_line = bool(_START_OF_LINE.match(backwards, len(label)))
+    return _bare_secret(link, label, names, opens_its_line)
 
+
+def _quoted_secret(
+    link: re.Match[str], label: str, names: Names, quoted: re.Match[str]
+) -> tuple[int, int] | None:
+    if quoted[1] == "`" and _CODE_IN_BACKTICKS.fullmatch(quoted[2]):
+        return None
+    inside = quoted.lastindex or 0
+    value = quoted[inside]
+    needed = _needed(names, is_literal=_takes_a_string(link, label, value))
+    return quoted.span(inside) if _is_secret(link, label, value, needed) else None
+
+
+def _bare_secret(
+    link: re.Match[str], label: str, names: Names, opens_its_line: bool
+) -> tuple[int, int] | None:
+    text = link.string
+    start = _always(_OPENING.match(text, link.end())).end()
+    end = _bare_end(text, start, start + JUDGED_CHARACTERS)
     value = text[start:end]
+    is_variable_of_the_shell = link["sign"] == "=" and label.isupper() and _is_tight(link)
+    if is_variable_of_the_shell and names == Names.SURELY:
+        whole = _always(_UP_TO_A_SPACE.match(text, start))
+        if len(value) < _SHORTEST_IN_A_LIST and values.is_generated(whole[0]):
+            return whole.span()  # its & or ; does not begin another setting
+    if not is_variable_of_the_shell and _is_code(value):
+        return None
+    ends_its_line = text[end : end + 1] in ("", "\n", "\r")
+    is_literal = _takes_a_word(link, value, opens_its_line and ends_its_line)
+    if not _is_secret(link, label, value, _needed(names, is_literal)):
+        return None
+    return start, _bare_end(text, start, len(text))
+
+
+def _is_secret(link: re.Match[str], label: str, value: str, needed: Look) -> bool:
     look = values.look(value)
-    if look < _needed(names, is_literal) or (look < Look.RANDOM and _is_a_name(value, label)):
-        return None
-    if (link["below"] or link["argument"]) and look < Look.MIXED:
-        return None
-    if link["next_line"] and look < Look.RANDOM:
-        return None
-    return start, end if quoted else _bare_end(text, start, len(text))
+    if look == Look.RANDOM:
+        return True
+    if look < needed or link["next_line"] or _is_a_name(value, label):
+        return False
+    if link["below"] or link["argument"]:
+        return look >= Look.MIXED
+    return True
 
 
 def _is_no_assignment(link: re.Match[str], label: str, names: Names) -> bool:

@@ -20,7 +20,9 @@ class Look(IntEnum):
 
 
 JUDGED_CHARACTERS = 200
-_SHORTEST, _SHORTEST_MIXED, _SHORTEST_RANDOM = 4, 6, 16
+_SHORTEST = 4
+_SHORTEST_MIXED = 6
+_SHORTEST_RANDOM = 16
 
 _ENCODED = re.compile(r"[A-Za-z0-9+/_-][A-Za-z0-9+/=_.~:|%-]*")
 _WITH_SYMBOLS = re.compile(r"(?=.*[!@#$%^&*(){}<>?\[\]])[!-~]{12,200}")
