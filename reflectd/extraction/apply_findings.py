@@ -89,7 +89,9 @@ def count_if_known(
 def apply(job: Job, excerpt: Excerpt, output: str) -> None:
     answer = findings.parse(output)
     origin = Origin(source="extraction", host=job.host, session=excerpt.session)
-    with changes.editing(job.project, load_config(job.project), Path(job.cwd)) as rules:
+    with changes.editing(
+        job.project, load_config(job.project), Path(job.cwd), judges_the_past=True
+    ) as rules:
         effects = _take_rules(rules, answer.rules, excerpt, origin)
     learnings = [
         learn.learning(item.title, item.detail)

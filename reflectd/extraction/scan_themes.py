@@ -30,7 +30,9 @@ def collect(job: Job, excerpt: Excerpt, output: str) -> None:
     effects = []
     with (
         Progress.editing(themes.path_of(job.project)) as progress,
-        changes.editing(job.project, load_config(job.project), Path(job.cwd)) as rules,
+        changes.editing(
+            job.project, load_config(job.project), Path(job.cwd), judges_the_past=True
+        ) as rules,
     ):
         known = Known(rules)
         for found in answer.rules:

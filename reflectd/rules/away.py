@@ -1,36 +1,57 @@
-"""Rules that were accepted in another worktree or on another branch, and hold here all the same."""
+"""The rules that await their merge, and so hold in a worktree whose files lack them."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from reflectd.rules import tracking
-from reflectd.rules.ledger import Ledgers
+from reflectd.rules.ledger import History, Ledger, Ledgers
 from reflectd.rules.rule import Rule
 from reflectd.rules.sources import Sources
+from reflectd.rules.survey import Finding
 from reflectd.store.worktrees import Worktree
 
 
-def held_elsewhere(
-    ledgers: Ledgers, sources: Sources, others: list[Worktree], present: set[str], broken: set[str]
-) -> Iterator[Rule]:
-    """While a rule's worktree stands, its file is the truth. After that, the ledger's copy is."""
-    wanted = {
-        rule_id: history
-        for rule_id, history in ledgers[0].history.items()
-        if history.is_accepted and history.file and not history.gone and rule_id not in present
-    }
+def follow_others(
+    ledgers: Ledgers,
+    sources: Sources,
+    others: list[Worktree],
+    present: set[str],
+    findings: dict[str, Finding],
+) -> dict[str, Rule]:
+    """Reads the worktrees that had such a rule's line, where it may have been edited or deleted."""
+    wanted = _waiting(ledgers[0], present)
     found: dict[str, Rule] = {}
     for other in others:
-        held = [rule_id for rule_id, history in wanted.items() if other.key in history.worktrees]
-        names = {wanted[rule_id].file for rule_id in held}
-        there = {
-            name: sources.open(other.root / name, "project", other.root)
-            for name in sorted(names)
-            if not name.startswith("/")
-        }
+        held = [rule_id for rule_id, history in wanted.items() if other.key in history.seen]
+        names = sorted({wanted[rule_id].file for rule_id in held})
+        there = {name: sources.open(other.root / name, "project", other.root) for name in names}
         if there:
-            found |= {rule.id: rule for rule in tracking.follow(*ledgers, other, there, held)}
-    for rule_id, was in wanted.items():
-        if not was.gone and was.file not in broken:
-            where = (sources.project.root / was.file, tuple(was.paths), was.date, was.category)
-            rule = found.get(rule_id) or Rule(rule_id, was.text, "project", *where)
-            yield rule._replace(is_away=True)
+            for rule in tracking.follow(*ledgers, other, there, held, findings):
+                found[rule.id] = rule
+    return found
+
+
+def still_sent(
+    ledger: Ledger, root: Path, present: set[str], found: dict[str, Rule], unreadable: set[str]
+) -> Iterator[Rule]:
+    """As another worktree has them. Where none does, the ledger's copy is sent."""
+    for rule_id, was in _waiting(ledger, present).items():
+        if was.file not in unreadable:
+            copy = Rule(
+                rule_id,
+                was.text,
+                "project",
+                root / was.file,
+                tuple(was.paths),
+                was.date,
+                was.category,
+            )
+            yield found.get(rule_id, copy)._replace(is_away=True)
+
+
+def _waiting(ledger: Ledger, present: set[str]) -> dict[str, History]:
+    return {
+        rule_id: history
+        for rule_id, history in ledger.history.items()
+        if history.awaits_merge and rule_id not in present
+    }

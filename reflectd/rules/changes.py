@@ -9,11 +9,24 @@ from datetime import date
 from pathlib import Path
 
 from reflectd.config.model import Config
-from reflectd.rules import gate, ledger, placing, sameness, section, tracking, writing
+from reflectd.rules import (
+    gate,
+    ledger,
+    line_times,
+    placing,
+    sameness,
+    section,
+    states,
+    survey,
+    tracking,
+    writing,
+)
 from reflectd.rules.ledger import Change, History, Ledgers
+from reflectd.rules.line_times import LineTimes
 from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.ruleset import RuleSet
-from reflectd.rules.sources import Source
+from reflectd.rules.sources import Source, Sources
+from reflectd.rules.survey import Survey
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
@@ -29,8 +42,11 @@ class Editor(RuleSet):
         ledgers: Ledgers,
         folder: Path | None,
         env: Mapping[str, str],
+        surveyed: Survey,
+        authored: LineTimes,
     ) -> None:
-        super().__init__(project, config, ledgers, folder, env)
+        super().__init__(project, config, ledgers, folder, env, surveyed)
+        self.authored = authored
         self.change = Change(summary="", scopes=[], project=project.id, root=str(project.root))
         self._done = Counter[str]()
         self._is_saved = False
@@ -49,19 +65,22 @@ class Editor(RuleSet):
     ) -> tuple[Rule, bool]:
         """Returns the rule and whether it is new."""
         text = self.admitted(text, force)
-        known, globs = self.same(text), gate.globs(paths)
+        known = self.same(text)
+        globs = gate.globs(paths)
         # A hand-written line cannot be widened, so a wider rule has to stand beside it.
         if known and (not known.by_hand or known.covers(scope, globs)):
             self.stand_by(known)
             return known, False
-        known_ids, spelling = self.ledger_of(scope), sameness.identity(text)
+        known_ids = self.ledger_of(scope)
+        spelling = sameness.identity(text)
         rule_id = known_ids.by_spelling().get(spelling)
         if not rule_id or any(rule.id == rule_id for rule in self.rules):
             rule_id = tracking.new_id(known_ids, spelling)
         new = Rule(rule_id, text, scope, Path(), globs, day.isoformat(), category)
         rule = self._put(new)
         history = self.history(rule)
-        history.session, history.said = session, display.line(redact(said), 1000)
+        history.session = session
+        history.said = display.line(redact(said), 1000)
         history.added = records.now() if day == date.today() else None
         self._done["added"] += 1
         return rule, True
@@ -69,7 +88,9 @@ class Editor(RuleSet):
     def stand_by(self, rule: Rule) -> History:
         """The user has asked for this rule, so the note takes it wherever its file does not."""
         history = self.ledger_of(rule.scope).history.setdefault(rule.id, self.history(rule))
-        history.by_hand, history.accepted = rule.by_hand, not rule.by_hand
+        history.by_hand = rule.by_hand
+        if not rule.by_hand and not history.accepted:
+            states.keep(history, self.worktree)
         return history
 
     def admitted(self, text: str, force: bool = False) -> str:
@@ -89,7 +110,7 @@ class Editor(RuleSet):
             known = self.history(twin).recurrences
             known += [each for each in history.recurrences if each not in known]
         else:
-            history.worktrees = []
+            history.seen = {}
             self.ledger_of(to.scope).history[to.id] = history
         self._done["moved"] += 1
         return twin or self._put(to)
@@ -101,20 +122,22 @@ class Editor(RuleSet):
             source = self._source_of(rule)
             spelling = sameness.identity(rule.text)
             source.text = section.reword(source.text, spelling, text, source.is_own)
-        new, history = rule._replace(text=text), self.history(rule)
-        history.spell(rule.id, text)
+        new = rule._replace(text=text)
+        self.history(rule).spell(rule.id, text)
         self.rules[self.rules.index(rule)] = new
         self._done["reworded"] += 1
         return new
 
     def save(self) -> None:
-        change, ledgers = self.change, (self.ledger, self.users)
+        change = self.change
+        ledgers = (self.ledger, self.users)
         edited = [source for source in self.sources.opened.values() if source.text != source.saved]
         if self._is_saved or not (edited or (self._done.total() and change.scopes)):
             return
         change.splices = [writing.planned(source) for source in edited]
         done = (f"{verb} {display.count(n, 'rule')}" for verb, n in self._done.items() if n)
-        change.summary, change.at = ", ".join(done), time.time()
+        change.summary = ", ".join(done)
+        change.at = time.time()
         change.worktree = self.worktree.key if self._is_of_this_worktree() else ""
         left = (rule for rule in self.rules if rule.id in change.user_before)
         change.spellings = [sameness.identity(rule.text) for rule in left]
@@ -122,7 +145,7 @@ class Editor(RuleSet):
         for source in writing.in_safe_order(edited):
             writing.save(source)
         self.sources.forget_loaded()
-        self.rules = self.follow()
+        self.rules = self.follow({})
         ledger.save(self.project, ledgers)
         self._is_saved = True
 
@@ -149,7 +172,8 @@ class Editor(RuleSet):
         rule = rule._replace(file=source.path, category=category, is_away=False, line=1)
         self._touch(rule)
         known = self.ledger_of(rule.scope)
-        tracking.note_seen(known, rule, self.name_of(source), self.worktree).accepted = True
+        history = tracking.note_seen(known, rule, self.name_of(source), self.worktree)
+        states.keep(history, self.worktree)
         self.rules.append(rule)
         return rule
 
@@ -162,7 +186,8 @@ class Editor(RuleSet):
                 entry = by_file.setdefault(rule.file, (self._source_of(rule), set()))
                 entry[1].add(sameness.identity(rule.text))
             history = self.history(rule)
-            history.gone, history.accepted = True, False
+            history.state = "forgotten"
+            history.accepted = False
         for source, spellings in by_file.values():
             source.text = section.remove(source.text, spellings, source.is_own)
         doomed = {(rule.id, rule.file) for rule in rules}
@@ -178,10 +203,11 @@ class Editor(RuleSet):
         return writing.checked(next(s for s in self.sources.opened.values() if s.path == rule.file))
 
     def _touch(self, rule: Rule) -> None:
-        change, history = self.change, self.ledger_of(rule.scope).history.get(rule.id)
+        change = self.change
+        history = self.ledger_of(rule.scope).history.get(rule.id)
         before = change.user_before if rule.scope == "user" else change.before
         if rule.id not in before:
-            was = history or History(text=redact(rule.text), gone=True, accepted=False)
+            was = history or History(text=redact(rule.text), state="undone")
             before[rule.id] = was.model_copy(update={"recurrences": []}, deep=True)
         change.scopes = sorted({*change.scopes, rule.scope})
 
@@ -192,8 +218,19 @@ def editing(
     config: Config,
     folder: Path | None = None,
     env: Mapping[str, str] = os.environ,
+    *,
+    judges_the_past: bool = False,
 ) -> Iterator[Editor]:
+    """git is asked first, since a hook may need the lock.
+
+    Whoever counts the corrections of past sessions must know when hand-written lines were made.
+    """
+    sources = Sources(project, config, folder or project.root, env, ledger.load(project))
+    surveyed = survey.take(sources, sources.ledger)
+    packages = placing.find_packages(sources)
+    authored = line_times.ask(sources) if judges_the_past else {}
     with ledger.locked(project) as ledgers:
-        rules = Editor(project, config, ledgers, folder, env)
+        ledgers[0].packages = packages
+        rules = Editor(project, config, ledgers, folder, env, surveyed, authored)
         yield rules
         rules.save()

@@ -2,12 +2,14 @@
 
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 from reflectd.hosts.setup import invocation
-from reflectd.rules import commits, hazards, other_projects, reach, sameness
+from reflectd.rules import hazards, other_projects, reach, sameness
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
+from reflectd.system import git
 from reflectd.text import display, named_paths
 
 _HOLDS = {
@@ -170,6 +172,13 @@ def _about_the_file(rules: RuleSet, rule: Rule) -> list[str]:
                 lines.append(f"⚠ {name} says that it is generated, so the rule may be overwritten.")
             else:
                 lines.append(f"{name} says that it is generated, so it was left alone.")
-    if rule.file.is_relative_to(rules.project.root) and commits.is_ignored(rule.file):
+    if rule.file.is_relative_to(rules.project.root) and _is_ignored(rule.file):
         lines.append(f"git ignores {rules.shown(rule.file)}, so your team will not get this rule.")
     return lines
+
+
+def _is_ignored(file: Path) -> bool:
+    try:
+        return git.is_ignored(file)
+    except git.Unanswered:
+        return False

@@ -1,8 +1,9 @@
 """When the user's words go from the ledgers: once their rule cannot come back, or soon after."""
 
+from collections.abc import Container
 from datetime import UTC, datetime, timedelta
 
-from reflectd.rules.ledger import Change, History, Ledgers
+from reflectd.rules.ledger import Change, History, Ledger, Ledgers
 from reflectd.store import records
 from reflectd.store.projects import Project
 
@@ -13,46 +14,58 @@ KEPT_FOR = timedelta(days=30)
 def drop_quotes(project: Project, ledgers: Ledgers) -> dict[str, History]:
     """Returns all the rules whose time is up, by id, with those of earlier calls."""
     ours, users = ledgers
-    steps = [*ours.changes, *users.changes]
-    own_steps = [step for step in steps if step.project in ("", project.id)]
+    own_steps = [*ours.changes, *(step for step in users.changes if step.project == project.id)]
     expired = {}
-    for known, other in ((ours, users), (users, ours)):
-        for rule_id, history in known.history.items():
-            if not (history.gone or history.missed_since):
-                continue
-            if known is ours:
-                holding = [step for step in own_steps if rule_id in step.before]
-            else:
-                holding = [step for step in steps if rule_id in step.user_before]
-            successor = other.history.get(rule_id)
-            if _has_moved(history, successor) or _is_another_projects(rule_id, holding, project):
-                continue
-            if _is_due(history, holding):
-                _unquote(history)
-                if not successor or successor.gone:
-                    expired[rule_id] = history
-    for step in steps:
-        is_old = records.now() - _time_of(step) > KEPT_FOR
-        for rule_id, history in (*step.before.items(), *step.user_before.items()):
-            if is_old or (rule_id in expired and step in own_steps):
-                history.said = ""
+    for rule_id, history in _missed(ours).items():
+        holding = [step for step in own_steps if rule_id in step.before]
+        if _expire(history, users.history.get(rule_id), holding):
+            expired[rule_id] = history
+    for rule_id, history in _missed(users).items():
+        holding = [step for step in users.changes if rule_id in step.user_before]
+        if _is_another_projects(rule_id, holding, project):
+            continue
+        if _expire(history, ours.history.get(rule_id), holding):
+            expired[rule_id] = history
+    for step in (*ours.changes, *users.changes):
+        if records.now() - _time_of(step) > KEPT_FOR:
+            _unquote_step(step, {*step.before, *step.user_before})
+    for step in own_steps:
+        _unquote_step(step, expired)
     return expired
 
 
+def _expire(history: History, successor: History | None, holding: list[Change]) -> bool:
+    """Takes its quotes out if they are due. Returns whether the rule has then ended everywhere."""
+    if _has_moved(history, successor) or not _is_due(history, holding):
+        return False
+    _unquote(history)
+    return successor is None or successor.is_gone
+
+
+def _missed(known: Ledger) -> dict[str, History]:
+    return {i: each for i, each in known.history.items() if each.is_gone or each.missed_since}
+
+
+def _unquote_step(step: Change, rule_ids: Container[str]) -> None:
+    for rule_id, history in (*step.before.items(), *step.user_before.items()):
+        if rule_id in rule_ids:
+            history.said = ""
+
+
 def _has_moved(history: History, successor: History | None) -> bool:
-    return successor is not None and not successor.gone and successor.said == history.said
+    return successor is not None and not successor.is_gone and successor.said == history.said
 
 
 def _is_another_projects(rule_id: str, holding: list[Change], project: Project) -> bool:
     """A user rule that last moved into another project. Only there is its fate known."""
-    last = holding[-1] if holding else None
-    if last is None or last.project in ("", project.id):
+    if not holding or holding[-1].project == project.id:
         return False
-    return rule_id in last.before and not last.user_before[rule_id].gone
+    last = holding[-1]
+    return rule_id in last.before and not last.user_before[rule_id].is_gone
 
 
 def _is_due(history: History, holding: list[Change]) -> bool:
-    is_forgotten = history.gone and history.accepted is False and not history.was_taken_back
+    is_forgotten = history.state == "forgotten"
     if history.missed_since is None:
         by_a_step = is_forgotten and holding
         history.missed_since = max(map(_time_of, holding)) if by_a_step else records.now()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reflectd.config.model import Config
 from reflectd.rules import hazards, reach, ruleset
+from reflectd.rules.ledger import Ledger
 from reflectd.rules.reach import Reach
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
@@ -32,7 +33,16 @@ def problems(project: Project, config: Config, folder: Path | None = None) -> li
                 f"{_named(fragile)} in a generated part of {name}, and may be overwritten; "
                 f"run `reflectd rule move {fragile[0].id} --scope {fragile[0].scope}`"
             )
-    return [*found, *unsent(rules)]
+    return [*found, *unsent(rules), *taken(rules.ledger)]
+
+
+def taken(known: Ledger) -> list[str]:
+    return [
+        f"git took the rule “{display.line(history.text, 80)}” out of {history.file} before it "
+        f"was merged, and it is still sent; to drop it, run `reflectd rule forget {rule_id}`"
+        for rule_id, history in known.history.items()
+        if history.state == "taken"
+    ]
 
 
 def unsent(rules: RuleSet) -> list[str]:
@@ -43,15 +53,16 @@ def unsent(rules: RuleSet) -> list[str]:
             if way.obstacle in ("full", "not installed"):
                 missed.setdefault(way, []).append(rule)
     for way, each in missed.items():
-        remedy = "; forget or shorten some, or move them to a file that loads"
         told = f"{_named(each)} not sent to {way.host.title}: {way.why}"
-        found.append(told + remedy * (way.obstacle == "full"))
+        if way.obstacle == "full":
+            told += "; forget or shorten some, or move them to a file that loads"
+        found.append(told)
     return found
 
 
 def _fragile(rules: RuleSet, path: Path, text: str) -> list[Rule]:
     mine = [r for r in rules.rules if r.file == path and not r.is_away]
-    mine = [rule for rule in mine if rules.history(rule).is_accepted]
+    mine = [rule for rule in mine if rules.history(rule).accepted]
     if not mine or (path != rules.sources.named and hazards.says_it_is_generated(text)):
         return mine
     managed = hazards.managed_lines(text)
@@ -75,5 +86,7 @@ def summary(rules: RuleSet) -> list[str]:
             told += f" and {counts['note']} in the start note ({used})"
         if cut := sum(way.cause == "cut" for way in ways):
             told += f"; it cuts its instructions off before {display.count(cut, 'rule')}"
-        lines.append(told + (f"; {counts['none']} not sent" if counts["none"] else ""))
+        if counts["none"]:
+            told += f"; {counts['none']} not sent"
+        lines.append(told)
     return lines

@@ -3,30 +3,31 @@
 from functools import partial
 from pathlib import Path
 
-from reflectd.rules import health, reach, ruleset
+from reflectd.rules import health, ledger, note, ruleset
+from reflectd.rules.note import Note
 from reflectd.sessions import once
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part
+from reflectd.system.errors import ReflectdError
 
 _MISSED = "this session missed its start note, and so some of your rules; /clear sends them"
 
 
 def start_note(call: HookCall) -> Part:
-    problems: list[str] = []
-    note = _note(call, problems)
-    call.has_rules = bool(note)
+    written = _note(call)
+    call.has_rules = bool(written.text)
     call.session.lacks_note = True
     return Part(
-        note,
-        problems if call.event.attended else (),
-        when_heard=partial(_note_was_heard, call),
+        written.text,
+        written.problems if call.event.attended else (),
+        when_heard=partial(_note_was_heard, call, written),
         afterwards=None if call.pause else partial(_settle, call),
     )
 
 
 def subagent_note(call: HookCall) -> Part:
-    note = _note(call)
-    call.has_rules = bool(note)
-    return Part(note)
+    text = _note(call).text
+    call.has_rules = bool(text)
+    return Part(text)
 
 
 def missed_note(call: HookCall) -> Part:
@@ -34,26 +35,30 @@ def missed_note(call: HookCall) -> Part:
     if not call.session.lacks_note:
         return NOTHING
 
-    def note() -> None:
+    def told() -> None:
         call.session.lacks_note = False
 
-    return Part(to_user=[_MISSED] if _note(call) else (), when_heard=note)
+    return Part(to_user=[_MISSED] if _note(call).text else (), when_heard=told)
 
 
 def unsent(call: HookCall) -> Part:
-    return once.ever(call.session.unsent_rules, about=call.project.id)
+    """With the rules that git took, which a start finds out only after its reply."""
+    try:
+        taken = health.taken(ledger.load(call.project))
+    except ReflectdError:  # `status` names a ledger that does not parse
+        taken = []
+    return once.ever([*call.session.unsent_rules, *taken], about=call.project.id)
 
 
-def _note(call: HookCall, problems: list[str] | None = None) -> str:
-    return reach.note(call.project, call.config, call.host, call.session.cwd, call.env, problems)
+def _note(call: HookCall) -> Note:
+    return note.write(call.project, call.config, call.host, Path(call.session.cwd), call.env)
 
 
-def _note_was_heard(call: HookCall) -> None:
+def _note_was_heard(call: HookCall, written: Note) -> None:
     call.session.lacks_note = False
-    if call.event.attended:
-        rules = ruleset.peek(call.project, call.config, Path(call.session.cwd), call.env)
-        call.session.unsent_rules = health.unsent(rules)
+    if call.event.attended and written.rules:
+        call.session.unsent_rules = health.unsent(written.rules)
 
 
 def _settle(call: HookCall) -> None:
-    ruleset.read(call.project, call.config, Path(call.session.cwd), strict=False, env=call.env)
+    ruleset.settle(call.project, call.config, Path(call.session.cwd), call.env)

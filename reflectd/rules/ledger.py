@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
@@ -18,9 +19,19 @@ from reflectd.text.redact import redact
 
 _UNDO_DEPTH = 50
 
+State = Literal[
+    "unmerged",  # kept by this user and not on the default branch yet, so sent in every worktree
+    "taken",  # the same, but git took its line away, and the user is told
+    "filed",  # it holds where a file has its line, and nowhere else
+    "deleted",  # its line was taken out, by hand or by a commit
+    "forgotten",  # a command removed or replaced it
+    "undone",  # its adding was taken back
+]
+
 
 class History(Model):
     text: str
+    state: State = "filed"
     session: str = ""
     """Where it came from. The correction that made a rule is no recurrence of it."""
     said: str = ""
@@ -31,10 +42,11 @@ class History(Model):
     check_proposed: bool = False
     spellings: list[str] = Field(default_factory=list)
     """The hash of each wording that it has had, the latest last. Each works as its id."""
-    accepted: bool | None = None
-    """This user added it, so it holds in worktrees whose file lacks it."""
+    accepted: bool = False
+    """This user asked for it, so the note carries it to a host that does not load its file."""
+    kept_at: AwareDatetime | None = None
+    """When it began to await its merge. Earlier commits say nothing of it."""
     by_hand: bool = False
-    gone: bool = False
     missed_since: AwareDatetime | None = None
     """When it was first found gone. The user's words stay for a while after that."""
 
@@ -45,26 +57,37 @@ class History(Model):
     category: str = ""
     position: int = 0
     paths: list[str] = Field(default_factory=list)
-    worktrees: list[str] = Field(default_factory=list)
-    branch: str = ""
-    """All that format 1 knew of its place. Empty once it had been found deleted."""
+    seen: dict[str, int | None] = Field(default_factory=dict)
+    """The worktrees that had its line. Until the merge, with the size of their reflog then."""
 
     @property
-    def is_accepted(self) -> bool:
-        return bool(self.session) if self.accepted is None else self.accepted
+    def awaits_merge(self) -> bool:
+        return self.state in ("unmerged", "taken")
 
     @property
-    def was_taken_back(self) -> bool:
-        """Undo took back its adding, and so restored a history in which it stood nowhere."""
-        return self.gone and self.accepted is False and not self.file
+    def is_gone(self) -> bool:
+        return self.state in ("deleted", "forgotten", "undone")
+
+    @property
+    def is_in_worktrees(self) -> bool:
+        return bool(self.file) and not self.file.startswith("/")
+
+    def spelled(self, rule_id: str) -> list[str]:
+        return list(self.spellings or [rule_id])
 
     def spell(self, rule_id: str, text: str) -> None:
         spelling = sameness.identity(text)
         if self.spellings[-1:] != [spelling]:
-            earlier = self.spellings or [rule_id]
-            self.spellings = [*(each for each in earlier if each != spelling), spelling]
+            earlier = [each for each in self.spelled(rule_id) if each != spelling]
+            self.spellings = [*earlier, spelling]
         if self.text != text:
             self.text = redact(text)
+
+    def also_spell(self, rule_id: str, spellings: list[str]) -> None:
+        """For wordings that only commits have. What is sent changes once a file has one."""
+        known = self.spelled(rule_id)
+        if new := [each for each in dict.fromkeys(spellings) if each not in known]:
+            self.spellings = [*new, *known]
 
 
 class Splice(Model):
@@ -94,8 +117,8 @@ class Splice(Model):
         )
 
 
-class Change(Splice):
-    """One step for `undo`. In format 1 it was a single splice."""
+class Change(Model):
+    """One step for `undo`."""
 
     summary: str
     splices: list[Splice] = Field(default_factory=list)
@@ -108,6 +131,7 @@ class Change(Splice):
     checks: list[MovedCheck] = Field(default_factory=list)
     at: float = 0
     project: str = ""
+    """For a step in the user's ledger, the project from which it was made."""
     root: str = ""
     worktree: str = ""
 
@@ -124,12 +148,14 @@ class Ledger(Record):
     changes: list[Change] = Field(default_factory=list)
     sessions: dict[str, Extracted] = Field(default_factory=dict)
     followed_links: list[str] = Field(default_factory=list)
+    packages: list[str] = Field(default_factory=list)
+    """The folders with an instruction file of their own, for hooks, which cannot ask git."""
     unquoted: list[str] = Field(default_factory=list)
     """The gone rules whose quotes have been taken out of this project's seeds too."""
 
     def by_spelling(self) -> dict[str, str]:
         """The id for each hash. A rule's latest wording beats another's earlier one."""
-        all_of = {rule_id: h.spellings or [rule_id] for rule_id, h in self.history.items()}
+        all_of = {rule_id: each.spelled(rule_id) for rule_id, each in self.history.items()}
         found = {spelling: rule_id for rule_id, each in all_of.items() for spelling in each}
         return found | {each[-1]: rule_id for rule_id, each in all_of.items()}
 

@@ -16,9 +16,11 @@ def with_rule(rule: Rule, project: Project) -> list[str]:
     """Their names. One that shares this very file does not count."""
     names = []
     for path in sorted(project.data.parent.glob("*/rules.json")):
+        if path == ledger.path_of(project):
+            continue
         with suppress(OSError, ReflectdError):
-            histories = Ledger.load(path).history if path != ledger.path_of(project) else {}
-            theirs = (h for h in histories.values() if not h.gone and h.file != str(rule.file))
+            histories = Ledger.load(path).history.values()
+            theirs = (h for h in histories if not h.is_gone and h.file != str(rule.file))
             if any(_is_alike(rule.text, history.text) for history in theirs):
                 names.append(path.parent.name.rpartition("-")[0])
     return names

@@ -1,6 +1,5 @@
 """How each rule gets to each host: in a file that it loads, or in a session's start note."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 from typing import Literal, NamedTuple
@@ -8,22 +7,17 @@ from weakref import WeakKeyDictionary
 
 from reflectd import hosts
 from reflectd.config import opting_out
-from reflectd.config.model import Config
 from reflectd.hosts import Host
-from reflectd.rules import ledger, own_file, sameness, section
-from reflectd.rules.ledger import Ledger, Ledgers
+from reflectd.rules import own_file, sameness, section
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.rules.sources import real
-from reflectd.store.projects import Project
-from reflectd.system.errors import ReflectdError
-from reflectd.text import display, failures, prompts
+from reflectd.text import display, prompts
 from reflectd.text.redact import redact
 
 # Both hosts spoil a note of over 10,000 characters, and the note has other parts.
 NOTE_CHARACTERS = 6000
 _FRAME_CHARACTERS = 400
-_NOT_SENT = "some of your rules were not sent"
 
 Cause = Literal["", "private", "away", "cut", "unloaded"]
 Obstacle = Literal["", "full", "not installed", "switched off", "not yours"]
@@ -38,7 +32,9 @@ class Reach(NamedTuple):
 
     @property
     def way(self) -> Literal["file", "note", "none"]:
-        return "none" if self.obstacle else "note" if self.cause else "file"
+        if self.obstacle:
+            return "none"
+        return "note" if self.cause else "file"
 
     @property
     def why(self) -> str:
@@ -56,25 +52,23 @@ class Reach(NamedTuple):
         return ", and ".join(filter(None, (cause.get(self.cause), obstacle.get(self.obstacle))))
 
 
-class _Plan(NamedTuple):
+class Plan(NamedTuple):
     reach: dict[Rule, Reach]
     lines: list[str]
 
 
-_plans = WeakKeyDictionary[RuleSet, dict[Host, _Plan]]()
+_plans = WeakKeyDictionary[RuleSet, dict[Host, Plan]]()
 
 
 def ways_of(rules: RuleSet, rule: Rule) -> list[Reach]:
     """For a rule as it is saved: not from inside `changes.editing`."""
     found = []
     for host in rules.sources.hosts:
-        reach = _plan(rules, host).reach.get(rule)
-        if reach is None:
-            reach = (
-                Reach(host)
-                if rule.id in rules.instructions_of(host)
-                else Reach(host, "unloaded", "not yours")
-            )
+        reach = plan_for(rules, host).reach.get(rule)
+        if reach is None and rule.id in rules.instructions_of(host):
+            reach = Reach(host)
+        elif reach is None:
+            reach = Reach(host, "unloaded", "not yours")
         if reach.way == "note" and host not in rules.sources.installed:
             reach = reach._replace(obstacle="not installed")
         elif reach.way == "note" and opting_out.is_off_everywhere():
@@ -90,51 +84,20 @@ def loads(rules: RuleSet, rule: Rule) -> bool:
 
 def used(rules: RuleSet, host: Host) -> int:
     """Of the note's characters."""
-    return _FRAME_CHARACTERS + sum(len(line) + 1 for line in _plan(rules, host).lines)
+    return _FRAME_CHARACTERS + sum(len(line) + 1 for line in plan_for(rules, host).lines)
 
 
-def note(
-    project: Project,
-    config: Config,
-    host: Host,
-    folder: Path | str,
-    env: Mapping[str, str],
-    problems: list[str] | None = None,
-) -> str:
-    """The rules that no file brings to this session. What keeps any out goes in `problems`."""
-    problems = [] if problems is None else problems
-    try:
-        rules = RuleSet(project, config, _ledgers(project), Path(folder), env)
-        plan = _plan(rules, host)
-        left = sum(reach.obstacle == "full" for reach in plan.reach.values())
-        told = prompts.render("prompts/rules-note", rules="\n".join(plan.lines))
-        more = prompts.render("prompts/rules-note-more", count=left) if left else ""
-    except (ReflectdError, OSError) as error:
-        problems.append(display.line(f"{_NOT_SENT}: {failures.explain(error)}"))
-        return ""
-    for source in rules.files:
-        if source.error and source.is_own:
-            problems.append(display.line(f"{_NOT_SENT}: {source.error}"))
-    return prompts.join(told, more) if plan.lines or left else ""
-
-
-def _ledgers(project: Project) -> Ledgers:
-    """The files hold the rules, so a ledger that does not parse must not silence them."""
-    try:
-        return ledger.both(project)
-    except ReflectdError:
-        return Ledger(), Ledger()
-
-
-def _plan(rules: RuleSet, host: Host) -> _Plan:
+def plan_for(rules: RuleSet, host: Host) -> Plan:
     plans = _plans.setdefault(rules, {})
     if host in plans:
         return plans[host]
     sent = _sent(rules, host)
     cut = {real(file.path) for file in rules.sources.loaded(host) if file.is_cut}
     cut_files = {source.path for source in rules.files if real(source.path) in cut}
-    plan, room = _Plan({}, []), NOTE_CHARACTERS - _FRAME_CHARACTERS
-    templates, told = dict[str, Template](), set[tuple[str, tuple[str, ...]]]()
+    plan = Plan({}, [])
+    room = NOTE_CHARACTERS - _FRAME_CHARACTERS
+    templates: dict[str, Template] = {}
+    told: set[tuple[str, tuple[str, ...]]] = set()
     # Private rules have no other way, so they have the first claim on the room.
     for rule in sorted(
         [*rules.rules, *_asked_for(rules, host)], key=lambda rule: rule.scope != "private"
@@ -179,14 +142,16 @@ def _sent(rules: RuleSet, host: Host) -> set[tuple[str, tuple[str, ...]]]:
 def _cause(rule: Rule, cut_files: set[Path]) -> Cause:
     if rule.scope == "private" and not rule.by_hand:
         return "private"
-    return "away" if rule.is_away else "cut" if rule.file in cut_files else "unloaded"
+    if rule.is_away:
+        return "away"
+    return "cut" if rule.file in cut_files else "unloaded"
 
 
 def _is_wanted(rules: RuleSet, rule: Rule) -> bool:
     """Someone else's rule in a file that no host loads here was left out on purpose."""
     if rule.by_hand or rule.scope != "project" or rule.file == rules.sources.named:
         return True
-    if rules.history(rule).is_accepted or rule.file.is_relative_to(rules.project.data):
+    if rules.history(rule).accepted or rule.file.is_relative_to(rules.project.data):
         return True
     target = real(rule.file)
     return any(real(f.path) == target for host in hosts.ALL for f in rules.sources.loaded(host))

@@ -1,12 +1,11 @@
 """Noticing that a rule is there and does not work."""
 
 import re
-from contextlib import suppress
 from datetime import date
 
-from reflectd.rules import commits
+from reflectd.rules import line_times
 from reflectd.rules.changes import Editor
-from reflectd.rules.ledger import History, Recurrence
+from reflectd.rules.ledger import Recurrence
 from reflectd.rules.rule import Rule
 from reflectd.seeds import storage
 from reflectd.seeds.record import Origin, Seed, identity
@@ -20,7 +19,7 @@ def recur(project: Project, rules: Editor, rule: Rule, recurrence: Recurrence) -
     """Counts at most one a session. At the second, plants the one seed that leads to a check."""
     history = rules.history(rule)
     counted = (history.session, *(each.session for each in history.recurrences))
-    if recurrence.session in counted or _came_before(recurrence, rule, history):
+    if recurrence.session in counted or _came_before(recurrence, rule, rules):
         return None
     history = rules.stand_by(rule)
     history.recurrences.append(recurrence)
@@ -56,13 +55,21 @@ def without_quotes(text: str) -> str:
     return re.sub(r"(?m)^(- \d{4}-\d\d-\d\d, session \S*): “.*”", r"\1", text)
 
 
-def _came_before(correction: Recurrence, rule: Rule, history: History) -> bool:
+def _came_before(correction: Recurrence, rule: Rule, rules: Editor) -> bool:
     """An agent cannot have broken a rule that was not yet written."""
-    born = commits.written_at(rule.file, rule.line) if rule.by_hand else history.added
-    if born and correction.at:
+    if rule.by_hand:
+        born = line_times.written_at(rule.file, rule.line, rules.authored)
+    elif added := rules.history(rule).added:
+        born = added
+    else:
+        return _is_before(correction.date, rule.date)
+    if correction.at:
         return correction.at < born
-    with suppress(ValueError):  # a date that was mistyped by hand
-        return correction.date < (
-            born.astimezone().date() if born else date.fromisoformat(rule.date)
-        )
-    return False
+    return correction.date < born.astimezone().date()
+
+
+def _is_before(day: date, written: str) -> bool:
+    try:
+        return day < date.fromisoformat(written)
+    except ValueError:  # no date, or one that was mistyped by hand
+        return False

@@ -8,13 +8,24 @@ from pathlib import Path
 
 from reflectd.config.model import Config
 from reflectd.hosts import Host
-from reflectd.rules import away, handwritten, ledger, placing, sameness, section, tracking
+from reflectd.rules import (
+    away,
+    handwritten,
+    ledger,
+    placing,
+    sameness,
+    section,
+    states,
+    survey,
+    tracking,
+)
 from reflectd.rules.ledger import History, Ledger, Ledgers
 from reflectd.rules.rule import Rule, Scope
 from reflectd.rules.sources import Source, Sources, real
+from reflectd.rules.survey import Finding, Survey
 from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
-from reflectd.system import files, spares
+from reflectd.system import files, git, spares
 from reflectd.system.errors import ReflectdError
 
 _MOST_NEAR = 3
@@ -28,16 +39,20 @@ class RuleSet:
         ledgers: Ledgers,
         folder: Path | None = None,
         env: Mapping[str, str] = os.environ,
+        surveyed: Survey = survey.NONE,
     ) -> None:
-        self.project, self.config, (self.ledger, self.users) = project, config, ledgers
-        links = self.ledger.followed_links
-        self.sources = Sources(project, config, folder or project.root, env, links)
-        self.sources.find_all(self.ledger, self.users)
+        """Reads the files, and brings `ledgers` up to date in memory. It never asks git."""
+        self.project = project
+        self.config = config
+        self.ledger, self.users = ledgers
+        self.sources = Sources(project, config, folder or project.root, env, self.ledger)
+        self.sources.find_all(self.users)
         self.worktree, *self._others = worktrees.listed(project.root)
         self.files = list(self.sources.opened.values())
         """This worktree's own, and those outside any."""
         self._instructions: dict[Host, dict[str, Rule]] = {}
-        self.rules = self.follow()
+        is_current = surveyed.worktrees == [self.worktree, *self._others]
+        self.rules = self.follow(surveyed.findings if is_current else {})
 
     @cached_property
     def instructions(self) -> list[Rule]:
@@ -106,15 +121,18 @@ class RuleSet:
 
     def was_removed(self, rule_id: str) -> bool:
         """An adding that was undone does not count, so the user can ask for it again."""
-        return any(not history.was_taken_back for history in self._past(rule_id))
+        return any(history.state != "undone" for history in self._past(rule_id))
 
     def was_dropped(self, rule_id: str) -> bool:
         """Removed, or undone. Either way, no model may bring it back unasked."""
         return bool(self._past(rule_id))
 
     def _past(self, rule_id: str) -> list[History]:
-        each = (k.history.get(k.by_spelling().get(rule_id, "")) for k in (self.ledger, self.users))
-        gone = [history for history in each if history and history.gone]
+        gone = []
+        for known in (self.ledger, self.users):
+            history = known.history.get(known.by_spelling().get(rule_id, ""))
+            if history and history.is_gone:
+                gone.append(history)
         if gone and self.find(rule_id):
             return []
         return gone
@@ -126,7 +144,8 @@ class RuleSet:
         return tracking.name_of(source, self.worktree, self.project.data)
 
     def shown(self, path: Path) -> str:
-        root, home = self.project.root, Path.home()
+        root = self.project.root
+        home = Path.home()
         if path.is_relative_to(root) and root != real(home):
             return str(path.relative_to(root))
         return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
@@ -141,36 +160,51 @@ class RuleSet:
 
     def _with_history(self) -> list[Source]:
         known = (h for each in (self.ledger, self.users) for h in each.history.values())
-        names = {history.file for history in known if not history.gone}
+        names = {history.file for history in known if not history.is_gone}
         return [source for source in self.files if self.name_of(source) in names]
 
     def _by_id(self, rules: list[Rule]) -> dict[str, Rule]:
         by_id = {rule.id: rule for rule in reversed(rules)}
         return {s: rule for rule in by_id.values() for s in self.history(rule).spellings} | by_id
 
-    def follow(self) -> list[Rule]:
+    def follow(self, findings: dict[str, Finding]) -> list[Rule]:
         # A private copy is followed last, so that it is the one whose place is remembered.
         ordered = sorted(self.files, key=lambda source: source.scope == "private")
         ours = {self.name_of(source): source for source in ordered if source.scope != "user"}
         theirs = {self.name_of(source): source for source in ordered if source.scope == "user"}
-        here = tracking.follow(self.ledger, self.users, self.worktree, ours, self.ledger.history)
-        users = tracking.follow(self.users, self.ledger, self.worktree, theirs, self.users.history)
-        present = {rule.id for rule in here}
-        broken = {name for name, source in ours.items() if source.error}
-        others = away.held_elsewhere(
-            (self.ledger, self.users), self.sources, self._others, present, broken
+        known = self.ledger.history
+        findings = {i: each for i, each in findings.items() if i in known and known[i].awaits_merge}
+        for rule_id, finding in findings.items():
+            known[rule_id].also_spell(rule_id, finding.spellings)
+
+        here = tracking.follow(self.ledger, self.users, self.worktree, ours, known, findings)
+        users = tracking.follow(
+            self.users, self.ledger, self.worktree, theirs, self.users.history, {}
         )
-        standing = {each.key for each in (self.worktree, *self._others)}
-        for history in self.ledger.history.values():
-            history.worktrees = [key for key in history.worktrees if key in standing]
+        present = {rule.id for rule in here}
+        ledgers = (self.ledger, self.users)
+        there = away.follow_others(ledgers, self.sources, self._others, present, findings)
+        self._conclude(findings)
+
+        unreadable = {name for name, source in ours.items() if source.error}
+        others = away.still_sent(self.ledger, self.project.root, present, there, unreadable)
         return [*here, *others, *users]
+
+    def _conclude(self, findings: dict[str, Finding]) -> None:
+        standing = {each.key for each in (self.worktree, *self._others)}
+        for rule_id, history in self.ledger.history.items():
+            history.seen = {key: size for key, size in history.seen.items() if key in standing}
+            if history.awaits_merge and rule_id in findings:
+                states.conclude(history, findings[rule_id])
 
 
 def peek(
     project: Project, config: Config, folder: Path | None, env: Mapping[str, str] = os.environ
 ) -> RuleSet:
-    """Takes no lock and writes nothing."""
-    return RuleSet(project, config, ledger.both(project), folder, env)
+    """Takes no lock and writes nothing. It asks git, unless a hook's reply waits."""
+    ledgers = ledger.both(project)
+    sources = Sources(project, config, project.root, env, ledgers[0])
+    return RuleSet(project, config, ledgers, folder, env, survey.take(sources, ledgers[0]))
 
 
 def read(
@@ -181,17 +215,34 @@ def read(
     strict: bool = True,
     env: Mapping[str, str] = os.environ,
 ) -> RuleSet:
-    """Also notes where each rule stands now, by which a later edit is recognised."""
-    spares.sweep()
+    """Also stores how each rule stands now, unless a hook's reply waits."""
+    before = ledger.both(project)
     rules = peek(project, config, folder, env)
     if strict:
         rules.require_readable()
-    _note_missing_lines(rules)
-    is_news = (rules.ledger, rules.users) != ledger.both(project)
-    if is_news and not files.is_locked(ledger.users_path().with_suffix(".lock")):
-        with suppress(OSError), ledger.locked(project) as ledgers:
-            _note_missing_lines(RuleSet(project, config, ledgers, folder, env))
+    if not git.is_hurried():
+        _store(rules, before)
     return rules
+
+
+def settle(project: Project, config: Config, folder: Path, env: Mapping[str, str]) -> None:
+    """Stores all that a session's hooks may need to know of git."""
+    before = ledger.both(project)
+    rules = peek(project, config, folder, env)
+    rules.ledger.packages = placing.find_packages(rules.sources)
+    _store(rules, before)
+
+
+def _store(rules: RuleSet, before: Ledgers) -> None:
+    """Gives way to anyone who has changed the ledgers meanwhile. The next look catches up."""
+    spares.sweep()
+    _note_missing_lines(rules)
+    ledgers = (rules.ledger, rules.users)
+    if ledgers == before or files.is_locked(ledger.users_path().with_suffix(".lock")):
+        return
+    with suppress(OSError), ledger.locked(rules.project) as stored:
+        if stored == before:
+            ledger.save(rules.project, ledgers)
 
 
 def _note_missing_lines(rules: RuleSet) -> None:

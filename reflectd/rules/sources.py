@@ -48,9 +48,10 @@ class Sources:
         config: Config,
         folder: Path,
         env: Mapping[str, str],
-        links: list[str],
+        ledger: Ledger,
     ) -> None:
-        self.project, self._followed_links = project, links
+        self.project = project
+        self.ledger = ledger
         folder = real(folder)
         inside = folder if folder.is_relative_to(project.root) else project.root
         self.site = Site(inside, project.root, env)
@@ -80,13 +81,13 @@ class Sources:
         """For rules that no host's file can hold."""
         return paths.data() / "rules" if scope == "user" else self.project.data / f"{scope}-rules"
 
-    def find_all(self, ledger: Ledger, users: Ledger) -> None:
+    def find_all(self, users: Ledger) -> None:
         # The user's come first: in the home folder, the project's files are the same ones.
         for path in dict.fromkeys(self._candidates("user", users)):
             self.open(path, "user")
         for path in sorted(self.own_folder("private").glob("*.md")):
             self.open(path, "private")
-        for path in dict.fromkeys(self._candidates("project", ledger)):
+        for path in dict.fromkeys(self._candidates("project", self.ledger)):
             self.open(path, "project")
 
     def open(self, path: Path, scope: Scope, root: Path | None = None) -> Source:
@@ -107,11 +108,12 @@ class Sources:
 
     def is_trusted(self, path: Path, root: Path | None = None) -> bool:
         """A clone can bring a symlink, and its own git folder holds hooks that run."""
-        root, target = root or self.project.root, real(path)
+        root = root or self.project.root
+        target = real(path)
         if not path.is_relative_to(root) or root == real(Path.home()):
             return True
         is_own = target.is_relative_to(root) and not target.is_relative_to(root / ".git")
-        return is_own or str(target) in self._followed_links
+        return is_own or str(target) in self.ledger.followed_links
 
     def _candidates(self, scope: Literal["project", "user"], ledger: Ledger) -> Iterator[Path]:
         root = self.project.root
@@ -127,7 +129,7 @@ class Sources:
             loaded = (file.path for host in self.hosts for file in self.loaded(host))
             yield from (path for path in loaded if path.is_relative_to(root))
         yield from sorted(self.own_folder(scope).glob("*.md"))
-        last_seen = {history.file for history in ledger.history.values() if not history.gone}
+        last_seen = {history.file for history in ledger.history.values() if not history.is_gone}
         yield from (root / name for name in sorted(last_seen) if name)
 
 

@@ -1,14 +1,14 @@
-"""Gives each rule its lasting id, and notices the rules that were edited or deleted."""
+"""Gives each line its rule's lasting id, and notices the rules that were edited or deleted."""
 
 from collections.abc import Collection
 from pathlib import Path
 
-from reflectd.rules import edits, hazards, sameness
-from reflectd.rules.commits import Commits
+from reflectd.rules import edits, hazards, sameness, states
 from reflectd.rules.ledger import History, Ledger
 from reflectd.rules.rule import Rule
 from reflectd.rules.section import Item
 from reflectd.rules.sources import Source
+from reflectd.rules.survey import Finding
 from reflectd.store.worktrees import Worktree
 from reflectd.text import front_matter
 from reflectd.text.redact import redact
@@ -27,6 +27,7 @@ def follow(
     worktree: Worktree,
     sources: dict[str, Source],
     judged: Collection[str],
+    findings: dict[str, Finding],
 ) -> list[Rule]:
     """Brings `ledger` up to date with `sources`, which go by their names in it.
 
@@ -34,17 +35,30 @@ def follow(
     """
     lines = [(name, item) for name, source in sources.items() for item in source.items]
     ids = _by_text(ledger, other, [item for _, item in lines])
-    lost = _lost(ledger, worktree, sources, set(judged) - set(ids), lines, ids)
-    edits.match(ledger, lost, {name: each.text for name, each in sources.items()}, lines, ids)
-    for rule_id in lost:
-        ledger.history[rule_id].gone = True
-    rules, globs = [], {name: front_matter.paths(source.text) for name, source in sources.items()}
+    missing = _missing(ledger, sources, set(judged) - set(ids))
+    deleted = _deleted(missing, sources, worktree, findings)
+    texts = {name: source.text for name, source in sources.items()}
+    edits.match(ledger, missing, deleted, texts, lines, ids)
+
+    open_dates = set()
+    for rule_id in missing.keys() - set(ids):
+        history = missing[rule_id]
+        if rule_id in deleted:
+            states.line_deleted(history, worktree)
+        elif rule_id in findings:
+            states.line_left_with_git(history, worktree)
+        elif history.awaits_merge and worktree.key in history.seen:
+            open_dates.add(history.date)
+
+    rules = []
+    globs = {name: front_matter.paths(text) for name, text in texts.items()}
     fresh: dict[str, str] = {}
     for position, (name, item) in enumerate(lines):
         rule_id = ids[position] or fresh.setdefault(item.spelling, new_id(ledger, item.spelling))
-        where = (sources[name].scope, sources[name].path, globs[name])
-        rule = Rule(rule_id, item.text, *where, item.date, item.category, item.lines.start + 1)
-        note_seen(ledger, rule, name, worktree).position = position
+        rule = _as_rule(rule_id, item, sources[name], globs[name])
+        # git may yet say that a new line is a missing rule's next wording.
+        if ids[position] or item.date not in open_dates:
+            note_seen(ledger, rule, name, worktree).position = position
         rules.append(rule)
     return rules
 
@@ -52,12 +66,14 @@ def follow(
 def note_seen(ledger: Ledger, rule: Rule, name: str, worktree: Worktree) -> History:
     history = ledger.history.get(rule.id) or History(text="")
     history.spell(rule.id, rule.text)
-    if history.file != name or history.date != rule.date or history.category != rule.category:
-        history.file, history.date, history.category = name, rule.date, redact(rule.category)
-    history.paths, history.gone, history.by_hand = list(rule.paths), False, False
+    if history.category != rule.category:
+        history.category = redact(rule.category)
+    history.file = name
+    history.date = rule.date
+    history.paths = list(rule.paths)
+    history.by_hand = False
     history.missed_since = None
-    if worktree.key not in history.worktrees and not name.startswith("/"):
-        history.worktrees.append(worktree.key)
+    states.line_seen(history, worktree)
     ledger.history[rule.id] = history
     return history
 
@@ -68,48 +84,55 @@ def new_id(ledger: Ledger, spelling: str) -> str:
     return spelling
 
 
+def _as_rule(rule_id: str, item: Item, source: Source, globs: tuple[str, ...]) -> Rule:
+    line = item.lines.start + 1
+    return Rule(
+        rule_id, item.text, source.scope, source.path, globs, item.date, item.category, line
+    )
+
+
 def _by_text(ledger: Ledger, other: Ledger, items: list[Item]) -> list[str]:
-    known, moved = ledger.by_spelling(), other.by_spelling()
+    """An id for each item, or "" where its wording is new."""
+    known = ledger.by_spelling()
+    moved = other.by_spelling()
     present = {item.spelling for item in items}
     ids = []
     for item in items:
-        rule_id = known.get(item.spelling, "")
-        if not rule_id and (was := moved.get(item.spelling)) and was not in ledger.history:
-            rule_id = known[item.spelling] = was
+        was = moved.get(item.spelling)
+        if was and item.spelling not in known and was not in ledger.history:
+            known[item.spelling] = was
             ledger.history[was] = other.history[was].model_copy(deep=True)
-        latest = (ledger.history[rule_id].spellings or [rule_id])[-1] if rule_id else ""
-        # A rule's earlier wording that stands beside its present one is another rule.
-        ids.append("" if latest != item.spelling and latest in present else rule_id)
+        rule_id = known.get(item.spelling, "")
+        if rule_id:
+            latest = ledger.history[rule_id].spelled(rule_id)[-1]
+            # A rule's earlier wording that stands beside its present one is another rule.
+            if latest != item.spelling and latest in present:
+                rule_id = ""
+        ids.append(rule_id)
     return ids
 
 
-def _lost(
-    ledger: Ledger,
-    worktree: Worktree,
-    sources: dict[str, Source],
-    absent: set[str],
-    lines: list[tuple[str, Item]],
-    ids: list[str],
-) -> list[str]:
-    """Those that this worktree has had. The others have yet to be merged into it."""
-    new_dates = {item.date for (_, item), known in zip(lines, ids, strict=True) if not known}
-    unsure = {name for name, s in sources.items() if s.error or hazards.conflict_line(s.text)}
-    missing = {
-        rule_id: h
-        for rule_id, h in ledger.history.items()
-        if rule_id in absent and not (h.gone or h.by_hand or h.file in unsure)
+def _missing(ledger: Ledger, sources: dict[str, Source], absent: set[str]) -> dict[str, History]:
+    unreadable = {name for name, source in sources.items() if source.error}
+    return {
+        rule_id: history
+        for rule_id, history in ledger.history.items()
+        if rule_id in absent
+        and not (history.is_gone or history.by_hand or history.file in unreadable)
     }
-    usual = [name for name in sources if name[0] != "/"]
-    commits, lost = Commits(worktree.root, missing.values(), usual), []
-    for rule_id, history in missing.items():
-        was_here = worktree.key in history.worktrees
-        if not history.file:
-            lost += [rule_id] * (history.branch.removeprefix("ref: ") in ("", worktree.branch))
-        elif history.file.startswith("/") or not worktree.branch:
-            lost.append(rule_id)
-        elif was_here or history.is_accepted or history.date in new_dates:
-            if commits.had_here(history) or (was_here and not commits.has_elsewhere(history)):
-                lost.append(rule_id)
-            elif was_here:
-                history.worktrees.remove(worktree.key)
-    return lost
+
+
+def _deleted(
+    missing: dict[str, History],
+    sources: dict[str, Source],
+    worktree: Worktree,
+    findings: dict[str, Finding],
+) -> set[str]:
+    """Nothing counts as deleted from a file whose merge conflict is still open."""
+    in_conflict = {name for name, source in sources.items() if hazards.conflict_line(source.text)}
+    return {
+        rule_id
+        for rule_id, history in missing.items()
+        if history.file not in in_conflict
+        and states.is_deleted(history, worktree, findings.get(rule_id))
+    }

@@ -1,6 +1,5 @@
 """Taking back the last change to the rules."""
 
-import os
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -37,40 +36,40 @@ def last(
     with ledger.locked(project) as ledgers:
         rules = RuleSet(project, config, ledgers)
         rules.require_readable()
-        mine = [
-            (change, splices)
-            for known in ledgers
-            for change in known.changes
-            if scope in (None, *change.scopes)
-            and (splices := _splices(change, rules, anyones=scope == "user")) is not None
-        ]
-        if not mine:
-            raise ReflectdError("there is no change to undo; see `reflectd rule list`")
-        change, splices = sorted(mine, key=lambda each: each[0].at)[-1]
+        change, splices = _latest(rules, scope)
+        is_ours = _is_ours(change, rules)
         _take_back(splices, change, rules)
         _restore(rules.users, change.user_before)
-        if change.project in ("", project.id):
+        if is_ours:
             _restore(rules.ledger, change.before)
         rules = RuleSet(project, config, ledgers)  # notes where the rules stand now
-        if change.project not in ("", project.id):
+        if not is_ours:
             origin = Project(change.project, Path(change.root))
             rules = RuleSet(origin, config, (ledger.load(origin), ledgers[1].model_copy(deep=True)))
         checks = also(rules, change) if also else []
         for known in ledgers:
             known.changes = [other for other in known.changes if other is not change]
-        summary = change.summary or "reworded 1 rule"
-        return Undone(summary, [Path(splice.path) for splice in splices], rules, checks)
+        return Undone(change.summary, [Path(splice.path) for splice in splices], rules, checks)
+
+
+def _latest(rules: RuleSet, scope: Scope | None) -> tuple[Change, list[Splice]]:
+    changes = sorted([*rules.ledger.changes, *rules.users.changes], key=lambda change: change.at)
+    for change in reversed(changes):
+        if scope in (None, *change.scopes):
+            splices = _splices(change, rules, anyones=scope == "user")
+            if splices is not None:
+                return change, splices
+    raise ReflectdError("there is no change to undo; see `reflectd rule list`")
+
+
+def _is_ours(change: Change, rules: RuleSet) -> bool:
+    """A change to the user's rules may have been made from another project."""
+    return "user" not in change.scopes or change.project == rules.project.id
 
 
 def _splices(change: Change, rules: RuleSet, anyones: bool) -> list[Splice] | None:
     """As they apply now. None for a change that was made from somewhere else."""
-    if change.path:  # a file that is gone has moved here if its text is the same
-        for source in rules.files:
-            is_same = records.digest(source.text) == change.digest
-            if str(source.path) == change.path or (is_same and not os.path.exists(change.path)):
-                return [change.model_copy(update={"path": str(source.path)})]
-        return None
-    if change.project != rules.project.id:
+    if not _is_ours(change, rules):
         return change.splices if anyones else None
     if change.worktree not in ("", rules.worktree.key):
         return None
@@ -100,7 +99,8 @@ def _as_before(splice: Splice, change: Change, rules: RuleSet) -> Source:
     now = rules.sources.open(path, "project")
     if now.error:
         raise ReflectdError(now.error)
-    source, digest = Source(path, now.scope, now.text), records.digest(now.text)
+    source = Source(path, now.scope, now.text)
+    digest = records.digest(now.text)
     if digest == splice.digest:
         source.text = now.text[: splice.start] + splice.was + now.text[splice.end :]
     elif digest == splice.digest_before:
@@ -126,7 +126,7 @@ def _line_by_line(text: str, file: str, change: Change, rules: RuleSet) -> str:
     is_own = own_file.is_own(Path(file))
     text = section.remove(text, spellings, is_own)
     for was in change.user_before.values():
-        if not was.gone and was.file == file:
+        if not was.is_gone and was.file == file:
             text = section.add(text, was.category, was.date or str(date.today()), was.text, is_own)
     return text
 
@@ -138,7 +138,7 @@ def _restore(known: Ledger, before: dict[str, History]) -> None:
             "recurrences": now.recurrences,
             "check_proposed": now.check_proposed,
         }
-        if not was.was_taken_back:
+        if was.state != "undone":
             kept["said"] = was.said or now.said  # an old step has no quote
         known.history[rule_id] = was.model_copy(update=kept)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from reflectd.store import old_installs, old_seeds
+from reflectd.store import old_installs, old_rules, old_seeds
 from reflectd.system.errors import ReflectdError
 
 CURRENT = 3
@@ -48,6 +48,7 @@ _STEPS: dict[tuple[str, int], Callable[[Fields], None]] = {
     ("Receipt", 1): old_installs.receipt_from_1,
     ("Receipt", 2): old_installs.receipt_from_2,
     ("CallHooks", 2): old_installs.call_hooks_from_2,
+    ("Ledger", 2): old_rules.ledger_from_2,
     ("Seed", 1): old_seeds.seed_from_1,
     ("Seed", 2): old_seeds.seed_from_2,
 }

@@ -14,6 +14,12 @@ class Worktree(NamedTuple):
     root: Path
     branch: str
     """A ref or a commit. Empty outside git."""
+    reflog_size: int | None
+    """It grows whenever git moves HEAD, or resets the files to it. None where no log is kept."""
+
+    @property
+    def is_in_git(self) -> bool:
+        return bool(self.branch)
 
 
 def listed(root: Path) -> list[Worktree]:
@@ -47,7 +53,15 @@ def _worktree(git: Path, root: Path) -> Worktree:
     key = MAIN
     with suppress(OSError):  # git writes this file once, and only for a linked worktree
         key = f"{git.name} {(git / 'commondir').stat().st_mtime_ns}"
-    return Worktree(key, root, _line(git / "HEAD").removeprefix("ref: "))
+    return Worktree(key, root, _line(git / "HEAD").removeprefix("ref: "), _reflog_size(git))
+
+
+def _reflog_size(git: Path) -> int | None:
+    try:
+        return (git / "logs/HEAD").stat().st_size
+    except OSError:
+        is_unused = not os.path.exists(git / "index")  # the first commit will start the log
+        return 0 if is_unused else None
 
 
 def _git_folder(root: Path) -> Path:

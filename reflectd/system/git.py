@@ -3,6 +3,7 @@
 Outside a repository, or without git, each has an empty answer.
 """
 
+import io
 import os
 import subprocess
 import time
@@ -10,17 +11,36 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 from reflectd.system.errors import ReflectdError
 
 _SECONDS = 5.0
 _COMMAND = ("git", "-c", "core.fsmonitor=false")
-_RUN_NOTHING = ("--no-ext-diff", "--no-textconv", "--no-show-signature")
+_MOST_COMMITS = 200
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 class Unanswered(ReflectdError):
     """git took too long, so the answer is unknown, which is not the same as empty."""
+
+
+class Branch(NamedTuple):
+    name: str
+    """In full, such as refs/heads/main."""
+    time: int
+    """Of its last commit."""
+    target: str
+    """The branch that it stands for, if it is a link such as origin/HEAD."""
+
+
+class Commit(NamedTuple):
+    id: str
+    time: int
+
+    @property
+    def parent(self) -> str:
+        return f"{self.id}^"
 
 
 @contextmanager
@@ -31,6 +51,11 @@ def within(seconds: float) -> Iterator[None]:
         yield
     finally:
         _deadline.reset(token)
+
+
+def is_hurried() -> bool:
+    """Whether this thread is `within` a time, as it is while a hook's reply waits."""
+    return _deadline.get() is not None
 
 
 def first_commits(root: Path) -> list[str]:
@@ -62,25 +87,58 @@ def exclude_file(root: Path) -> Path:
     return root / _output(root, "rev-parse", "--git-path", "info/exclude").rstrip("\n")
 
 
-def authored_at(file: Path, line: int) -> int | None:
-    """The time of the commit that wrote a line."""
-    blame = _output(
-        file.parent, "blame", "--no-textconv", "-p", f"-L{line},{line}", "--", file.name
-    )
-    for row in blame.splitlines():
-        if row.startswith("author-time "):
-            return int(row.split()[1])
-    return None
+def authored_at(file: Path) -> dict[int, int]:
+    """For each line, from 1, the time of the commit that wrote it."""
+    blame = _output(file.parent, "blame", "--no-textconv", "--line-porcelain", "--", file.name)
+    rows = (row for row in blame.split("\n") if row.startswith("author-time "))
+    return {line: int(row.split()[1]) for line, row in enumerate(rows, 1)}
 
 
-def stashes(root: Path) -> list[str]:
-    return _output(root, "stash", "list", "--format=%H").split()
+def branches(root: Path) -> list[Branch]:
+    """The local ones, and those of the remotes as last fetched."""
+    fields = "--format=%(refname) %(committerdate:unix) %(symref)"
+    found = []
+    for row in _output(root, "for-each-ref", fields, "refs/heads", "refs/remotes").split("\n")[:-1]:
+        name, moment, target = row.split(" ")
+        found.append(Branch(name, int(moment or 0), target))
+    return found
 
 
-def patches(root: Path, revisions: list[str], names: list[str]) -> str:
-    """The lines that these commits added to these files and took out of them, the newest first."""
-    log = ("--literal-pathspecs", "log", "--full-history", "--format=", "-U0", "--no-color")
-    return _output(root, *log, *_RUN_NOTHING, *revisions, "--", *names)
+def default_branches(known: list[Branch]) -> list[str]:
+    """The local copy and origin's of the one that origin/HEAD names, or else of main or master."""
+    targets = {branch.name: branch.target for branch in known}
+    named = targets.get("refs/remotes/origin/HEAD", "").removeprefix("refs/remotes/origin/")
+    for name in (named, "main", "master"):
+        copies = (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+        if found := [copy for copy in copies if copy in targets]:
+            return found
+    return []
+
+
+def commits_to(root: Path, names: list[str], since: int) -> list[Commit]:
+    """Those on any branch that changed one of these files, but for merges. The oldest first."""
+    listing = ("--literal-pathspecs", "rev-list", "--timestamp", "--reverse", "--date-order")
+    which = ("--full-history", "--no-merges", f"--max-age={since}", f"--max-count={_MOST_COMMITS}")
+    tips = ("--ignore-missing", "--branches", "--remotes", "HEAD")
+    rows = _output(root, *listing, *which, *tips, "--", *names).splitlines()
+    return [Commit(commit, int(moment)) for moment, commit in map(str.split, rows)]
+
+
+def texts(root: Path, revisions: list[str], names: list[str]) -> dict[tuple[str, str], str]:
+    """By revision and name, for each of these files that each revision has."""
+    wanted = [(each, name) for each in revisions for name in names if "\n" not in each + name]
+    question = "".join(f"{revision}:{name}\n" for revision, name in wanted)
+    done = _run(root, "cat-file", "--batch", given=os.fsencode(question))
+    if done.returncode:  # half an answer would look like a commit that deleted the rest
+        return {}
+    answer = io.BytesIO(done.stdout)
+    found = {}
+    for key in wanted:
+        header = answer.readline().split()
+        if header[-1].isdigit():
+            content = answer.read(int(header[-1]) + 1)[:-1]
+            found[key] = content.decode(errors="replace")
+    return found
 
 
 def _names(listing: str) -> list[str]:
@@ -91,16 +149,14 @@ def _output(folder: Path, *arguments: str) -> str:
     return os.fsdecode(_run(folder, *arguments).stdout)
 
 
-def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def _run(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     command = [*_COMMAND, "-C", str(folder), *arguments]
     late = Unanswered(f"git did not answer in time in {folder}; try again")
     seconds = _seconds_left()
     if seconds <= 0:
         raise late
     try:
-        return subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
-        )
+        return subprocess.run(command, input=given, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
         raise late from None
     except OSError:  # there is no git

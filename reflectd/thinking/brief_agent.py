@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reflectd import hosts
 from reflectd.jobs.record import Job
-from reflectd.rules import reach
+from reflectd.rules import note
 from reflectd.seeds.snapshot import Turn
 from reflectd.sessions.context import Context
 from reflectd.system import limits
@@ -27,7 +27,7 @@ def closing(job: Job) -> str:
 def rules_note(context: Context, job: Job) -> str:
     """The rules that a session hears from a hook at its start. An agent runs without hooks."""
     host = hosts.named(job.host)
-    return reach.note(context.project, context.config, host, Path(job.cwd), context.env)
+    return note.write(context.project, context.config, host, Path(job.cwd), context.env).text
 
 
 def turns(prompt: str, told: list[Turn]) -> str:

@@ -11,6 +11,7 @@ from reflectd.corrections import storage
 from reflectd.corrections.record import Proposal
 from reflectd.rules import changes, health, reach
 from reflectd.rules.ledger import Recurrence
+from reflectd.rules.note import write
 from reflectd.rules.recur import recur
 from reflectd.store import projects
 from tests.harness.replies import PNPM
@@ -55,7 +56,7 @@ def one_in_each_scope(world):
 
 
 def note(world):
-    return reach.note(projects.find(), load_config(), hosts.DEFAULT, world.project, world.env)
+    return write(projects.find(), load_config(), hosts.DEFAULT, world.project, world.env).text
 
 
 def test_each_answer_names_the_file_and_clear_keeps_to_its_scope(world):

@@ -9,7 +9,6 @@ from reflectd.extraction.scan import Progress
 from reflectd.jobs.budget import Spend
 from reflectd.jobs.record import Input, Job, Outcome
 from reflectd.learnings.adoption import Adopted
-from reflectd.rules.ledger import Ledger
 from reflectd.seeds.record import Seed
 from reflectd.seeds.snapshot import Snapshot
 from reflectd.sessions.record import Session
@@ -28,7 +27,6 @@ RECORDS = {
     "jobs/*/scratch/outcome.json": Outcome,
     "projects/*/adopted.json": Adopted,
     "projects/*/notices.json": Notices,
-    "projects/*/rules.json": Ledger,
     "projects/*/scan.json": Progress,
     "projects/*/seeds/*.json": Seed,
     "projects/*/snapshots/*.json": Snapshot,

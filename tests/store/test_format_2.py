@@ -34,7 +34,6 @@ RECORDS = {
     "data/projects/*/seeds/*.json": "Seed",
     "data/projects/*/snapshots/*.json": "Snapshot",
     "data/projects/*/tasks/*.json": "Task",
-    "data/**/rules.json": "Ledger",
     "data/sessions/*.json": "Session",
     "data/spend.json": "Spend",
     "export.json": "Export",
