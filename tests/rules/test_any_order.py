@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from reflectd.checks.follow_rule import save_with_checks as carry
 from reflectd.rules import remember, undo
 from reflectd.rules.rule import SCOPES
 from reflectd.sessions.context import Context
@@ -32,16 +33,18 @@ def test_changes_in_any_order_and_their_undoing(world, monkeypatch, seed):
         action = dice.choice(["add", "add", "edit", "move", "replace", "forget"])
         was, old = dict(expected), dice.choice(list(expected)) if expected else ""
         if action == "add" or not old:
-            added = remember.add(context, text, dice.choice("AB"), scope=scope, paths=paths)
+            added = remember.add(
+                context, text, dice.choice("AB"), scope=scope, paths=paths, carry=carry
+            )
             expected[added.rule.id] = (text, scope, paths)
         elif action == "edit":
             remember.edit(context, old, text)
             expected[old] = (text, *was[old][1:])
         elif action == "move":
-            remember.move(context, old, scope, paths)
+            remember.move(context, old, scope, paths, carry=carry)
             expected[old] = (was[old][0], scope, paths)
         elif action == "replace":
-            expected[remember.add(context, text, replace=old).rule.id] = (
+            expected[remember.add(context, text, replace=old, carry=carry).rule.id] = (
                 text,
                 *expected.pop(old)[1:],
             )
