@@ -121,7 +121,7 @@ def _samples(glob: str) -> list[str]:
 
 
 def _regex(text: str) -> Any:
-    import re2  # slow to load, and only a check on files needs it
+    import re2  # megabytes of the daemon's memory, which only a check on files needs
 
     if "\b" in text or "\f" in text:  # what TOML makes of \b and \f
         raise Refused("text holds a control character: put it in single quotes", "text")

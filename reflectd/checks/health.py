@@ -19,7 +19,8 @@ from reflectd.text import display
 def problems(project: Project) -> list[str]:
     checks = catalog.listed(project, verify=True)
     found = [line for check in checks for line in describe.warnings(check)]
-    if not (on := [check for check in checks if check.on]):
+    on = [check for check in checks if check.on]
+    if not on:
         return found
     context = Context(project, str(project.root), Caller("", None))
     by_id = standings.for_checks(context, on)
@@ -38,9 +39,10 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
     if opting_out.is_off_everywhere():
         return ["no check is enforced, because `enabled` switches reflectd off"]
     found = []
+    one_for_each_owner = {catalog.owner(project, check.scope): check for check in on}
     for host in switch_steps.served():
         everywhere = call_hook.is_in_place(host, None)
-        for whose, check in {catalog.owner(project, c.scope): c for c in on}.items():
+        for whose, check in one_for_each_owner.items():
             if not (everywhere or call_hook.is_in_place(host, whose)):
                 found.append(
                     f"checks are not enforced in {host.title}: their hook is gone from "
@@ -55,9 +57,11 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
 def _unjudged(project: Project) -> list[str]:
     found = []
     if failure := enforced.last_failure(project):
-        found.append(f"a call went through unchecked {display.age(failure[0])}: {failure[1]}")
+        age, cause = failure
+        found.append(f"a call went through unchecked {display.age(age)}: {cause}")
     with suppress(FileNotFoundError):
-        if (age := time.time() - paths.hook_failure().stat().st_mtime) < enforced.RECENT_SECONDS:
+        age = time.time() - paths.hook_failure().stat().st_mtime
+        if age < enforced.RECENT_SECONDS:
             ago = display.age(age)
             found.append(f"calls may have gone through unchecked {ago}: the daemon did not answer")
     return found

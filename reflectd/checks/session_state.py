@@ -40,10 +40,9 @@ class SessionState(Record):
 
     def forget_stops(self, check_id: str) -> None:
         """A digest opens with the ids of its checks."""
-        self.stops = [
-            (call_id, "" if check_id in digest.split() else digest, at)
-            for call_id, digest, at in self.stops
-        ]
+        for index, (call_id, digest, at) in enumerate(self.stops):
+            if check_id in digest.split():
+                self.stops[index] = (call_id, "", at)
 
 
 class Held:
