@@ -1,4 +1,7 @@
-"""The entry point, and the one error boundary."""
+"""The entry point, and the one error boundary.
+
+Its imports lie in the branches that need them, for Ctrl-G has to paint before any could load.
+"""
 
 import gc
 import os
@@ -30,11 +33,7 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    # Ctrl-G has to paint before click could have loaded.
     if arguments[:1] == ["menu"] and not {"-h", "--help"} & set(arguments):
-        from reflectd.menu import code_cache
-
-        code_cache.use()
         from reflectd.menu import entry
 
         status = entry.run(arguments[1:])

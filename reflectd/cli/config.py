@@ -6,7 +6,7 @@ from contextlib import suppress
 import click
 
 from reflectd.cli import common
-from reflectd.config import editing, exclusions, raw
+from reflectd.config import editing, exclusions, opting_out, raw
 from reflectd.config.loading import load_config
 from reflectd.config.opting_out import Excluded
 from reflectd.menu import editors
@@ -59,14 +59,11 @@ def set_(key: str, value: str, as_json: bool) -> None:
 def edit() -> None:
     """Open the config file in your editor, and check it afterwards."""
     raw.write_defaults_if_missing()
-    configured = ""
-    with suppress(ReflectdError):  # a broken file is the usual reason to be here
-        configured = load_config().menu.editor
-    editors.own(configured)[0].edit(str(raw.path()))
+    editors.own().editor.edit(str(raw.path()))
     load_config()
     _name_mistakes()
 
 
 def _name_mistakes() -> None:
-    for line in exclusions.mistakes(raw.read()):
+    for line in exclusions.mistakes(opting_out.named_folders()):
         common.note(f"⚠ {line}")

@@ -74,7 +74,7 @@ def edit(seed_id: str, as_json: bool, **given: str | None) -> None:
     if texts := {key: files.plain(text) for key, text in given.items() if text is not None}:
         after = edit_seed.change(project, before, texts, common.is_no_secret)
     else:
-        editor = editors.own(context.config.menu.editor)[0]
+        editor = editors.own().editor
         after = edit_seed.in_editor(project, before, editor.edit, common.is_no_secret)
     verb = "Unchanged" if after == before else "Changed"
     where = "" if project == context.project else f" in {projects.name_of(project)}"

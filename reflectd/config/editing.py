@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 
 from reflectd.config import raw
-from reflectd.config.loading import unknown, validate
+from reflectd.config.validation import unknown, validate
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -22,18 +22,7 @@ def change(key: str, typed: str) -> None:
     with files.lock(paths.config()):
         text = files.read_exact(raw.path()) or raw.DEFAULTS.read_text("utf-8")
         body = text.removeprefix("\ufeff")
-        raw.parse(body, raw.path())
-        try:
-            document = tomlkit.parse(body)
-        except (RecursionError, ValueError):
-            raise ReflectdError(f"{raw.path()} is nested too deeply") from None
-        *sections, name = key.split(".")
-        table = _table_for(document, sections, name)
-        value = _read_value(typed, default)
-        if sections == ["projects"] and isinstance(value, list):
-            value = [_anchored(str(folder)) for folder in value]
-        table[_as_written(table, name)] = value
-        changed = tomlkit.dumps(document)
+        changed = _with_value(body, key, _read_value(typed, default))
         try:
             validate(changed)
         except ReflectdError as error:
@@ -41,7 +30,22 @@ def change(key: str, typed: str) -> None:
             raise ReflectdError(f"{problem}; nothing was changed") from None
         if "\r\n" in body:
             changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
-        files.write(raw.path(), text[: len(text) - len(body)] + changed)
+        byte_order_mark = text.removesuffix(body)
+        files.write(raw.path(), byte_order_mark + changed)
+
+
+def _with_value(text: str, key: str, value: object) -> str:
+    raw.parse(text, raw.path())
+    try:
+        document = tomlkit.parse(text)
+    except (RecursionError, ValueError):
+        raise ReflectdError(f"{raw.path()} is nested too deeply") from None
+    *sections, name = key.split(".")
+    table = _table_for(document, sections, name)
+    if sections == ["projects"] and isinstance(value, list):
+        value = [_anchored(str(folder)) for folder in value]
+    table[_as_written(table, name)] = value
+    return tomlkit.dumps(document)
 
 
 def _table_for(document: Any, sections: list[str], name: str) -> Any:
@@ -51,8 +55,10 @@ def _table_for(document: Any, sections: list[str], name: str) -> Any:
     tables = [table for key, table in document.items() if key.lower() == sections[0]]
     if not all(isinstance(table, dict) for table in tables):
         raise raw.refusal(f"{sections[0]} should be a table, written [{sections[0]}]")
-    holders = [table for table in tables if _as_written(table, name) in table]
-    return (holders or tables or [document.setdefault(sections[0], {})])[0]
+    if not tables:
+        return document.setdefault(sections[0], {})
+    holders = (table for table in tables if _as_written(table, name) in table)
+    return next(holders, tables[0])
 
 
 def _as_written(table: dict[str, Any], key: str) -> str:

@@ -1,13 +1,15 @@
-"""The folders that `projects.exclude` and `projects.only` name. Loads without pydantic."""
+"""The folders that `projects.exclude` and `projects.only` name."""
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from reflectd.config import raw
+from reflectd.config.model import Projects
 
 _WILDCARD = re.compile(r"[*?[]")
 _BETWEEN_FOLDERS = re.compile(r"\s*[,;:]\s*(?=[~/$])|\s+(?=[~/$])")
@@ -66,12 +68,13 @@ def is_allowed_by(only: Iterable[str], folder: Path) -> bool:
     return False
 
 
-def mistakes(settings: dict[str, Any]) -> list[str]:
+def mistakes(projects: Projects) -> list[str]:
     """A line for each entry that is probably not what the user meant."""
     found = []
-    for key in ("exclude", "only"):
-        for entry in settings["projects"][key]:
-            has, parts = f"projects.{key} has {entry!r}", _parts(entry)
+    for key, entries in (("exclude", projects.exclude), ("only", projects.only)):
+        for entry in entries:
+            has = f"projects.{key} has {entry!r}"
+            parts = _parts(entry)
             if len(parts) > 1:
                 apart = ", ".join(f'"{part}"' for part in parts)
                 found.append(f"{has}, which is read as several folders; write {apart}")
@@ -88,8 +91,6 @@ def folded(name: str) -> str:
     """A Mac tells neither cases apart, nor the two ways to write an accent."""
     if name.isascii():
         return name.lower()
-    import unicodedata
-
     return unicodedata.normalize("NFC", name).casefold()
 
 

@@ -1,48 +1,65 @@
-"""Reading the settings in force, and saying what is wrong with them."""
+"""Reading the settings in force."""
 
-import difflib
-from functools import lru_cache
+from typing import Any
 
-from pydantic import ValidationError
-
-from reflectd.config import exclusions, opting_out, raw
-from reflectd.config.model import Config, Nudge
+from reflectd.config import opting_out, raw, validation
+from reflectd.config.model import Config
 from reflectd.store.projects import Project
-from reflectd.system import files
+from reflectd.system.errors import ReflectdError
 
 _last_valid: Config | None = None
 
 
 def last_valid() -> Config:
     """The user's settings as this process last read them without a mistake, or the defaults."""
-    return _last_valid or validate("")
+    return _last_valid or validation.validate("")
 
 
 def load_config(project: Project | None = None, ignored: list[str] | None = None) -> Config:
     """The user's settings, with the little that a project may add. The rest goes in `ignored`."""
     global _last_valid
-    config = _last_valid = validate(files.read(raw.path()))
-    if project is None or not (own := opting_out.project_settings(project)):
+    config = validation.validate(raw.text())
+    _last_valid = config
+    if project is None:
         return config
-    enabled, nudge = config.enabled, config.nudge.model_dump()
-    rules = config.rules
-    for key, value in own:
-        if opting_out.says_off(key, value):
-            enabled = False
-        elif key in ("nudge", "nudge.policy") and value not in ("dice", "every-turn", True):
-            nudge["policy"] = "off"
-        elif key == "rules.auto" and value not in ("propose", "write", True):
-            rules = rules.model_copy(update={"auto": "off"})
-        elif key == "rules.capture" and opting_out.says_off("enabled", value):
-            rules = rules.model_copy(update={"capture": False})
-        elif key == "nudge.review_logs" and isinstance(value, list):
-            inside = [log for log in value if _is_project_log(project, log)]
-            nudge["review_logs"] += inside
-            if inside != value and ignored is not None:
-                ignored.append(f"{key} outside the project")
-        elif ignored is not None and key not in ignored:
+    if ignored is None:
+        ignored = []
+    for key, value in opting_out.project_settings(project):
+        if key == "nudge.review_logs" and isinstance(value, list):
+            config = _with_logs(config, project, value, ignored)
+        elif restricted := _restricted(config, key, value):
+            config = restricted
+        elif key not in ignored:
             ignored.append(key)
-    return config.model_copy(update={"enabled": enabled, "nudge": Nudge(**nudge), "rules": rules})
+    return config
+
+
+def configured_editor() -> str:
+    """`menu.editor`, even if another setting has a mistake."""
+    try:
+        return validation.editor_in(raw.text())
+    except (ReflectdError, OSError):
+        return ""
+
+
+def _restricted(config: Config, key: str, value: object) -> Config | None:
+    """None unless this switches something off."""
+    if opting_out.says_off(key, value):
+        return config.model_copy(update={"enabled": False})
+    if key in ("nudge", "nudge.policy") and value not in ("dice", "every-turn", True):
+        return _changed(config, "nudge", policy="off")
+    if key == "rules.auto" and value not in ("propose", "write", True):
+        return _changed(config, "rules", auto="off")
+    if key == "rules.capture" and opting_out.says_off("enabled", value):
+        return _changed(config, "rules", capture=False)
+    return None
+
+
+def _with_logs(config: Config, project: Project, logs: list[Any], ignored: list[str]) -> Config:
+    inside = [log for log in logs if _is_project_log(project, log)]
+    if inside != logs:
+        ignored.append("nudge.review_logs outside the project")
+    return _changed(config, "nudge", review_logs=[*config.nudge.review_logs, *inside])
 
 
 def _is_project_log(project: Project, log: object) -> bool:
@@ -50,29 +67,6 @@ def _is_project_log(project: Project, log: object) -> bool:
     return is_plain_path and project.inside(str(log)) is not None
 
 
-@lru_cache(maxsize=1)
-def validate(text: str) -> Config:
-    try:
-        settings = raw.merged(text)
-        exclusions.require_valid(settings)
-        return Config.model_validate(settings)
-    except ValidationError as error:
-        raise raw.refusal(_describe(error)) from None
-
-
-def _describe(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    key = ".".join(map(str, problem["loc"][: 3 if problem["loc"][0] == "models" else 2]))
-    if problem["type"] == "extra_forbidden":
-        return unknown(key)
-    if key == "agents.context":
-        return f"{key} should be 0 to 20, or 'fork'"
-    if problem["type"] == "string_pattern_mismatch":
-        return f"{key} should be 'opus', 'sonnet', 'haiku' or a model id"
-    return f"{key} {problem['msg'].removeprefix('Input ')}"
-
-
-def unknown(key: str) -> str:
-    known = raw.flatten(raw.defaults())
-    near = [k for k in known if k.endswith(f".{key}")] or difflib.get_close_matches(key, known, 1)
-    return f"there is no setting {key!r}" + (f" (did you mean {near[0]}?)" if near else "")
+def _changed(config: Config, section: str, **values: object) -> Config:
+    changed = getattr(config, section).model_copy(update=values)
+    return config.model_copy(update={section: changed})

@@ -1,4 +1,4 @@
-"""Where reflectd is not wanted. Loads without pydantic, for the menu.
+"""Where reflectd is not wanted.
 
 An attempt to opt out never leaves reflectd on: what is unclear counts as off, or raises.
 """
@@ -7,7 +7,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from reflectd.config import exclusions, raw
+from reflectd.config import exclusions, raw, validation
+from reflectd.config.model import Projects
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files, paths
@@ -30,10 +31,15 @@ class OptedOut(Excluded):
         self.file = file
 
 
+def named_folders() -> Projects:
+    """`projects.exclude` and `projects.only`, which hold even while another setting is wrong."""
+    return validation.projects_in(raw.text())
+
+
 def require_wanted(folder: str | Path = ".") -> None:
     """Ask before `projects.find`, which marks a repository and makes its data folder."""
-    exclusions.require_valid(settings := raw.read())
-    require_not_excluded(settings["projects"]["exclude"], settings["projects"]["only"], folder)
+    named = named_folders()
+    require_not_excluded(named.exclude, named.only, folder)
     real = Path(os.path.realpath(folder))
     if file := stray_file_over(real):
         raise OptedOut(real, file)
@@ -44,7 +50,8 @@ def require_not_excluded(exclude: list[str], only: list[str], folder: str | Path
         return
     real = Path(os.path.realpath(folder))
     places = [real, projects.main_checkout(real) or real]
-    if entry := next(filter(None, map(exclusions.Folders(exclude).entry_for, places)), ""):
+    excluded = exclusions.Folders(exclude)
+    if entry := excluded.entry_for(places[0]) or excluded.entry_for(places[1]):
         cause = f"projects.exclude names {entry}"
     elif only and not any(exclusions.is_allowed_by(only, place) for place in places):
         cause = "projects.only does not name it"
@@ -61,7 +68,7 @@ def why_not_entered(folder: str, began: str) -> str:
     if "\0" in folder:
         return ""
     try:
-        require_not_excluded(raw.read()["projects"]["exclude"], [], folder)
+        require_not_excluded(named_folders().exclude, [], folder)
     except Excluded as error:
         return str(error)
     real = Path(os.path.realpath(folder))
@@ -94,13 +101,13 @@ def is_excluded(folder: str | Path = ".") -> bool:
 
 def is_switched_off(project: Project) -> bool:
     """By `enabled`, in the user's settings or the project's."""
-    settings = [*raw.flatten(raw.read()).items(), *project_settings(project)]
+    settings = [*raw.written().items(), *project_settings(project)]
     return any(says_off(key, value) for key, value in settings)
 
 
 def is_off_everywhere() -> bool:
     """Checks and rules too. A misplaced switch is a typo, which pauses only the recording."""
-    return says_off("enabled", raw.read()["enabled"])
+    return says_off("enabled", raw.written().get("enabled", True))
 
 
 def says_off(key: str, value: object) -> bool:
@@ -130,7 +137,8 @@ def _file_in(folder: Path) -> dict[str, Any]:
         raise ReflectdError(f"{path} links to a file outside the project; replace it with a copy")
     if not path.is_file():
         raise ReflectdError(f"{path} is not a file; replace it with one, or remove it")
-    settings, known = raw.flatten(raw.parse(files.read(path), path)), raw.flatten(raw.defaults())
+    settings = raw.flatten(raw.parse(files.read(path), path))
+    known = raw.flatten(raw.defaults())
     for key, value in settings.items():
         is_understood = key in (*known, "nudge") or key.rpartition(".")[2] in _SWITCHES
         is_exclusion = key.rpartition(".")[2] in ("exclude", "only") and value

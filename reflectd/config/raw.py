@@ -1,14 +1,11 @@
-"""The config file laid over the defaults, unvalidated.
-
-The menu paints from this before pydantic has loaded. Everything else uses `config`.
-"""
+"""The config file as TOML, for editing and validating it. Settings are read through `loading`."""
 
 import re
-from functools import cache, lru_cache
+import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from reflectd.config import parsed
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -17,6 +14,7 @@ PROJECT_FILE = ".reflectd.toml"
 ALIASES = ("opus", "sonnet", "haiku")
 REMEDY = "; run `reflectd config edit`"
 _DEEPEST = 20
+_MOST_DOTS = 200
 _VERBATIM = ("editor", "file", "model", "id", "exclude", "only")
 
 
@@ -39,7 +37,7 @@ def write_defaults_if_missing() -> None:
 
 @cache
 def defaults() -> dict[str, Any]:
-    return parsed.loads(DEFAULTS.read_text("utf-8"))
+    return tomllib.loads(DEFAULTS.read_text("utf-8"))
 
 
 def descriptions() -> dict[str, str]:
@@ -51,11 +49,9 @@ def descriptions() -> dict[str, str]:
 def parse(text: str, name: Path) -> dict[str, Any]:
     try:
         # The parser's time and memory grow with the square of a key's parts.
-        if any(
-            line.partition("=")[0].partition("#")[0].count(".") > 200 for line in text.split("\n")
-        ):
+        if any(_dots_in_key(line) > _MOST_DOTS for line in text.split("\n")):
             raise RecursionError
-        return _fold_case(parsed.loads(text))
+        return _fold_case(tomllib.loads(text))
     except _SetTwice as error:
         raise ReflectdError(f"{name}: {error}; keep one") from None
     except ValueError as error:
@@ -64,7 +60,11 @@ def parse(text: str, name: Path) -> dict[str, Any]:
         raise ReflectdError(f"{name} is nested too deeply") from None
 
 
-@lru_cache(maxsize=1)
+def _dots_in_key(line: str) -> int:
+    key = line.partition("=")[0].partition("#")[0]
+    return key.count(".")
+
+
 def merged(text: str) -> dict[str, Any]:
     result = dict(defaults())
     for key, value in parse(text, path()).items():
@@ -73,16 +73,22 @@ def merged(text: str) -> dict[str, Any]:
     return result
 
 
-def read() -> dict[str, Any]:
-    return merged(files.read(path()))
+def text() -> str:
+    return files.read(path())
+
+
+def written() -> dict[str, Any]:
+    """The keys that the user's file itself has, flattened, and with any mistakes."""
+    return flatten(parse(text(), path()))
 
 
 def flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
-        flat |= (
-            flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-        )
+        if isinstance(value, dict):
+            flat |= flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = value
     return flat
 
 

@@ -1,7 +1,6 @@
 """Wires the daemon's parts together, and serves until it is stopped or upgraded."""
 
 import gc
-import json
 import os
 import selectors
 import signal
@@ -11,10 +10,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from pydantic import ValidationError
-
 from reflectd import __version__, hosts
-from reflectd.daemon import pruning, spooling
+from reflectd.daemon import commands, pruning, spooling
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.lifecycle import LockedSocket
 from reflectd.daemon.routing import Router
@@ -23,15 +20,12 @@ from reflectd.daemon.supervisor import Supervisor
 from reflectd.daemon.timers import Timers
 from reflectd.daemon.watcher import Watcher
 from reflectd.jobs import news
-from reflectd.jobs.record import Input, Job, Outcome
-from reflectd.store import formats, records
+from reflectd.menu import first_paint, opening
 from reflectd.system import paths
-from reflectd.system.errors import ReflectdError
-from reflectd.text import failures, log
+from reflectd.text import log
 
 _MOST_CONNECTIONS = 100
 _LAST_CALL_SECONDS = 3
-_HEARTBEAT_SECONDS = 15  # a client takes twenty silent seconds for a stuck daemon
 
 
 class Daemon:
@@ -122,59 +116,26 @@ class Daemon:
         connection = Connection(peer)
         try:
             with log.guard("a request"):
-                request = connection.receive()
-                if request and request.operation.partition("-")[0] == "hook":
-                    host = hosts.named(request.operation.partition("-")[2] or hosts.DEFAULT.name)
-                    self.router.handle(host, request.body, request.env, connection.reply)
-                elif request:
-                    connection.reply(json.dumps(self._answer(request)))
+                if request := connection.receive():
+                    self._serve(request, connection)
         finally:
             connection.close()
             self._slots.release()
             self._attending.discard(threading.current_thread())
         self._leave_if_due()
 
-    def _answer(self, request: Request) -> dict[str, object]:
-        try:
-            result = self._perform(request)
-        except (ValidationError, formats.NoRecord) as error:
-            problem = records.first_problem(error) if isinstance(error, ValidationError) else error
-            return {"error": f"the daemon refused that job ({problem})"}
-        except Exception as error:
-            return {"error": failures.explain(error)}
-        if isinstance(result, Job):  # with no format, a client from before an upgrade reads it too
-            result = result.model_dump(mode="json", exclude={"format"})
-        return {"result": result}
-
-    def _perform(self, request: Request) -> object:
-        jobs = self.supervisor
-        arguments = None
-        with suppress(ValueError, RecursionError):
-            arguments = json.loads(request.body)
-        match request.operation, arguments:
-            case "ping", _:
-                return os.getpid()
-            case "submit", {"job": job, "input": given}:
-                job = Job.model_validate(formats.upgraded("Job", job, "the job"))
-                given = Input.model_validate(formats.upgraded("Input", given, "the job"))
-                return jobs.submit(job, given, request.env)
-            case "claim", {"id": str(job_id), "pid": int(pid)}:
-                return jobs.runner_of(job_id).claim(pid)
-            case "hand-in", {"id": str(job_id), "outcome": outcome}:
-                jobs.runner_of(job_id).hand_in(Outcome.model_validate(outcome))
-                return None
-            case "look", {"id": str(job_id)}:
-                return jobs.look(job_id)
-            case "wait", {"id": str(job_id), **rest}:
-                self._slots.release()  # however many wait, hooks get through
-                try:
-                    return jobs.wait(job_id, request.env, str(rest.get("seen")), _HEARTBEAT_SECONDS)
-                finally:
-                    self._slots.acquire()
-            case "release", {"id": str(job_id)}:
-                return jobs.release(job_id)
-            case "collect", {"id": str(job_id), "target": str(target)}:
-                return jobs.collect(job_id, target)
-            case "cancel", {"id": str(job_id)}:
-                return jobs.cancel(job_id)
-        raise ReflectdError("the daemon does not know that request; run `reflectd install`")
+    def _serve(self, request: Request, connection: Connection) -> None:
+        kind, _, host_name = request.operation.partition("-")
+        if kind == "hook":
+            host = hosts.named(host_name or hosts.DEFAULT.name)
+            self.router.handle(host, request.body, request.env, connection.reply)
+        elif request.operation == first_paint.OPERATION:
+            connection.reply(opening.answer(request.body, request.env))
+        elif request.operation == "wait":
+            self._slots.release()  # however many wait, hooks get through
+            try:
+                connection.reply(commands.answer(self.supervisor, request))
+            finally:
+                self._slots.acquire()
+        else:
+            connection.reply(commands.answer(self.supervisor, request))

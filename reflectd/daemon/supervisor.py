@@ -6,8 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reflectd import hosts
-from reflectd.config import raw
-from reflectd.config.loading import load_config
+from reflectd.config.loading import last_valid, load_config
 from reflectd.daemon.ending import Cut
 from reflectd.daemon.job_kinds import kind_of
 from reflectd.daemon.runner import Env as Env
@@ -25,7 +24,7 @@ class Supervisor:
         self._runners: dict[str, Runner] = {}  # oldest first
         self._taken: set[Runner] = set()
         self._held: set[Runner] = set()
-        self._most_running: int = raw.defaults()["jobs"]["max_running"]
+        self._most_running = last_valid().jobs.max_running
         self._disk = threading.Lock()  # for the jobs that have no runner
         self._has_picked_up = False
         self._is_leaving = False

@@ -13,7 +13,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from reflectd.config import exclusions, opting_out, raw
+from reflectd.config import exclusions, opting_out
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Reader
 from reflectd.hosts import transcripts
@@ -82,7 +82,7 @@ class _Trail:
     def __init__(self, began: str) -> None:
         self.is_inside = False
         self._cwd = began
-        self.excluded = exclusions.Folders(raw.read()["projects"]["exclude"])
+        self.excluded = exclusions.Folders(opting_out.named_folders().exclude)
         self._is_kept_out = cache(lambda folder: bool(opting_out.why_not_entered(folder, began)))
 
     def follow(self, entry: Entry) -> bool | None:

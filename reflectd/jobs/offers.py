@@ -1,71 +1,79 @@
-"""The jobs that concern one session. Loads without pydantic, for the menu."""
+"""The jobs that concern one session."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
+from reflectd.jobs import record
+from reflectd.jobs.record import Job
 from reflectd.sessions.caller import Caller
-from reflectd.store import formats
 from reflectd.store.projects import Project
-from reflectd.system import paths, processes
+from reflectd.system import processes
 
-# Those of the Job's own defaults that are read here.
-DEFAULTS: dict[str, Any] = {
-    "state": "queued",
-    "session": "",
-    "client_pid": None,
-    "draft": "",
-    "result": "",
-    "watched": True,
-    "collected": False,
-}
+Kind = Literal["result", "running", "failed", "original"]
 
 
 class Offer(NamedTuple):
-    created: str
-    id: str
-    kind: str
+    kind: Kind
     """A `result` to collect, a `running` or `failed` job, or an `original` draft to take back."""
-    title: str
+    job: Job
 
 
 def for_caller(project: Project, caller: Caller) -> list[Offer]:
-    """Newest first."""
-    offers, originals = [], []
-    for stored in formats.peek_all("Job", paths.data() / "jobs"):
-        job = DEFAULTS | stored
-        try:
-            for kind in _kinds(job, caller) if job["project_id"] == project.id else ():
-                offer = Offer(job["created"], job["id"], kind, job["title"])
-                if kind == "original":
-                    originals.append((offer, job["draft"], job["result"]))
-                else:
-                    offers.append(offer)
-        except (KeyError, TypeError):
-            continue
-    return sorted([*offers, *_of_the_last_draft(originals)], reverse=True)
+    """Each kind has its newest first."""
+    jobs = [job for job in record.listed(project) if _concerns(job, caller)]
+    offers = [Offer(kind, job) for job in jobs if (kind := _news_of(job))]
+    with_drafts = [job for job in jobs if _has_draft_to_restore(job, caller)]
+    return offers + [Offer("original", job) for job in _of_the_last_draft(with_drafts)]
 
 
-def _kinds(job: dict[str, Any], caller: Caller) -> list[str]:
-    pid = job["client_pid"]
-    # /clear changes the session and keeps the process; a resume does the reverse.
-    is_own = job["session"] == caller.session != "" or pid == caller.client_pid
-    has_lost_its_client = pid is not None and not processes.is_running(pid)
-    if not job["for_prompt"] or not (is_own or pid is None or has_lost_its_client):
-        return []
-    original = ["original"] if job["draft"] else []
-    if job["state"] in ("queued", "running"):
-        return ["running", *original] if has_lost_its_client else ["running"]
-    if job["state"] == "done":
-        return ["result"] if not job["collected"] else original if is_own else []
-    is_unseen = not job["collected"] and (has_lost_its_client or not job["watched"])
-    return ["failed", *original] if job["state"] == "failed" and is_unseen else []
+def _concerns(job: Job, caller: Caller) -> bool:
+    if not job.for_prompt:
+        return False
+    return _is_own(job, caller) or job.client_pid is None or _has_lost_its_client(job)
 
 
-def _of_the_last_draft(originals: list[tuple[Offer, str, str]]) -> Iterator[Offer]:
-    """The last original and, if that was itself mostly a rewrite, those that it came from."""
-    later: set[str] | None = None
-    for offer, draft, result in sorted(originals, reverse=True):
-        rewrite = set(str(result).split())
-        if later is None or len(rewrite & later) > len(rewrite) / 2:
-            later = set(str(draft).split())
-            yield offer
+def _is_own(job: Job, caller: Caller) -> bool:
+    """/clear changes the session and keeps the process; a resume does the reverse."""
+    if job.session and job.session == caller.session:
+        return True
+    return job.client_pid == caller.client_pid
+
+
+def _has_lost_its_client(job: Job) -> bool:
+    return job.client_pid is not None and not processes.is_running(job.client_pid)
+
+
+def _news_of(job: Job) -> Kind | None:
+    if not job.is_over:
+        return "running"
+    if job.awaits_collection:
+        return "result"
+    if _failed_unseen(job):
+        return "failed"
+    return None
+
+
+def _failed_unseen(job: Job) -> bool:
+    if job.state != "failed" or job.collected:
+        return False
+    return _has_lost_its_client(job) or not job.watched
+
+
+def _has_draft_to_restore(job: Job, caller: Caller) -> bool:
+    if not job.draft:
+        return False
+    if not job.is_over:
+        return _has_lost_its_client(job)
+    if job.state == "done":
+        return job.collected and _is_own(job, caller)
+    return _failed_unseen(job)
+
+
+def _of_the_last_draft(jobs: list[Job]) -> list[Job]:
+    """The newest and, if its draft was itself mostly a rewrite, those that it came from."""
+    chain = jobs[:1]
+    for job in jobs[1:]:
+        rewrite = set(job.result.split())
+        shared = rewrite & set(chain[-1].draft.split())
+        if len(shared) > len(rewrite) / 2:
+            chain.append(job)
+    return chain

@@ -1,1 +1,5 @@
-"""Ctrl-G. Nothing that runs before the first paint may import pydantic, click or rich."""
+"""Ctrl-G.
+
+`entry`, `first_paint`, `fzf`, `server` and `terminal` run before the first paint, and so import
+only what is built in. The daemon answers them from `opening`, and `client` then takes over.
+"""

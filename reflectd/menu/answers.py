@@ -5,20 +5,22 @@ import threading
 from contextlib import suppress
 
 from reflectd.menu.page import Choice
+from reflectd.menu.server import Server
 from reflectd.menu.state import MenuState
 from reflectd.text import failures
 
 _one_preview = threading.Lock()
 
 
-def serve(menu: MenuState, listening: int) -> None:
-    threading.Thread(target=_accept, args=(menu, listening), daemon=True).start()
+def serve(menu: MenuState, server: Server) -> None:
+    listener = socket.socket(fileno=server.listener.detach())
+    threading.Thread(target=_accept, args=(menu, listener), daemon=True).start()
 
 
-def _accept(menu: MenuState, listening: int) -> None:
-    listener = socket.socket(fileno=listening)
+def _accept(menu: MenuState, listener: socket.socket) -> None:
     while True:
-        threading.Thread(target=_answer, args=(menu, listener.accept()[0]), daemon=True).start()
+        peer, _ = listener.accept()
+        threading.Thread(target=_answer, args=(menu, peer), daemon=True).start()
 
 
 def _answer(menu: MenuState, peer: socket.socket) -> None:
@@ -33,7 +35,7 @@ def _answer(menu: MenuState, peer: socket.socket) -> None:
 def _preview(menu: MenuState, what: str, row: str, columns: int) -> str:
     try:
         with _one_preview:
-            from reflectd.menu import preview
+            from reflectd.menu import preview  # with rich and every topic; Esc does not wait
 
             if what == "facts":
                 return preview.drawn(columns, menu.facts)

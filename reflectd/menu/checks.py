@@ -52,7 +52,8 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
-    context, check = menu.context(), catalog.get(menu.project, unquote(choice.subject))
+    context = menu.context()
+    check = catalog.get(menu.project, unquote(choice.subject))
     lines: list[str] = []
     match choice.key:
         case keys.ENTER if check.on:
@@ -72,12 +73,18 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
 
 
 def _row(check: Check) -> Row:
-    icon = "❗" if check.problem else "🛑" if check.on else "⚪"
-    state, name = describe.state(check), display.line(check.id)
+    state = describe.state(check)
+    name = display.line(check.id)
     return (
         f"check:{quote(os.fsencode(check.id))}",
-        f"{icon} {state:7} {name}{dim(display.line(check.says))}",
+        f"{_icon(check)} {state:7} {name}{dim(display.line(check.says))}",
     )
+
+
+def _icon(check: Check) -> str:
+    if check.problem:
+        return "❗"
+    return "🛑" if check.on else "⚪"
 
 
 def _switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:

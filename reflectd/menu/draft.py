@@ -52,7 +52,8 @@ def _keep(menu: MenuState, picker: Picker) -> str | None:
     seed, left = plant.from_draft(menu.context(), menu.prompt, secrets.asker(picker))
     said = f"🌱 Planted {seed.id}: {display.line(seed.title, 50)}"
     if left:
-        menu.page, menu.cursor = "", f"seed:{seed.id}/"
+        menu.page = ""
+        menu.cursor = f"seed:{seed.id}/"
         return f"{said}. {_STAYS[left]}"
     os.write(menu.tty, f"{said}\n".encode())
     time.sleep(_SECONDS_TO_READ)  # before the client takes the screen back

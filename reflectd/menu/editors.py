@@ -1,14 +1,20 @@
 """The user's own editor, and the others that are installed."""
 
 import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from reflectd import hosts
+from reflectd.config.loading import configured_editor
 from reflectd.hosts import launcher, receipt
 from reflectd.menu import terminal
 from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
 
+Env = Mapping[str, str]
 # Program: name, and the flag without which it returns before the file is saved.
 _KNOWN = {
     "vi": ("vi", ""),
@@ -31,65 +37,74 @@ class Editor(NamedTuple):
     is_windowed: bool
 
     def edit(self, *arguments: str) -> int:
-        import subprocess
-
         status = processes.wait_in_front(subprocess.Popen([*self.command, *arguments]))
         if self.is_windowed:  # nobody read the terminal, and a late Ctrl-C would clear the draft
             terminal.drop_keys()
         return status
 
 
-def own(configured: str = "") -> tuple[Editor, str]:
-    """What Ctrl-G opened before, and a line about any better choice that is missing."""
-    replaced = (receipt.replaced_editors(host, os.environ) for host in hosts.ALL)
-    visuals, editors = zip(*replaced, strict=True)
-    chosen = (configured, *visuals, os.environ.get("VISUAL"), os.environ.get("EDITOR"), *editors)
+class Own(NamedTuple):
+    editor: Editor
+    missing: str
+    """A line about any better choice that is not installed."""
+
+
+def own(cwd: str = ".", env: Env = os.environ) -> Own:
+    """What Ctrl-G opened before."""
     missing = ""
-    for line in (line for line in chosen if line and not launcher.is_menu(line)):
-        if editor := _parse(line):
-            return editor, missing
+    for line in _chosen(env):
+        if editor := _parse(line, cwd, env):
+            return Own(editor, missing)
         missing = missing or f"your editor ({line}) is missing"
     for line in (*_CLIENTS_OWN_CHOICE, *_KNOWN):
-        if editor := _parse(line):
-            return editor, missing
+        if editor := _parse(line, cwd, env):
+            return Own(editor, missing)
     remedy = "run `reflectd config set menu.editor COMMAND`"
     raise ReflectdError(f"{missing or 'found no editor'}; {remedy}")
 
 
-def installed(configured: str) -> tuple[list[Editor], str]:
-    """The user's own first."""
+def installed(cwd: str, env: Env) -> tuple[list[Editor], str]:
+    """The user's own first, and a line about what is missing."""
     try:
-        first, missing = own(configured)
+        first, missing = own(cwd, env)
     except ReflectdError as error:
         return [], str(error)
     found = {first.name: first}
-    for editor in filter(None, map(_parse, _KNOWN)):
-        found.setdefault(editor.name, editor)
+    for program in _KNOWN:
+        if editor := _parse(program, cwd, env):
+            found.setdefault(editor.name, editor)
     return list(found.values()), missing
 
 
-def is_installed(program: str) -> bool:
-    """As `shutil.which`, whose import would hold up the first paint."""
-    folders = os.environ.get("PATH", os.defpath).split(":")
-    found = [program] if "/" in program else (f"{folder or '.'}/{program}" for folder in folders)
-    return any(os.access(path, os.X_OK) and os.path.isfile(path) for path in found)
+def is_installed(program: str, cwd: str, env: Env) -> bool:
+    """For a process in that folder, with that environment."""
+    if "/" in program:
+        program = os.path.join(cwd, program)
+    folders = [os.path.join(cwd, folder) for folder in os.get_exec_path(env)]
+    return shutil.which(program, path=os.pathsep.join(folders)) is not None
 
 
-def _words(line: str) -> list[str]:
-    if line.isalnum() or os.path.isfile(line):
-        return [line]
-    import shlex
+def _chosen(env: Env) -> list[str]:
+    """The best first."""
+    replaced = [receipt.replaced_editors(host, env) for host in hosts.ALL]
+    lines = [
+        configured_editor(),
+        *(visual for visual, _ in replaced),
+        env.get("VISUAL", ""),
+        env.get("EDITOR", ""),
+        *(editor for _, editor in replaced),
+    ]
+    return [line for line in lines if line and not launcher.is_menu(line)]
 
-    return shlex.split(line)
 
-
-def _parse(line: str) -> Editor | None:
+def _parse(line: str, cwd: str, env: Env) -> Editor | None:
     try:
-        program, *arguments = _words(line)
+        words = [line] if os.path.isfile(os.path.join(cwd, line)) else shlex.split(line)
+        program, *arguments = words
     except ValueError:
         return None
     program = os.path.expanduser(program)
-    if not is_installed(program):
+    if not is_installed(program, cwd, env):
         return None
     name, wait = _KNOWN.get(os.path.basename(program), (os.path.basename(program), ""))
     if wait and not {wait, "-w"} & set(arguments):

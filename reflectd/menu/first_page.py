@@ -1,18 +1,17 @@
 """The page that Ctrl-G opens. Its first row is always the editor, so that Enter is a safe habit."""
 
-import time
-from typing import Any
+from functools import partial
 
 from reflectd import hosts
-from reflectd.config import raw
 from reflectd.corrections import inbox
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Offer
-from reflectd.menu import editors
+from reflectd.menu import editors, folded
 from reflectd.menu.page import Page, Row, dim
-from reflectd.menu.state import MenuState
-from reflectd.seeds.freshness import FILTERS, ICONS
+from reflectd.seeds.freshness import FILTERS, ICONS, freshness
 from reflectd.seeds.record import Seed
+from reflectd.sessions.context import Context
+from reflectd.store import records
 from reflectd.text import display
 
 _KEYS = (
@@ -36,98 +35,103 @@ _SEARCHED_CHARACTERS = 20_000
 _ROOM_BEFORE_AN_AGE = 21
 
 
-def page(menu: MenuState) -> Page:
-    try:
-        return _page(menu, raw.flatten(raw.read()))
-    except (KeyError, TypeError, AttributeError):
-        from reflectd.config.loading import load_config
+def page(context: Context) -> Page:
+    installed, missing = editors.installed(context.cwd, context.env)
+    waiting = offers.for_caller(context.project, context.caller)
+    top = _top(context, installed, waiting)
 
-        load_config()  # names the setting at fault, if one is
-        raise
+    wanted = FILTERS[context.config.menu.filter]
+    problems: list[str] = []
+    seeds = _seeds(context, problems, with_archive="archived" in wanted)
+    listed = [seed_row(seed, state) for seed, state in seeds if state in wanted]
+
+    notes = [missing] if missing else []
+    notes += _notes(context, waiting) + problems[:1]
+    if not listed:
+        notes.append(_hint(context, [state for _, state in seeds]))
+    return Page(_KEYS, [*top, *listed, *_PAGES], notes, partial(_searched, context, top))
 
 
-def seed_row(card: Seed, freshness: str, project: str = "", *, whole: bool = False) -> Row:
+def seed_row(seed: Seed, state: str, project: str = "", *, whole: bool = False) -> Row:
     """With `whole`, the rationale follows the title, for a search."""
-    title = card.title if card.title.isprintable() else display.line(card.title)
-    label = f"{ICONS[freshness]} {_KINDS[card.kind]}{title}"
-    if card.expansions:
-        label += f" (expanded {len(card.expansions)}×)"
+    title = display.line(seed.title)
+    label = f"{ICONS[state]} {_KINDS[seed.kind]}{title}"
+    if seed.expansions:
+        label += f" (expanded {len(seed.expansions)}×)"
     if whole:
-        label += dim(f"{display.line(card.rationale[:_SEARCHED_CHARACTERS])} · {card.id}")
-    kind = "proposal" if card.kind == "proposal" and not project else "seed"
-    return f"{kind}:{card.id}/{project}", label
+        label += dim(f"{display.line(seed.rationale[:_SEARCHED_CHARACTERS])} · {seed.id}")
+    kind = "proposal" if seed.kind == "proposal" and not project else "seed"
+    return f"{kind}:{seed.id}/{project}", label
 
 
-def _page(menu: MenuState, settings: dict[str, Any]) -> Page:
-    menu.editors, missing = editors.installed(settings["menu.editor"])
-    names = [display.line(editor.name) for editor in menu.editors] or ["your editor"]
+def _seeds(context: Context, problems: list[str], *, with_archive: bool) -> list[tuple[Seed, str]]:
+    """Each with its freshness."""
+    read = inbox.listed if with_archive else inbox.unarchived
+    return [
+        (seed, freshness(seed, context.config.seeds)) for seed in read(context.project, problems)
+    ]
+
+
+def _hint(context: Context, states: list[str]) -> str:
+    """For a page with no seed on it."""
+    if hidden := len(states) - states.count("archived"):
+        return f"The filter hides {display.count(hidden, 'seed')}; type to search them all."
+    had_some = any(shelf.has_archive() for shelf in inbox.shelves(context.project))
+    none = "No open seeds" if had_some else "No seeds yet"
+    return f"{none}. Write a thought in the prompt, then ctrl-g ctrl-s."
+
+
+def _searched(context: Context, top: list[Row]) -> list[Row]:
+    seeds = _seeds(context, [], with_archive=True)
+    states = [state for _, state in seeds]
+    return [
+        *top,
+        *(seed_row(seed, state, whole=True) for seed, state in seeds),
+        *_PAGES,
+        *folded.settings(context.config, states),
+        *folded.clean_ups(states),
+    ]
+
+
+def _top(context: Context, installed: list[editors.Editor], waiting: list[Offer]) -> list[Row]:
+    """The rows above the seeds."""
+    names = [display.line(editor.name) for editor in installed] or ["your editor"]
     edit = [(f"edit:{n}", f"📝 Edit the prompt in {name}") for n, name in enumerate(names)]
-    waiting = offers.for_caller(menu.project, menu.caller)
-    top = [
+    return [
         edit[0],
         *_offers(waiting, "result"),
         *edit[1:],
-        ("enhance:", "✨ Enhance the prompt" + dim(f"({display.line(settings['agents.mode'])})")),
+        ("enhance:", "✨ Enhance the prompt" + dim(f"({context.config.agents.mode})")),
         ("keep:", "📌 Keep the draft as a seed"),
-        *_offers(waiting, "original", "running", "failed"),
+        *_offers(waiting, "original"),
+        *_offers(waiting, "running"),
+        *_offers(waiting, "failed"),
     ]
-    problems: list[str] = []
-    seeds = [(one.seed, one.freshness) for one in inbox.search([menu.project], "", problems)]
-    states = [state for _, state in seeds]
-    wanted = FILTERS[settings["menu.filter"]]
-    listed = [seed_row(card, state) for card, state in seeds if state in wanted]
-
-    def search() -> list[Row]:
-        from reflectd.menu import folded
-
-        every = [
-            seed_row(one.seed, one.freshness, whole=True) for one in inbox.search([menu.project])
-        ]
-        return [
-            *top,
-            *every,
-            *_PAGES,
-            *folded.settings(settings, states),
-            *folded.clean_ups(states),
-        ]
-
-    notes = [missing, *_notes(menu, waiting), *problems[:1], "" if listed else _hint(states)]
-    return Page(_KEYS, [*top, *listed, *_PAGES], list(filter(None, notes)), search)
 
 
-def _offers(waiting: list[Offer], *kinds: str) -> list[Row]:
+def _offers(waiting: list[Offer], kind: str) -> list[Row]:
     return [
-        (f"{kind}:{offer.id}", f"{_OFFERS[kind]}: {_title(offer)}")
-        for kind in kinds
+        (f"{kind}:{offer.job.id}", f"{_OFFERS[kind]}: {_title(offer)}")
         for offer in waiting
         if offer.kind == kind
     ]
 
 
 def _title(offer: Offer) -> str:
+    job = offer.job
     if offer.kind != "original":
-        return display.line(offer.title)
-    from datetime import datetime
-
-    age = display.age(time.time() - datetime.fromisoformat(offer.created).timestamp())
-    return display.line(offer.title, _ROOM_BEFORE_AN_AGE) + dim(f"({age})")
+        return display.line(job.title)
+    age = display.age((records.now() - job.created).total_seconds())
+    return display.line(job.title, _ROOM_BEFORE_AN_AGE) + dim(f"({age})")
 
 
-def _notes(menu: MenuState, waiting: list[Offer]) -> list[str]:
+def _notes(context: Context, waiting: list[Offer]) -> list[str]:
     notes = []
     if any(offer.kind == "result" for offer in waiting):
         notes.append("A result is ready: ctrl-r puts it in the prompt.")
-    if menu.caller.client_pid and not menu.caller.session:
-        host = hosts.named(menu.caller.host).title
+    if context.caller.client_pid and not context.caller.session:
+        host = hosts.named(context.caller.host).title
         notes.append(f"{host} does not say which session this is, so its turns are left out.")
-    if not editors.is_installed("tmux"):
+    if not editors.is_installed("tmux", context.cwd, context.env):
         notes.append("tmux is missing, so agents can only run in auto mode")
     return notes
-
-
-def _hint(states: list[str]) -> str:
-    """For a page with no seed on it."""
-    if hidden := len(states) - states.count("archived"):
-        return f"The filter hides {display.count(hidden, 'seed')}; type to search them all."
-    none = "No open seeds" if states else "No seeds yet"
-    return f"{none}. Write a thought in the prompt, then ctrl-g ctrl-s."

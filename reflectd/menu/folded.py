@@ -1,7 +1,7 @@
 """The rows of the settings and of the clean-up, which a search of the first page finds too."""
 
-from typing import Any
-
+from reflectd.config import raw
+from reflectd.config.model import Config
 from reflectd.menu.page import Row, dim
 from reflectd.seeds.freshness import FILTERS, GROUPS
 from reflectd.text import display
@@ -20,18 +20,25 @@ _CLEAN_UPS = {
 }
 
 
-def settings(values: dict[str, Any], states: list[str]) -> list[Row]:
+def value_of(config: Config, key: str) -> str:
+    return str(raw.flatten(config.model_dump())[key])
+
+
+def settings(config: Config, states: list[str]) -> list[Row]:
     """`states` has each seed's freshness."""
-    hidden = sum(state not in FILTERS[values["menu.filter"]] for state in states)
-    notes = {"menu.filter": dim(f"({hidden} hidden)") if hidden else ""}
-    return [
-        (f"setting:{key}", f"🔧 {name}: {display.line(str(values[key]))}{notes.get(key, '')}")
-        for key, (name, _) in SETTINGS.items()
-    ]
+    hidden = sum(state not in FILTERS[config.menu.filter] for state in states)
+    rows = []
+    for key, (name, _) in SETTINGS.items():
+        label = f"🔧 {name}: {display.line(value_of(config, key))}"
+        if key == "menu.filter" and hidden:
+            label += dim(f"({hidden} hidden)")
+        rows.append((f"setting:{key}", label))
+    return rows
 
 
 def clean_ups(states: list[str]) -> list[Row]:
-    return [
-        (f"clean:{group}", f"🧹 {name}" + dim(f"({sum(map(states.count, GROUPS[group]))})"))
-        for group, name in _CLEAN_UPS.items()
-    ]
+    rows = []
+    for group, name in _CLEAN_UPS.items():
+        number = sum(state in GROUPS[group] for state in states)
+        rows.append((f"clean:{group}", f"🧹 {name}" + dim(f"({number})")))
+    return rows

@@ -52,8 +52,10 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
 
 
 def mode(menu: MenuState, key: str) -> Mode:
-    is_auto = (menu.context().config.agents.mode == "auto") != (key == keys.OTHER)
-    return "auto" if is_auto else "interactive"
+    usual = menu.context().config.agents.mode
+    if key != keys.OTHER:
+        return usual
+    return "interactive" if usual == "auto" else "auto"
 
 
 def mode_keys(menu: MenuState, verb: str) -> str:
@@ -70,5 +72,5 @@ def wait(menu: MenuState, job: Job, note: str = "") -> None:
 def _newest_result(menu: MenuState) -> str:
     for offer in offers.for_caller(menu.project, menu.caller):
         if offer.kind == "result":
-            return offer.id
+            return offer.job.id
     raise ReflectdError("no result is waiting")

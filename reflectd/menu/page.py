@@ -16,7 +16,10 @@ class Page:
         search: Callable[[], list[Row]] | None = None,
     ) -> None:
         """`search` gives the rows to look among, where that is more than the page shows."""
-        self.keys, self.rows, self.notes, self._search = keys, rows, notes, search
+        self.keys = keys
+        self.rows = rows
+        self.notes = notes
+        self._search = search
 
     def position_of(self, wanted: str, otherwise: int) -> int:
         return next((n for n, (row, _) in enumerate(self.rows) if row == wanted), otherwise)
@@ -32,7 +35,8 @@ class Page:
 
 class Choice:
     def __init__(self, key: str, row: str) -> None:
-        self.key, self.row = key, row
+        self.key = key
+        self.row = row
         self.kind, _, self.subject = row.partition(":")
 
 

@@ -61,9 +61,12 @@ def follow(job: Job, tty: int | None, note: str = "") -> Job:
         console = Console(file=screen, force_terminal=True)
         go_there = job.mode == "interactive"
         while not job.is_over and job.watched:
-            if go_there and _visit(waiter.job) and (job := run_job.current(waiter.job)).is_over:
-                break
-            job, go_there = _watch(waiter, tty, console, note), True
+            if go_there and _visit(waiter.job):
+                job = run_job.current(waiter.job)
+                if job.is_over:
+                    break
+            job = _watch(waiter, tty, console, note)
+            go_there = True
     if job.mode == "interactive" and job.watched:
         window.come_back(os.environ)
     return job
@@ -71,7 +74,9 @@ def follow(job: Job, tty: int | None, note: str = "") -> Job:
 
 def _visit(job: Job) -> bool:
     """Whether the user was attached to the agent's window, and is back."""
-    if attached := window.visit(job.window, os.environ) if job.window else None:
+    if job.window is None:
+        return False
+    if attached := window.visit(job.window, os.environ):
         processes.wait_in_front(attached)
     return attached is not None
 
@@ -102,7 +107,8 @@ def _screen(job: Job, spinner: Spinner, note: str, columns: int) -> Padding:
     spinner.update(text=title)
     keys = "b background · esc cancel"
     if job.mode == "interactive":
-        keys, lines = f"enter go to the agent · {keys}", ["The agent is waiting in its own window."]
+        keys = f"enter go to the agent · {keys}"
+        lines = ["The agent is waiting in its own window."]
     elif job.state == "queued":
         lines = ["Waiting for another job to end."]
     else:

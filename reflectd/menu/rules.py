@@ -26,7 +26,8 @@ _SCOPES = {
 
 def page(menu: MenuState) -> Page:
     """A file of rules that cannot be read does not keep the user from their checks."""
-    rows, notes = checks.rows(menu), []
+    rows = checks.rows(menu)
+    notes = []
     try:
         menu.rules = remember.rules_of(menu.context())
         rows += [_row(rule) for rule in menu.rules.everything]
@@ -57,7 +58,8 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
-    context, (rules, rule) = menu.context(), _chosen(menu, choice)
+    context = menu.context()
+    rules, rule = _chosen(menu, choice)
     lines: list[str] = []
     match choice.key:
         case keys.ENTER | keys.EDIT if rule.by_hand:
@@ -88,7 +90,8 @@ def ask_scope(picker: Picker, text: str, now: str = "") -> str:
 
 
 def _row(rule: Rule) -> Row:
-    icon, kind = ("📄", "by hand") if rule.by_hand else ("📏", rule.scope)
+    icon = "📄" if rule.by_hand else "📏"
+    kind = "by hand" if rule.by_hand else rule.scope
     where = dim(display.line(", ".join(rule.paths))) if rule.paths else ""
     return f"rule:{rule.id}", f"{icon} {kind:8}{display.line(rule.text, 2000)}{where}"
 

@@ -11,7 +11,7 @@ from reflectd.menu.state import MenuState
 def page(menu: MenuState) -> Page:
     states = [found.freshness for found in inbox.search([menu.project])]
     lines = ["Settings: enter next value · esc back", "`reflectd config edit` has all the others"]
-    return Page(lines, folded.settings(raw.flatten(raw.read()), states))
+    return Page(lines, folded.settings(menu.context().config, states))
 
 
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
@@ -21,11 +21,15 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
     if choice.key != keys.ENTER:
         return ""
-    menu.page, key = "settings", choice.subject  # after a search too, to show the new value
-    now, usual = str(raw.flatten(raw.read())[key]), folded.SETTINGS[key][1]
+    menu.page = "settings"  # after a search too, to show the new value
+    key = choice.subject
+    now = folded.value_of(menu.context().config, key)
+    _, usual = folded.SETTINGS[key]
     if now not in usual:
         menu.own_values[key] = now
-    values = [*usual, *filter(None, [menu.own_values.get(key)])]
+    values = list(usual)
+    if key in menu.own_values:
+        values.append(menu.own_values[key])
     following = values[(values.index(now) + 1) % len(values)]
     warning = "Let expanding agents change files and run commands without asking?"
     if following == "skip" and not picker.confirm(warning, "Skip all permission checks"):

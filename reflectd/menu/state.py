@@ -2,16 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reflectd.menu import editors
 from reflectd.menu.page import Page
+from reflectd.rules.ruleset import RuleSet
 from reflectd.sessions.caller import Caller
+from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
-
-if TYPE_CHECKING:
-    from reflectd.rules.ruleset import RuleSet
-    from reflectd.sessions.context import Context
+from reflectd.system.errors import ReflectdError
 
 
 class MenuState:
@@ -28,21 +26,22 @@ class MenuState:
         """What stands below the question that is being asked."""
         self.cursor = ""
         """The row to put the cursor on."""
-        self.editors: list[editors.Editor] = []
         self.rules: RuleSet | None = None
         """As their page shows them."""
         self.other_projects: dict[str, Project] = {}
         self.own_values: dict[str, str] = {}
         """Such as a model id, which is no usual choice. Cycling comes back to them."""
 
-    def context(self, project: Project | None = None) -> "Context":
+    def context(self, project: Project | None = None) -> Context:
         """With the settings as they are now."""
-        from reflectd.sessions.context import Context
-
         return Context(project or self.project, self.cwd, self.caller)
 
     def edit(self, path: str, number: int = 0) -> int:
-        editor = self.editors[number] if self.editors else editors.own()[0]
+        """`number` counts the editors of the first page."""
+        installed, problem = editors.installed(os.getcwd(), os.environ)
+        if number >= len(installed):
+            raise ReflectdError(problem or "that editor is gone")
+        editor = installed[number]
         if editor.is_windowed:
             os.write(self.tty, f"Waiting for {editor.name} to close the file…\n".encode())
         return editor.edit(path)

@@ -1,12 +1,15 @@
 """The terminal that a host lends to its editor."""
 
 import os
+import select
 import termios
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 
-CTRL_C, ESCAPE = "\x03", "\x1b"
-_INPUT, _OUTPUT, _LOCAL = 0, 1, 3
+CTRL_C = "\x03"
+ESCAPE = "\x1b"
+# The places of the flags in what `tcgetattr` returns.
+_INPUT = 0
+_OUTPUT = 1
+_LOCAL = 3
 
 
 def open_tty() -> int | None:
@@ -16,36 +19,53 @@ def open_tty() -> int | None:
         return None
 
 
-@contextmanager
-def without(tty: int, flags: int) -> Iterator[None]:
+class Without:
     """An ordinary terminal but for these flags. A host may have left it in raw mode."""
-    saved = termios.tcgetattr(tty)
-    changed = list(saved)
-    # With IXON, an early ctrl-s would freeze the screen.
-    changed[_INPUT] = (saved[_INPUT] | termios.ICRNL) & ~termios.IXON
-    changed[_OUTPUT] |= termios.OPOST | termios.ONLCR
-    changed[_LOCAL] = (saved[_LOCAL] | termios.ICANON | termios.ECHO | termios.IEXTEN) & ~flags
-    termios.tcsetattr(tty, termios.TCSANOW, changed)
-    try:
-        yield
-    finally:
-        with suppress(termios.error):  # the terminal has been closed
-            termios.tcsetattr(tty, termios.TCSANOW, saved)
+
+    def __init__(self, tty: int | None, flags: int) -> None:
+        self._tty = tty
+        self._flags = flags
+
+    def __enter__(self) -> "Without":
+        if self._tty is None:
+            return self
+        self._saved = termios.tcgetattr(self._tty)
+        changed = list(self._saved)
+        changed[_INPUT] |= termios.ICRNL
+        changed[_INPUT] &= ~termios.IXON  # or an early ctrl-s would freeze the screen
+        changed[_OUTPUT] |= termios.OPOST | termios.ONLCR
+        changed[_LOCAL] |= termios.ICANON | termios.ECHO | termios.IEXTEN
+        changed[_LOCAL] &= ~self._flags
+        termios.tcsetattr(self._tty, termios.TCSANOW, changed)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.restore()
+
+    def restore(self) -> None:
+        if self._tty is None:
+            return
+        try:
+            termios.tcsetattr(self._tty, termios.TCSANOW, self._saved)
+        except termios.error:  # the terminal has been closed
+            pass
+        finally:
+            self._tty = None
 
 
-@contextmanager
-def single_keys(tty: int) -> Iterator[None]:
-    with without(tty, termios.ISIG | termios.ICANON | termios.ECHO):
-        yield
+def single_keys(tty: int) -> Without:
+    return Without(tty, termios.ISIG | termios.ICANON | termios.ECHO)
 
 
 def read_key(tty: int, timeout: float | None) -> str:
     """Empty if none came. An arrow key is one longer string, and so is not taken for Esc."""
-    import select
-
     if not select.select([tty], [], [], timeout)[0]:
         return ""
     return os.read(tty, 64).decode(errors="replace") or CTRL_C
+
+
+def columns(tty: int) -> int:
+    return os.get_terminal_size(tty).columns or 80
 
 
 def clear(tty: int) -> None:
@@ -59,7 +79,12 @@ def say(tty: int | None, text: str) -> None:
 
 def drop_keys() -> None:
     """Those that were pressed, and that nobody has read."""
-    if (tty := open_tty()) is not None:
-        with suppress(termios.error):
-            termios.tcflush(tty, termios.TCIFLUSH)
+    tty = open_tty()
+    if tty is None:
+        return
+    try:
+        termios.tcflush(tty, termios.TCIFLUSH)
+    except termios.error:  # the terminal has been closed
+        pass
+    finally:
         os.close(tty)

@@ -1,32 +1,46 @@
 """Which module knows each kind of row, and each page."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from collections.abc import Callable
+from typing import Protocol
 
-from reflectd.menu import keys
+from rich.text import Text
+
+from reflectd.menu import checks, clean_up, draft, jobs, keys, proposals, rules, seeds, settings
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 
-if TYPE_CHECKING:
-    from rich.text import Text
 
-_MODULES = {
-    "edit": "draft",
-    "enhance": "draft",
-    "keep": "draft",
-    "result": "jobs",
-    "running": "jobs",
-    "failed": "jobs",
-    "original": "jobs",
-    "seed": "seeds",
-    "proposal": "proposals",
-    "rule": "rules",
-    "check": "checks",
-    "setting": "settings",
-    "clean": "clean_up",
+class Topic(Protocol):
+    def preview(self, menu: MenuState, row: Choice) -> tuple[str, str | Text]:
+        """The keys that work on the row, and what it is about."""
+
+    def act(self, menu: MenuState, picker: Picker, choice: Choice) -> str | None:
+        """Returns a line for the menu to show, or None to go back to the prompt."""
+
+
+_TOPICS: dict[str, Topic] = {
+    "edit": draft,
+    "enhance": draft,
+    "keep": draft,
+    "result": jobs,
+    "running": jobs,
+    "failed": jobs,
+    "original": jobs,
+    "seed": seeds,
+    "proposal": proposals,
+    "rule": rules,
+    "check": checks,
+    "setting": settings,
+    "clean": clean_up,
 }
-_PAGES = {
+_PAGES: dict[str, Callable[[MenuState], Page]] = {
+    "rules": rules.page,
+    "seeds": seeds.page,
+    "settings": settings.page,
+    "clean_up": clean_up.page,
+}
+_ABOUT_PAGES = {
     "rules": "The rules of this project, your private ones and those for all your projects, and "
     "the checks that enforce them.",
     "seeds": "The seeds of every project, to search, paste, edit or archive.",
@@ -35,25 +49,14 @@ _PAGES = {
 }
 
 
-class Topic(Protocol):
-    def page(self, menu: MenuState) -> Page:
-        """Only for those in `_PAGES`."""
-
-    def preview(self, menu: MenuState, row: Choice) -> "tuple[str, str | Text]":
-        """The keys that work on the row, and what it is about."""
-
-    def act(self, menu: MenuState, picker: Picker, choice: Choice) -> str | None:
-        """Returns a line for the menu to show, or None to go back to the prompt."""
-
-
 def page(menu: MenuState) -> Page:
-    return _load(menu.page).page(menu)
+    return _PAGES[menu.page](menu)
 
 
-def preview(menu: MenuState, row: Choice) -> "tuple[str, str | Text]":
+def preview(menu: MenuState, row: Choice) -> tuple[str, str | Text]:
     if row.kind == "page":
-        return "enter open", _PAGES[row.subject]
-    return _load(_MODULES[row.kind]).preview(menu, row)
+        return "enter open", _ABOUT_PAGES[row.subject]
+    return _TOPICS[row.kind].preview(menu, row)
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
@@ -62,9 +65,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     elif choice.key == keys.TAKE_RESULT:
         choice = Choice(keys.ENTER, choice.row if choice.kind == "result" else "result:")
     if choice.kind == "page" and choice.key == keys.ENTER:
-        menu.page, menu.cursor = choice.subject, f"page:{menu.page}"
-    return _load(_MODULES[choice.kind]).act(menu, picker, choice) if choice.kind in _MODULES else ""
-
-
-def _load(name: str) -> Topic:
-    return cast(Topic, import_module(f"{__package__}.{name}"))
+        menu.cursor = f"page:{menu.page}"  # for the way back
+        menu.page = choice.subject
+    if choice.kind not in _TOPICS:
+        return ""
+    return _TOPICS[choice.kind].act(menu, picker, choice)

@@ -37,11 +37,11 @@ def of_settings(project: Project) -> Iterator[str]:
         yield opting_out.notice(raw.PROJECT_FILE)
     if ignored:
         yield f"{raw.PROJECT_FILE} may not set {', '.join(ignored)}; use `reflectd config set`"
-    yield from exclusions.mistakes(raw.read())
+    yield from exclusions.mistakes(opting_out.named_folders())
 
 
 def where_kept_out(cause: opting_out.Excluded) -> list[str]:
-    found = exclusions.mistakes(raw.read())
+    found = exclusions.mistakes(opting_out.named_folders())
     if isinstance(cause, opting_out.OptedOut):
         found.append(opting_out.notice(str(cause.file)))
     return found

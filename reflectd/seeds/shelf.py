@@ -3,6 +3,7 @@
 So whoever wants the open ones, as every hook does, pays nothing for the archive.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -50,6 +51,13 @@ class Shelf(Generic[S]):
 
     def listed(self, problems: list[str] | None = None) -> list[S]:
         return [seed for seed in self.everything(problems) if seed.is_listed]
+
+    def has_archive(self) -> bool:
+        """It reads none of it."""
+        if not self._archive.is_dir():
+            return False
+        with os.scandir(self._archive) as entries:
+            return any(entries)
 
     def path_of(self, seed_id: str) -> Path | None:
         if not re.fullmatch(layout.ID, seed_id):

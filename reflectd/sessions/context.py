@@ -1,23 +1,20 @@
-"""Where a command runs: its project, its settings and the session behind it.
-
-Loads without pydantic, for the commands that need no more than the project.
-"""
+"""Where a command runs: its project, its settings and the session behind it."""
 
 import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reflectd import hosts
 from reflectd.config import opting_out
+from reflectd.config.loading import load_config
+from reflectd.config.model import Config
+from reflectd.hosts import excluded_work
+from reflectd.sessions import record as sessions
 from reflectd.sessions.caller import Caller
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
-
-if TYPE_CHECKING:
-    from reflectd.config.model import Config
 
 
 class Context:
@@ -32,11 +29,7 @@ class Context:
     @classmethod
     def here(cls) -> "Context":
         host, session, client_pid = hosts.caller(os.environ)
-        started_in = ""
-        if session:
-            from reflectd.sessions import record as sessions
-
-            started_in = sessions.started_in(host, session)
+        started_in = sessions.started_in(host, session) if session else ""
         opting_out.require_wanted(started_in or ".")
         if started_in and (cause := opting_out.why_not_entered(".", started_in)):
             raise opting_out.Excluded(cause)
@@ -55,8 +48,6 @@ class Context:
 
     def require_recording(self) -> None:
         """Before an agent's words are stored. It was told to save them before anything changed."""
-        from reflectd.hosts import excluded_work
-
         if not self.caller.session:
             return
         if not self.config.enabled:
@@ -66,15 +57,11 @@ class Context:
             raise opting_out.Excluded("this work is in an excluded folder, so nothing is saved")
 
     @cached_property
-    def config(self) -> "Config":
-        from reflectd.config.loading import load_config
-
+    def config(self) -> Config:
         return load_config(self.project)
 
     @property
     def transcript(self) -> Path | None:
-        from reflectd.sessions import record as sessions
-
         if (known := sessions.peek(self.caller.session)) and known.transcript:
             return Path(known.transcript)
         return hosts.named(self.caller.host).transcripts.of_session(self.caller.session)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from reflectd.config import exclusions, opting_out, raw
+from reflectd.config import exclusions, opting_out
 from reflectd.sessions import dice, following, once
 from reflectd.sessions import record as sessions
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part
@@ -38,10 +38,9 @@ def waiting_notices(call: HookCall) -> Part:
 def doubtful_exclusions(call: HookCall) -> Part:
     """A typo in projects.only may be what keeps reflectd out, so this is told there too."""
     with suppress(ReflectdError, OSError):  # a broken config has a line of its own
-        settings = raw.read()
-        exclusions.require_valid(settings)
+        named = opting_out.named_folders()
         if call.has_user and not opting_out.is_off_everywhere():
-            return once.ever(exclusions.mistakes(settings))
+            return once.ever(exclusions.mistakes(named))
     return NOTHING
 
 

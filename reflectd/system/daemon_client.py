@@ -1,5 +1,6 @@
 """Asking, starting and stopping the daemon."""
 
+import _socket
 import json
 import os
 import signal
@@ -149,10 +150,11 @@ def _persist(operation: str, arguments: dict[str, object]) -> tuple[str, dict[st
     raise ReflectdError(STUCK)
 
 
-def _exchange(operation: str, arguments: dict[str, object]) -> tuple[str, dict[str, Any]]:
+def connect(seconds: float) -> _socket.socket:
+    """Starts the daemon if it is down."""
     files.make_folder(paths.data())
     try:
-        connection = hook.connect_or_start([*paths.SELF, "daemon", "run"], _TIMEOUT_SECONDS)
+        return hook.connect_or_start([*paths.SELF, "daemon", "run"], seconds)
     except OSError as error:
         if is_elsewhere():
             raise ReflectdError(hook.ELSEWHERE) from None
@@ -160,6 +162,10 @@ def _exchange(operation: str, arguments: dict[str, object]) -> tuple[str, dict[s
         raise ReflectdError(
             f"could not reach the daemon ({cause}); run `reflectd doctor`"
         ) from None
+
+
+def _exchange(operation: str, arguments: dict[str, object]) -> tuple[str, dict[str, Any]]:
+    connection = connect(_TIMEOUT_SECONDS)
     try:
         version, reply = hook.exchange(
             connection, operation.encode(), json.dumps(arguments).encode()

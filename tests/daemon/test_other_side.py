@@ -10,7 +10,7 @@ import pytest
 
 from tests.harness.checks import NO_NPM, Checked, hook_command, switch_on
 from tests.harness.replies import answers
-from tests.harness.terminal import Claude, Terminal
+from tests.harness.terminal import Terminal
 from tests.harness.world import eventually
 
 WHY = "shares this data folder"
@@ -72,18 +72,22 @@ def test_the_second_side_kills_nobody_says_why_and_leaves_the_first_alone(world)
     assert session.runs("npm install") == "deny"
 
 
-def test_a_session_on_the_second_side_is_told_and_still_has_its_menu(world):
-    world.install()
+def test_a_session_on_the_second_side_is_told_and_its_ctrl_g_is_the_editor(world):
+    world.script("mine", 'printf " today" >> "$1"')
+    world.install(menu__editor="mine")
     link = (world.data / "run").readlink()
     claude = Terminal(world, *container(world, world.daemon_pid), "claude", size=(80, 24))
     claude.until(lambda: WHY in " ".join(claude.screen.split()), "the reason")
     claude.type("fix the cart")
     claude.see("fix the cart")
-    Claude.menu(claude)
-    claude.choose("Enhance")
-    claude.see("XDG_DATA_HOME")
-    claude.press("Escape")
-    claude.until(lambda: re.search(r"❯\sfix the cart", claude.screen), "the draft")
+    claude.press("C-g")
+    claude.until(lambda: re.search(r"❯\sfix the cart today", claude.screen), "the draft")
+    (prompt := world.base / "claude-prompt-1.md").touch()
+    inner = container(world, world.daemon_pid)
+    assert WHY in Terminal(world, *inner, "reflectd", "menu", prompt, size=(250, 20)).see(
+        "[exit 0]"
+    )
+    Terminal(world, *inner, "reflectd", "menu").see("Clean up…")
     assert (world.data / "run").readlink() == link
 
 
@@ -96,6 +100,10 @@ def test_with_the_socket_shared_too_checks_hold_and_no_agent_runs_outside(world)
     for command in (("daemon", "stop"), ("enhance", draft, "--auto")):
         assert WHY in inside(world, pid, "reflectd", *command, sees_socket=True).stderr
     assert world.jobs() == [] and world.daemon_pid == pid
+    inner = container(world, pid, sees_socket=True)
+    Terminal(world, *inner, "reflectd", "menu", draft.with_name("claude-prompt-1.md")).see(
+        "Clean up…"
+    )
 
 
 def test_a_pid_is_no_proof_even_of_a_daemon_that_does_not_name_its_side(world):

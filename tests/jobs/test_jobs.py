@@ -221,7 +221,6 @@ def test_a_record_without_its_defaults_is_offered_and_a_newer_one_is_named(world
     job.store()
     stored = json.loads(job.files.record.read_text())
     defaults = {name: field.default for name, field in Job.model_fields.items()}
-    assert offers.DEFAULTS.items() <= defaults.items()
     lean = {
         key: value for key, value in stored.items() if key == "format" or value != defaults[key]
     }

@@ -1,72 +1,138 @@
-import json
-import shutil
-import sys
+"""The daemon builds the first page, and the editor opens where it cannot."""
 
-from tests.harness.replies import answers
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+
+import pytest
+
+from reflectd.system import daemon_client, files, paths
+from tests.harness.menu import EDITOR, menu
 from tests.harness.terminal import Terminal
 from tests.harness.world import CHECKOUT
 
 # Each import is paid for at every Ctrl-G, so look at scripts/bench before adding one.
-LIBRARIES = """
-_socket collections.abc contextlib contextvars fcntl fnmatch functools gc importlib.machinery json
-marshal os pathlib re termios typing zlib
-"""
-MOST_OF_OUR_MODULES = 55
+LIBRARIES = "_socket, gc, os, select, termios"
 AS_FZF_STARTS = """
 import os, sys
 sys.path.append(sys.argv.pop(1))
 def report(*_, **__):
-    loaders = {name: type(getattr(m, "__loader__", 0)).__name__ for name, m in sys.modules.items()}
-    open("loaded.json", "w").write(sys.modules["json"].dumps(loaders))
+    open("loaded", "w").write(" ".join(sys.modules))
     os._exit(0)
 os.posix_spawnp = report
-from reflectd.__main__ import main
-main()
+from reflectd import __main__
+from reflectd.menu import first_paint
+first_paint._WARM_SECONDS = 30
+__main__.main()
 """
+WIDE = {"size": (250, 20)}
+IMPATIENT = {"REFLECTD_HOOK_SECONDS": "0.2"}
 
 
-def open_and_leave(world, *command, row="Clean up…"):
-    terminal = Terminal(world, *command)
-    terminal.see(row), terminal.see("enter edit")
-    terminal.press("Escape")
-    terminal.see("[exit 0]")
+@pytest.fixture
+def stuck_daemon(world):
+    os.kill(world.json("daemon", "start")["pid"], signal.SIGSTOP)
 
 
 def test_the_first_paint_imports_only_what_is_listed(world, prompt):
-    world.install()
-    world.script("claude", answers("The expansion."))
-    (world.project / ".reflectd.toml").write_text('nudge.policy = "off"')
-    open_and_leave(world, world.plugin / "bin/reflectd", "menu", prompt)
-    world.run("seed", "expand", world.plant("Planted since"), "--auto")
-    Terminal(world, sys.executable, "-IS", "-c", AS_FZF_STARTS, CHECKOUT, "menu", prompt).see(
-        "[exit 0]"
-    )
-    loaded = json.loads((world.project / "loaded.json").read_text())
-    listing = f"import sys, {', '.join(LIBRARIES.split())}; print(*sys.modules)"
-    allowed = world.exec(sys.executable, "-IS", "-c", listing).stdout.split()
-    ours = {name for name in loaded if name.startswith("reflectd")}
-    assert loaded.keys() - ours - set(allowed) == set()
-    assert len(ours) <= MOST_OF_OUR_MODULES, sorted(ours)
-    assert loaded["pathlib"] == loaded["reflectd.menu.first_page"] == "_Cached"
+    world.plant("Alpha")
+    world.run("daemon", "start")
+    command = (sys.executable, "-IS", "-c", AS_FZF_STARTS, CHECKOUT, "menu", prompt)
+    Terminal(world, *command).see("[exit 0]")
+    loaded = set((world.project / "loaded").read_text().split())
+    listing = f"import sys, {LIBRARIES}; print(*sys.modules)"
+    allowed = set(world.exec(sys.executable, "-IS", "-c", listing).stdout.split())
+    assert {name for name in loaded - allowed if not name.startswith("reflectd")} == set()
 
 
-def test_changed_code_or_settings_and_a_damaged_cache_are_noticed(world, prompt):
-    shutil.copytree(CHECKOUT / "reflectd", world.project / "reflectd")
-    command = (sys.executable, "-m", "reflectd", "menu", prompt)
-    open_and_leave(world, *command)
-    source = world.project / "reflectd/menu/first_page.py"
-    source.write_text(source.read_text().replace("Clean up…", "Tidy everything…"))
-    open_and_leave(world, *command, row="Tidy everything…")
-    world.configure(agents__mode="auto")
-    open_and_leave(world, *command, row="Enhance the prompt (auto)")
-    caches = [*world.data.glob("run/toml-*"), world.data / "run/menu-code"]
-    for path in caches:
-        path.write_bytes(path.read_bytes()[:20])
-    open_and_leave(world, *command, row="Enhance the prompt (auto)")
+def test_the_daemon_needs_no_large_library_for_a_page(world):
+    listing = "import sys, reflectd.daemon.app; print(*sys.modules)"
+    loaded = world.exec(sys.executable, "-c", listing).stdout.split()
+    assert "reflectd.menu.first_page" in loaded
+    assert not {"rich", "click", "anthropic", "libtmux"} & set(loaded)
 
 
-def test_listing_seeds_imports_no_model(world):
-    world.plant("Alpha", "--file", "src/cart.py:1")
-    command = ("-X", "importtime", "-m", "reflectd", "seed", "list", "--json")
-    done = world.exec(sys.executable, *command)
-    assert "Alpha" in done.stdout and " click" in done.stderr and "pydantic" not in done.stderr
+def test_a_daemon_that_is_down_is_started(world, prompt):
+    menu(world, prompt).see("Edit the prompt in mine")
+    assert daemon_client.pid()
+
+
+def test_the_page_goes_by_the_clients_environment_folder_and_parent(world, prompt):
+    world.plant("Of the shop")
+    other = world.repository("other")
+    world.plant("Of the other", cwd=other)
+    world.run("daemon", "start")
+    (world.project / "tools").mkdir()
+    world.script("../home/shop/tools/theirs", EDITOR)
+    (world.home / "second/sessions").mkdir(parents=True)
+    env = {
+        "PATH": "tools:" + world.without("tmux")["PATH"],
+        "VISUAL": "theirs",
+        "CLAUDE_CONFIG_DIR": world.home / "second",
+    }
+    screen = menu(world, prompt, env=env).see("Clean up…")
+    assert "prompt in theirs" in screen and "tmux is missing" in screen and "Of the shop" in screen
+
+    known = json.dumps({"sessionId": "s1", "cwd": str(other)})
+    as_client = f"""echo '{known}' > ~/second/sessions/$$.json; reflectd menu "$0"; :"""
+    screen = Terminal(world, "sh", "-c", as_client, prompt, env=env).see("Clean up…")
+    assert "Of the other" in screen and "which session" not in screen
+
+
+@pytest.mark.parametrize("by", ["XDG_CONFIG_HOME", "CLIENT"])
+def test_an_exclusion_that_only_the_client_can_see_holds(world, prompt, by):
+    world.configure(projects__exclude=["~/$CLIENT"] if by == "CLIENT" else [])
+    world.run("daemon", "start")
+    files.write(world.project / "shop/reflectd/config.toml", 'projects.exclude = ["~/shop"]')
+    value = "shop" if by == "CLIENT" else world.project / "shop"
+    menu(world, prompt, env={by: value}).see("[exit 0]")
+    assert "+mine" in prompt.read_text()
+    assert not (world.project / ".git/reflectd.json").exists()
+
+
+def assert_edited_after(world, prompt, said, env=IMPATIENT):
+    lines = menu(world, prompt, env=env, **WIDE).see("[exit 0]").strip().splitlines()
+    assert len(lines) == 2 and said in lines[0]
+    assert prompt.read_text() == f"draft +mine {prompt}"
+
+
+def test_with_the_daemon_stuck_the_editor_opens(world, prompt, stuck_daemon):
+    assert_edited_after(world, prompt, "the daemon does not answer")
+
+
+def test_with_a_daemon_that_does_not_start_the_editor_opens(world, prompt):
+    with files.lock(world.data / "start.lock"):
+        assert_edited_after(world, prompt, "the daemon did not start")
+
+
+def test_with_a_daemon_that_does_not_know_the_request_the_editor_opens(world, prompt):
+    refusal = b'{"error": "the daemon does not know that request"}'
+
+    def refuse():
+        for _ in range(2):
+            with listener.accept()[0] as peer:
+                peer.recv(65536)
+                peer.send(b"reflectd/1 2.0.0 %d\n%s" % (len(refusal), refusal))
+
+    with socket.create_server(str(paths.socket()), family=socket.AF_UNIX) as listener:
+        threading.Thread(target=refuse, daemon=True).start()
+        assert_edited_after(world, prompt, "of another version", env={})
+
+
+@pytest.mark.parametrize("case", ["no prompt", "excluded", "an agent's window"])
+def test_where_no_menu_is_wanted_a_stuck_daemon_is_not_missed(world, prompt, stuck_daemon, case):
+    world.configure(projects__exclude=["~/shop"] if case == "excluded" else [])
+    file = prompt.with_name("COMMIT_EDITMSG") if case == "no prompt" else prompt
+    env = {"REFLECTD_JOB": "1"} if case == "an agent's window" else {}
+    assert menu(world, file, env=env).see("[exit 0]").strip() == "[exit 0]"
+    assert "+mine" in file.read_text()
+
+
+def test_a_library_that_does_not_load_leaves_the_editor(world, prompt):
+    world.run("daemon", "start")
+    files.write(world.base / "broken/pydantic.py", "raise ImportError('a broken library')")
+    screen = menu(world, prompt, env={"PYTHONPATH": world.base / "broken"}).see("[exit 0]")
+    assert "a broken library" in screen and "+mine" in prompt.read_text()

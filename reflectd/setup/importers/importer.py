@@ -65,7 +65,7 @@ class Importer:
         default = raw.flatten(raw.defaults())[key]
 
         def bring() -> str | None:
-            if raw.flatten(raw.read()).get(key) not in (default, value):
+            if raw.written().get(key, default) not in (default, value):
                 return "you have set it here already"
             editing.change(key, str(value))
             return None
