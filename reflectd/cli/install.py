@@ -42,31 +42,37 @@ _host_option = click.option(
 def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> None:
     """Hook reflectd into Claude Code or Codex CLI."""
     tell = common.note if as_json else common.say
-    settings, (wanted, offered) = load_config(), installing.choose(named)
-    changes = [line for host, folder in wanted for line in installer.preview(host, folder)]
-    if installing.is_any_check_on():
-        changes.append("Where a check is on, the hook that enforces it is put in place too.")
-    if as_service:
-        service.refuse_if_unsupported()
-        changes.append(
-            f"It also writes and enables two systemd units in {paths.shown(service.folder())}"
-        )
-    tell("\n".join(changes))
+    settings = load_config()
+    wanted, offered = installing.choose(named)
+    tell("\n".join(_preview(wanted, as_service)))
     common.confirm("Go ahead?", yes, default=True)
-    wanted += [each for each in offered if not yes and _takes_offer(each, tell)]
+    if not yes:
+        wanted += [each for each in offered if _takes_offer(each, tell)]
 
     installing.install(wanted, as_service=as_service)
-    for line in (line for host, _ in wanted for line in switching.restore_hooks(host)):
-        tell(line)
+    for host, _ in wanted:
+        for line in switching.restore_hooks(host):
+            tell(line)
     pid = _restart_daemon(as_service)
     if not yes and settings.rules.auto == "off":
         _offer_extraction(settings)
-    tell("\nInstalled." + (f" The daemon is running (pid {pid})." if pid else ""))
+    tell(f"\nInstalled. The daemon is running (pid {pid})." if pid else "\nInstalled.")
     tell("\n".join([*_remarks(wanted, offered), "", *_first_steps([h for h, _ in wanted])]))
     if as_json:
         places = {host.name: str(host.setup.location(folder)) for host, folder in wanted}
         daemon = {"running": pid is not None, "pid": pid}
         common.emit({"plugin": places[wanted[0].host.name], "hosts": places, "daemon": daemon})
+
+
+def _preview(wanted: list[Install], as_service: bool) -> list[str]:
+    lines = [line for host, folder in wanted for line in installer.preview(host, folder)]
+    if installing.is_any_check_on():
+        lines.append("Where a check is on, the hook that enforces it is put in place too.")
+    if as_service:
+        service.refuse_if_unsupported()
+        folder = paths.shown(service.folder())
+        lines.append(f"It also writes and enables two systemd units in {folder}")
+    return lines
 
 
 def _agrees(question: str) -> bool:
@@ -112,18 +118,23 @@ def _remarks(wanted: list[Install], offered: list[Install]) -> list[str]:
     missing = (program for program in ("tmux", "fzf") if shutil.which(program) is None)
     lines = [f"{program} is missing; install it with apt or brew." for program in missing]
     for host, _ in wanted:
-        if host.setup.program(os.environ, None) is None:
-            lines.append(f"{host.title} is missing; {host.setup.how_to_get}")
-        if problem := diagnose_install.extraction_problem(host):
-            lines.append(f"Background extraction cannot log in yet: {problem}")
-        if host.agents is None:
-            lines.append(f"{host.title} cannot run reflectd's agents, so no job starts from it.")
-        if host.editor is None:
-            lines.append(f"{host.title} has no Ctrl-G menu; use the `reflectd` commands.")
-        lines += host.setup.after_install.splitlines()
+        lines += _remarks_on(host)
     for host in (each.host for each in offered if each not in wanted):
         lines.append(f"To use it in {host.title} too, run `reflectd install --host {host.name}`")
     return lines
+
+
+def _remarks_on(host: Host) -> list[str]:
+    lines = []
+    if host.setup.program(os.environ, None) is None:
+        lines.append(f"{host.title} is missing; {host.setup.how_to_get}")
+    if problem := diagnose_install.extraction_problem(host):
+        lines.append(f"Background extraction cannot log in yet: {problem}")
+    if host.agents is None:
+        lines.append(f"{host.title} cannot run reflectd's agents, so no job starts from it.")
+    if host.editor is None:
+        lines.append(f"{host.title} has no Ctrl-G menu; use the `reflectd` commands.")
+    return lines + host.setup.after_install.splitlines()
 
 
 def _first_steps(used: list[Host]) -> list[str]:

@@ -4,13 +4,11 @@ import sys
 
 import click
 
-from reflectd.cli import common
-from reflectd.cli.install import install as install
-from reflectd.cli.install import uninstall as uninstall
+from reflectd.cli import common, import_file
 from reflectd.sessions.context import Context
 from reflectd.setup import doctor as checks
 from reflectd.setup.importers import cc_reflection, memories, specweave
-from reflectd.setup.importers.importer import importing
+from reflectd.setup.importers.importer import Importer, importing
 from reflectd.text import display
 
 _MARKS = {"ok": ("✓", "green"), "warn": ("!", "yellow"), "fail": ("✗", "red")}
@@ -23,12 +21,17 @@ def doctor(as_json: bool) -> None:
     findings = checks.examine()
     if as_json:
         common.emit([finding._asdict() for finding in findings])
+    else:
+        _show(findings)
+    sys.exit(any(finding.level == "fail" for finding in findings))
+
+
+def _show(findings: list[checks.Finding]) -> None:
     has_several = len({finding.host for finding in findings if finding.host}) > 1
-    for level, check, detail, host in () if as_json else findings:
+    for level, check, detail, host in findings:
         mark, colour = _MARKS[level]
         name = f"{host or '':<7}{check:<11}" if has_several else f"{check:<11}"
         click.echo(f"{click.style(mark, colour)} {name} {display.line(detail)}")
-    sys.exit(any(finding.level == "fail" for finding in findings))
 
 
 @click.command("import")
@@ -44,8 +47,6 @@ def import_(file: str | None, all_projects: bool, yes: bool, as_json: bool) -> N
     left. Checks always arrive off.
     """
     if file is not None:
-        from reflectd.cli import import_file
-
         import_file.run(file, others_seeds=all_projects, yes=yes, as_json=as_json)
         return
     context = Context.here()
@@ -59,7 +60,12 @@ def import_(file: str | None, all_projects: bool, yes: bool, as_json: bool) -> N
         {"brought": importer.brought, "left": left, "already": importer.already},
         *(f"Brought {what}" for what in importer.brought),
         *(f"Left {what}: {why}" for what, why in importer.left),
-        f"{len(importer.brought)} brought now, {importer.already} before, {len(left)} left."
-        if importer.brought or importer.already or left
-        else "Found nothing to bring from cc-reflection, cc-dice, SpecWeave or auto memory.",
+        _summary(importer),
     )
+
+
+def _summary(importer: Importer) -> str:
+    if not (importer.brought or importer.already or importer.left):
+        return "Found nothing to bring from cc-reflection, cc-dice, SpecWeave or auto memory."
+    brought = len(importer.brought)
+    return f"{brought} brought now, {importer.already} before, {len(importer.left)} left."

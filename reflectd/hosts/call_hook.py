@@ -28,8 +28,10 @@ class CallHooks(Record):
 
     def follow_move(self, owner: str, path: Path) -> None:
         """A project that was moved took its file along."""
+        if not owner:
+            return
         for each in self.files:
-            is_gone = owner and each.owners == [owner] and not os.path.exists(each.path)
+            is_gone = each.owners == [owner] and not os.path.exists(each.path)
             if is_gone and not self.find(path):
                 each.path = str(path)
 

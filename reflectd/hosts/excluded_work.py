@@ -54,7 +54,8 @@ def _judged(reader: Reader) -> Iterator[tuple[Entry, bool]]:
         has_left = False in visits
         is_inside = any(visits) or (was_inside and not has_left)
         if _any_during(turn, delegated):
-            is_inside = trail.is_inside = True
+            is_inside = True
+            trail.is_inside = True
         yield from ((entry, is_inside) for entry in turn)
 
 
@@ -131,7 +132,8 @@ def _paths_in(entry: Entry, cwd: str) -> Iterator[str]:
 def _subagents_visits(path: Path, trail: _Trail) -> list[datetime]:
     if not trail.excluded:
         return []
-    kept, moments = transcripts.host_of(path).transcripts, []
+    kept = transcripts.host_of(path).transcripts
+    moments = []
     for file in transcripts.files_of(path)[1:]:
         if trail.excluded.may_be_named_in(file.read_text("utf-8", "replace")):
             calls = Reader(file, kept.parser(subagents=True))

@@ -60,7 +60,7 @@ class HookFile(Model):
         if git.would_add(root, name):
             exclude = git.exclude_file(root)
             text = files.read_exact(exclude)
-            lacks_line_end = text and not text.endswith("\n")
+            lacks_line_end = text != "" and not text.endswith("\n")
             self.excluded = f"\n/{name}\n" if lacks_line_end else f"/{name}\n"
             files.write(exclude, text + self.excluded, 0o666)
 

@@ -23,11 +23,7 @@ def preview(host: Host, folder: Path) -> list[str]:
     """What `install` would do, as lines for the user. It raises whatever `install` would."""
     items = host.setup.items(folder)
     _refuse_foreign(items)
-    lines = [
-        f"This writes {paths.shown(item.path)}, with {item.says}"
-        for item in _own(items)
-        if item.says
-    ]
+    lines = [line for item in _own(items) for line in item.preview()]
     for path, edits in _edits(items).items():
         if changes := _changes(path, edits):
             lines.append(f"It changes {paths.shown(path)}:")

@@ -117,8 +117,8 @@ def with_subagents(path: Path, progress: Callable[[int], object] | None = None) 
     # A session may have hundreds of subagents, so each file stays closed until its time has come.
     heap: list[tuple[datetime, int, Entry | None, Iterator[Entry]]] = []
     for number, each in enumerate(readers):
-        first = next(iter(Reader(each.path, parser())), None) if number else None
-        heapq.heappush(heap, ((first and first.at) or _NEVER, number, None, iter(each)))
+        begins = _time_of_first(Reader(each.path, parser())) if number else _NEVER
+        heapq.heappush(heap, (begins, number, None, iter(each)))
     for step in count():
         if not heap:
             return
@@ -131,6 +131,11 @@ def with_subagents(path: Path, progress: Callable[[int], object] | None = None) 
             readers[number].seen.clear()
         if progress and step % _ENTRIES_A_REPORT == 0:
             progress(sum(each.offset for each in readers))
+
+
+def _time_of_first(entries: Iterable[Entry]) -> datetime:
+    first = next(iter(entries), None)
+    return first.at if first and first.at else _NEVER
 
 
 def session_of(path: Path) -> str:
@@ -146,7 +151,8 @@ def of_project(project: Project, *, scripted: bool = False) -> list[Path]:
 
     Some may be `unreadable`.
     """
-    folders, found = project.folders(), []
+    folders = project.folders()
+    found = []
     # Another repository may stand where this one was, so those that reflectd saw go by their ids.
     seen = activity.sessions(project)
     for kept in (host.transcripts for host in hosts.ALL):

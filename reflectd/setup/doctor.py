@@ -34,7 +34,8 @@ class Finding(NamedTuple):
 
 def examine() -> list[Finding]:
     used = [Install.here(host) for host in setup.installed()] or install.choose([]).wanted
-    findings, project = [], Project("", Path.cwd())
+    findings = []
+    project = Project("", Path.cwd())
     try:
         project = Context.here().project
     except opting_out.Excluded as error:
@@ -50,9 +51,17 @@ def examine() -> list[Finding]:
         findings += _findings({"hook": partial(_hook, *each)}, project, each.host.name)
     if project.id:
         findings += _findings(project_doctor.EXAMINATIONS, project)
-    # One cause can fail several examinations.
-    details = [finding.detail for finding in findings]
-    return [f for n, f in enumerate(findings) if f.level == "ok" or f.detail not in details[:n]]
+    return _without_repeats(findings)
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """One cause can fail several examinations."""
+    kept: list[Finding] = []
+    for finding in findings:
+        is_repeat = any(finding.detail == earlier.detail for earlier in kept)
+        if finding.level == "ok" or not is_repeat:
+            kept.append(finding)
+    return kept
 
 
 def _findings(

@@ -67,7 +67,9 @@ def systemctl(*arguments: str) -> str | None:
     if shutil.which("systemctl") is None:
         return "systemctl is missing"
     done = subprocess.run(["systemctl", "--user", *arguments], capture_output=True, text=True)
-    return (done.stderr.strip() or done.stdout.strip() or "it failed") if done.returncode else None
+    if done.returncode == 0:
+        return None
+    return done.stderr.strip() or done.stdout.strip() or "it failed"
 
 
 def _quoted(word: str) -> str:

@@ -54,7 +54,8 @@ def drop(text: str, path: list[str]) -> str:
 def pull(text: str, path: list[str], item: object) -> str:
     """Takes the last such item out of an array, or the member of that name out of an object."""
     container = _at(text, path)
-    member, members = container.find(item), container.members
+    member = container.find(item)
+    members = container.members
     if member is None:
         return text
     if len(members) == 1:
@@ -70,7 +71,8 @@ def _append(text: str, container: _Container, written: str, depth: int) -> str:
         gap = text[len(text[: last.start].rstrip()) : last.start]
         return f"{text[: last.end]},{gap}{written}{text[last.end :]}"
     line_end = "\r\n" if "\r\n" in text else "\n"
-    indent = match[1] if (match := re.search(r'\n([ \t]+)"', text)) else "  "
+    indented = re.search(r'\n([ \t]+)"', text)
+    indent = indented[1] if indented else "  "
     inside = line_end + indent * depth + written + line_end + indent * (depth - 1)
     return text[: container.opening + 1] + inside + text[container.closing :]
 
@@ -86,7 +88,8 @@ def _at(text: str, path: list[str]) -> _Container:
 
 
 def _scan(text: str, opening: int) -> _Container:
-    decode, members = DECODER.raw_decode, []
+    decode = DECODER.raw_decode
+    members = []
     start = _skip(text, opening + 1)
     while text[start] not in "]}":
         key, end = decode(text, start)
@@ -100,4 +103,5 @@ def _scan(text: str, opening: int) -> _Container:
 
 
 def _skip(text: str, position: int) -> int:
-    return gap.end() if (gap := _GAP.match(text, position)) else position
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position

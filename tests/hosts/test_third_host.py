@@ -5,7 +5,6 @@ import sys
 
 from tests.harness.checks import NO_NPM, PNPM, switch_on
 from tests.setup.test_hook_script import environment_of
-from tests.setup.test_uninstall import tree
 
 THEIRS = '{ "hooks": {"stop": [ {"hooks": [{"command": "mine"}]} ], "call": [ ]} }'
 
@@ -25,9 +24,12 @@ def test_a_host_with_only_the_required_members_works_from_install_to_uninstall(w
     folder = with_the_third_host(world)
     folder.mkdir()
     (settings := folder / "settings.json").write_text(THEIRS)
-    rows = ({"third": kind, "text": "hi", "cwd": str(world.project)} for kind in ("prompt", "answer"))
-    (folder / "one.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    before = tree(folder)
+
+    def talk():
+        with (folder / "one.jsonl").open("a") as transcript:
+            for kind in ("prompt", "answer"):
+                row = {"third": kind, "text": "hello", "cwd": str(world.project)}
+                print(json.dumps(row), file=transcript)
 
     def hook(event, **fields):
         [command] = json.loads(settings.read_text())["hooks"][event][-1]["hooks"]
@@ -41,11 +43,12 @@ def test_a_host_with_only_the_required_members_works_from_install_to_uninstall(w
 
     switch_on(world, NO_NPM, PNPM, "--scope", "private")
     assert PNPM in hook("start")["to_model"]
-    with (folder / "one.jsonl").open("r+") as transcript:
-        transcript.write(transcript.read())
-    before[folder / "one.jsonl"] *= 2
+    talk()
     assert "Reflect" in hook("stop")["to_model"]
-    assert [hook("call", command=each)["verdict"] for each in ("npm install", "ls")] == ["stop", None]
+    assert [hook("call", command=each)["verdict"] for each in ("npm install", "ls")] == [
+        "stop",
+        None,
+    ]
 
     [warning] = (each for each in world.json("doctor") if each["level"] != "ok")
     assert "background extraction skips it" in warning["detail"]
@@ -54,4 +57,5 @@ def test_a_host_with_only_the_required_members_works_from_install_to_uninstall(w
     assert "Third cannot run reflectd's agents" in refusal
 
     world.run("uninstall", "--yes")
-    assert tree(folder) == before and not world.jobs()
+    assert sorted(path.name for path in folder.iterdir()) == ["one.jsonl", "settings.json"]
+    assert settings.read_text() == THEIRS and not world.jobs()

@@ -71,7 +71,7 @@ def hooks(config, *events):
 
 
 def items(config):
-    own = OwnFolder(config / "reflectd", skills.rendered, says="the skills.", check="skills")
+    own = OwnFolder(config / "reflectd", skills.rendered, says="the skills", check="skills")
     return [own, hooks(config, "start", "stop")]
 
 

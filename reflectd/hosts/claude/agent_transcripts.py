@@ -21,7 +21,8 @@ class AgentTranscripts:
 
     def follow(self, client_pid: int) -> None:
         """A session that `/resume` has opened is older than the last look, and is the user's."""
-        since, self._looked = self._looked - _JUST_NOW, records.now()
+        since = self._looked - _JUST_NOW
+        self._looked = records.now()
         session = home.session_of_client(client_pid)[0]
         if session in ("", self._current):
             return

@@ -3,6 +3,8 @@
 A backtest reads every row there is, and the full parser would take most of its time.
 """
 
+from collections.abc import Iterable
+
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Row
 from reflectd.hosts.claude import rows, tools
@@ -26,23 +28,31 @@ class CallParser:
     def parse(self, row: Row) -> list[Entry]:
         if row.get("type") not in ("assistant", "user"):
             return []
-        content, found = row["message"]["content"], list[Entry]()
-        for block in content if isinstance(content, list) else ():
+        content = row["message"]["content"]
+        if not isinstance(content, list):
+            return []
+        found: list[Entry] = []
+        for block in content:
             if block.get("type") == "tool_use":
-                is_wanted = tools.ACTIONS.get(block["name"]) in ("shell", "edit")
-                if is_wanted or (row.get("isSidechain") and block["name"] in _READS):
-                    call = tools.call(
-                        block["name"], block["input"], block.get("id"), row.get("cwd")
-                    )
-                    found.append(call._replace(at=rows.time_of(row)))
-                elif len(self._ignored) < _MOST_IGNORED:
-                    self._ignored.add(block["id"])
+                found += self._call(row, block)
             elif block.get("type") == "tool_result":
-                if block["tool_use_id"] in self._ignored:
-                    self._ignored.remove(block["tool_use_id"])
-                else:
-                    found += tools.result(row, block, Entry("result", rows.time_of(row)))
+                found += self._result(row, block)
         if found and row.get("isSidechain"):
             name = tools.text_of(row.get("agentId")) or "subagent"
             return [entry._replace(subagent=name) for entry in found]
         return found
+
+    def _call(self, row: Row, block: Row) -> list[Entry]:
+        is_wanted = tools.ACTIONS.get(block["name"]) in ("shell", "edit")
+        if is_wanted or (row.get("isSidechain") and block["name"] in _READS):
+            call = tools.call(block["name"], block["input"], block.get("id"), row.get("cwd"))
+            return [call._replace(at=rows.time_of(row))]
+        if len(self._ignored) < _MOST_IGNORED:
+            self._ignored.add(block["id"])
+        return []
+
+    def _result(self, row: Row, block: Row) -> Iterable[Entry]:
+        if block["tool_use_id"] in self._ignored:
+            self._ignored.remove(block["tool_use_id"])
+            return ()
+        return tools.result(row, block, Entry("result", rows.time_of(row)))

@@ -50,7 +50,9 @@ class Launch(NamedTuple):
 
 def thinker(order: Order, session: str) -> Launch:
     """With a result file it is interactive. Without, it reads standard input."""
-    result, brief, resume = order.result, order.brief, list[str]()
+    result = order.result
+    brief = order.brief
+    resume: list[str] = []
     if order.fork:
         model, resume = fork.copy(order, order.fork)
         order = order._replace(model=model)
@@ -62,9 +64,9 @@ def thinker(order: Order, session: str) -> Launch:
         launch.arguments.extend(["--permission-mode", "manual"])
     else:
         launch = _base(order, isolated=True)
-        # A fork is sent the original's tools, and with ToolSearch its headers too.
-        tools = ["Read,Grep,Glob", *["Write"] * bool(result), *["ToolSearch"] * bool(order.fork)]
-        launch.arguments.extend(["--tools", ",".join(tools), "--permission-mode", "dontAsk"])
+        launch.arguments.extend(
+            ["--tools", _read_only_tools(order), "--permission-mode", "dontAsk"]
+        )
         brief = prompts.join(brief, _instructions(order))
     launch.arguments.extend(["--add-dir", str(order.root), *resume])
     if not order.fork:
@@ -74,6 +76,15 @@ def thinker(order: Order, session: str) -> Launch:
     else:
         _go_headless(launch)
     return launch
+
+
+def _read_only_tools(order: Order) -> str:
+    tools = ["Read", "Grep", "Glob"]
+    if order.result:
+        tools.append("Write")
+    if order.fork:  # it is sent the original's tools, and with ToolSearch its headers too
+        tools.append("ToolSearch")
+    return ",".join(tools)
 
 
 def extractor(order: Order) -> Launch:
@@ -121,7 +132,8 @@ def _go_headless(launch: Launch) -> None:
 
 def _base(order: Order, *, isolated: bool) -> Launch:
     env = {key: value for key, value in order.env.items() if not key.startswith(_OF_THE_CALLER)}
-    arguments, layers = [order.program, "--model", order.model], denials.layers(order)
+    arguments = [order.program, "--model", order.model]
+    layers = denials.layers(order)
     # The rule has to be Edit, for Write grants nothing.
     allow = [f"Edit({denials.pattern(order.result)})"] if order.result else []
     own: dict[str, Any] = {
@@ -138,7 +150,8 @@ def _base(order: Order, *, isolated: bool) -> Launch:
     for _, layer in layers:
         env |= settings.environment(layer)
         for key in layer.keys() & login.COMMANDS:  # it may hold a key, so it stays out of files
-            env[f"REFLECTD_{key}"], own[key] = str(layer[key]), f'eval "$REFLECTD_{key}"'
+            env[f"REFLECTD_{key}"] = str(layer[key])
+            own[key] = f'eval "$REFLECTD_{key}"'
     if login.has_declined_key(env):
         del env[login.KEY]
         own["env"] = {login.KEY: ""}  # the user's settings may set it again

@@ -52,15 +52,20 @@ def rules(order: Order, of_session: list[Layer], *, read_only: bool) -> list[str
     names = (".claude/settings.json", ".claude/settings.local.json")
     of_tops = [(top, jsonread.read_json(top / name)) for top in tops for name in names]
     denied: list[str] = []
+    # A read-only agent has no dialogs, so nobody could answer an `ask` rule.
+    kinds = ("deny", "ask") if read_only else ("deny",)
     for base, layer in (*of_session, *of_tops):
-        # A read-only agent has no dialogs, so nobody could answer an `ask` rule.
-        for kind in ("deny", "ask") if read_only else ("deny",):
+        for kind in kinds:
             for rule in map(str, jsonread.list_at(layer, ["permissions", kind])):
                 forms = _rooted(rule, base, tops)
                 if read_only and rule.startswith(_WRITING):  # it must still write its result
-                    forms = [f for f in forms if any(f"({pattern(top)}/" in f for top in tops)]
+                    forms = [form for form in forms if _is_under(form, tops)]
                 denied += forms
     return list(dict.fromkeys(denied))
+
+
+def _is_under(rule: str, tops: list[Path]) -> bool:
+    return any(f"({pattern(top)}/" in rule for top in tops)
 
 
 def _rooted(rule: str, base: Path, tops: list[Path]) -> list[str]:
@@ -81,30 +86,36 @@ def readable(order: Order, loaded: list[Loaded]) -> list[Loaded]:
 
     The user's own files in the config folder, and their imports, are sent whatever is denied.
     """
-    globs = []
-    for rule in rules(order, layers(order), read_only=False):
-        if match := re.fullmatch(r"Read(?:\((?:/(/.*)|(~/.*))\))?", rule.strip(), re.DOTALL):
-            path = match[1] or (f"{pattern(Path.home())[1:]}{match[2][1:]}" if match[2] else "")
-            # Here a brace is no choice, and a backslash takes the next character as it is.
-            glob = re.sub(r"\\(.)", r"[\1]", re.sub("[{}]", "?", path))
-            globs.append(f"{glob.rstrip('/')}/**")
-    globs += [os.path.realpath(glob) for glob in globs]  # the home folder may lie behind a link
-    kept, barred, own = [], set[Path](), set[Path]()
+    globs = _unreadable_globs(order)
     config = home.folder(order.env)
+    kept = []
+    barred: set[Path] = set()
+    own: set[Path] = set()
     for file in loaded:  # a file comes before those that it imports
         real = file.path.resolve()
         imported = {other.resolve() for other in imports.named_in(file.text, real)}
-        if (
-            real in own
-            or file.path == config / "CLAUDE.md"
-            or config / "rules" in file.path.parents
-        ):
+        is_users = file.path == config / "CLAUDE.md" or config / "rules" in file.path.parents
+        if is_users or real in own:
             own |= imported
         elif real in barred or excludes.cover(globs, file.path):
             barred |= imported
             continue
         kept.append(file)
     return kept
+
+
+def _unreadable_globs(order: Order) -> list[str]:
+    globs = []
+    for rule in rules(order, layers(order), read_only=False):
+        match = re.fullmatch(r"Read(?:\((?:/(/.*)|~(/.*))\))?", rule.strip(), re.DOTALL)
+        if match is None:
+            continue
+        absolute, in_home = match.groups(default="")
+        path = pattern(Path.home())[1:] + in_home if in_home else absolute
+        # Here a brace is no choice, and a backslash takes the next character as it is.
+        glob = re.sub(r"\\(.)", r"[\1]", re.sub("[{}]", "?", path))
+        globs.append(f"{glob.rstrip('/')}/**")
+    return globs + [os.path.realpath(glob) for glob in globs]  # the home may lie behind a link
 
 
 def pattern(path: Path) -> str:

@@ -18,7 +18,8 @@ def copy(order: Order, original: Path) -> tuple[str, list[str]]:
     """The model to ask, and the arguments that continue the copy."""
     path = order.scratch / "fork.jsonl"
     reader.copy_until(original, order.fork_offset, path)
-    model, arguments = order.model, ["--resume", str(path), "--fork-session"]
+    model = order.model
+    arguments = ["--resume", str(path), "--fork-session"]
     tail = reader.rows(path, max(0, path.stat().st_size - 4 * 2**20))
     asked = [row for row, _ in tail if row and row.get("requestedModel")]
     # An alias may stand for a newer model than the session's. Another family is the user's choice.

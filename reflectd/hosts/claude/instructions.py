@@ -22,33 +22,46 @@ _MOST_FOLDERS = 5000
 
 
 def loaded(site: Site) -> list[Loaded]:
-    globs, found = _excludes(site), dict[str, Loaded]()
+    globs = _excludes(site)
+    found: dict[str, Loaded] = {}
 
     def take(path: Path, scope: Scope, depth: int = 0) -> None:
         real = os.path.realpath(path)
-        if real in found or excludes.cover(globs, path) or not (text := text_of(path)).strip():
+        if real in found or excludes.cover(globs, path):
+            return
+        text = text_of(path)
+        if not text.strip():
             return
         found[real] = Loaded(path, scope, text, paths=front_matter.paths(text))
-        for other in imports.named_in(text, Path(real)) if depth < _IMPORT_DEPTH else ():
+        if depth == _IMPORT_DEPTH:
+            return
+        for other in imports.named_in(text, Path(real)):
             is_near = Path(os.path.realpath(other)).is_relative_to(site.folder)
             if is_near or scope == "user" or _may_import_from_outside(site):
                 take(other, scope, depth + 1)
 
+    for path, scope in _candidates(site):
+        take(path, scope)
+    return list(found.values())
+
+
+def _candidates(site: Site) -> Iterator[tuple[Path, Scope]]:
+    """The files that the client looks for, in its order."""
     config = _config_folder(site)
     for path in (config / "CLAUDE.md", *_rule_files(config)):
-        take(path, "user")
+        yield path, "user"
     names = _OWN if _own_files(site) else _SHARED
     outer = _outer_checkout(site)
     for folder in _folders(site):
         if folder not in outer:
             for path in (*(folder / name for name in names), *_rule_files(folder / ".claude")):
-                take(path, "project" if folder.is_relative_to(site.root) else "user")
-        take(folder / _LOCAL, "private")
-    return list(found.values())
+                yield path, "project" if folder.is_relative_to(site.root) else "user"
+        yield folder / _LOCAL, "private"
 
 
 def places(site: Site, scope: SharedScope) -> list[Place]:
-    globs, ours = _excludes(site), folder_for_path_rules(site, scope) / "reflectd.md"
+    globs = _excludes(site)
+    ours = folder_for_path_rules(site, scope) / "reflectd.md"
     if scope == "user":
         paths = [ours, _config_folder(site) / "CLAUDE.md"]
         return [Place(path, not excludes.cover(globs, path)) for path in paths]
@@ -100,16 +113,16 @@ def _outer_checkout(site: Site) -> list[Path]:
 
 def _own_files(site: Site) -> list[Path]:
     """Those that hide every AGENTS.md."""
-    globs, users = _excludes(site), _config_folder(site) / "CLAUDE.md"
+    globs = _excludes(site)
+    users = _config_folder(site) / "CLAUDE.md"
     outer = _outer_checkout(site)
-    return [
-        path
-        for folder in _folders(site)
-        for name in (_LOCAL, *(() if folder in outer else _OWN))
-        if text_of(path := folder / name).strip()
-        and path != users
-        and not excludes.cover(globs, path)
-    ]
+    paths = []
+    for folder in _folders(site):
+        paths.append(folder / _LOCAL)
+        if folder not in outer:
+            paths += [folder / name for name in _OWN]
+    filled = (path for path in paths if path != users and text_of(path).strip())
+    return [path for path in filled if not excludes.cover(globs, path)]
 
 
 def _rule_files(folder: Path) -> Iterator[Path]:

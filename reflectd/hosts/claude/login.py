@@ -25,11 +25,10 @@ def environment(env: Env, cwd: Path) -> dict[str, str]:
 
 def has_declined_key(env: Env) -> bool:
     """The interactive client then uses the subscription, but `claude -p` would bill the key."""
-    state, tail = home.state(home.folder(env), env), env.get(KEY, "").strip()[-20:]
-    approved, rejected = (
-        jsonread.list_at(state, ["customApiKeyResponses", answer])
-        for answer in ("approved", "rejected")
-    )
+    state = home.state(home.folder(env), env)
+    approved = jsonread.list_at(state, ["customApiKeyResponses", "approved"])
+    rejected = jsonread.list_at(state, ["customApiKeyResponses", "rejected"])
+    tail = env.get(KEY, "").strip()[-20:]
     return bool(tail) and tail in rejected and tail not in approved
 
 
@@ -42,10 +41,11 @@ def background_problem(env: Env, cwd: Path) -> str:
     """A background job has a hook's environment, from which the client takes the token."""
     if not env.get(_TOKEN):
         return ""
-    left, config = environment({**env, _TOKEN: ""}, cwd), home.folder(env)
+    left = environment({**env, _TOKEN: ""}, cwd)
+    config = home.folder(env)
     other_ways = (
         left[_TOKEN] or left.get("ANTHROPIC_AUTH_TOKEN") or is_through_a_cloud(left),
-        left.get(KEY) and not has_declined_key(left),
+        bool(left.get(KEY)) and not has_declined_key(left),
         any("apiKeyHelper" in layer for _, layer in settings.in_force(cwd, env)),
         "claudeAiOauth" in jsonread.read_json(config / ".credentials.json"),
         home.state(config, env).keys() & {"oauthAccount", "primaryApiKey"},

@@ -38,11 +38,14 @@ def obstacles(paths: list[Path]) -> Iterator[tuple[str, Path, str]]:
 def _joined(earlier: object, later: object) -> object:
     if isinstance(earlier, list) and isinstance(later, list):
         return earlier + later
-    return earlier | later if isinstance(earlier, dict) and isinstance(later, dict) else later
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        return earlier | later
+    return later
 
 
 def _effects(policy: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    no_hooks, no_plugin = "forbids reflectd's hooks", "keeps reflectd's plugin from loading"
+    no_hooks = "forbids reflectd's hooks"
+    no_plugin = "keeps reflectd's plugin from loading"
     for key in ("disableAllHooks", "allowManagedHooksOnly"):
         if policy.get(key) is True:
             yield key, no_hooks

@@ -16,6 +16,11 @@ _DESCRIPTION = re.compile(r"(?im)^description: *+[>|]?-?(.*(?:\n[ \t]++\S.*)*)")
 def corrections(folder: Path) -> Iterator[Memory]:
     for path in sorted((home.folder() / "projects" / home.slug(folder) / "memory").glob("*.md")):
         text = files.plain(text_of(path)).lstrip()
-        if _IS_FEEDBACK.search(head := front_matter.head_of(text)):
-            summary = match[1].strip().strip("\"'") if (match := _DESCRIPTION.search(head)) else ""
-            yield Memory(path, summary, text[len(head) :].strip())
+        head = front_matter.head_of(text)
+        if _IS_FEEDBACK.search(head):
+            yield Memory(path, _description(head), text[len(head) :].strip())
+
+
+def _description(head: str) -> str:
+    match = _DESCRIPTION.search(head)
+    return match[1].strip().strip("\"'") if match else ""

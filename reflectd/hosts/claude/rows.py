@@ -14,7 +14,8 @@ from reflectd.hosts.claude.tools import blocks_of, text_of
 _CONTEXT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _OPENS_WITH_TAG = re.compile(r"\s*<[a-z]+[-_][\w-]+[ >]")
 _INSERTED = re.compile(r"<(ide_\w{1,40}|teammate-message|system-reminder)[ >]")
-_PLAN, _PLAN_FEEDBACK = "Implement the following plan", "User feedback on this plan:"
+_PLAN = "Implement the following plan"
+_PLAN_FEEDBACK = "User feedback on this plan:"
 _MOST_ROWS = 40_000
 
 
@@ -50,7 +51,8 @@ class Parser:
                 self._unqueued = text = self._follow_queue(row)
                 return [Entry("prompt", time_of(row), text, mid_turn=True)] if text else []
             case "attachment" if _is_typed_mid_turn(row["attachment"]):
-                text, told = _own_words(text_of(row["attachment"]["prompt"])), self._unqueued
+                text = _own_words(text_of(row["attachment"]["prompt"]))
+                told = self._unqueued
                 self._unqueued = ""
                 if not told or text != told:
                     return [Entry("prompt", time_of(row), text, mid_turn=True)]
@@ -58,7 +60,8 @@ class Parser:
 
     def _follow_queue(self, row: Row) -> str:
         """In older clients, a message typed mid-turn is removed from the queue as it is sent."""
-        operation, content = row["operation"], text_of(row.get("content"))
+        operation = row["operation"]
+        content = text_of(row.get("content"))
         if operation == "enqueue":
             self._queue.append(content)
         elif operation == "popAll":  # back to the input box, unsent
@@ -81,7 +84,8 @@ class Parser:
                 found.insert(0, Entry("rewind", found[0].at, undone=self._turns - turn))
             if parent != "":
                 self._turn_of[parent] = turn
-            self._turns = turn = turn + 1
+            turn += 1
+            self._turns = turn
         elif found and found[0].kind != "aside":
             turn = self._turns
         if len(self._turn_of) > _MOST_ROWS:
@@ -102,7 +106,8 @@ def _is_typed_mid_turn(attachment: Row) -> bool:
 
 def _user(row: Row) -> Iterator[Entry]:
     blocks = blocks_of(row["message"]["content"])
-    turn, cwd = text_of(row.get("promptId")), text_of(row.get("cwd"))
+    turn = text_of(row.get("promptId"))
+    cwd = text_of(row.get("cwd"))
     base = Entry("aside", time_of(row), turn=turn, cwd=cwd)
     if results := [block for block in blocks if block.get("type") == "tool_result"]:
         for block in results:
@@ -152,7 +157,8 @@ def _own_words(text: str) -> str:
 
 def _without_insertions(text: str) -> str:
     """An editor or a teammate writes into the user's row, too."""
-    kept, position = [], 0
+    kept = []
+    position = 0
     while opening := _INSERTED.search(text, position):
         if (end := text.find(f"</{opening[1]}>", opening.end())) < 0:
             break
@@ -162,7 +168,8 @@ def _without_insertions(text: str) -> str:
 
 
 def _assistant(row: Row) -> Iterator[Entry]:
-    at, message = time_of(row), row["message"]
+    at = time_of(row)
+    message = row["message"]
     usage = message.get("usage") or {}
     tokens = sum(int(usage.get(key) or 0) for key in _CONTEXT_TOKENS)
     blocks = blocks_of(message["content"])

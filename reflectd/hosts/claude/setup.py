@@ -22,7 +22,7 @@ _ALLOW_RULES = (
 
 def items(folder: Path) -> list[Item]:
     return [
-        OwnFolder(plugin.path(folder), plugin.contents, says="the plugin.", check="plugin"),
+        OwnFolder(plugin.path(folder), plugin.contents, says="the plugin", check="plugin"),
         Value(
             settings.path(folder),
             ["env", "VISUAL"],

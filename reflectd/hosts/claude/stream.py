@@ -34,13 +34,17 @@ class Stream:
                 return self._ending(_Result.model_validate(row))
             if row.get("subtype") == "api_retry":
                 return [Step("Retrying after", str(row.get("error_status") or row.get("error")))]
-            for block in row["message"]["content"] if row["type"] == "assistant" else ():
-                if block.get("name") == "StructuredOutput":
-                    self._answer = block["input"]
+            if row["type"] == "assistant":
+                self._note_answer(row["message"]["content"])
             found = rows.Parser().parse(row)
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             return []
         return [Step(e.tool, e.path or e.text) for e in found if e.kind == "call"]
+
+    def _note_answer(self, blocks: list[dict[str, Any]]) -> None:
+        for block in blocks:
+            if block.get("name") == "StructuredOutput":
+                self._answer = block["input"]
 
     def _ending(self, result: _Result) -> Ending:
         usage = None if result.total_cost_usd is None else Usage(result.total_cost_usd)

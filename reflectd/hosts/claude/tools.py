@@ -50,7 +50,8 @@ def _edits(tool: str, path: str, given: Row) -> Iterator[Edit]:
         yield Edit(path, new=text_of(given.get("new_source")), cell=cell)
         return
     for each in given.get("edits") or [given]:
-        old, new = text_of(each.get("old_string")), text_of(each.get("new_string"))
+        old = text_of(each.get("old_string"))
+        new = text_of(each.get("new_string"))
         yield Edit(path, old, new, everywhere=bool(each.get("replace_all")))
 
 
@@ -78,15 +79,22 @@ def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
 
 def _unpatched(content: str, hunks: Any) -> str:
     """What a large file held before a Write. The client records only the difference."""
-    lines, old, position = content.split("\n"), list[str](), 0
+    lines = content.split("\n")
+    old: list[str] = []
+    position = 0
     for hunk in hunks or ():
         start = max(position, hunk["newStart"] - 1)
         old += lines[position:start]
         position = start
         for line in map(text_of, hunk["lines"]):
-            # The patch has spaces for leading tabs, so what stayed is taken from the file.
-            old += {" ": lines[position : position + 1], "-": [line[1:]]}.get(line[:1], [])
-            position += line[:1] in (" ", "+")
+            if line.startswith(" "):
+                # The patch has spaces for leading tabs, so what stayed is taken from the file.
+                old += lines[position : position + 1]
+                position += 1
+            elif line.startswith("+"):
+                position += 1
+            elif line.startswith("-"):
+                old.append(line[1:])
     return "\n".join(old + lines[position:])
 
 

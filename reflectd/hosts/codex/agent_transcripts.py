@@ -30,7 +30,8 @@ class AgentTranscripts:
             if row and row.get("type") == "token_usage_record"
         ]
         return Usage(
-            None, *(sum(u[key] for u in used) for key in ("input_tokens", "output_tokens"))
+            input_tokens=sum(each["input_tokens"] for each in used),
+            output_tokens=sum(each["output_tokens"] for each in used),
         )
 
     def set_aside(self) -> list[Path]:

@@ -31,7 +31,9 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
     def field(name: str) -> str:
         return text_of(payload.get(name))
 
-    session, subagent, transcript = field("session_id"), field("agent_id"), field("transcript_path")
+    session = field("session_id")
+    subagent = field("agent_id")
+    transcript = field("transcript_path")
     if subagent and transcript:  # the payload names the subagent's own
         parents = home.transcripts_of(home.folder_of(transcript), session)
         transcript = str(parents[-1]) if parents else ""
@@ -70,7 +72,7 @@ def _is_attended(transcript: Path) -> bool:
 
 def render(event: Event, reply: Reply) -> str:
     output: Row = {"systemMessage": wording.for_user(reply.to_user)} if reply.to_user else {}
-    said = reply.to_model and wording.note(reply.to_model, home.folder_of(event.transcript))
+    said = wording.note(reply.to_model, home.folder_of(event.transcript))
     specific: Row = {}
     if event.kind == "call" and reply.verdict:  # Codex cannot put a call to the user
         specific = {"permissionDecision": "deny", "permissionDecisionReason": said}

@@ -38,11 +38,9 @@ def loaded(site: Site) -> list[Loaded]:
 def places(site: Site, scope: SharedScope) -> list[Place]:
     if scope == "user":
         override, usual = (home.folder(site.env) / name for name in _NAMES)
-        return (
-            [Place(override, True), Place(usual, False)]
-            if text_of(override).strip()
-            else [Place(usual, True)]
-        )
+        if text_of(override).strip():
+            return [Place(override, loads=True), Place(usual, loads=False)]
+        return [Place(usual, loads=True)]
     names, limit = _reading(site)
     room = limit - sum(len(each.text.encode()) for each in loaded(site) if each.scope == "project")
     usual = site.root / "AGENTS.md"
@@ -61,13 +59,15 @@ def would_hide(site: Site, path: Path) -> bool:
 def _reading(site: Site) -> _Reading:
     where = home.folder(site.env), site.root, site.folder
     known = settings.in_force(*where)
-    others, limit = known.get("project_doc_fallback_filenames"), known.get("project_doc_max_bytes")
+    others = known.get("project_doc_fallback_filenames")
+    limit = known.get("project_doc_max_bytes")
     if settings.trust(*where) == "untrusted":
         limit = 0
-    return _Reading(
-        (*_NAMES, *map(str, others if isinstance(others, list) else ())),
-        limit if isinstance(limit, int) else _PROJECT_BYTES,
-    )
+    if not isinstance(limit, int):
+        limit = _PROJECT_BYTES
+    if not isinstance(others, list):
+        others = []
+    return _Reading((*_NAMES, *map(str, others)), limit)
 
 
 def _first(folder: Path, names: tuple[str, ...]) -> Path | None:

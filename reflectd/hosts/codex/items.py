@@ -43,7 +43,8 @@ def entries(event: Row, base: Entry, cwd: str) -> Iterator[Entry]:
             edits = patches.recorded(item["changes"])
             yield from _with_result(patches.entry(edits, cwd, text_of(item["id"])), event, base)
         case name if name in _OTHER_CALLS:
-            tool, action = str(item.get("tool") or name), _OTHER_CALLS[name]
+            tool = str(item.get("tool") or name)
+            action = _OTHER_CALLS[name]
             call = Entry("call", action=action, tool=tool, call_id=text_of(item["id"]), cwd=cwd)
             yield from _with_result(call, event, base)
 
@@ -73,7 +74,8 @@ def shell_call(text: str, cwd: str, call_id: str) -> Entry:
 
 
 def _with_result(call: Entry, event: Row, base: Entry) -> Iterator[Entry]:
-    item, started = event["item"], event.get("started_at_ms")
+    item = event["item"]
+    started = event.get("started_at_ms")
     at = datetime.fromtimestamp(started / 1000, UTC) if started else base.at
     yield call._replace(at=at, turn=base.turn, context_tokens=base.context_tokens)
     status = item.get("status")

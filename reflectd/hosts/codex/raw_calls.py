@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Row
@@ -20,35 +21,59 @@ _BY_THE_SANDBOX = re.compile(r"(?i)read-only file system|not permitted|permissio
 _STILL_RUNNING = re.compile(r'"session_id"|running with (?:session|cell) ID')
 
 
+class _Stop(NamedTuple):
+    commands: list[str]
+    result: Entry
+
+
 def entries(sent: Row, told: Row, ran: Container[str], base: Entry, cwd: str) -> Iterator[Entry]:
     """`ran` has the commands that got an item of their own meanwhile."""
-    source, call_id = text_of(sent.get("input") or sent.get("arguments")), text_of(told["call_id"])
-    output = error = text_of(told["output"])
-    if isinstance(told["output"], list):  # of a script, whose error comes last
-        last = text_of(told["output"][-1:]).removeprefix("Script error:\n")
-        error = last if output.startswith("Script failed") else ""
-    failure = base._replace(kind="result", call_id=call_id, failed=True, text=output[-2000:])
+    source = text_of(sent.get("input") or sent.get("arguments"))
+    call_id = text_of(told["call_id"])
+    stop = _stop(source, told, ran, base._replace(call_id=call_id))
+    for command in stop.commands:
+        yield patches.call(command, cwd, call_id)._replace(at=base.at)
+        yield stop.result
+
+
+def _stop(source: str, told: Row, ran: Container[str], base: Entry) -> _Stop:
+    output = text_of(told["output"])
+    error = _error(told, output)
+    failure = base._replace(kind="result", failed=True, text=output[-2000:])
     commands = commands_in(source)
     unfinished = [each for each in commands if each not in ran and "*** Begin Patch" not in each]
     if error.startswith(_BLOCKED):
         reason, _, command = error.removeprefix(_BLOCKED).partition(". Command: ")
-        stopped, result = [command], failure._replace(blocked=True, text=reason)
-    elif "apply_patch verification failed" in error[:200]:
-        stopped, result = _patches(source)[-1:] or ["*** Begin Patch"], failure
-    elif _ABORTED.fullmatch(error):
-        # A "no" in the dialog is recorded as Esc is. Only these two kinds of call open one.
-        asked = unfinished if "require_escalated" in source else _patches(source)
-        unread = [""] if "require_escalated" in source or "apply_patch" in source else []
-        stopped, result = asked[:1] or unread, base._replace(kind="rejection", call_id=call_id)
-    elif error.startswith("exec_command failed"):
-        stopped, result = unfinished[:1], failure._replace(blocked=True)
-    elif unfinished and _BY_THE_SANDBOX.search(output) and not _STILL_RUNNING.search(output):
-        stopped, result = unfinished, failure
-    else:
-        return
-    for command in stopped:
-        yield patches.call(command, cwd, call_id)._replace(at=base.at)
-        yield result
+        return _Stop([command], failure._replace(blocked=True, text=reason))
+    if "apply_patch verification failed" in error[:200]:
+        return _Stop(_patches(source)[-1:] or ["*** Begin Patch"], failure)
+    if _ABORTED.fullmatch(error):
+        return _Stop(_refused(source, unfinished), base._replace(kind="rejection"))
+    if error.startswith("exec_command failed"):
+        return _Stop(unfinished[:1], failure._replace(blocked=True))
+    if unfinished and _BY_THE_SANDBOX.search(output) and not _STILL_RUNNING.search(output):
+        return _Stop(unfinished, failure)
+    return _Stop([], failure)
+
+
+def _error(told: Row, output: str) -> str:
+    """A script's output is a list, in which its error comes last."""
+    if not isinstance(told["output"], list):
+        return output
+    last = text_of(told["output"][-1:]).removeprefix("Script error:\n")
+    return last if output.startswith("Script failed") else ""
+
+
+def _refused(source: str, unfinished: list[str]) -> list[str]:
+    """A "no" in the dialog is recorded as Esc is. Only two kinds of call open one.
+
+    A call whose text cannot be read counts with an empty one.
+    """
+    if "require_escalated" in source:
+        return unfinished[:1] or [""]
+    if found := _patches(source):
+        return found[:1]
+    return [""] if "apply_patch" in source else []
 
 
 def commands_in(source: str) -> list[str]:

@@ -50,33 +50,17 @@ class Parser:
 
     def _entries(self, row: Row, payload: Row) -> Iterable[Entry]:
         match row["type"], payload.get("type"):
-            case "event_msg", "item_completed":
-                if payload["item"]["type"] == "UserMessage":
-                    self._is_legacy_turn = legacy.is_migrated(payload["item"])
-                return self._of_item(payload, self._base(row))
-            case "event_msg", "user_message" | "agent_message" | "patch_apply_end":
-                self._is_legacy_turn = True
-                base = self._base(row)._replace(turn=self._turn)
-                return self._of_item({"item": legacy.item(payload)}, base)
-            case "event_msg", "task_started":
-                self._turn = items.text_of(payload["turn_id"])
-                self._is_copied_turn = legacy.is_copied(self._turn, self._opening)
-            case "event_msg", "thread_rolled_back":
-                return [self._base(row)._replace(kind="rewind", undone=int(payload["num_turns"]))]
-            case "event_msg", "token_count" if self._is_legacy_turn:
-                self._tokens = int(payload["info"]["last_token_usage"]["input_tokens"])
-            case "event_msg", "turn_aborted" if payload["reason"] == "interrupted":
-                return [self._base(row)._replace(kind="interrupt")]
+            case "event_msg", _:
+                return self._of_event(row, payload)
             case "response_item", "custom_tool_call" | "function_call":
                 self._sent[payload["call_id"]] = payload, self._base(row)._replace(cwd=self._cwd)
                 self._ran.clear()
             case "response_item", "custom_tool_call_output" | "function_call_output":
                 return self._of_output(row, payload)
             case "retained_context", "verified_answer":
-                said = "\n".join(each["answer"] for each in payload["questions"])
-                return [
-                    self._base(row)._replace(kind="choice", text=said.replace("user_note: ", ""))
-                ]
+                answers = "\n".join(each["answer"] for each in payload["questions"])
+                said = answers.replace("user_note: ", "")
+                return [self._base(row)._replace(kind="choice", text=said)]
             case "compacted", _:
                 return [self._base(row)._replace(kind="compaction")]
             case "token_usage_record", _:
@@ -86,6 +70,27 @@ class Parser:
                 self._sent.clear()
             case "session_meta", _ if not self._opening:  # a second is a copy of the original's
                 self._open(payload)
+        return ()
+
+    def _of_event(self, row: Row, event: Row) -> Iterable[Entry]:
+        match event.get("type"):
+            case "item_completed":
+                if event["item"]["type"] == "UserMessage":
+                    self._is_legacy_turn = legacy.is_migrated(event["item"])
+                return self._of_item(event, self._base(row))
+            case "user_message" | "agent_message" | "patch_apply_end":
+                self._is_legacy_turn = True
+                base = self._base(row)._replace(turn=self._turn)
+                return self._of_item({"item": legacy.item(event)}, base)
+            case "task_started":
+                self._turn = items.text_of(event["turn_id"])
+                self._is_copied_turn = legacy.is_copied(self._turn, self._opening)
+            case "thread_rolled_back":
+                return [self._base(row)._replace(kind="rewind", undone=int(event["num_turns"]))]
+            case "token_count" if self._is_legacy_turn:
+                self._tokens = int(event["info"]["last_token_usage"]["input_tokens"])
+            case "turn_aborted" if event["reason"] == "interrupted":
+                return [self._base(row)._replace(kind="interrupt")]
         return ()
 
     def _of_item(self, event: Row, base: Entry) -> Iterable[Entry]:
@@ -119,5 +124,6 @@ class Parser:
             self._ran.add(entry.text)
         if entry.kind != "prompt":
             return entry
-        is_second, self._prompted_turn = self._prompted_turn == entry.turn != "", entry.turn
+        is_second = entry.turn != "" and entry.turn == self._prompted_turn
+        self._prompted_turn = entry.turn
         return entry._replace(mid_turn=is_second)

@@ -30,7 +30,8 @@ def item(folder: Path) -> OwnFile:
         path(folder),
         mark=_HEADING,
         text=_text(folder, ALLOWED_COMMANDS),
-        says=_described(missing(folder)),
+        says="allow rules",
+        details=_described(missing(folder)),
         after_upgrade=_text(folder, allowed(folder)) if is_outdated(folder) else None,
     )
 
@@ -40,16 +41,13 @@ def _text(folder: Path, commands: Iterable[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _described(commands: list[str]) -> str:
+def _described(commands: list[str]) -> list[str]:
     if not commands:
-        return ""
-    lines = [
-        "allow rules.",
-        "  The agent keeps notes with no dialog, by running these outside the sandbox:",
-    ]
+        return []
+    lines = ["They let the agent keep notes unasked, by running these outside the sandbox:"]
     for start in range(0, len(commands), 5):
-        lines.append(f"    {', '.join(commands[start : start + 5])}")
-    return "\n".join(lines)
+        lines.append(f"  {', '.join(commands[start : start + 5])}")
+    return lines
 
 
 def is_outdated(folder: Path) -> bool:

@@ -29,7 +29,8 @@ def folders_down(root: Path, cwd: Path) -> list[Path]:
 
 def trust(folder: Path, root: Path, cwd: Path) -> str:
     """ "trusted", "untrusted", or nothing where the user has not been asked."""
-    known, places = own(folder), (cwd, root, worktrees.main_root(root))
+    known = own(folder)
+    places = (cwd, root, worktrees.main_root(root))
     levels = (lookup(known, ["projects", str(place), "trust_level"]) for place in places)
     return str(next(filter(None, levels), ""))
 

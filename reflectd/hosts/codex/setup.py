@@ -15,7 +15,7 @@ AFTER_INSTALL = "Codex will ask once to trust the hooks when it next starts. Unt
 def items(folder: Path) -> list[Item]:
     contents = partial(own_files.contents, folder)
     return [
-        OwnFolder(home.ours(folder), contents, says="the skills.", check="skills"),
+        OwnFolder(home.ours(folder), contents, says="the skills", check="skills"),
         sandbox.item(folder),
         hooks_file.item(folder),
         env_file.item(folder),

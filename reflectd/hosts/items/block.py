@@ -30,8 +30,9 @@ class Block(NamedTuple):
 
     def fault(self, text: str) -> str:
         _, found, after = files.plain(self.upgraded(text)).rpartition(self.lines)
-        is_in_force = found and not self.rival.search(after)
-        return "" if is_in_force else self.complaint
+        if not found or self.rival.search(after):
+            return self.complaint
+        return ""
 
     def put_in(self, text: str, undo: Undo) -> str:
         if not self.fault(text):

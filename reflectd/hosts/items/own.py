@@ -2,12 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.hosts.instructions import text_of
-from reflectd.system import files
+from reflectd.system import files, paths
 
 # It holds the path of the Python that wrote the folder.
 _MARK = ".written-by-reflectd"
@@ -21,6 +21,9 @@ class OwnFolder(NamedTuple):
     """Texts by relative path. One that opens with #! is a program."""
     says: str
     check: str = ""
+
+    def preview(self) -> list[str]:
+        return [f"This writes {self.says} to {paths.shown(self.path)}"]
 
     def is_foreign(self) -> bool:
         return not is_marked(self.path) and any(self.path.glob("*"))
@@ -66,9 +69,15 @@ class OwnFile(NamedTuple):
     """A line that `text` has."""
     text: str
     says: str
+    details: Sequence[str] = ()
+    """Further lines for the preview."""
     check: str = ""
     after_upgrade: str | None = None
     """What a refresh makes of it, if anything. Unlike `text`, it grants the agent nothing new."""
+
+    def preview(self) -> list[str]:
+        below = (f"  {line}" for line in self.details)
+        return [f"This writes {self.says} to {paths.shown(self.path)}", *below]
 
     def is_foreign(self) -> bool:
         found = text_of(self.path)

@@ -101,7 +101,7 @@ def _folders_by_session(folders: Iterable[str]) -> dict[str, str]:
 def _plant(
     context: Context, base: Path, old: _Seed, folder: str | None, anyway: bool
 ) -> str | None:
-    is_ours = folder and projects.find(folder).id == context.project.id
+    is_ours = folder is not None and projects.find(folder).id == context.project.id
     if not is_ours and not anyway:
         owner = folder or "another project"
         return f"it belongs to {owner}; run `reflectd import` there, or --all here"
