@@ -1,8 +1,8 @@
 """The kinds of thing that a host can install.
 
 An `Own` item is reflectd's alone. An `Edit` lies in a file of the user's, and notes in an `Undo`
-what it takes to give that file back. An item's `says` describes it in the preview. Its `check` names
-the row of `doctor` that looks at it, if any does.
+what it takes to give that file back. An item's `says` describes it in the preview. Its `check`
+names the row of `doctor` that looks at it, if any does.
 """
 
 from reflectd.hosts.items.block import Block
