@@ -102,12 +102,14 @@ def _amend(rules: Editor, old: Rule, wanted: Rule) -> Remembered:
     is_same_category = section.key(wanted.category) == section.key(old.category)
     if not is_same_category or (wanted.scope, wanted.paths) != (old.scope, old.paths):
         rule = rules.move(rule, wanted)
-    return Remembered(rule, rule != old, rules, old if rule.text != old.text else None, left=old)
+    replaced = old if rule.text != old.text else None
+    return Remembered(rule, rule != old, rules, replaced, left=old)
 
 
 def with_neighbours(done: Remembered) -> Remembered:
     """Likeness takes time, so it is worked out once the lock is free."""
-    rules, rule = done.rules, as_saved(done.rules, done.rule)
+    rules = done.rules
+    rule = as_saved(done.rules, done.rule)
     if not done.is_new:
         return done._replace(rule=rule)
     near = tuple(other for other in rules.near(rule.text) if other != done.replaced)

@@ -20,40 +20,61 @@ _HOLDS = {
 
 
 def remembered(done: Remembered, about_checks: list[str]) -> list[str]:
-    rules, rule = done.rules, done.rule
-    if done.is_new:
-        lines = [f"Added {rule.id} to {rules.shown(rule.file)}, under {rule.category}."]
-        lines += _about_the_file(rules, rule)
-    else:
-        again = f", corrected again in {display.count(done.recurrences, 'session')}"
-        lines = [
-            f"Already a rule ({rule.id}) in {place(rules, rule)}{again * bool(done.recurrences)}."
-        ]
-    lines += delivery(rules, rule)
-    if done.replaced and done.replaced.by_hand:
-        lines.append(f"Your own line in {place(rules, done.replaced)} still says otherwise:")
-        lines.append(f"  {done.replaced.text}")
-        lines.append("reflectd never edits such a line, so change or remove it yourself.")
-    elif done.replaced:
-        lines.append(f"It replaces: {done.replaced.text}")
+    lines = [*_outcome(done), *delivery(done.rules, done.rule), *_about_the_replaced(done)]
     lines += about_checks
-    if done.asked and not rule.by_hand:
-        globs = done.asked.paths or ["**"] * bool(rule.paths)
-        paths = "".join(f" --path {shlex.quote(glob)}" for glob in globs)
-        lines.append(f"To move it: reflectd rule move {rule.id} --scope {done.asked.scope}{paths}")
+    if done.asked and not done.rule.by_hand:
+        lines.append(f"To move it: {_move_command(done.rule, done.asked)}")
+    lines += _about_the_similar(done)
+    if done.check:
+        enforce = f"{invocation('enforce')} {done.rule.id}"
+        lines.append(f"Seed {done.check.id} proposes a check for it: {enforce}")
+    return lines
+
+
+def _outcome(done: Remembered) -> list[str]:
+    rule = done.rule
+    if done.is_new:
+        added = f"Added {rule.id} to {done.rules.shown(rule.file)}, under {rule.category}."
+        return [added, *_about_the_file(done.rules, rule)]
+    known = f"Already a rule ({rule.id}) in {place(done.rules, rule)}"
+    if done.recurrences:
+        known += f", corrected again in {display.count(done.recurrences, 'session')}"
+    return [f"{known}."]
+
+
+def _about_the_replaced(done: Remembered) -> list[str]:
+    if not done.replaced:
+        return []
+    if not done.replaced.by_hand:
+        return [f"It replaces: {done.replaced.text}"]
+    return [
+        f"Your own line in {place(done.rules, done.replaced)} still says otherwise:",
+        f"  {done.replaced.text}",
+        "reflectd never edits such a line, so change or remove it yourself.",
+    ]
+
+
+def _move_command(rule: Rule, asked: Rule) -> str:
+    globs = asked.paths
+    if rule.paths and not globs:
+        globs = ("**",)
+    paths = "".join(f" --path {shlex.quote(glob)}" for glob in globs)
+    return f"reflectd rule move {rule.id} --scope {asked.scope}{paths}"
+
+
+def _about_the_similar(done: Remembered) -> list[str]:
+    lines = []
     for near in done.near:
         if near.by_hand:
-            lines.append(f"Similar to your own line {near.id} ({place(rules, near)}): {near.text}")
+            where = place(done.rules, near)
+            lines.append(f"Similar to your own line {near.id} ({where}): {near.text}")
         else:
             lines.append(f"Similar to {near.id}: {near.text}")
             lines.append(f"  To keep only the new one, run this again with --replace {near.id}")
     if done.also_in:
+        move = f"reflectd rule move {done.rule.id} --scope user"
         lines.append(f"You have much the same rule in {', '.join(done.also_in)}.")
-        lines.append(f"  To have it in all projects: reflectd rule move {rule.id} --scope user")
-    if done.check:
-        lines.append(
-            f"Seed {done.check.id} proposes a check for it: {invocation('enforce')} {rule.id}"
-        )
+        lines.append(f"  To have it in all projects: {move}")
     return lines
 
 
@@ -76,7 +97,9 @@ def forgotten(rules: RuleSet, rule: Rule) -> list[str]:
 
 
 def place(rules: RuleSet, rule: Rule) -> str:
-    return rules.shown(rule.file) + (f", line {rule.line}" if rule.by_hand else "")
+    if rule.by_hand:
+        return f"{rules.shown(rule.file)}, line {rule.line}"
+    return rules.shown(rule.file)
 
 
 def delivery(rules: RuleSet, rule: Rule) -> list[str]:
@@ -94,7 +117,8 @@ def delivery(rules: RuleSet, rule: Rule) -> list[str]:
 
 def heading(rules: RuleSet, rule: Rule) -> str:
     """What it shares with its neighbours in a list."""
-    about, ways = [str(rule.scope)], reach.ways_of(rules, rule)
+    about = [str(rule.scope)]
+    ways = reach.ways_of(rules, rule)
     if rule.paths:
         about.append(f"for {', '.join(rule.paths)}")
     if rule.by_hand:
@@ -121,15 +145,24 @@ def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
             remarks.append(f"(also a user rule; to drop this copy: reflectd rule forget {rule.id})")
         if spelling in replaced:
             remarks.append(f"⚠ replaced by {replaced[spelling]}, which is not merged here yet")
+        if rules.history(rule).state == "taken":
+            remarks.append("⚠ git took it away before it was merged")
         if rule.is_orphan:
             remarks.append(f"(to write it here: reflectd rule move {rule.id} --scope project)")
-        for way in () if rule.by_hand else reach.ways_of(rules, rule):
-            if way.way == "none":
-                remarks.append(f"⚠ not sent to {way.host.title}: {way.why}")
-            elif way.cause == "cut":
-                remarks.append(f"⚠ {way.host.title} cuts its file off before it; sent by note")
-        found.append(remarks)
+        found.append([*remarks, *_about_its_reach(rules, rule)])
     return found
+
+
+def _about_its_reach(rules: RuleSet, rule: Rule) -> list[str]:
+    if rule.by_hand:
+        return []
+    remarks = []
+    for way in reach.ways_of(rules, rule):
+        if way.way == "none":
+            remarks.append(f"⚠ not sent to {way.host.title}: {way.why}")
+        elif way.cause == "cut":
+            remarks.append(f"⚠ {way.host.title} cuts its file off before it; sent by note")
+    return remarks
 
 
 def fields(rules: RuleSet, listed: Sequence[Rule]) -> list[dict[str, object]]:
@@ -137,7 +170,8 @@ def fields(rules: RuleSet, listed: Sequence[Rule]) -> list[dict[str, object]]:
     missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
     found: list[dict[str, object]] = []
     for rule, gone in zip(listed, missing, strict=True):
-        history, ways = rules.history(rule), reach.ways_of(rules, rule)
+        history = rules.history(rule)
+        ways = reach.ways_of(rules, rule)
         shown = {"date", "session", "evidence"}
         found.append(
             {

@@ -22,7 +22,8 @@ def instructions_in(file: Loaded, skipped: set[str]) -> Iterator[Rule]:
     taken = {number for item in dated for number in item.lines}
     for number, raw in _statements(page, taken):
         bullet = section.DATED.match(f"- {raw}")
-        text = display.line(redact(display.line(bullet[2] if bullet else raw)), _LONGEST)
+        words = bullet[2] if bullet else raw
+        text = display.line(redact(display.line(words)), _LONGEST)
         if _WORDS.search(text) and not all(word.startswith("@") for word in text.split()):
             where = (file.scope, file.path, file.paths, "", page.title_over(number), number + 1)
             yield Rule(sameness.identity(text), text, *where, by_hand=True)

@@ -27,17 +27,25 @@ def managed_blocks(page: Outline) -> list[range]:
         line = page.lines[number].strip("\ufeff \t\r\n")
         if not line.startswith("<!--"):
             continue
-        opens, closes = _OPENS.search(line), _CLOSES.search(line[4:])
+        opens = _OPENS.search(line)
+        closes = _CLOSES.search(line[4:])
         if opens and not (closes and closes.start() + 4 < opens.start()):
             opened.append(number)
         elif not closes:
             plain = number
-        elif (start := opened.pop() if opened else plain) is not None:
-            while blocks and blocks[-1].start >= start:
-                blocks.pop()
-            blocks.append(range(start, number + 1))
+        elif opened:
+            _add_outermost(blocks, range(opened.pop(), number + 1))
+            plain = None
+        elif plain is not None:
+            _add_outermost(blocks, range(plain, number + 1))
             plain = None
     return blocks
+
+
+def _add_outermost(blocks: list[range], block: range) -> None:
+    while blocks and blocks[-1].start >= block.start:
+        blocks.pop()
+    blocks.append(block)
 
 
 def managed_lines(text: str) -> set[int]:
@@ -47,7 +55,8 @@ def managed_lines(text: str) -> set[int]:
 
 def outside_managed_blocks(page: Outline) -> list[Heading]:
     """The headings in no such block, each with its body cut short at the next one."""
-    blocks, headings = managed_blocks(page), []
+    blocks = managed_blocks(page)
+    headings = []
     for heading in page.headings:
         after = bisect_right(blocks, heading.line, key=lambda block: block.start)
         if not (after and heading.line in blocks[after - 1]):
@@ -69,7 +78,8 @@ def conflict_line(text: str) -> int:
 def says_it_is_generated(text: str) -> bool:
     if not re.search(r"(?i)generated|do not (?:edit|modify)", text):
         return False
-    page, managed = markdown.outline(text), managed_lines(text)
+    page = markdown.outline(text)
+    managed = managed_lines(text)
     own = [n for n, line in enumerate(page.lines) if line.strip() and n not in managed]
     edges = {*own[:_HEADER_LINES], *own[-2:]} - page.items.keys()
     return any(_GENERATED.search(page.lines[number]) for number in edges)

@@ -70,8 +70,9 @@ def _fragile(rules: RuleSet, path: Path, text: str) -> list[Rule]:
 
 
 def _named(rules: list[Rule]) -> str:
-    more = f" and {len(rules) - 1} more are" if rules[1:] else " is"
-    return f"rule {rules[0].id}{more}"
+    if len(rules) == 1:
+        return f"rule {rules[0].id} is"
+    return f"rule {rules[0].id} and {len(rules) - 1} more are"
 
 
 def summary(rules: RuleSet) -> list[str]:

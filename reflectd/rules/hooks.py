@@ -16,12 +16,21 @@ def start_note(call: HookCall) -> Part:
     written = _note(call)
     call.has_rules = bool(written.text)
     call.session.lacks_note = True
-    return Part(
-        written.text,
-        written.problems if call.event.attended else (),
-        when_heard=partial(_note_was_heard, call, written),
-        afterwards=None if call.pause else partial(_settle, call),
-    )
+    settle = None if call.pause else partial(_settle, call)
+    if not call.event.attended:
+        return Part(written.text, when_heard=partial(_note_was_heard, call), afterwards=settle)
+    taken = health.taken(written.rules.ledger) if written.rules else []
+    news = once.ever(taken, about=call.project.id)
+
+    def heard() -> None:
+        _note_was_heard(call)
+        if news.when_heard:
+            news.when_heard()
+        if written.rules:
+            call.session.unsent_rules = health.unsent(written.rules)
+
+    to_user = [*written.problems, *news.to_user]
+    return Part(written.text, to_user, when_heard=heard, afterwards=settle)
 
 
 def subagent_note(call: HookCall) -> Part:
@@ -34,15 +43,12 @@ def missed_note(call: HookCall) -> Part:
     """Only a start can carry the note without costing a request."""
     if not call.session.lacks_note:
         return NOTHING
-
-    def told() -> None:
-        call.session.lacks_note = False
-
-    return Part(to_user=[_MISSED] if _note(call).text else (), when_heard=told)
+    to_user = [_MISSED] if _note(call).text else []
+    return Part(to_user=to_user, when_heard=partial(_note_was_heard, call))
 
 
 def unsent(call: HookCall) -> Part:
-    """With the rules that git took, which a start finds out only after its reply."""
+    """With the rules that git took, of which a start may learn only after its reply."""
     try:
         taken = health.taken(ledger.load(call.project))
     except ReflectdError:  # `status` names a ledger that does not parse
@@ -54,10 +60,8 @@ def _note(call: HookCall) -> Note:
     return note.write(call.project, call.config, call.host, Path(call.session.cwd), call.env)
 
 
-def _note_was_heard(call: HookCall, written: Note) -> None:
+def _note_was_heard(call: HookCall) -> None:
     call.session.lacks_note = False
-    if call.event.attended and written.rules:
-        call.session.unsent_rules = health.unsent(written.rules)
 
 
 def _settle(call: HookCall) -> None:

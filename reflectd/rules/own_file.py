@@ -42,14 +42,16 @@ def statements(text: str) -> list[Statement]:
     """People write one a line, so this goes by lines where Markdown would join them."""
     lines = markdown.outline(text).lines
     found: list[Statement] = []
-    heading, indent = "", None
+    heading = ""
+    indent = None
     for number, is_code in _written(text, lines):
         plain = lines[number].lstrip("\ufeff").strip()
         opening = _OPENING.match(lines[number])
         assert opening, "every part of it is optional"
         words = lines[number][opening.end() :].strip()
         if not is_code and (title := _title(plain, lines[number + 1 : number + 2])) is not None:
-            heading, indent = title, None
+            heading = title
+            indent = None
         elif indent is not None and (is_code or _goes_on(found[-1], indent, opening, number)):
             last = found[-1]
             if is_code and not _FENCE.match(plain):  # a rule is one line, and code has several
@@ -69,8 +71,10 @@ def statements(text: str) -> list[Statement]:
 def _written(text: str, lines: list[str]) -> Iterator[tuple[int, bool]]:
     """The lines but for front matter and comments, each with whether it is fenced code."""
     head = front_matter.head_of(text)
-    fence, in_comment = "", False
-    for number in range(head.count("\n") + 1 if head else 0, len(lines)):
+    fence = ""
+    in_comment = False
+    first = head.count("\n") + 1 if head else 0
+    for number in range(first, len(lines)):
         plain = lines[number].lstrip("\ufeff").strip()
         if fence:
             fence = "" if plain.startswith(fence) else fence
@@ -89,10 +93,14 @@ def _written(text: str, lines: list[str]) -> Iterator[tuple[int, bool]]:
 def _title(line: str, following: list[str]) -> str | None:
     """None for what is no heading. Only the third level names a category."""
     if heading := _HEADING.match(line):
-        return (heading[2] or "").strip("# ") if len(heading[1]) == 3 else ""
+        if len(heading[1]) != 3:
+            return ""
+        return (heading[2] or "").strip("# ")
     is_underlined = any(_UNDERLINE.fullmatch(each.strip()) for each in following)
     is_short = len(line.split()) <= _TITLE_WORDS and not line.startswith(("-", "*", "+"))
-    return "" if is_underlined and is_short and not _COMMAND.match(line) else None
+    if is_underlined and is_short and not _COMMAND.match(line):
+        return ""
+    return None
 
 
 def _goes_on(last: Statement, indent: int, opening: re.Match[str], number: int) -> bool:

@@ -28,7 +28,7 @@ def recur(project: Project, rules: Editor, rule: Rule, recurrence: Recurrence) -
     told = prompts.render(
         "prompts/check-seed", id=rule.id, rule=rule.text, evidence=evidence(history.recurrences)
     )
-    title, artifact, rationale = told.split("\n", 2) if told.count("\n") > 1 else (told, "", "")
+    title, artifact, rationale = _parts(told)
     seed = Seed(
         id=identity("check", rule.id),
         title=display.line(title, 300),
@@ -43,11 +43,21 @@ def recur(project: Project, rules: Editor, rule: Rule, recurrence: Recurrence) -
     return storage.plant(project, seed)[0]
 
 
+def _parts(told: str) -> list[str]:
+    """The user's own version of the prompt may lack the first two lines."""
+    if told.count("\n") < 2:
+        return [told, "", ""]
+    return told.split("\n", 2)
+
+
 def evidence(recurrences: list[Recurrence]) -> str:
-    return "\n".join(
-        f"- {each.date}, session {each.session}" + (f": “{each.evidence}”" if each.evidence else "")
-        for each in recurrences
-    )
+    lines = []
+    for each in recurrences:
+        line = f"- {each.date}, session {each.session}"
+        if each.evidence:
+            line += f": “{each.evidence}”"
+        lines.append(line)
+    return "\n".join(lines)
 
 
 def without_quotes(text: str) -> str:

@@ -59,7 +59,8 @@ def add_plain(context: Context, text: str) -> Rule:
 def again(context: Context, rule_id: str, evidence: str) -> Remembered:
     """The user has had to make this correction once more, in other words."""
     with editing(context) as rules:
-        rule, said = rules.get(rule_id), display.line(redact(evidence), 300)
+        rule = rules.get(rule_id)
+        said = display.line(redact(evidence), 300)
         recurrence = Recurrence(date=date.today(), session=session_of(context), evidence=said)
         return Remembered(rule, False, rules, check=recur(context.project, rules, rule, recurrence))
 
@@ -67,7 +68,8 @@ def again(context: Context, rule_id: str, evidence: str) -> Remembered:
 def edit(context: Context, rule_id: str, text: str, force: bool = False) -> Rule:
     """It keeps its id, its date and its history."""
     with editing(context) as rules:
-        rule, text = rules.get(rule_id), rules.admitted(text, force)
+        rule = rules.get(rule_id)
+        text = rules.admitted(text, force)
         if (twin := rules.same(text)) and twin.id != rule.id:
             raise ReflectdError(f"{twin.id} in {rules.shown(twin.file)} says that already")
         if text != rule.text:

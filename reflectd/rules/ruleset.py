@@ -250,5 +250,7 @@ def _note_missing_lines(rules: RuleSet) -> None:
     for known in (rules.ledger, rules.users):
         for rule_id, history in known.history.items():
             if history.by_hand and history.recurrences:
-                since = history.missed_since or records.now()
-                history.missed_since = None if rules.find(rule_id) else since
+                if rules.find(rule_id):
+                    history.missed_since = None
+                elif history.missed_since is None:
+                    history.missed_since = records.now()

@@ -57,7 +57,8 @@ def _as_item(statement: own_file.Statement) -> Item:
 
 
 def items_in(page: Outline, lines: range) -> list[Item]:
-    found, category = [], GENERAL
+    found = []
+    category = GENERAL
     titles = {h.line: h.title if h.level == 3 else GENERAL for h in _within(page, lines, 3)}
     for number in lines:
         category = titles.get(number, category)
@@ -83,9 +84,9 @@ def _end_of_rule(page: Outline, start: int) -> int:
 
 
 def headings(text: str) -> list[str]:
-    return (
-        [heading.title for heading in _categories(markdown.outline(text))] if "###" in text else []
-    )
+    if "###" not in text:
+        return []
+    return [heading.title for heading in _categories(markdown.outline(text))]
 
 
 def categories(*texts: str) -> list[str]:
@@ -114,10 +115,12 @@ def add(text: str, category: str, date: str, rule: str, is_own: bool = False) ->
     elif home:
         at = _after_last_text(page, home.body)
     elif sections := _sections(page):
-        at, new = _after_last_text(page, sections[0].body), ["", f"### {category}", *new]
+        at = _after_last_text(page, sections[0].body)
+        new = ["", f"### {category}", *new]
     else:
         gap = [""] if page.lines and page.lines[-1].strip("\ufeff \t\r\n") else []
-        at, new = len(page.lines), [*gap, f"## {TITLE}", "", f"### {category}", *new]
+        at = len(page.lines)
+        new = [*gap, f"## {TITLE}", "", f"### {category}", *new]
     for item in items(text, is_own):
         if item.lines.start < at < item.lines.stop:  # Markdown ends it before its code block
             at = item.lines.stop
@@ -129,15 +132,18 @@ def add(text: str, category: str, date: str, rule: str, is_own: bool = False) ->
 
 def ends_in_open_block(text: str) -> bool:
     """A code fence or a comment that was never closed would swallow a new rule."""
-    page = markdown.outline(f"{text}\n\nend") if re.search("```|~~~|<", text) else None
-    return page is not None and len(page.lines) - 1 in page.literal
+    if not re.search("```|~~~|<", text):
+        return False
+    page = markdown.outline(f"{text}\n\nend")
+    return len(page.lines) - 1 in page.literal
 
 
 def reword(text: str, spelling: str, rule: str, is_own: bool = False) -> str:
     """The bullet and the date stay as they are."""
     lines = list(markdown.outline(text).lines)
     for item in reversed(items(text, is_own)):
-        first, last = lines[item.lines.start], lines[item.lines.stop - 1]
+        first = lines[item.lines.start]
+        last = lines[item.lines.stop - 1]
         if item.spelling == spelling:
             line_end = last[len(last.rstrip("\r\n")) :]
             lines[item.lines.start : item.lines.stop] = [first[: item.column] + rule + line_end]
@@ -154,7 +160,8 @@ def remove(text: str, spellings: set[str], is_own: bool = False) -> str:
 
 
 def _insert(lines: list[str], at: int, new: list[str]) -> str:
-    before, after = "".join(lines[:at]), "".join(lines[at:])
+    before = "".join(lines[:at])
+    after = "".join(lines[at:])
     ends = (_LAST_LINE_END.search(line) for line in reversed(lines[:at]))
     line_end = next((end[0] for end in ends if end), "\n")
     if before in ("", "\ufeff") or _LAST_LINE_END.search(before):

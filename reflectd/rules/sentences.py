@@ -38,7 +38,8 @@ _WHOLE = "write one whole sentence, with a capital and a full stop, that says wh
 
 
 def fault(rule: str, said: str) -> str | None:
-    words, plain = rule.split(), rule.replace("’", "'")
+    words = rule.split()
+    plain = rule.replace("’", "'")
     is_closed = not rule[-1].isalnum()
     if _REPLY.match(plain):
         return f"it is a reply, and makes no sense in another session; {_WHOLE}"
@@ -55,7 +56,8 @@ def fault(rule: str, said: str) -> str | None:
 
 def _is_cut_from(rule: str, said: str) -> bool:
     """A copy of the user's words that starts or ends in the middle of one."""
-    part, whole = sameness.normalise(rule), sameness.normalise(said)
+    part = sameness.normalise(rule)
+    whole = sameness.normalise(said)
     before, found, after = whole.partition(part)
     edges = before[-1:] + after[:1]
     return bool(found and any(edge.isascii() and edge.isalpha() for edge in edges))

@@ -37,6 +37,11 @@ class Source:
         return own_file.is_own(self.path)
 
     @property
+    def mode(self) -> int:
+        """For a new file."""
+        return 0o666 if self.scope == "project" else 0o600
+
+    @property
     def items(self) -> tuple[section.Item, ...]:
         return section.items(self.text, self.is_own)
 
@@ -119,7 +124,8 @@ class Sources:
         root = self.project.root
         if scope == "project" and self.named:
             yield self.named
-        for host in self.hosts if scope == "user" else hosts.ALL:
+        readers = self.hosts if scope == "user" else hosts.ALL
+        for host in readers:
             yield from (place.path for place in host.instructions.places(self.site, scope))
             if folder := host.instructions.folder_for_path_rules(self.site, scope):
                 loaded = (file.path for file in self.loaded(host))

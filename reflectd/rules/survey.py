@@ -73,7 +73,8 @@ def _find(
     since = min(map(_kept_at, waiting.values()))
     branches = git.branches(root)
     defaults = git.default_branches(branches)
-    recent = [branch.name for branch in branches if branch.time >= since]
+    # A remote may have thousands of branches, and an idle one cannot have a new rule.
+    recent = [branch.name for branch in branches if branch.is_local or branch.time >= since]
     commits = git.commits_to(root, names, since)
     heads = {each.key: each.branch for each in standing} | {standing[0].key: "HEAD"}
     revisions = [*defaults, *recent, *heads.values()]

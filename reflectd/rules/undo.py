@@ -91,7 +91,7 @@ def _take_back(splices: list[Splice], change: Change, rules: RuleSet) -> None:
         if source.path in created and not source.text:
             files.delete(source.path.resolve())
         elif source.text != source.saved:
-            files.write(source.path, source.text, 0o666 if source.scope == "project" else 0o600)
+            files.write(source.path, source.text, source.mode)
 
 
 def _as_before(splice: Splice, change: Change, rules: RuleSet) -> Source:

@@ -42,7 +42,7 @@ def save(source: Source) -> None:
     if files.read_exact(source.path) != source.saved:
         raise ReflectdError(f"{source.path} was saved by someone else just now; try again")
     if source.text or os.path.islink(source.path):
-        files.write(source.path, source.text, 0o666 if source.scope == "project" else 0o600)
+        files.write(source.path, source.text, source.mode)
     else:
         files.delete(source.path)
     source.saved = source.text

@@ -33,6 +33,10 @@ class Branch(NamedTuple):
     target: str
     """The branch that it stands for, if it is a link such as origin/HEAD."""
 
+    @property
+    def is_local(self) -> bool:
+        return self.name.startswith("refs/heads/")
+
 
 class Commit(NamedTuple):
     id: str

@@ -260,6 +260,26 @@ def test_a_session_is_told_once_what_status_doctor_and_report_say(world, story):
         assert told in " ".join(world.run(command, status=None).split())
 
 
+def test_a_start_tells_what_a_command_has_found_out(world, story):
+    world.install()
+    story.play("add; stash -q")
+    assert "git took it away" in world.run("rule", "list")
+    session = Session(world)
+    assert f"reflectd rule forget {story.rule}" in session.start()["user"]
+    assert "forget" not in str(session.turn())
+
+
+def test_a_teammates_rule_that_the_user_repeats_holds_on_other_branches(world, story):
+    story.play("switch -qc theirs")
+    story.file.write_text(f"## Skill Memories\n- **2020-01-01**: {PNPM}\n")
+    world.git("add", ".")
+    identity = ("-c", "user.name=Other", "-c", "user.email=other@example.invalid")
+    long_ago = {"GIT_COMMITTER_DATE": "2020-01-01T00:00:00Z"}
+    world.exec("git", *identity, "commit", "-qm", "Rule", env=long_ago)
+    story.play("add; switch -q main")
+    assert story.outcome() == SENT
+
+
 def test_the_first_note_after_a_reworded_merge_lacks_the_old_wording(world, story):
     world.install()
     story.play(f"{SQUASHED}; reword; commit -qam Squash")
