@@ -5,18 +5,14 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import click
 
+from reflectd import hosts
+from reflectd.jobs.record import Job
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.text import columns, display
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from reflectd.jobs.record import Job
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
@@ -44,17 +40,9 @@ def report(as_json: bool, value: object, *lines: str) -> None:
         say("\n".join(filter(None, lines)))
 
 
-def job_fields(job: "Job") -> dict[str, object]:
+def job_fields(job: Job) -> dict[str, object]:
     shown = {"id", "agent", "state", "title", "mode", "model", "background", "created", "ended"}
     return job.model_dump(mode="json", include=shown | {"cost_usd", "result", "error"})
-
-
-def console() -> "Console":
-    from rich.console import Console
-
-    # In a pipe, a row stays on one line for grep and for agents.
-    width = None if sys.stdout.isatty() else 4000
-    return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], wraps: int = -1) -> None:
@@ -87,8 +75,6 @@ def confirm(question: str, yes: bool, *, default: bool = False) -> None:
 
 def is_no_secret(value: str) -> bool:
     """Only the user can say so, at a terminal. An agent's shell can have a terminal too."""
-    from reflectd import hosts
-
     _, session, _ = hosts.caller(os.environ)
     if session or not is_attended():
         return False

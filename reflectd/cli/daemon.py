@@ -4,7 +4,9 @@ import click
 
 from reflectd import hook
 from reflectd.cli import common
+from reflectd.daemon import lifecycle
 from reflectd.system import daemon_client, paths
+from reflectd.text import log
 
 
 @click.group()
@@ -15,16 +17,14 @@ def daemon() -> None:
 @daemon.command()
 def run() -> None:
     """Run it in the foreground."""
-    from reflectd.daemon import lifecycle
-
     if (held := lifecycle.claim()) is None:
         if daemon_client.is_elsewhere():
             return common.note(f"reflectd: {hook.ELSEWHERE}")
         return common.note(f"The daemon is running already (pid {daemon_client.pid()}).")
 
+    # These load every feature. The socket comes first, so that hooks can queue meanwhile.
     from reflectd.daemon import app
     from reflectd.setup import install
-    from reflectd.text import log
 
     with log.guard("serving"):
         ready = app.Daemon(held, install.refresh)

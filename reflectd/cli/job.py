@@ -7,12 +7,14 @@ import click
 
 from reflectd.cli import common
 from reflectd.jobs import record, run_job, window
+from reflectd.jobs import run as running
 from reflectd.jobs.record import Job
 from reflectd.sessions.context import Context
 from reflectd.store import records
 from reflectd.system import processes
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
+from reflectd.thinking import enhance
 
 
 @click.group()
@@ -63,8 +65,6 @@ def list_(everywhere: bool, as_json: bool) -> None:
 @common.json_option
 def show(job_id: str, original: bool, as_json: bool) -> None:
     """Show a job's log, cost and result."""
-    from reflectd.thinking import enhance
-
     one = _current(job_id)
     if original:
         if not one.draft:
@@ -110,6 +110,4 @@ def cancel(job_id: str, as_json: bool) -> None:
 @job.command(hidden=True)
 @click.argument("job_id")
 def run(job_id: str) -> None:
-    from reflectd.jobs import run as running
-
     running.run(job_id)

@@ -1,11 +1,16 @@
-"""The group of all commands. It imports only the one that runs."""
+"""The group of all commands. It imports only the one that runs.
+
+Importing them all would add about half to the time of most commands.
+"""
 
 from importlib import import_module
 from typing import Any
 
 import click
 
+from reflectd.cli import common
 from reflectd.system.errors import Suspected
+from reflectd.text.secrets import cleared
 
 
 class LazyGroup(click.Group):
@@ -20,9 +25,6 @@ class LazyGroup(click.Group):
             try:
                 return super().main(*arguments, **options)
             except Suspected as refusal:
-                from reflectd.cli import common
-                from reflectd.text.secrets import cleared
-
                 if not cleared.by_user(refusal.values, common.is_no_secret):
                     raise
 

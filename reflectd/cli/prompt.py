@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from reflectd.cli import common, waiting
+from reflectd.menu import entry
 from reflectd.sessions.context import Context
 from reflectd.thinking import enhance as enhancing
 
@@ -18,8 +19,6 @@ def menu(file: str | None) -> None:
     A FILE that is not a session's prompt goes straight to your editor. With no FILE, the
     result is printed.
     """
-    from reflectd.menu import entry
-
     sys.exit(entry.run([file] if file else []))
 
 

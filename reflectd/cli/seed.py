@@ -4,7 +4,7 @@ import click
 
 from reflectd.cli.lazy import LazyGroup
 
-# Command: its module. Only the one that runs is imported, for listing needs no pydantic.
+# Command: its module. Only the one that runs is imported.
 _COMMANDS = {
     "add": "seed_write",
     "list": "seed_list",

@@ -1,8 +1,10 @@
 """`reflectd seed show` and `expand`."""
 
+import sys
 from pathlib import Path
 
 import click
+from rich.console import Console
 
 from reflectd.cli import common, waiting
 from reflectd.corrections import inbox
@@ -31,7 +33,13 @@ def show(seed_id: str, as_json: bool) -> None:
             fields(project, one, context.config) | {"turns": [turn.model_dump() for turn in turns]}
         )
     else:
-        common.console().print(describe(project, one, context.config, whole=True))
+        _console().print(describe(project, one, context.config, whole=True))
+
+
+def _console() -> Console:
+    # In a pipe, a row stays on one line for grep and for agents.
+    width = None if sys.stdout.isatty() else 4000
+    return Console(markup=False, emoji=False, highlight=False, width=width)
 
 
 @click.command()

@@ -30,10 +30,12 @@ def statusline(as_json: bool) -> None:
 
     The session's JSON comes on standard input.
     """
-    session_id, cwd = "", "."
+    session_id = ""
+    cwd = "."
     with suppress(ValueError, AttributeError, RecursionError):
         given = {} if sys.stdin.isatty() else json.load(sys.stdin)
-        session_id, cwd = str(given.get("session_id", "")), str(given.get("cwd", "."))
+        session_id = str(given.get("session_id", ""))
+        cwd = str(given.get("cwd", "."))
     try:
         line = "  ".join(_parts(session_id, cwd))
     except (ReflectdError, OSError, ValueError):

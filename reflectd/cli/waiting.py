@@ -10,6 +10,7 @@ from reflectd.cli import common
 from reflectd.config.model import Mode
 from reflectd.jobs.record import Job
 from reflectd.jobs.run_job import ask_about
+from reflectd.menu import progress, terminal
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 
@@ -24,13 +25,15 @@ def mode_options(command: Command) -> Command:
 def mode(context: Context, auto: bool, interactive: bool) -> Mode:
     if auto and interactive:
         raise click.UsageError("choose --auto or --interactive, not both")
-    return "auto" if auto else "interactive" if interactive else context.config.agents.mode
+    if auto:
+        return "auto"
+    if interactive:
+        return "interactive"
+    return context.config.agents.mode
 
 
 def until_over(job: Job, note: str = "", *, quietly: bool = False) -> Job:
     """Returns a job that is done, or one that the user sent to the background."""
-    from reflectd.menu import progress, terminal
-
     tty = terminal.open_tty() if sys.stderr.isatty() and not quietly else None
     if tty is None and job.mode == "interactive":
         common.note(f"The agent waits for you: reflectd job attach {job.id}")

@@ -2,6 +2,7 @@
 
 import errno
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,16 +32,23 @@ class Ending:
         self.is_saved = False
         self._job = job
         self._unstored: str | None = None
+        self._keeps_files = False
         # A client whose terminal was closed leaves its prompt file behind, and nobody reads that.
         is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
         if is_orphan and editor.host_of(Path(job.target)):
-            job.target, job.watched = "", False
+            job.target = ""
+            job.watched = False
+        unfinished = job.model_copy()
         try:
             self._settle(_outcome(job, given), cut)
         except Exception as error:
-            job.state, job.error = "failed", redact(failures.explain(error))
+            self._keeps_files = True
+            why = redact(failures.explain(error))
+            self._end_as("failed", f"{why}; the job's files are kept")
         job.ended = records.now()
         self.save()
+        if job.collected and not self.is_saved:
+            _mark_delivered(unfinished)
         with log.guard(f"closing job {job.id}"):
             launch.close_window(job, env)
             log.note(f"job {job.id} ({job.agent}) {job.state} {job.error}".rstrip())
@@ -52,11 +60,11 @@ class Ending:
         job.cost_usd = outcome.cost_usd
         # A result that is already paid for is kept, even if a deadline or a cancel came with it.
         if cut and not outcome.output:
-            job.state, job.error = cut
+            self._end_as(cut.state, cut.reason)
         elif outcome.error:
-            job.state, job.error = "failed", outcome.error
+            self._end_as("failed", outcome.error)
         elif job.mode == "interactive" and not outcome.output:
-            job.state, job.error = "cancelled", "you left before there was a result"
+            self._end_as("cancelled", "you left before there was a result")
         else:
             self._finish(outcome.output)
         # The client deletes its prompt file when the menu exits. The result waits for the next.
@@ -69,17 +77,41 @@ class Ending:
     def _finish(self, output: str) -> None:
         job = self._job
         is_retry = self._unstored is not None
-        job.state, job.error, self._unstored = "done", "", None
+        self._unstored = None
+        self._end_as("done", "")
         had_a_typo = _has_a_typo(job)  # the user may mend it, or make it, while this goes on
         try:
             kind_of(job).finish(job, output)
         except Exception as error:
-            job.error = redact(failures.explain(error))
-            is_disk = _is_full(error) or (is_retry and isinstance(error, OSError))
-            if is_disk or had_a_typo or _has_a_typo(job):
-                job.error, self._unstored = f"the result is not stored yet: {job.error}", output
+            why = redact(failures.explain(error))
+            if _may_pass(error, is_retry=is_retry) or had_a_typo or _has_a_typo(job):
+                self._hold(output, why)
+            elif isinstance(error, ReflectdError):  # the output is of no use, or has no place
+                self._end_as("failed", why)
             else:
-                job.state = "failed"
+                self._rescue(output, why)
+
+    def _hold(self, output: str, why: str) -> None:
+        """Until `save` is called again. After an upgrade, the next daemon takes it up."""
+        self._unstored = output
+        self._end_as("done", f"the result is not stored yet: {why}")
+        if self._job.for_prompt:
+            self._keep_as_it_came(output)
+
+    def _rescue(self, output: str, why: str) -> None:
+        """From a bug, which another try would meet again."""
+        self._keep_as_it_came(output)
+        if self._job.for_prompt:
+            self._end_as("done", f"the result is as the agent wrote it: {why}")
+        else:
+            self._end_as("failed", why)
+
+    def _keep_as_it_came(self, output: str) -> None:
+        self._job.result = self._job.result or redact(output).strip()
+
+    def _end_as(self, state: State, error: str) -> None:
+        self._job.state = state
+        self._job.error = error
 
     def save(self) -> None:
         """Until the record is written, a new daemon would end the job again from its files."""
@@ -96,16 +128,26 @@ class Ending:
         except (ReflectdError, OSError):
             return
         self.is_saved = True
-        job.files.clear_scratch()
+        if not self._keeps_files:
+            job.files.clear_scratch()
 
 
 def _outcome(job: Job, given: Outcome | None) -> Outcome:
     if given is None and job.files.outcome.exists():
         given = Outcome.load(job.files.outcome)
     outcome = given or Outcome(error="its window or its process was killed")
-    if written := files.read(job.files.result).strip():
-        outcome.output, outcome.error = written, ""
+    if job.files.result and (written := files.read(job.files.result).strip()):
+        outcome.output = written
+        outcome.error = ""
     return outcome
+
+
+def _mark_delivered(unfinished: Job) -> None:
+    """So that a daemon which ends it again does not add the result to its target once more."""
+    unfinished.target = ""
+    unfinished.collected = True
+    with suppress(ReflectdError, OSError):
+        unfinished.store()
 
 
 def _note_down(job: Job) -> None:
@@ -125,6 +167,13 @@ def _is_seen(job: Job) -> bool:
     if job.state == "done":
         return job.watched and (job.collected or not job.target)
     return job.watched and (not job.target or os.path.exists(job.target))
+
+
+def _may_pass(error: Exception, *, is_retry: bool) -> bool:
+    """An upgrade in place takes away the modules that this daemon has yet to import."""
+    if isinstance(error, ImportError) or _is_full(error):
+        return True
+    return is_retry and isinstance(error, OSError)
 
 
 def _is_full(error: Exception) -> bool:

@@ -13,6 +13,7 @@ from reflectd.system import daemon_client, files, paths, processes
 
 _SYSTEMD_SOCKET = 3
 _BACKLOG = 256
+_KEPT_PREFIXES = ("XDG_", "LISTEN_", "MALLOC_")
 
 
 class LockedSocket:
@@ -99,9 +100,7 @@ def _is_served() -> bool:
 def _forget_credentials() -> None:
     """The private tmux server inherits this environment, and outlives the shell it came from."""
     for key in list(os.environ):
-        if os.fsencode(key) not in hook.INHERITED and not key.startswith(
-            ("XDG_", "LISTEN_", "MALLOC_")
-        ):
+        if os.fsencode(key) not in hook.INHERITED and not key.startswith(_KEPT_PREFIXES):
             del os.environ[key]
     os.environ["LC_CTYPE"] = "C.UTF-8"  # without it, tmux draws underscores for all but ASCII
 

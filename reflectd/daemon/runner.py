@@ -74,9 +74,6 @@ class Runner:
             launch.on_exit(job, self.poke)
         elif job.state == "queued" and not self._cut and not self._start():
             return False
-        if job.state == "running" and job.started_awake is None:  # an earlier release started it
-            with self.editing():
-                job.started_awake = time.monotonic()
         while not self._is_due():
             self._poked.wait(self._seconds_to_next_look())
             self._poked.clear()
@@ -118,7 +115,8 @@ class Runner:
         try:
             if not self._cut:
                 with self.editing() as job:
-                    job.state, job.started = "running", records.now()
+                    job.state = "running"
+                    job.started = records.now()
                     job.started_awake = time.monotonic()
                     launch.start(job, self.env or os.environ, self.poke)
         except Exception as error:

@@ -47,11 +47,9 @@ class Connection:
         while len(self._received) < end:
             if not self._read():
                 raise ReflectdError("refused a request that was cut short")
-        pairs = os.fsdecode(bytes(self._received[env_start:body_start])).split("\0")
-        env = {key: value for key, _, value in (pair.partition("=") for pair in pairs) if key}
-        return Request(
-            operation.decode(errors="replace"), env, bytes(self._received[body_start:end])
-        )
+        env = _environment(bytes(self._received[env_start:body_start]))
+        body = bytes(self._received[body_start:end])
+        return Request(operation.decode(errors="replace"), env, body)
 
     def _read(self) -> bool:
         self._peer.settimeout(max(0.001, self._give_up - time.monotonic()))
@@ -80,3 +78,8 @@ class Connection:
 
     def close(self) -> None:
         self._peer.close()
+
+
+def _environment(sent: bytes) -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in os.fsdecode(sent).split("\0"))
+    return {key: value for key, _, value in pairs if key}

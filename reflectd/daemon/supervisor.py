@@ -112,14 +112,16 @@ class Supervisor:
         """Sends a job to the background. Its result then waits to be collected."""
         with self._editing(job_id) as job:
             if not job.is_over:
-                job.target, job.watched = "", False
+                job.target = ""
+                job.watched = False
         return job
 
     def collect(self, job_id: str, target: str) -> Job:
         """Lands the result in `target`, now or when it comes."""
         with self._editing(job_id) as job:
             if not job.is_over:
-                job.target, job.watched = target, True
+                job.target = target
+                job.watched = True
             else:
                 if target and job.awaits_collection and (land := kind_of(job).land):
                     land(job, Path(target))
@@ -147,7 +149,8 @@ class Supervisor:
                 yield job
         else:
             with self._disk:
-                yield (job := record.get(job_id))
+                job = record.get(job_id)
+                yield job
                 with suppress(OSError):  # at worst, a result is offered once more
                     job.store()
 
@@ -156,10 +159,11 @@ class Supervisor:
         if self._has_picked_up:
             return
         with self._disk:
-            for job in () if self._has_picked_up else record.listed()[::-1]:
+            if self._has_picked_up:  # by another thread
+                return
+            for job in reversed(record.listed()):
                 if job.state == "running" and not job.claimed:
-                    launch.close_window(job, {})
-                    job.state, job.pid, job.window = "queued", None, None
+                    _queue_again(job)
                 if not job.is_over:
                     self._add(job)
             self._has_picked_up = True
@@ -209,3 +213,10 @@ class Supervisor:
     def _until(self, condition: Callable[[], bool], seconds: float | None = None) -> None:
         with self._changed:
             self._changed.wait_for(condition, seconds)
+
+
+def _queue_again(job: Job) -> None:
+    launch.close_window(job, {})
+    job.state = "queued"
+    job.pid = None
+    job.window = None

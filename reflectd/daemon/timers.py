@@ -16,7 +16,7 @@ class Timers:
 
     @property
     def _scheduler(self) -> Any:
-        """Imported at first use, which is after a cold daemon's first reply."""
+        """Imported at first use, for it would add a seventh to a cold daemon's first reply."""
         with self._lock:
             if self._started is None:
                 from apscheduler.executors.pool import ThreadPoolExecutor

@@ -8,7 +8,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver, ObservedWatch
 
 from reflectd.config.loading import load_config
 from reflectd.daemon import spooling
@@ -20,10 +23,15 @@ from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 from reflectd.text import log
 
-if TYPE_CHECKING:
-    from watchdog.observers.api import BaseObserver, ObservedWatch
-
 _SETTLE_SECONDS = 0.05
+
+
+class _Handler(events.FileSystemEventHandler):
+    def __init__(self, react: Callable[[], None]) -> None:
+        self._react = react
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        self._react()
 
 
 class Watcher:
@@ -52,8 +60,6 @@ class Watcher:
         self._projects = frozenset(projects)
 
     def start(self) -> None:
-        from watchdog.observers import Observer
-
         self._ours = {jobs.folder(): self._jobs_changed, paths.config(): self.rescan}
         self._ours[jobs.results()] = self._jobs_changed
         self._ours[spool.folder()] = spooling.wake
@@ -64,7 +70,7 @@ class Watcher:
         observer.start()
         threading.Thread(target=self._run, args=(observer,), daemon=True).start()
 
-    def _run(self, observer: "BaseObserver") -> None:
+    def _run(self, observer: BaseObserver) -> None:
         while self._woken.wait():
             time.sleep(_SETTLE_SECONDS)
             self._woken.clear()
@@ -80,12 +86,13 @@ class Watcher:
                     if load_config(project).enabled:
                         adoption.sync(project)
 
-    def _aim(self, observer: "BaseObserver") -> None:
+    def _aim(self, observer: BaseObserver) -> None:
         folders = list(self._ours)
         for project in self._projects:
             # Until the learnings folder exists, the nearest one above it tells when it does.
             ladder = (project.root / learning_files.FOLDER, project.root / ".claude", project.root)
-            folders += [folder for folder in ladder if folder.is_dir()][:1]
+            if nearest := next(filter(Path.is_dir, ladder), None):
+                folders.append(nearest)
         # A folder that was deleted and made again needs a new watch.
         wanted = {(folder, folder.stat().st_ino) for folder in folders if folder.is_dir()}
         for key in self._watches.keys() - wanted:
@@ -94,15 +101,8 @@ class Watcher:
             with suppress(OSError):  # out of inotify instances; the timer still comes
                 self._watches[key] = self._watch(observer, key[0])
 
-    def _watch(self, observer: "BaseObserver", folder: Path) -> "ObservedWatch":
-        from watchdog import events
-
-        react = self._ours.get(folder, self.wake)
-
-        class Handler(events.FileSystemEventHandler):
-            def on_any_event(_, event: events.FileSystemEvent) -> None:
-                react()
-
+    def _watch(self, observer: BaseObserver, folder: Path) -> ObservedWatch:
+        handler = _Handler(self._ours.get(folder, self.wake))
         # Reads fire events too, and atomic saves arrive as moves.
         kinds: list[type[events.FileSystemEvent]] = [events.DirCreatedEvent, events.DirMovedEvent]
         is_ours = folder in self._ours
@@ -112,4 +112,4 @@ class Watcher:
         # The sandbox could fill the spool with folders, each of which would take a watch.
         recursive = is_ours and folder != spool.folder()
         real = str(folder.resolve())  # a watch on a link gives no events
-        return observer.schedule(Handler(), real, recursive=recursive, event_filter=kinds)
+        return observer.schedule(handler, real, recursive=recursive, event_filter=kinds)

@@ -39,7 +39,7 @@ def ask(job: Job, given: Input) -> Ending:
         given.brief,
         given.message,
         job.permissions,
-        result=job.files.result if job.mode == "interactive" else None,
+        result=job.files.result,
         fork=Path(given.fork) if given.fork else None,
         fork_offset=given.fork_offset,
         schema=given.output_schema,
@@ -47,7 +47,8 @@ def ask(job: Job, given: Input) -> Ending:
         retry_usd=prices.retries(job, given.brief + given.message),
         client_pid=job.client_pid,
     )
-    files.make_folder(job.files.result.parent)
+    if job.files.result:
+        files.make_folder(job.files.result.parent)
     return _Client(job, order).run()
 
 
@@ -113,11 +114,12 @@ class _Client:
         return ending, status
 
     def _work_alone(self, stderr: IO[bytes]) -> tuple[Ending, int]:
-        run, message = self.started, self.job.files.scratch / "message.md"
+        run = self.started
+        message = self.job.files.scratch / "message.md"
         files.write(message, run.stdin)
         self._log(f"Asking {self.job.model}")
         with message.open("rb") as stdin:
-            child = self.child = subprocess.Popen(
+            child = subprocess.Popen(
                 run.arguments,
                 env=run.env,
                 cwd=self.job.cwd,
@@ -125,6 +127,7 @@ class _Client:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
+        self.child = child
         # Whatever a dead client has forked would hold the pipe open.
         threading.Thread(target=lambda: self._kill(child.wait()), daemon=True).start()
         for line in child.stdout or ():

@@ -26,14 +26,19 @@ def listen(client_pid: int | None) -> tuple[str, ...]:
 
 
 def tell(job: Job, env: dict[str, str]) -> None:
-    ready = "is done" if job.collected else "is ready: press Ctrl-G"
-    state = ready if job.state == "done" else f"failed: see reflectd job show {job.id}"
     if job.client_pid and _bell(job.client_pid).exists():
-        short = state if job.state == "done" else "failed: press Ctrl-G"  # it has one line
+        short = _state(job, if_failed="press Ctrl-G")  # the client gives it one line
         line = f"the {job.noun} of “{display.line(job.title, 20)}” {short}"
         _unheard.setdefault(job.client_pid, []).append((time.monotonic(), line))
         _bell(job.client_pid).write_text(job.id)
+    state = _state(job, if_failed=f"see reflectd job show {job.id}")
     window.announce(f"reflectd: the {job.noun} {state}", env)
+
+
+def _state(job: Job, if_failed: str) -> str:
+    if job.state != "done":
+        return f"failed: {if_failed}"
+    return "is done" if job.collected else "is ready: press Ctrl-G"
 
 
 def take(client_pid: int | None) -> list[str]:
@@ -43,7 +48,8 @@ def take(client_pid: int | None) -> list[str]:
 
 def prune() -> None:
     for bell in paths.runtime().glob("news-[0-9]*"):
-        if not processes.is_running(client_pid := int(bell.name.removeprefix("news-"))):
+        client_pid = int(bell.name.removeprefix("news-"))
+        if not processes.is_running(client_pid):
             bell.unlink(missing_ok=True)
             _unheard.pop(client_pid, None)
 

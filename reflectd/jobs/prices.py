@@ -22,7 +22,8 @@ def for_job(job: Job, env: Env, config: Config) -> Price | None:
         listed = hosts.named(job.host).require_agents().price(job.model, env, Path(job.cwd))
     for name, price in config.models.items():
         if job.model in (name, price.id):
-            return price.model_copy(update={"id": price.id or (listed.id if listed else name)})
+            known_as = listed.id if listed else name
+            return price.model_copy(update={"id": price.id or known_as})
     return listed
 
 

@@ -78,7 +78,7 @@ class Job(Record):
     target: str = ""
     """The file that gets the result."""
     result_file: str = ""
-    """Where an interactive agent writes. Format 1 had it in the scratch folder."""
+    """Where an interactive agent writes."""
     watched: bool = True
     """Someone waits for the end, and needs no message about it."""
     collected: bool = False
@@ -147,7 +147,7 @@ class JobFiles:
         """Deleted when the job ends."""
         self.input = self.scratch / "input.json"
         self.outcome = self.scratch / "outcome.json"
-        self.result = Path(result_file or self.scratch / "result.md")
+        self.result = Path(result_file) if result_file else None
         self.alive = self.scratch / "alive.lock"
 
     @property
@@ -160,7 +160,9 @@ class JobFiles:
             shutil.rmtree(place, ignore_errors=True)
 
     def has_answer(self) -> bool:
-        return self.outcome.exists() or (self.result.exists() and self.result.stat().st_size > 0)
+        if self.outcome.exists():
+            return True
+        return self.result is not None and self.result.exists() and self.result.stat().st_size > 0
 
     def log_lines(self) -> list[str]:
         return self.log.read_text("utf-8", "replace").splitlines() if self.log.exists() else []

@@ -14,8 +14,11 @@ from reflectd.system import daemon_client
 
 
 def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
-    host, caller = _host(context), context.caller
+    host = _host(context)
+    caller = context.caller
     agents = host.require_agents()
+    if fields.get("backend") != "api":
+        model = agents.model(model, context.env)
     job = Job(
         action=kind.action,
         agent=kind.agent,
@@ -30,7 +33,7 @@ def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
         host_folder=str(host.setup.folder(context.env)),
         session=caller.session,
         client_pid=caller.client_pid,
-        model=model if fields.get("backend") == "api" else agents.model(model, context.env),
+        model=model,
         deadline_minutes=context.config.jobs.deadline_minutes,
         **fields,
     )

@@ -45,20 +45,38 @@ def own_socket(env: Mapping[str, str]) -> str:
 def open_for(job: Job, command: list[str], env: Mapping[str, str]) -> tuple[Window, int]:
     """Returns the window and the pid of `command`, which tmux runs with no shell."""
     name = f"reflectd-{job.id}"
-    hint = f" reflectd · {_HOW_TO_END if job.mode == 'interactive' else 'the agent works alone'} "
-    if socket := own_socket(env):
-        server = _server(socket, env)
-        asked = server.cmd("display-message", "-p", "-t", env.get("TMUX_PANE", ""), "#{session_id}")
-        for session in asked.stdout:
-            made = server.cmd("new-window", *_PRINT, "-t", f"{session}:", "-n", name, *command)
-            if made.stdout:
-                window_id, pid = made.stdout[0].split()
-                of_it = ("set", "-w", "-t", window_id, "--")
-                border = ("pane-border-status", "bottom", ";", *of_it, "pane-border-format", hint)
-                server.cmd(*of_it, *border)
-                return Window(socket=socket, id=window_id, private=False), int(pid)
+    what_to_do = _HOW_TO_END if job.mode == "interactive" else "the agent works alone"
+    hint = f" reflectd · {what_to_do} "
+    return _beside_the_caller(name, hint, command, env) or _in_private(name, hint, command, env)
+
+
+def _beside_the_caller(
+    name: str, hint: str, command: list[str], env: Mapping[str, str]
+) -> tuple[Window, int] | None:
+    socket = own_socket(env)
+    if not socket:
+        return None
+    server = _server(socket, env)
+    asked = server.cmd("display-message", "-p", "-t", env.get("TMUX_PANE", ""), "#{session_id}")
+    if not asked.stdout:
+        return None
+    made = server.cmd("new-window", *_PRINT, "-t", f"{asked.stdout[0]}:", "-n", name, *command)
+    if not made.stdout:
+        return None
+    window_id, pid = made.stdout[0].split()
+    set_option = ("set", "-w", "-t", window_id, "--")
+    show_border = (*set_option, "pane-border-status", "bottom")
+    server.cmd(*show_border, ";", *set_option, "pane-border-format", hint)
+    return Window(socket=socket, id=window_id, private=False), int(pid)
+
+
+def _in_private(
+    name: str, hint: str, command: list[str], env: Mapping[str, str]
+) -> tuple[Window, int]:
     socket = str(paths.runtime() / "tmux.sock")
-    setup = [word for pair in _PRIVATE_OPTIONS.items() for word in ("set", "-gq", *pair, ";")]
+    setup = []
+    for option, value in _PRIVATE_OPTIONS.items():
+        setup += ["set", "-gq", option, value, ";"]
     setup += ["bind", "-n", "C-q", "detach-client", ";"]
     create = ["new-session", *_PRINT, "-s", name, "-n", name, "-x", "100", "-y", "30", *command]
     create += [";", "set", "-t", f"={name}:", "status-format[0]", f"{hint}· ctrl-q steps out"]
@@ -66,9 +84,8 @@ def open_for(job: Job, command: list[str], env: Mapping[str, str]) -> tuple[Wind
     for _ in range(2):
         made = _server(socket, env).cmd("start-server", ";", *setup, *create)
         if made.stdout:
-            return Window(socket=socket, id=f"={name}:", private=True), int(
-                made.stdout[0].split()[1]
-            )
+            pid = made.stdout[0].split()[1]
+            return Window(socket=socket, id=f"={name}:", private=True), int(pid)
     raise ReflectdError(f"tmux could not open a window: {' '.join(made.stderr)}")
 
 

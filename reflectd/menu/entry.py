@@ -14,7 +14,7 @@ def run(arguments: list[str]) -> int:
         if tty is not None and len(arguments) == 1:
             painted = first_paint.from_warm_daemon(arguments[0], tty)
         try:
-            from reflectd.menu import client  # takes five times as long as the first paint
+            from reflectd.menu import client  # takes several times as long as the first paint
         except ImportError as error:  # in mid-upgrade, or a library is broken
             if painted:
                 painted.close()

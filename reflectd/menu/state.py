@@ -2,14 +2,17 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reflectd.menu import editors
 from reflectd.menu.page import Page
-from reflectd.rules.ruleset import RuleSet
 from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
+
+if TYPE_CHECKING:
+    from reflectd.rules.ruleset import RuleSet
 
 
 class MenuState:

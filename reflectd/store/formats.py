@@ -1,26 +1,20 @@
-"""The one place where an old record is brought up to date. Loads without pydantic, for the menu.
+"""The one place where an old record is brought up to date.
 
 A new field with a default needs nothing here. For any other change, raise CURRENT and add a step
 from the format before it. A file stays as it is until its record is next saved.
 """
 
 import json
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from reflectd.store import old_installs, old_rules, old_seeds
+from reflectd.store import old_installs, old_jobs, old_rules, old_seeds
 from reflectd.system.errors import ReflectdError
 
 CURRENT = 3
 Fields = dict[str, Any]
 _ONLY_HOST_OF_1 = "claude"
-_KINDS_OF_1 = {
-    "enhancer": ("enhance", "enhancement"),
-    "expander": ("expand", "expansion"),
-    "extractor": ("extract", "extraction"),
-}
 
 
 class NoRecord(ValueError):
@@ -31,20 +25,11 @@ def _session_from_1(session: Fields) -> None:
     session.setdefault("host", _ONLY_HOST_OF_1)
 
 
-def _job_from_1(job: Fields) -> None:
-    job.setdefault("host", _ONLY_HOST_OF_1)
-    if "stretch" in job:
-        job["excerpt"] = job.pop("stretch")
-    action, noun = _KINDS_OF_1[job["agent"]]
-    is_scan = (job.get("excerpt") or {}).get("use") == "scan"
-    job.setdefault("action", "scan" if is_scan else action)
-    job.update(noun=noun, for_prompt=action != "extract")
-
-
 # (the record's class, the format that the step starts from)
 _STEPS: dict[tuple[str, int], Callable[[Fields], None]] = {
     ("Session", 1): _session_from_1,
-    ("Job", 1): _job_from_1,
+    ("Job", 1): old_jobs.job_from_1,
+    ("Job", 2): old_jobs.job_from_2,
     ("Receipt", 1): old_installs.receipt_from_1,
     ("Receipt", 2): old_installs.receipt_from_2,
     ("CallHooks", 2): old_installs.call_hooks_from_2,
@@ -83,9 +68,3 @@ def peek(kind: str, path: str | Path) -> Fields | None:
             return upgraded(kind, json.loads(file.readall().decode().removeprefix("\ufeff")), path)
     except (OSError, ValueError, RecursionError, ReflectdError):
         return None
-
-
-def peek_all(kind: str, folder: Path) -> Iterator[Fields]:
-    for name in os.listdir(folder) if folder.is_dir() else ():
-        if name.endswith(".json") and (record := peek(kind, f"{folder}/{name}")):
-            yield record

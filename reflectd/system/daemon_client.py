@@ -33,7 +33,8 @@ def pid() -> int | None:
     if not files.is_locked(lock_path()):
         return None
     spare = spare_lock_path()
-    written = (spare if files.is_locked(spare) else lock_path()).read_text()
+    held = spare if files.is_locked(spare) else lock_path()
+    written = held.read_text()
     return int(written) if written.isdigit() else None
 
 

@@ -27,7 +27,9 @@ def data() -> Path:
 def shown(path: str | Path) -> str:
     """With ~ for the home folder."""
     home = Path.home()
-    return str("~" / Path(path).relative_to(home) if Path(path).is_relative_to(home) else path)
+    if Path(path).is_relative_to(home):
+        return str("~" / Path(path).relative_to(home))
+    return str(path)
 
 
 def log() -> Path:

@@ -5,6 +5,7 @@ name until the block ends, and renaming it back needs no room on the disk.
 """
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -15,7 +16,9 @@ from reflectd.system.spares import Spare
 
 class _Step:
     def __init__(self, path: Path, old: Spare | None) -> None:
-        self.path, self.old, self.version = path, old, _version(path)
+        self.path = path
+        self.old = old
+        self.version = _version(path)
 
     def undo(self) -> None:
         if self.path.is_dir() and not self.old:
@@ -47,7 +50,8 @@ def all_or_nothing() -> Iterator[None]:
 
     Blocks nest. Enter one after taking the locks, so that nobody builds on what is then undone.
     """
-    outer, steps = _steps.get(), list[_Step]()
+    outer = _steps.get()
+    steps: list[_Step] = []
     token = _steps.set(steps)
     try:
         yield
@@ -109,8 +113,6 @@ def _duplicate(path: Path, spare: Path) -> None:
     try:
         os.link(path, spare)
     except OSError:  # FAT and the shared folders of virtual machines have no hard links
-        import shutil
-
         shutil.copy2(path, spare)
 
 

@@ -11,7 +11,8 @@ from reflectd.system.errors import ReflectdError
 def edited(name: str, text: str, edit: Callable[[str], int], suffix: str = ".md") -> Iterator[str]:
     """Yields what the user saved. If the block refuses it, their next edit goes on from there."""
     path = paths.runtime() / f"{name}{suffix}"
-    if is_new := not path.exists():
+    is_new = not path.exists()
+    if is_new:
         files.write(path, text.strip() + "\n")
     status = edit(str(path))
     saved = files.read(path).strip()

@@ -50,11 +50,11 @@ def test_a_record_that_does_not_parse_is_named_and_the_rest_works(world, seed, c
     assert seed.read_text() == content
 
 
-def test_format_1_gains_its_host_on_the_fast_path_too_and_its_files_stay():
+def test_format_1_gains_its_host_and_its_files_stay():
     data = Path(__file__).parents[1] / "format-1/data"
-    jobs = list(formats.peek_all("Job", data / "jobs"))
-    sessions = list(formats.peek_all("Session", data / "sessions"))
-    seeds = list(formats.peek_all("Seed", data / "projects/shop-db14299d/seeds"))
+    jobs = [formats.peek("Job", path) for path in data.glob("jobs/*.json")]
+    sessions = [formats.peek("Session", path) for path in data.glob("sessions/*.json")]
+    seeds = [formats.peek("Seed", path) for path in data.glob("projects/shop-*/seeds/*.json")]
     assert {one["host"] for one in (*jobs, *sessions, *(s["origin"] for s in seeds))} == {"claude"}
     assert any(job["excerpt"] for job in jobs) and not any("stretch" in job for job in jobs)
     assert all('"format": 1' in path.read_text() for path in data.glob("jobs/*.json"))
