@@ -137,9 +137,8 @@ class Change(Model):
 
 
 class Extracted(Model):
-    offset: int = 0
-    """How much of the session's transcript has been given to a model."""
     rules: int = 0
+    """How many an extractor has drawn from the session, which `rules.max_per_session` limits."""
 
 
 class Ledger(Record):
