@@ -4,9 +4,9 @@ import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from reflectd.hosts.claude import home
 from reflectd.hosts.instructions import Site
 from reflectd.store import worktrees
+from reflectd.text.jsonread import read_json
 
 
 def globs_for(site: Site, config_folder: Path) -> list[str]:
@@ -16,7 +16,7 @@ def globs_for(site: Site, config_folder: Path) -> list[str]:
         site.folder / ".claude/settings.local.json",
         worktrees.main_root(site.root) / ".claude/settings.local.json",
     )
-    lists = (home.read_json(source).get("claudeMdExcludes") for source in sources)
+    lists = (read_json(source).get("claudeMdExcludes") for source in sources)
     return [str(glob) for globs in lists if isinstance(globs, list) for glob in globs]
 
 

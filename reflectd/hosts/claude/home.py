@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reflectd.store import projects
-from reflectd.text.jsonread import lookup, object_at
-from reflectd.text.jsonread import read_json as read_json
+from reflectd.text.jsonread import lookup, object_at, read_json
 
 # The sessions of reflectd's own interactive agents have ids that open with this.
 AGENT_SESSION_PREFIX = "5eed5eed"

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from reflectd.hosts.claude import excludes, home, imports
+from reflectd.hosts.claude import excludes, imports
 from reflectd.hosts.instructions import Loaded, Place, Scope, SharedScope, Site, text_of
 from reflectd.store import worktrees
 from reflectd.text import front_matter
+from reflectd.text.jsonread import read_json
 
 _OWN = ("CLAUDE.md", ".claude/CLAUDE.md")
 _SHARED = ("AGENTS.md", ".claude/AGENTS.md")
@@ -133,6 +134,6 @@ def _rule_files(folder: Path) -> Iterator[Path]:
 
 def _may_import_from_outside(site: Site) -> bool:
     state = Path(site.env.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
-    known = home.read_json(state).get("projects") or {}
+    known = read_json(state).get("projects") or {}
     mine = known.get(str(worktrees.main_root(site.root))) or {}
     return bool(mine.get("hasClaudeMdExternalIncludesApproved"))
