@@ -74,7 +74,11 @@ def clear(tty: int) -> None:
 
 
 def say(tty: int | None, text: str) -> None:
-    os.write(2 if tty is None else tty, f"reflectd: {text}\n".encode(errors="replace"))
+    line = f"reflectd: {text}\n".encode(errors="replace")
+    if tty is None:
+        os.write(2, line)
+    else:
+        os.write(tty, b"\r\x1b[K" + line)  # a host may have left the cursor after its own words
 
 
 def drop_keys() -> None:

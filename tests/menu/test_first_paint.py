@@ -94,8 +94,9 @@ def test_an_exclusion_that_only_the_client_can_see_holds(world, prompt, by):
 
 
 def assert_edited_after(world, prompt, said, env=IMPATIENT):
-    lines = menu(world, prompt, env=env, **WIDE).see("[exit 0]").strip().splitlines()
-    assert len(lines) == 2 and said in lines[0]
+    host = 'printf "The words of a host."; reflectd menu "$0"'
+    lines = Terminal(world, "sh", "-c", host, prompt, env=env, **WIDE).see("[exit 0]").splitlines()
+    assert lines[0].startswith("reflectd: ") and said in lines[0] and lines[1] == "[exit 0]"
     assert prompt.read_text() == f"draft +mine {prompt}"
 
 
