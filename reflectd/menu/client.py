@@ -44,16 +44,31 @@ def _in_host(tty: int | None, host: Host, prompt: Path, painted: Painted | None)
     if tty is None:
         raise ReflectdError(_NO_TERMINAL)
     try:
-        context = opening.context_for(host, os.getppid(), os.getcwd(), os.environ)
-        if context is None:
+        menu = _menu_for(host, prompt, tty)
+        if menu is None:
             return None
-        opening.require_fzf(context)
-        painted = painted or _wait_for_daemon(prompt, tty)
-        menu = MenuState(tty, prompt, context.project, context.cwd, context.caller)
-        return loop.show(menu, painted)
+        if painted is None and (painted := _wait_for_daemon(prompt, tty)):
+            loop.serve_first_page(menu, painted.server)
+            painted.fzf.wait()
+        return loop.show(menu, painted.fzf if painted else None)
     finally:
         if painted:
             painted.close()
+
+
+def serve_previews(prompt: str, tty: int, painted: Painted) -> None:
+    """For the daemon's page, until the user has chosen from it."""
+    host = opening.asking_host(Path(prompt), os.environ)
+    if host and (menu := _menu_for(host, Path(prompt), tty)):
+        loop.serve_first_page(menu, painted.server)
+
+
+def _menu_for(host: Host, prompt: Path, tty: int) -> MenuState | None:
+    context = opening.context_for(host, os.getppid(), os.getcwd(), os.environ)
+    if context is None:
+        return None
+    opening.require_fzf(context)
+    return MenuState(tty, prompt, context.project, context.cwd, context.caller)
 
 
 def _wait_for_daemon(prompt: Path, tty: int) -> Painted | None:

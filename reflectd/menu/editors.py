@@ -3,15 +3,13 @@
 import os
 import shlex
 import shutil
-import subprocess
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from reflectd import hosts
 from reflectd.config.loading import configured_editor
 from reflectd.hosts import launcher, receipt
-from reflectd.menu import terminal
-from reflectd.system import processes
+from reflectd.menu.editor import Editor
 from reflectd.system.errors import ReflectdError
 
 Env = Mapping[str, str]
@@ -29,18 +27,6 @@ _KNOWN = {
     "subl": ("Sublime Text", "--wait"),
 }
 _CLIENTS_OWN_CHOICE = ("code", "vi", "nano")
-
-
-class Editor(NamedTuple):
-    name: str
-    command: list[str]
-    is_windowed: bool
-
-    def edit(self, *arguments: str) -> int:
-        status = processes.wait_in_front(subprocess.Popen([*self.command, *arguments]))
-        if self.is_windowed:  # nobody read the terminal, and a late Ctrl-C would clear the draft
-            terminal.drop_keys()
-        return status
 
 
 class Own(NamedTuple):

@@ -13,8 +13,14 @@ def run(arguments: list[str]) -> int:
         painted = None
         if tty is not None and len(arguments) == 1:
             painted = first_paint.from_warm_daemon(arguments[0], tty)
-        try:
-            from reflectd.menu import client  # takes several times as long as the first paint
+        try:  # each import here takes longer than all that comes before the paint
+            if tty is not None and painted:
+                from reflectd.menu import first_choice
+
+                status = first_choice.settle(arguments[0], tty, painted)
+                if status is not None:
+                    return status
+            from reflectd.menu import client
         except ImportError as error:  # in mid-upgrade, or a library is broken
             if painted:
                 painted.close()

@@ -7,6 +7,7 @@ from reflectd.corrections import inbox
 from reflectd.jobs import offers
 from reflectd.jobs.offers import Offer
 from reflectd.menu import editors, folded
+from reflectd.menu.editor import Editor
 from reflectd.menu.page import Page, Row, dim
 from reflectd.seeds.freshness import FILTERS, ICONS, freshness
 from reflectd.seeds.record import Seed
@@ -93,7 +94,7 @@ def _searched(context: Context, top: list[Row]) -> list[Row]:
     ]
 
 
-def _top(context: Context, installed: list[editors.Editor], waiting: list[Offer]) -> list[Row]:
+def _top(context: Context, installed: list[Editor], waiting: list[Offer]) -> list[Row]:
     """The rows above the seeds."""
     names = [display.line(editor.name) for editor in installed] or ["your editor"]
     edit = [(f"edit:{n}", f"📝 Edit the prompt in {name}") for n, name in enumerate(names)]

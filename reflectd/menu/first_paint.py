@@ -3,7 +3,7 @@
 Both ways, the fields have NUL between them, for importing `json` would add a third to the time.
 
     request   version, side, pid, parent's pid, columns, folder, prompt
-    reply     PAGE, the server's socket, the rows, and then the words of fzf's command
+    reply     PAGE, the server's socket, the user's editor, the rows, and each word of fzf's command
               or NO_PAGE, and the client finds out for itself what is to be done
 """
 
@@ -29,13 +29,17 @@ class UnknownReply(ValueError):
 class Painted:
     """fzf shows the first page. What it asks of the server waits until that is served."""
 
-    def __init__(self, tty: int, socket: bytes, lines: bytes, command: list[bytes]) -> None:
+    def __init__(self, tty: int, fields: list[bytes]) -> None:
+        socket, editor, lines, *command = fields
+        self.editor = editor
+        """As JSON. Empty if there is none."""
         self.server = Server(os.fsdecode(socket))
         terminal.clear(tty)
         self.fzf = Fzf(command, lines)
 
     def close(self) -> None:
-        self.fzf.close()
+        self.fzf.stop()
+        self.fzf.wait()
         self.server.close()
 
 
@@ -61,8 +65,7 @@ def from_daemon(connection: _socket.socket, prompt: str, tty: int) -> Painted | 
         return None
     if not reply.startswith(PAGE.encode() + b"\0"):
         raise UnknownReply
-    _, socket, lines, *command = reply.split(b"\0")
-    return Painted(tty, socket, lines, command)
+    return Painted(tty, reply.split(b"\0")[1:])
 
 
 def own_side() -> str:

@@ -2,6 +2,8 @@
 
 import os
 
+NO_MATCH = 1
+ABORTED = 130
 _SIGTERM = 15
 
 
@@ -20,23 +22,30 @@ class Fzf:
         # If the menu is killed, an orphaned fzf would go on taking the host's keys.
         lifeline, self._held = os.pipe()
         self._guard = _spawn([b"/bin/sh", b"-c", b"read -r _ || kill -9 %d" % self._pid], lifeline)
-        self._is_over = False
+        self.was_stopped = False
+        self._has_answered = False
+        self._outcome: tuple[int, str] | None = None
 
     def wait(self) -> tuple[int, str]:
         """Its exit status, and what it printed."""
-        self._is_over = True
+        if self._outcome is None:
+            self._outcome = self._see_out()
+        return self._outcome
+
+    def stop(self) -> None:
+        """If it still runs, it gives the terminal back."""
+        if not self._has_answered:
+            self.was_stopped = True
+            os.kill(self._pid, _SIGTERM)
+
+    def _see_out(self) -> tuple[int, str]:
         with open(self._answer, "rb") as stdout, open(self._held, "wb") as all_is_well:
             output = stdout.read().decode(errors="replace")
+            self._has_answered = True
             all_is_well.write(b"\n")
         os.waitpid(self._guard, 0)
         _, status = os.waitpid(self._pid, 0)
         return os.waitstatus_to_exitcode(status), output
-
-    def close(self) -> None:
-        """If it still runs, it gives the terminal back."""
-        if not self._is_over:
-            os.kill(self._pid, _SIGTERM)
-            self.wait()
 
 
 def _send(pipe: int, content: bytes) -> None:

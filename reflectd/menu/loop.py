@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 
 from reflectd.menu import answers, first_page, fzf_command, keys, terminal
-from reflectd.menu.first_paint import Painted
+from reflectd.menu.fzf import Fzf
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.server import Server
@@ -14,14 +14,17 @@ from reflectd.system.errors import ReflectdError
 _BACK = Choice(keys.ENTER, "page:")
 
 
-def show(menu: MenuState, painted: Painted | None = None) -> int:
-    """`painted` is the first page, if that is on the screen already."""
-    server = painted.server if painted else Server(fzf_command.socket_of(os.getpid()))
-    with closing(server):
-        menu.shown = first_page.page(menu.context())
-        answers.serve(menu, server)
+def serve_first_page(menu: MenuState, server: Server) -> None:
+    menu.shown = first_page.page(menu.context())
+    answers.serve(menu, server)
+
+
+def show(menu: MenuState, first: Fzf | None = None) -> int:
+    """`first` has shown the daemon's page, if there was one, and holds the user's choice."""
+    with closing(Server(fzf_command.socket_of(os.getpid()))) as server:
+        serve_first_page(menu, server)
         picker = Picker(menu, server.path)
-        choice = picker.choice_in(painted.fzf) if painted else _pick(menu, picker, [], 0)
+        choice = picker.choice_in(first) if first else _pick(menu, picker, [], 0)
         while choice or menu.page:
             if choice and choice.kind == "edit" and choice.key == keys.ENTER:
                 return menu.edit(str(menu.prompt), int(choice.subject))

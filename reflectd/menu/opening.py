@@ -3,6 +3,7 @@
 The folder, the environment and the pids are always the client's, and never those of this process.
 """
 
+import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -70,7 +71,15 @@ def _page(fields: list[str], env: Env) -> str:
     page = first_page.page(context)
     socket = fzf_command.socket_of(int(pid))
     command = fzf_command.for_page(page, [], 0, int(columns), socket)
-    return "\0".join([first_paint.PAGE, socket, page.lines.decode(), *command])
+    editor = _own_editor(context)
+    return "\0".join([first_paint.PAGE, socket, editor, page.lines.decode(), *command])
+
+
+def _own_editor(context: Context) -> str:
+    try:
+        return json.dumps(editors.own(context.cwd, context.env).editor)
+    except ReflectdError:
+        return ""
 
 
 def _has_our_settings(env: Env) -> bool:

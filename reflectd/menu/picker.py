@@ -4,13 +4,10 @@ import os
 from collections.abc import Sequence
 
 from reflectd.menu import fzf_command, terminal
-from reflectd.menu.fzf import Fzf
+from reflectd.menu.fzf import ABORTED, NO_MATCH, Fzf
 from reflectd.menu.page import Choice, Page, as_lines
 from reflectd.menu.state import MenuState
 from reflectd.system.errors import ReflectdError
-
-_NO_MATCH = 1
-_ABORTED = 130
 
 
 class Picker:
@@ -49,9 +46,9 @@ class Picker:
     def choice_in(self, fzf: Fzf) -> Choice | None:
         """Waits for it. None for Esc."""
         status, output = fzf.wait()
-        if status == _ABORTED:
+        if status == ABORTED:
             return None
-        if status not in (0, _NO_MATCH):
+        if status not in (0, NO_MATCH):
             raise ReflectdError("fzf failed; the menu needs version 0.38 or later")
         key, _, line = output.partition("\n")
         return Choice(key, line.partition("\t")[0])

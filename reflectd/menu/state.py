@@ -44,7 +44,4 @@ class MenuState:
         installed, problem = editors.installed(os.getcwd(), os.environ)
         if number >= len(installed):
             raise ReflectdError(problem or "that editor is gone")
-        editor = installed[number]
-        if editor.is_windowed:
-            os.write(self.tty, f"Waiting for {editor.name} to close the file…\n".encode())
-        return editor.edit(path)
+        return installed[number].edit_from_menu(self.tty, path)

@@ -16,6 +16,13 @@ from tests.harness.world import CHECKOUT
 
 # Each import is paid for at every Ctrl-G, so look at scripts/bench before adding one.
 LIBRARIES = "_socket, gc, os, select, termios"
+# So that a busy machine's daemon still counts as warm.
+PATIENT = """
+from reflectd import __main__
+from reflectd.menu import first_paint
+first_paint._WARM_SECONDS = 30
+__main__.main()
+"""
 AS_FZF_STARTS = """
 import os, sys
 sys.path.append(sys.argv.pop(1))
@@ -23,10 +30,6 @@ def report(*_, **__):
     open("loaded", "w").write(" ".join(sys.modules))
     os._exit(0)
 os.posix_spawnp = report
-from reflectd import __main__
-from reflectd.menu import first_paint
-first_paint._WARM_SECONDS = 30
-__main__.main()
 """
 WIDE = {"size": (250, 20)}
 IMPATIENT = {"REFLECTD_HOOK_SECONDS": "0.2"}
@@ -40,7 +43,7 @@ def stuck_daemon(world):
 def test_the_first_paint_imports_only_what_is_listed(world, prompt):
     world.plant("Alpha")
     world.run("daemon", "start")
-    command = (sys.executable, "-IS", "-c", AS_FZF_STARTS, CHECKOUT, "menu", prompt)
+    command = (sys.executable, "-IS", "-c", AS_FZF_STARTS + PATIENT, CHECKOUT, "menu", prompt)
     Terminal(world, *command).see("[exit 0]")
     loaded = set((world.project / "loaded").read_text().split())
     listing = f"import sys, {LIBRARIES}; print(*sys.modules)"
@@ -130,6 +133,19 @@ def test_where_no_menu_is_wanted_a_stuck_daemon_is_not_missed(world, prompt, stu
     env = {"REFLECTD_JOB": "1"} if case == "an agent's window" else {}
     assert menu(world, file, env=env).see("[exit 0]").strip() == "[exit 0]"
     assert "+mine" in file.read_text()
+
+
+@pytest.mark.parametrize(("key", "added"), [("Enter", " +mine"), ("Escape", "")])
+def test_the_editor_and_esc_do_not_wait_for_the_rest_to_load(world, prompt, key, added):
+    world.run("daemon", "start")
+    files.write(world.base / "slow/pydantic.py", "import time; time.sleep(600)")
+    command = (sys.executable, "-c", PATIENT, "menu", prompt)
+    terminal = Terminal(world, *command, env={"PYTHONPATH": world.base / "slow"})
+    terminal.see("Clean up…")
+    terminal.press(key)
+    terminal.see("[exit 0]")
+    assert prompt.read_text().removesuffix(f" {prompt}") == f"draft{added}"
+    assert not list(paths.runtime().glob("menu-*"))
 
 
 def test_a_library_that_does_not_load_leaves_the_editor(world, prompt):
