@@ -35,7 +35,7 @@ def _answer(menu: MenuState, peer: socket.socket) -> None:
 def _preview(menu: MenuState, what: str, row: str, columns: int) -> str:
     try:
         with _one_preview:
-            from reflectd.menu import preview  # with rich and every topic; Esc does not wait
+            from reflectd.menu import preview  # with every topic; see `loop._act`
 
             if what == "facts":
                 return preview.drawn(columns, menu.facts)

@@ -63,7 +63,7 @@ def _turn_page(menu: MenuState) -> list[str]:
 
 def _act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     """Returns a line for the menu to show, or None to go back to the prompt."""
-    from reflectd.menu import topics  # a third more to load, and Esc and the editor need none
+    from reflectd.menu import topics  # a quarter more to load, even where no menu is wanted
 
     menu.cursor = choice.row
     try:

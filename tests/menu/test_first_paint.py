@@ -96,6 +96,17 @@ def test_an_exclusion_that_only_the_client_can_see_holds(world, prompt, by):
     assert not (world.project / ".git/reflectd.json").exists()
 
 
+@pytest.mark.parametrize("shown", ["active", "all"])
+def test_the_archive_is_read_only_if_the_filter_shows_it(world, prompt, shown):
+    world.configure(menu__filter=shown)
+    seed = world.plant("Alpha")
+    world.run("seed", "archive", seed)
+    [file] = (path for path in world.data.rglob(f"{seed}.json") if "Alpha" in path.read_text())
+    file.write_text("{")
+    screen = menu(world, prompt, size=(500, 20)).see("No open seeds")
+    assert ("does not parse" in screen) == (shown == "all")
+
+
 def assert_edited_after(world, prompt, said, env=IMPATIENT):
     host = 'printf "The words of a host."; reflectd menu "$0"'
     lines = Terminal(world, "sh", "-c", host, prompt, env=env, **WIDE).see("[exit 0]").splitlines()
