@@ -19,6 +19,7 @@ from reflectd.checks.standings import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
 from reflectd.corrections import offers
+from reflectd.corrections import storage as proposals
 from reflectd.hosts.setup import invocation
 from reflectd.sessions.context import Context
 from reflectd.text import prompts
@@ -51,6 +52,7 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, 
     if text:
         keys["text"] = text[0]
     context = Context.here()
+    rule_id = proposals.rule_id(context.project, rule_id)
     one, was, siblings = adding.add(context, rule_id, keys)
     if was and was != one.latest:
         lines = [f"Revised {one.id}:", *describe.keys(one.latest)]

@@ -18,6 +18,7 @@ from reflectd.report import diagnose_install
 from reflectd.setup import install as installing
 from reflectd.setup import service
 from reflectd.setup import uninstall as uninstalling
+from reflectd.store import upgrade
 from reflectd.system import daemon_client, paths
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -53,6 +54,8 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
     for host, _ in wanted:
         for line in switching.restore_hooks(host):
             tell(line)
+    for problem in upgrade.ensure_all():
+        tell(problem)
     pid = _restart_daemon(as_service)
     if not yes and settings.rules.auto == "off":
         _offer_extraction(settings)

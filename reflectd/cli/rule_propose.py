@@ -11,7 +11,8 @@ from reflectd.sessions.context import Context
 from reflectd.text import display, prompts
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+# A rule may open with a dash, and click would find -h in any of its words.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("text")
 @click.option("--said", required=True, metavar="QUOTE", help="The user's own words, exactly.")
 @click.option("--category", default="", help="The heading to put it under.")

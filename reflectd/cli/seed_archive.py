@@ -61,7 +61,7 @@ def restore(ids: tuple[str, ...], as_json: bool) -> None:
 @common.yes_option
 @common.json_option
 def delete(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
-    """Delete seeds for good."""
+    """Delete seeds for good. A proposal's sentence stays, so that it is not proposed again."""
     context = Context.here()
     titles = {one.id: one.title for one in (inbox.get(context.project, each) for each in ids)}
     what = f"“{next(iter(titles.values()))}”" if len(titles) == 1 else ""

@@ -25,7 +25,7 @@ def sweep(project: Project) -> None:
     expired = expiry.drop_quotes(project, ledgers)
     if gone := held - _quotes_in(ledgers):
         for each in projects.known():  # a user rule may have been quoted in any of them
-            echoes.erase(each, gone, inbox.listed(each))
+            _erase(each, gone)
     done = set(ledgers[0].unquoted)
     if expired.keys() != done or before != [each.model_dump() for each in ledgers]:
         with ledger.locked(project) as ledgers:
@@ -39,12 +39,19 @@ def sweep(project: Project) -> None:
 def of_proposals(project: Project, going: list[Proposal]) -> None:
     """Before they are deleted. Their quotes go everywhere, unless a rule has them."""
     if quotes := {Quote(proposal.origin.session, proposal.said) for proposal in going}:
-        echoes.erase(project, quotes - _quotes_in(ledger.both(project)), inbox.listed(project))
+        _erase(project, quotes - _quotes_in(ledger.both(project)))
 
 
 def after_deleting(project: Project) -> None:
     with suppress(ReflectdError, OSError):  # the seeds are gone, and the next sweep tries again
         themes.settle(project, ())
+
+
+def _erase(project: Project, quotes: set[Quote]) -> None:
+    if worth := [quote for quote in quotes if quote.is_worth_erasing]:
+        echoes.note_erased(project, worth)
+        for shelf in inbox.shelves(project):
+            echoes.erase(shelf, worth)
 
 
 def _quotes_in(ledgers: Ledgers) -> set[Quote]:

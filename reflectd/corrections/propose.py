@@ -59,6 +59,9 @@ def propose(context: Context, given: Correction) -> Proposed | Recurred:
         return Proposed(same.proposal, [])
     if rule := same.rule or known.match(given.text).rule:
         return _count_again(context, rule, given)
+    given = given._replace(text=gate.admit_from_model(given.text, given.said))
+    if rule := known.match(given.text).rule:  # the gate may have taken a bullet off it
+        return _count_again(context, rule, given)
     return _put_forward(context, known, given)
 
 
@@ -66,7 +69,7 @@ def by_hand(context: Context, new: Proposal) -> tuple[Proposal, bool]:
     """For `seed add --kind proposal`. Returns it, and whether it is new."""
     new.title = gate.admit(new.title)
     new.origin, turns = plant.origin_here(context)
-    stored, is_new = storage.put(context.project, new, turns)
+    stored, is_new = storage.put(context.project, new, turns, as_worded=True)
     if session := context.caller.session:
         seen.announce(context.project, session, stored.id)
     return stored, is_new
@@ -79,10 +82,11 @@ def _named(rules: RuleSet, typed: str) -> Match:
     proposal = storage.last_in_line(rules.project, typed)
     if proposal is None:
         return Match("rule", rules.get(typed))
+    if rule := rules.find(proposal.became) or rules.same(proposal.title):
+        return Match("rule", rule)
     if proposal.state in ("waiting", "rejected"):
         return Match(proposal.state, proposal=proposal)
-    rule = rules.find(proposal.became) or rules.same(proposal.title)
-    return Match("rule", rule) if rule else Match("past")
+    return Match("past")
 
 
 def _count_again(context: Context, rule: Rule, given: Correction) -> Recurred:
@@ -99,7 +103,7 @@ def _put_forward(context: Context, known: Known, given: Correction) -> Proposed:
     old = _named(known.rules, given.replace)
     earlier = old.proposal if old.verdict == "waiting" else None
     new = Proposal(
-        title=gate.admit_from_model(given.text, given.said),
+        title=given.text,
         said=given.said,
         category=given.category,
         scope=given.scope,
@@ -121,7 +125,7 @@ def _put_forward(context: Context, known: Known, given: Correction) -> Proposed:
 
 
 def _store(context: Context, match: Match, new: Proposal) -> Proposal:
-    if match.verdict in ("rejected", "rule"):
+    if match.verdict == "rejected":
         raise ReflectdError(_TURNED_DOWN)
     if match.verdict == "waiting" and match.proposal:
         return _amend(context, match.proposal, new)

@@ -31,7 +31,7 @@ class Proposal(Seed):
     kind: Literal["proposal"] = "proposal"
     state: State = "waiting"
     became: str = ""
-    """The id of the rule that it was kept as, or of the rule or proposal that it gave way to."""
+    """The id of the rule that it was last kept as, or of what it has given way to."""
     category: str = ""
     scope: Scope = "project"
     paths: list[str] = Field(default_factory=list)
@@ -58,6 +58,10 @@ class Proposal(Seed):
         return not self.is_deleted
 
     @property
+    def has_given_way(self) -> bool:
+        return self.state in ("replaced", "withdrawn")
+
+    @property
     def mark(self) -> str:
         return self.said_mark or quote_marks.mark_of(self.said)
 
@@ -75,14 +79,15 @@ class Proposal(Seed):
         super().archive(outcome)
 
     def restore(self) -> None:
+        if self.has_given_way:
+            self.became = ""
         self.state = "waiting"
-        self.became = ""
         super().restore()
 
     def remains(self) -> Self:
         return type(self)(
             id=self.id,
-            title=self.title,
+            title="" if self.state == "withdrawn" else self.title,
             state="rejected" if self.state == "waiting" else self.state,
             became=self.became,
             said_mark=self.mark,

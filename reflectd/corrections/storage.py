@@ -23,22 +23,29 @@ def waiting_texts(project: Project) -> list[str]:
     return [proposal.title for proposal in waiting(project)]
 
 
-def put(project: Project, new: Proposal, turns: Snapshot | None = None) -> tuple[Proposal, bool]:
-    """Has it wait, whatever became of it before. Returns it, and whether the inbox lacked it."""
+def put(
+    project: Project, new: Proposal, turns: Snapshot | None = None, *, as_worded: bool = False
+) -> tuple[Proposal, bool]:
+    """Has it wait, whatever became of it before. Returns it, and whether the inbox lacked it.
+
+    With `as_worded`, one that had these words and has been given others is not the same.
+    """
     limits.check("the quote", new.said, limits.RATIONALE_BYTES)
     new = seeds.cleaned(new)
     new.said = redact(new.said).strip()
     spelling = sameness.identity(new.title)
     shelf = proposals_of(project)
-    known = [proposal.id for proposal in shelf.everything() if proposal.says(spelling)]
+    same = [proposal for proposal in shelf.everything() if proposal.says(spelling)]
+    if as_worded:
+        same = [proposal for proposal in same if sameness.identity(proposal.title) == spelling]
     with shelf.changing() as changed:
-        earlier = shelf.find(known[0] if known else new.id)
-        if earlier is None or earlier.is_deleted:
-            new.id = earlier.id if earlier else new.id
+        new.id = same[0].id if same else seeds.id_for_its_title(shelf, new)
+        earlier = shelf.find(new.id)
+        if earlier and not earlier.is_deleted:
+            stored = _repeated(earlier, new)
+        else:
             seeds.keep_turns(project, new, turns)
             stored = new
-        else:
-            stored = _repeated(earlier, new)
         stored.spellings = list(dict.fromkeys([*stored.spellings, spelling]))
         changed[stored.id] = stored
     return stored, stored is new
@@ -49,9 +56,9 @@ def last_in_line(project: Project, typed: str) -> Proposal | None:
     shelf = proposals_of(project)
     proposal = shelf.find(typed.strip().lower())
     passed = set()
-    while proposal and proposal.id not in passed and (later := shelf.find(proposal.became)):
+    while proposal and proposal.has_given_way and proposal.id not in passed:
         passed.add(proposal.id)
-        proposal = later
+        proposal = shelf.find(proposal.became) or proposal
     return proposal
 
 

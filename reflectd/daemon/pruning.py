@@ -51,17 +51,17 @@ def _forget_old_outages() -> None:
 
 
 def leftovers() -> None:
-    """Quotes whose time is up, and what killed writers left. It looks once an hour."""
+    """Quotes whose time is up, and what killed writers left. It looks for those once an hour."""
     global _next_sweep
+    upgrade.mark_daemon()
+    upgrade.ensure_all()  # `status` names a project that fails
     if time.time() < _next_sweep:
         return
     _next_sweep = time.time() + _SWEEP_SECONDS
-    upgrade.mark_daemon()
     spares.sweep()
     spares.sweep_records()
     for project in projects.known():
         with suppress(ReflectdError, OSError):  # `status` names a file that does not parse
-            upgrade.ensure(project)  # so that no hook has to wait for it
             drop_quotes.sweep(project)
 
 

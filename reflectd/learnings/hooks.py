@@ -14,6 +14,7 @@ from reflectd.system.errors import ReflectdError
 from reflectd.text import display, prompts
 
 _PILE = 10
+_LEAST_ROOM = 1000  # the user may have made the other prompts long
 _QUICK_BYTES = 4 * 2**20
 _DIGITS_OF_A_COUNT = 4
 
@@ -26,7 +27,7 @@ def carry_forward(call: HookCall) -> Part:
         )
         with suppress(ReflectdError, OSError):  # `status` names a file that does not parse
             notices.post(call.project, line, daily="pile")
-    note = _note([seed.gist for seed in learnings], call.room)
+    note = _note([seed.gist for seed in learnings], max(call.room, _LEAST_ROOM))
     return Part(call.take_room(note), afterwards=partial(adoption.sync, call.project))
 
 

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from reflectd.seeds import snapshot
 from reflectd.seeds.record import Seed
+from reflectd.seeds.shelf import S, Shelf
 from reflectd.seeds.snapshot import Snapshot, Turn
 from reflectd.store.projects import Project
 from reflectd.store.records import Record
@@ -26,6 +27,10 @@ class Quote(NamedTuple):
     session: str
     words: str
 
+    @property
+    def is_worth_erasing(self) -> bool:
+        return bool(self.session) and len(self.words) >= _SHORTEST_QUOTE
+
 
 class Erased(Record):
     """The quotes that were deleted, and that stay out of the turns that later seeds keep."""
@@ -34,15 +39,20 @@ class Erased(Record):
     """A session, and the mark of a quote from it."""
 
 
-def erase(project: Project, quotes: Collection[Quote], seeds: list[Seed]) -> None:
-    quotes = [quote for quote in quotes if quote.session and len(quote.words) >= _SHORTEST_QUOTE]
-    if not quotes:
-        return
-    with suppress(ReflectdError):  # a record that does not parse is left as it is
-        _note_erased(project, quotes)
-    for seed in seeds:
-        if said := [quote.words for quote in quotes if quote.session == seed.origin.session]:
-            _erase_beside(project, seed, said)
+def note_erased(project: Project, quotes: Collection[Quote]) -> None:
+    """Before they are erased, so that no seed that is planted meanwhile keeps them."""
+    new = [(quote.session, quote_marks.mark_of(quote.words)) for quote in quotes]
+    # A record that does not parse is left as it is.
+    with suppress(ReflectdError), Erased.editing(_path(project)) as erased:
+        erased.marks = list(dict.fromkeys([*erased.marks, *new]))[-_MOST_ERASED:]
+
+
+def erase(shelf: Shelf[S], quotes: Collection[Quote]) -> None:
+    seeds = shelf.listed()
+    with shelf.changing():  # or a seed that is deleted meanwhile would get its turns back
+        for seed in {seed.id: seed for seed in (*seeds, *shelf.at_hand())}.values():
+            if said := [quote.words for quote in quotes if quote.session == seed.origin.session]:
+                _erase_beside(shelf.project, seed, said)
 
 
 def without_deleted(project: Project, session: str, turns: Snapshot) -> Snapshot:
@@ -57,12 +67,6 @@ def without_deleted(project: Project, session: str, turns: Snapshot) -> Snapshot
 
 def _path(project: Project) -> Path:
     return project.data / "erased.json"
-
-
-def _note_erased(project: Project, quotes: list[Quote]) -> None:
-    new = [(quote.session, quote_marks.mark_of(quote.words)) for quote in quotes]
-    with Erased.editing(_path(project)) as erased:
-        erased.marks = list(dict.fromkeys([*erased.marks, *new]))[-_MOST_ERASED:]
 
 
 def _erase_beside(project: Project, seed: Seed, said: list[str]) -> None:

@@ -67,13 +67,18 @@ class Shelf(Generic[S]):
 
     def find(self, seed_id: str) -> S | None:
         """By its whole id, even if only its remains are there."""
-        path = self.path_of(seed_id)
-        return self._record.load(path) if path else None
+        if not re.fullmatch(layout.ID, seed_id):
+            return None
+        # Readers take no lock, and the file may be on its way from either folder to the other.
+        for folder in (self.folder, self._archive, self.folder):
+            with suppress(FileNotFoundError):
+                return self._record.load(folder / f"{seed_id}.json")
+        return None
 
     def ids_from(self, prefix: str) -> list[str]:
         """Those that the user can mean by it."""
         wanted = prefix.strip().lower()
-        if self.path_of(prefix):
+        if self.find(prefix):
             ids = [prefix]
         else:
             paths = (*self.folder.glob("*.json"), *self._archive.glob("*.json"))

@@ -32,7 +32,7 @@ def plant(
     shelf = seeds_of(project)
     with shelf.changing() as changed:
         if goes_by_title:
-            seed.id = _id_for_its_title(shelf, seed)
+            seed.id = id_for_its_title(shelf, seed)
         first = shelf.find(seed.id)
         if first is None:
             keep_turns(project, seed, turns)
@@ -75,7 +75,7 @@ def merge(seed: Seed, repeat: Seed) -> None:
         seed.attach(expansion)
 
 
-def _id_for_its_title(shelf: Shelf[Seed], seed: Seed) -> str:
+def id_for_its_title(shelf: Shelf[S], seed: S) -> str:
     """A seed that was given another title keeps its id, and is no longer the same thought."""
     seed_id = seed.id
     while (other := shelf.find(seed_id)) and identity(seed.kind, other.title) != seed.id:

@@ -5,6 +5,7 @@ parse stays where it is, and `status` names it.
 """
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from pathlib import Path
 from reflectd.store import formats, layout, old_seeds, records
 from reflectd.store.formats import Fields
 from reflectd.system import files, paths
+from reflectd.text import quote_marks
 from reflectd.text.file_names import is_about_the_folder
 
 OFFERS = "proposals.json"
@@ -28,8 +30,8 @@ def rearrange(data: Path) -> None:
         files.delete(cached)
 
 
-def has_seeds(data: Path) -> bool:
-    return (data / "seeds").is_dir()
+def count_seeds(data: Path) -> int:
+    return len(os.listdir(data / "seeds")) if (data / "seeds").is_dir() else 0
 
 
 def _move_bookmarks(data: Path) -> None:
@@ -104,7 +106,7 @@ def _dissolve_offers(data: Path) -> None:
         return
     with suppress(*_MISSHAPEN), files.all_or_nothing():
         offers = old.get("offered", {})
-        rule_ids = _rule_ids(data)
+        rule_ids = _rule_ids(data, offers)
         for spelling, offer in offers.items():
             _enter_offer(data, spelling, offer, rule_ids.get(spelling, ""))
         if sessions := old.get("sessions"):
@@ -139,12 +141,17 @@ def _is_among_seeds(data: Path, seed_id: str) -> bool:
     return (data / "seeds" / f"{seed_id}.json").exists()
 
 
-def _rule_ids(data: Path) -> dict[str, str]:
-    """By each wording that a rule of this project's, or of the user's, has had."""
+def _rule_ids(data: Path, offers: Fields) -> dict[str, str]:
+    """By an offer's wording. One that was reworded as it was kept is known by its quote."""
+    by_quote = {(one.get("session"), old_seeds.mark_of(one)): key for key, one in offers.items()}
     found: dict[str, str] = {}
     for ledger in (paths.data() / "rules.json", data / "rules.json"):
         for rule_id, history in _read(ledger).get("history", {}).items():
-            found |= dict.fromkeys([rule_id, *history.get("spellings", [])], rule_id)
+            spellings = [rule_id, *history.get("spellings", [])]
+            quote = (history.get("session"), quote_marks.mark_of(history.get("said", "")))
+            if history.get("said") and quote in by_quote and offers.keys().isdisjoint(spellings):
+                spellings.append(by_quote[quote])
+            found |= dict.fromkeys(spellings, rule_id)
     return found
 
 

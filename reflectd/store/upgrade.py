@@ -9,18 +9,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from reflectd.store import formats, old_layout
+from reflectd.store import formats, old_layout, projects
 from reflectd.store.projects import Project
-from reflectd.system import daemon_client, files, paths
+from reflectd.system import daemon_client, files, git, paths
 from reflectd.system.errors import ReflectdError
 
+_MOST_FOR_A_HOOK = 100
 _holds_a_lock = contextvars.ContextVar("holds_a_lock", default=False)
 
 
 def ensure(project: Project) -> None:
     """Call it before reading seeds, proposals or bookmarks. It costs a few `stat`s."""
-    if not _holds_a_lock.get() and _is_due(project.data):
-        run(project)
+    if _holds_a_lock.get() or not _is_due(project.data):
+        return
+    if git.is_hurried() and old_layout.count_seeds(project.data) > _MOST_FOR_A_HOOK:
+        raise ReflectdError("this project's seeds are being upgraded; try again in a moment")
+    run(project)
+
+
+def ensure_all() -> list[str]:
+    """So that no hook has to wait. Returns a line for each project that could not be upgraded."""
+    problems = []
+    for project in projects.known():
+        try:
+            ensure(project)
+        except ReflectdError as error:
+            problems.append(str(error))
+    return problems
 
 
 def run(project: Project) -> None:
@@ -28,7 +43,7 @@ def run(project: Project) -> None:
     try:
         contextvars.Context().run(_rearrange, project.data)
     except OSError as error:
-        if not old_layout.has_seeds(project.data):
+        if not old_layout.count_seeds(project.data):
             return  # so a read-only folder is no obstacle to a project that has none
         raise ReflectdError(
             f"the seeds in {project.data} are from an earlier release, and could not be upgraded "

@@ -77,8 +77,8 @@ def call(operation: str, **arguments: object) -> Any:
     version, reply = _persist(operation, arguments)
     # Only the newer side restarts the other, so mixed versions cannot loop.
     if operation == "ping" and _numbers(version) < _numbers(__version__):
-        _replace()
-        _, reply = _exchange(operation, arguments)
+        _replace(reply.get("result"))
+        _, reply = _persist(operation, arguments)
     if "error" in reply:
         raise ReflectdError(reply["error"])
     return reply["result"]
@@ -114,9 +114,11 @@ def stop() -> bool:
     raise ReflectdError(f"the daemon (pid {running}) does not stop")
 
 
-def _replace() -> None:
+def _replace(old_pid: object) -> None:
     """With the start-up lock in hand, or an old client that waits would start its own."""
     with files.lock(paths.data() / "start.lock"):
+        if pid() not in (old_pid, None):
+            return  # another command has done it meanwhile
         stop()
         daemon = hook.spawn([*paths.SELF, "daemon", "run"])
         give_up = time.monotonic() + _TIMEOUT_SECONDS

@@ -91,6 +91,7 @@ def test_the_id_of_a_proposal_that_gave_way_stands_for_the_later_one(world):
     last = propose(session, YARN, "--replace", shown)["seed"]
     assert states(world) == {PNPM: "replaced", YARN: "waiting"}
     assert storage.proposals_of(projects.find()).find(unseen).state == "withdrawn"
+    assert "Install everything" not in world.stored()
     for earlier in (shown, unseen):
         assert propose(session, "Take yarn for all.", "--same-as", earlier)["seed"] == last
 
@@ -99,3 +100,20 @@ def test_a_proposal_that_was_reworded_is_known_by_both_wordings(world):
     proposal = propose(corrected(world))["seed"]
     world.run("seed", "edit", proposal, "--title", YARN)
     assert [propose(corrected(world), text)["seed"] for text in (PNPM, YARN)] == [proposal] * 2
+
+
+def test_a_kept_proposals_id_outlasts_a_restore_and_an_archive(world, kept):
+    world.run("seed", "restore", kept), world.run("seed", "archive", kept)
+    done = propose(corrected(world), "Prefer pnpm to npm, always.", "--same-as", kept)
+    assert done["recurrences"] == 1
+
+
+def test_a_rule_that_is_proposed_again_as_a_bullet_is_a_recurrence(world, kept):
+    assert propose(corrected(world), f"- {PNPM}")["recurrences"] == 1
+
+
+def test_your_own_proposal_does_not_join_one_that_only_once_had_its_words(world):
+    first = world.plant(PNPM, "--kind", "proposal")
+    world.run("seed", "edit", first, "--title", YARN)
+    assert world.plant(PNPM, "--kind", "proposal") != first
+    assert states(world) == {PNPM: "waiting", YARN: "waiting"}

@@ -225,3 +225,12 @@ def test_a_cold_daemon_sends_the_note_without_waiting_for_any_write(world):
         told = Session(world).start()["model"]
     assert "- Fact 79" in told and "The oldest fact" in told and "Old " not in told
     eventually(lambda: len(storage.learnings(projects.find())) == 81)
+
+
+def test_a_long_prompt_of_the_users_own_leaves_room_for_learnings(world):
+    (folder := world.config_file.parent / "prompts").mkdir(parents=True)
+    (folder / "capture.md").write_text("Listen for corrections. " * 80)
+    world.install()
+    world.plant("Prices are in cents", "--kind", "learning")
+    told = Session(world).start()["model"]
+    assert "Listen for corrections" in told and "Prices are in cents" in told

@@ -5,10 +5,13 @@ import shutil
 
 import pytest
 
+from reflectd.corrections import storage
 from reflectd.extraction import bookmarks
 from reflectd.learnings import adoption
 from reflectd.rules import sameness
 from reflectd.store import projects
+from reflectd.system import git
+from reflectd.system.errors import ReflectdError
 from tests.corrections.test_propose import corrected, keep, propose, refusal
 from tests.harness.checks import Checked
 from tests.harness.session import Session
@@ -138,3 +141,22 @@ def test_a_template_that_format_1_adopted_is_told_no_more(world):
     assert adoption.learnings(projects.find()) == []
     assert [seed["freshness"] for seed in world.seeds()] == ["archived"]
     assert (folder / "_template.md").exists()
+
+
+def test_a_purged_proposal_that_was_reworded_as_it_was_kept_stands_for_its_rule(world):
+    said = "no, use rye for that"
+    rule = {"text": "Use rye.", "session": "s", "said": said}
+    put("rules", history={"abc": rule})
+    put("proposals", offered={"key": {"seed": "a1", "text": CARDS, "said": said, "session": "s"}})
+    assert storage.rule_id(projects.find(), "a1") == "abc"
+
+
+def test_a_reply_does_not_wait_for_a_large_upgrade_and_install_does_it(world):
+    for number in range(200):
+        put(f"seeds/{number}", title="Archived", archived=LONG_AGO)
+    with git.within(0), pytest.raises(ReflectdError, match="being upgraded"):
+        storage.waiting(projects.find())
+    world.run("install", "--yes")
+    with git.within(0):
+        assert storage.waiting(projects.find()) == []
+    assert len(world.seeds()) == 200
