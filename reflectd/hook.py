@@ -115,7 +115,8 @@ def main(operation: bytes, start_daemon: list[str]) -> None:
 
 # The second half: where no daemon answers at once.
 
-SIDE_FILE, SERVING = b"/daemon.side", b"serving"
+SIDE_FILE = b"/daemon.side"
+SERVING = b"serving"
 ELSEWHERE = (
     "the daemon runs on the other side of a container or sandbox that shares this data folder; "
     "run `reflectd daemon stop` there, or give the container its own XDG_DATA_HOME"

@@ -18,7 +18,7 @@ from reflectd.checks import (
 from reflectd.checks.standings import Standing
 from reflectd.cli import check_views as views
 from reflectd.cli import common
-from reflectd.corrections import offers
+from reflectd.corrections import show as offers
 from reflectd.corrections import storage as proposals
 from reflectd.hosts.setup import invocation
 from reflectd.sessions.context import Context

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from reflectd.corrections import keep, offers
+from reflectd.corrections import keep, show
 from reflectd.hosts import setup
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part, slash_command
 from reflectd.system import files, paths
@@ -26,11 +26,11 @@ def ask_for_corrections(call: HookCall) -> Part:
 def show_offers(call: HookCall) -> Part:
     context = call.context
     event = call.event
-    unseen = offers.unseen(context)
-    lines = offers.lines(context, unseen)
+    unseen = show.unseen(context)
+    lines = show.lines(context, unseen)
     if not lines:
         return NOTHING
-    shown = partial(offers.mark_shown, context, unseen, event.turn, event.continued)
+    shown = partial(show.mark_shown, context, unseen, event.turn, event.continued)
     return Part(to_user=lines, when_heard=shown)
 
 

@@ -3,8 +3,8 @@
 from reflectd.checks import describe_moves, shown
 from reflectd.checks.catalog import Check
 from reflectd.corrections import accept as accepting
-from reflectd.corrections import keep_checks, offers, seen, storage
-from reflectd.corrections.offers import Offers
+from reflectd.corrections import keep_checks, seen, show, storage
+from reflectd.corrections.show import Offers
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import SCOPES, Scope
 from reflectd.sessions.context import Context
@@ -33,17 +33,17 @@ def last_proposals(context: Context, scope: Scope | None) -> list[Remembered]:
     """Keeps those that this session showed last, and no check."""
     chosen = _last_proposals(context)
     if not chosen:
-        raise _nothing_to_keep(context, offers.unseen(context)._replace(drafts=[]))
+        raise _nothing_to_keep(context, show.unseen(context)._replace(drafts=[]))
     return _accept(context, chosen, scope)
 
 
 def pass_on_unseen(context: Context) -> None:
     """No turn ends after Esc, so a session may close with its offers not yet shown."""
-    seeds, drafts = offers.unseen(context)
+    seeds, drafts = show.unseen(context)
     if seeds:
-        for line in offers.lines(context, Offers(seeds, []), by_id=True):
+        for line in show.lines(context, Offers(seeds, []), by_id=True):
             notices.post(context.project, line)
-        offers.mark_shown(context, Offers(seeds, []))
+        show.mark_shown(context, Offers(seeds, []))
     if drafts:
         notices.post(context.project, _DRAFTS_WAIT)
 
@@ -61,15 +61,15 @@ def _last_proposals(context: Context) -> list[str]:
 def _shown_last(context: Context) -> tuple[list[str], list[Check]]:
     told = shown.load(context.project, context.caller.session)
     seed_ids = _last_proposals(context) if told.with_proposals else []
-    checks = offers.waiting_checks(context.project)
+    checks = show.waiting_checks(context.project)
     drafts = [checks[check_id] for check_id in told.last if check_id in checks]
     if not seed_ids and not drafts:
-        raise _nothing_to_keep(context, offers.unseen(context))
+        raise _nothing_to_keep(context, show.unseen(context))
     return seed_ids, drafts
 
 
 def _named(context: Context, prefixes: list[str]) -> tuple[list[str], list[Check]]:
-    checks = offers.waiting_checks(context.project)
+    checks = show.waiting_checks(context.project)
     known = [*_waiting(context), *checks]
     ids = dict.fromkeys(_whole_id(prefix, known) for prefix in prefixes)
     return [one for one in ids if one not in checks], [checks[one] for one in ids if one in checks]
@@ -86,8 +86,8 @@ def _whole_id(prefix: str, known: list[str]) -> str:
 
 
 def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
-    if told := offers.lines(context, unseen):
-        offers.mark_shown(context, unseen)
+    if told := show.lines(context, unseen):
+        show.mark_shown(context, unseen)
         return ReflectdError(f"nothing was kept, for you had not seen this yet: {'; '.join(told)}")
     project = context.project
     session = context.caller.session
@@ -96,7 +96,7 @@ def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
         cause = "what was last proposed is settled"
     if waiting := _waiting(context):
         cause += f"; Ctrl-G has {display.count(len(waiting), 'proposal')}"
-    if drafts := offers.waiting_checks(project):
+    if drafts := show.waiting_checks(project):
         cause += f"; `reflectd check list` has {display.count(len(drafts), 'check')} to approve"
     return ReflectdError(cause)
 

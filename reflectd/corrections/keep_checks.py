@@ -2,8 +2,8 @@
 
 from reflectd.checks import describe, shown, switching
 from reflectd.checks.catalog import Check
-from reflectd.corrections import offers
-from reflectd.corrections.offers import Offers
+from reflectd.corrections import show
+from reflectd.corrections.show import Offers
 from reflectd.rules.rule import Scope
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
@@ -27,8 +27,8 @@ def switch_on(
             left_off.append(f"{check.id} was not switched on: {failures.explain(error)}")
     if unseen:
         left_off.append("Not switched on, for you had not seen this version:")
-        left_off += offers.lines(context, Offers([], unseen))
-        offers.mark_shown(context, Offers([], unseen))
+        left_off += show.lines(context, Offers([], unseen))
+        show.mark_shown(context, Offers([], unseen))
     return switched, left_off
 
 

@@ -21,6 +21,7 @@ from reflectd.daemon.timers import Timers
 from reflectd.daemon.watcher import Watcher
 from reflectd.jobs import news
 from reflectd.menu import first_paint, opening
+from reflectd.store import upgrade
 from reflectd.system import paths
 from reflectd.text import log
 
@@ -97,6 +98,9 @@ class Daemon:
     def _tick(self) -> None:
         self._leave_if_due()
         if not self.held.is_cut_off():
+            with log.guard("upgrading the data folder"):
+                upgrade.mark_daemon()
+                upgrade.ensure_all()  # `status` names a project that fails
             with log.guard("pruning"):
                 self.watcher.follow_only(pruning.sessions())
                 pruning.jobs()

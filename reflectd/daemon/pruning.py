@@ -13,7 +13,7 @@ from reflectd.corrections import drop_quotes
 from reflectd.jobs import record as job_records
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
-from reflectd.store import projects, records, upgrade
+from reflectd.store import projects, records
 from reflectd.store.projects import Project
 from reflectd.system import spares
 from reflectd.system.errors import ReflectdError
@@ -51,10 +51,8 @@ def _forget_old_outages() -> None:
 
 
 def leftovers() -> None:
-    """Quotes whose time is up, and what killed writers left. It looks for those once an hour."""
+    """Quotes whose time is up, and what killed writers left. It looks once an hour."""
     global _next_sweep
-    upgrade.mark_daemon()
-    upgrade.ensure_all()  # `status` names a project that fails
     if time.time() < _next_sweep:
         return
     _next_sweep = time.time() + _SWEEP_SECONDS

@@ -31,7 +31,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
             return _accept(menu, picker, proposal)
         case keys.OTHER:
             scope = rules.ask_scope(picker, proposal.title)
-            return scope and _accept(menu, picker, proposal, scope=scope)
+            return _accept(menu, picker, proposal, scope=scope) if scope else ""
         case keys.EDIT:
             name = f"proposal-{menu.project.id}-{proposal.id}"
             with scratch.edited(name, proposal.title, menu.edit) as text:

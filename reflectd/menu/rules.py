@@ -47,7 +47,7 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     lines = [
         rule.text,
         " · ".join(filter(None, facts)),
-        history.said and f"You said: “{history.said}”",
+        f"You said: “{history.said}”" if history.said else "",
         f"Corrected again in {again}." if history.recurrences else "",
         *describe_rules.delivery(rules, rule),
         *describe_rules.warnings(rules, [rule])[0],

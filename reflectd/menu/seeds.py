@@ -94,8 +94,10 @@ def _host(menu: MenuState) -> str:
 
 def _retired_its_rule(menu: MenuState, picker: Picker, seed: Seed) -> bool:
     rule = retire.rule_to_retire(menu.context(), seed)
-    question = f"If a test or a linter enforces it now, retire “{rule and rule.text}”?"
-    if rule and picker.confirm(question, "Retire it"):
-        remember.forget(menu.context(), rule.id)
-        return True
-    return False
+    if rule is None:
+        return False
+    question = f"If a test or a linter enforces it now, retire “{rule.text}”?"
+    if not picker.confirm(question, "Retire it"):
+        return False
+    remember.forget(menu.context(), rule.id)
+    return True

@@ -1,1 +1,1 @@
-"""Dated lines under `## Skill Memories`. That file is the truth, and hand edits win."""
+"""Dated lines under `## Skill Memories`. Hand edits win."""

@@ -29,16 +29,22 @@ def put(package, source):
     shutil.rmtree(gone)
 
 
-def test_an_upgrade_from_the_first_release_loses_no_job_and_reads_nothing_twice(world):
+def earlier_release(world, commit, version):
+    """Returns its command, and the folder of its package."""
     archive = subprocess.run(
-        ["git", "-C", CHECKOUT, "archive", FIRST_RELEASE, *PARTS], capture_output=True
+        ["git", "-C", CHECKOUT, "archive", commit, *PARTS], capture_output=True
     )
     if archive.returncode:
         pytest.skip("needs the repository's history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
-        tar.extractall(world.base / "first")
-    command, package = copy_of_the_package(world, "1.0.0")
-    put(package, world.base / "first")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(world.base / commit)
+    command, package = copy_of_the_package(world, version)
+    put(package, world.base / commit)
+    return command, package
+
+
+def test_an_upgrade_from_the_first_release_loses_no_job_and_reads_nothing_twice(world):
+    command, package = earlier_release(world, FIRST_RELEASE, "1.0.0")
     world.configure(rules__auto="propose", jobs__max_running=1)
     world.exec(*command, "install", "--yes")
     world.api.on("<digest>", findings(found(PNPM)))

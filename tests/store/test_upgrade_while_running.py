@@ -1,15 +1,11 @@
 """From an install of the second release, whose daemon is in the middle of two jobs."""
 
-import io
 import json
-import subprocess
-import tarfile
 
 import pytest
 
 from reflectd import __version__
-from tests.daemon.test_faults import copy_of_the_package
-from tests.daemon.test_upgrade import PARTS, put
+from tests.daemon.test_upgrade import earlier_release, put
 from tests.harness.replies import EXPANSION, PNPM, Held, findings, found
 from tests.harness.session import Session
 from tests.harness.world import CHECKOUT
@@ -19,15 +15,7 @@ SECOND_RELEASE = "b3faeed"
 
 @pytest.mark.parametrize("in_place", [True, False])
 def test_the_first_new_command_retires_the_old_daemon_and_both_results_arrive(world, in_place):
-    archive = subprocess.run(
-        ["git", "-C", CHECKOUT, "archive", SECOND_RELEASE, *PARTS], capture_output=True
-    )
-    if archive.returncode:
-        pytest.skip("needs the repository's history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(world.base / "second")
-    old, package = copy_of_the_package(world, "2.0.0")
-    put(package, world.base / "second")
+    old, package = earlier_release(world, SECOND_RELEASE, "2.0.0")
     world.configure(rules__auto="write")
     world.exec(*old, "install", "--yes")
     seed = json.loads(world.exec(*old, "seed", "add", "--title", "Totals", "--json").stdout)["id"]
