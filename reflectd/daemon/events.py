@@ -49,6 +49,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         corrections.show_offers,
         seeds.mention_anchored,
         sessions.nudge,
+        rules.catch_up,
     ),
     "command": (seeds.seed_command, corrections.keep_command),
     "before-compaction": (learnings.ask_the_summariser,),
@@ -56,7 +57,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
     "subagent-start": (rules.subagent_note, seeds.brief_subagent, sessions.open_subagent),
     "subagent-stop": (sessions.close_subagent,),
     "file-changed": (jobs.tell,),
-    "end": (corrections.pass_on_unseen,),
+    "end": (corrections.pass_on_unseen, rules.catch_up),
 }
 
 # Nothing is stored, and what the user has approved still holds.

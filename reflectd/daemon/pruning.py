@@ -8,9 +8,11 @@ from datetime import timedelta
 from pathlib import Path
 
 from reflectd import hook
-from reflectd.config import opting_out
+from reflectd.config import opting_out, pausing
+from reflectd.config.loading import load_config
 from reflectd.corrections import drop_quotes
 from reflectd.jobs import record as job_records
+from reflectd.rules import ruleset
 from reflectd.sessions import record as session_records
 from reflectd.sessions.record import Session
 from reflectd.store import projects, records
@@ -61,6 +63,15 @@ def leftovers() -> None:
     for project in projects.known():
         with suppress(ReflectdError, OSError):  # `status` names a file that does not parse
             drop_quotes.sweep(project)
+            _settle_rules(project)
+
+
+def _settle_rules(project: Project) -> None:
+    """After an upgrade every kept rule counts as unmerged, and a session's start cannot ask git."""
+    root = str(project.root)
+    is_due = projects.is_in_place(project) and ruleset.is_unsettled(project)
+    if is_due and pausing.for_session(root, root) is None:
+        ruleset.settle(project, load_config(project), project.root, os.environ)
 
 
 def jobs() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from reflectd.rules import tracking
+from reflectd.rules import sameness, squashes, tracking
 from reflectd.rules.ledger import History, Ledger, Ledgers
 from reflectd.rules.rule import Rule
 from reflectd.rules.sources import Sources
@@ -18,11 +18,12 @@ def follow_others(
     present: set[str],
     findings: dict[str, Finding],
 ) -> dict[str, Rule]:
-    """Reads the worktrees that had such a rule's line, where it may have been edited or deleted."""
-    wanted = _waiting(ledgers[0], present)
+    """Reads the worktrees that had a watched rule's line, where it may have changed or gone."""
+    wanted = {i: each for i, each in ledgers[0].watched().items() if i not in present}
     found: dict[str, Rule] = {}
     for other in others:
         held = [rule_id for rule_id, history in wanted.items() if other.key in history.seen]
+        held += [i for i, each in findings.items() if i in wanted and other.key in each.left_in]
         names = sorted({wanted[rule_id].file for rule_id in held})
         there = {name: sources.open(other.root / name, "project", other.root) for name in names}
         if there:
@@ -47,6 +48,23 @@ def still_sent(
                 was.category,
             )
             yield found.get(rule_id, copy)._replace(is_away=True)
+
+
+def without_the_reworded(rules: list[Rule], ledger: Ledger, known: set[str]) -> list[Rule]:
+    """For a note, which cannot wait for git to confirm that a new line is a merged wording."""
+    new = [rule for rule in rules if rule.id not in known and rule.scope == "project"]
+
+    return [rule for rule in rules if not (rule.is_orphan and _is_reworded(rule, ledger, new))]
+
+
+def _is_reworded(rule: Rule, ledger: Ledger, new: list[Rule]) -> bool:
+    history = ledger.history[rule.id]
+    return any(
+        line.date == rule.date
+        and squashes.is_very_close(rule.text, line.text)
+        and not history.supersedes(sameness.identity(line.text))
+        for line in new
+    )
 
 
 def _waiting(ledger: Ledger, present: set[str]) -> dict[str, History]:

@@ -29,6 +29,7 @@ from reflectd.rules.sources import Source, Sources
 from reflectd.rules.survey import Survey
 from reflectd.store import records
 from reflectd.store.projects import Project
+from reflectd.store.worktrees import Worktree
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, front_matter
 from reflectd.text.redact import redact
@@ -123,7 +124,10 @@ class Editor(RuleSet):
             spelling = sameness.identity(rule.text)
             source.text = section.reword(source.text, spelling, text, source.is_own)
         new = rule._replace(text=text)
-        self.history(rule).spell(rule.id, text)
+        history = self.history(rule)
+        history.spell(rule.id, text)
+        if sameness.identity(text) != sameness.identity(rule.text):
+            states.edit(history, self.worktree, self._holder(rule))
         self.rules[self.rules.index(rule)] = new
         self._done["reworded"] += 1
         return new
@@ -148,6 +152,12 @@ class Editor(RuleSet):
         self.rules = self.follow({})
         ledger.save(self.project, ledgers)
         self._is_saved = True
+
+    def _holder(self, rule: Rule) -> Worktree | None:
+        if rule.is_orphan:
+            return None
+        name = self.history(rule).file
+        return next((each for each in self._others if each.root / name == rule.file), self.worktree)
 
     def _is_of_this_worktree(self) -> bool:
         scopes = {scope for check in self.change.checks for scope in (check.was_scope, check.scope)}

@@ -136,7 +136,9 @@ def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
     missing = named_paths.missing_in_each([rule.text for rule in listed], rules.project.root)
     users = {sameness.identity(rule.text) for rule in rules.rules if rule.scope == "user"}
     away = (rule for rule in rules.rules if rule.is_away)
-    replaced = {sameness.identity(rules.history(rule).replaces): rule.id for rule in away}
+    replaced = {
+        sameness.identity(old): rule.id for rule in away for old in rules.superseded_by(rule)
+    }
     found = []
     for rule, gone in zip(listed, missing, strict=True):
         remarks = [f"⚠ missing: {', '.join(gone)}"] if gone else []
@@ -147,6 +149,8 @@ def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
             remarks.append(f"⚠ replaced by {replaced[spelling]}, which is not merged here yet")
         if rules.history(rule).state == "taken":
             remarks.append("⚠ git took it away before it was merged")
+        if rules.history(rule).state == "doubted":
+            remarks.append("⚠ the default branch may have it in other words")
         if rule.is_orphan:
             remarks.append(f"(to write it here: reflectd rule move {rule.id} --scope project)")
         found.append([*remarks, *_about_its_reach(rules, rule)])

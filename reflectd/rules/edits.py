@@ -43,7 +43,8 @@ def match(
         return
     placed = [rule_id for rule_id, each in missing.items() if rule_id in deleted and each.file]
     _by_place(ledger, placed, texts, lines, ids)
-    others = {rule_id: each for rule_id, each in missing.items() if rule_id not in placed}
+    # Likeness alone would let a teammate's line swallow a watched rule. `squashes` weighs more.
+    others = {i: each for i, each in missing.items() if i not in placed and not each.is_watched}
     new = {position: item for position, (_, item) in enumerate(lines) if not ids[position]}
     for rule_id, position in by_words(others, new).items():
         ids[position] = rule_id

@@ -2,16 +2,23 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from reflectd.config.model import Config
 from reflectd.rules import hazards, reach, ruleset
-from reflectd.rules.ledger import Ledger
+from reflectd.rules.ledger import History, Ledger
 from reflectd.rules.reach import Reach
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
+
+
+class Alarm(NamedTuple):
+    line: str
+    occasion: int
+    """The same line is news again on another."""
 
 
 def problems(project: Project, config: Config, folder: Path | None = None) -> list[str]:
@@ -33,16 +40,33 @@ def problems(project: Project, config: Config, folder: Path | None = None) -> li
                 f"{_named(fragile)} in a generated part of {name}, and may be overwritten; "
                 f"run `reflectd rule move {fragile[0].id} --scope {fragile[0].scope}`"
             )
-    return [*found, *unsent(rules), *taken(rules.ledger)]
+    return [*found, *unsent(rules), *(alarm.line for alarm in alarms(rules.ledger))]
 
 
-def taken(known: Ledger) -> list[str]:
-    return [
+def alarms(known: Ledger) -> list[Alarm]:
+    """For the rules that are sent although the user may no longer want them."""
+    found = []
+    for rule_id, history in known.history.items():
+        if history.state == "taken":
+            found.append(Alarm(_taken(rule_id, history), history.takings))
+        elif history.state == "doubted":
+            found.append(Alarm(_doubted(rule_id, history), 0))
+    return found
+
+
+def _taken(rule_id: str, history: History) -> str:
+    return (
         f"git took the rule “{display.line(history.text, 80)}” out of {history.file} before it "
         f"was merged, and it is still sent; to drop it, run `reflectd rule forget {rule_id}`"
-        for rule_id, history in known.history.items()
-        if history.state == "taken"
-    ]
+    )
+
+
+def _doubted(rule_id: str, history: History) -> str:
+    return (
+        f"the default branch has a new rule, “{display.line(history.lookalike, 80)}”, of the same "
+        f"day as your “{display.line(history.text, 80)}”; if that is yours reworded, run "
+        f"`reflectd rule forget {rule_id}`"
+    )
 
 
 def unsent(rules: RuleSet) -> list[str]:

@@ -1,9 +1,11 @@
 """The parts of a reply that send the rules that no loaded file carries, or say what was not."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from reflectd.rules import health, ledger, note, ruleset
+from reflectd.rules.ledger import Ledger
 from reflectd.rules.note import Note
 from reflectd.sessions import once
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part
@@ -19,8 +21,7 @@ def start_note(call: HookCall) -> Part:
     settle = None if call.pause else partial(_settle, call)
     if not call.event.attended:
         return Part(written.text, when_heard=partial(_note_was_heard, call), afterwards=settle)
-    taken = health.taken(written.rules.ledger) if written.rules else []
-    news = once.ever(taken, about=call.project.id)
+    news = _news(call, written.rules.ledger, []) if written.rules else NOTHING
 
     def heard() -> None:
         _note_was_heard(call)
@@ -50,10 +51,28 @@ def missed_note(call: HookCall) -> Part:
 def unsent(call: HookCall) -> Part:
     """With the rules that git took, of which a start may learn only after its reply."""
     try:
-        taken = health.taken(ledger.load(call.project))
+        known = ledger.load(call.project)
     except ReflectdError:  # `status` names a ledger that does not parse
-        taken = []
-    return once.ever([*call.session.unsent_rules, *taken], about=call.project.id)
+        known = Ledger()
+    return _news(call, known, call.session.unsent_rules)
+
+
+def catch_up(call: HookCall) -> Part:
+    """So that the next start need not guess at what git did in this session."""
+    return Part(afterwards=partial(_settle_if_due, call))
+
+
+def _news(call: HookCall, known: Ledger, lines: list[str]) -> Part:
+    parts = [once.ever(lines, about=call.project.id)]
+    for alarm in health.alarms(known):
+        parts.append(once.ever([alarm.line], about=f"{call.project.id} {alarm.occasion}"))
+
+    def heard() -> None:
+        for part in parts:
+            if part.when_heard:
+                part.when_heard()
+
+    return Part(to_user=[line for part in parts for line in part.to_user], when_heard=heard)
 
 
 def _note(call: HookCall) -> Note:
@@ -62,6 +81,12 @@ def _note(call: HookCall) -> Note:
 
 def _note_was_heard(call: HookCall) -> None:
     call.session.lacks_note = False
+
+
+def _settle_if_due(call: HookCall) -> None:
+    with suppress(ReflectdError):  # `status` names a ledger that does not parse
+        if ruleset.is_unsettled(call.project):
+            _settle(call)
 
 
 def _settle(call: HookCall) -> None:

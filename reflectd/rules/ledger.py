@@ -14,6 +14,7 @@ from reflectd.rules.recurrence import Recurrence as Recurrence
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
+from reflectd.store.worktrees import Mark
 from reflectd.system import files, paths, spares
 from reflectd.text.redact import redact
 
@@ -22,6 +23,8 @@ _UNDO_DEPTH = 50
 State = Literal[
     "unmerged",  # kept by this user and not on the default branch yet, so sent in every worktree
     "taken",  # the same, but git took its line away, and the user is told
+    "doubted",  # the same, but the default branch may have it in other words, and the user is told
+    "unpushed",  # on the local default branch alone: as if filed, but a reset can take it off again
     "filed",  # it holds where a file has its line, and nowhere else
     "deleted",  # its line was taken out, by hand or by a commit
     "forgotten",  # a command removed or replaced it
@@ -46,6 +49,12 @@ class History(Model):
     """This user asked for it, so the note carries it to a host that does not load its file."""
     kept_at: AwareDatetime | None = None
     """When it began to await its merge. Earlier commits say nothing of it."""
+    was_written: bool = True
+    """False for a wording that `rule edit` gave it while no file had its line."""
+    takings: int = 0
+    """How often git has taken its line. The user is told of each time."""
+    lookalike: str = ""
+    """While it is doubted, the rule on the default branch that may be this one."""
     by_hand: bool = False
     missed_since: AwareDatetime | None = None
     """When it was first found gone. The user's words stay for a while after that."""
@@ -57,12 +66,17 @@ class History(Model):
     category: str = ""
     position: int = 0
     paths: list[str] = Field(default_factory=list)
-    seen: dict[str, int | None] = Field(default_factory=dict)
-    """The worktrees that had its line. Until the merge, with the size of their reflog then."""
+    seen: dict[str, Mark | None] = Field(default_factory=dict)
+    """The worktrees that had its line. While it is watched, with how far git's logs went then."""
 
     @property
     def awaits_merge(self) -> bool:
-        return self.state in ("unmerged", "taken")
+        return self.state in ("unmerged", "taken", "doubted")
+
+    @property
+    def is_watched(self) -> bool:
+        """git is asked about it, and only its latest wording counts as its line."""
+        return self.awaits_merge or self.state == "unpushed"
 
     @property
     def is_gone(self) -> bool:
@@ -83,11 +97,11 @@ class History(Model):
         if self.text != text:
             self.text = redact(text)
 
-    def also_spell(self, rule_id: str, spellings: list[str]) -> None:
-        """For wordings that only commits have. What is sent changes once a file has one."""
-        known = self.spelled(rule_id)
-        if new := [each for each in dict.fromkeys(spellings) if each not in known]:
-            self.spellings = [*new, *known]
+    def supersedes(self, spelling: str) -> bool:
+        """Whether that is an earlier wording of it, or the rule that it replaces."""
+        if spelling in self.spellings[:-1]:
+            return True
+        return bool(self.replaces) and spelling == sameness.identity(self.replaces)
 
 
 class Splice(Model):
@@ -151,10 +165,19 @@ class Ledger(Record):
     """The folders with an instruction file of their own, for hooks, which cannot ask git."""
     unquoted: list[str] = Field(default_factory=list)
     """The gone rules whose quotes have been taken out of this project's seeds too."""
+    surveyed: dict[str, Mark] = Field(default_factory=dict)
+    """For each worktree, how far git's logs went when git was last asked about the rules."""
+
+    def watched(self) -> dict[str, History]:
+        return {rule_id: each for rule_id, each in self.history.items() if each.is_watched}
 
     def by_spelling(self) -> dict[str, str]:
-        """The id for each hash. A rule's latest wording beats another's earlier one."""
-        all_of = {rule_id: each.spelled(rule_id) for rule_id, each in self.history.items()}
+        """The id for each hash. A rule's latest wording beats another's earlier one.
+
+        Between equals, the rule that this user kept wins.
+        """
+        ranked = sorted(self.history.items(), key=lambda entry: entry[1].accepted)
+        all_of = {rule_id: each.spelled(rule_id) for rule_id, each in ranked}
         found = {spelling: rule_id for rule_id, each in all_of.items() for spelling in each}
         return found | {each[-1]: rule_id for rule_id, each in all_of.items()}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reflectd.config.model import Config
 from reflectd.hosts import Host
-from reflectd.rules import ledger, reach
+from reflectd.rules import away, ledger, reach
 from reflectd.rules.ledger import Ledger, Ledgers
 from reflectd.rules.ruleset import RuleSet
 from reflectd.store.projects import Project
@@ -26,7 +26,10 @@ def write(
 ) -> Note:
     """The rules that no file brings to this session. Asks no git, and stores nothing."""
     try:
-        rules = RuleSet(project, config, _ledgers(project), folder, env)
+        ledgers = _ledgers(project)
+        known = set(ledgers[0].history)
+        rules = RuleSet(project, config, ledgers, folder, env)
+        rules.rules = away.without_the_reworded(rules.rules, rules.ledger, known)
         text = _text(reach.plan_for(rules, host))
     except (ReflectdError, OSError) as error:
         return Note("", [_not_sent(failures.explain(error))])

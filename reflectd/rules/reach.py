@@ -171,7 +171,8 @@ def _line(
     text = display.line(redact(rule.text))
     if rule.paths:
         text = filled("paths", rule=text, globs=", ".join(f"`{glob}`" for glob in rule.paths))
-    old = rules.history(rule).replaces
-    if old and (sameness.identity(old), rule.paths) in sent:
-        text = filled("replaces", rule=text, old=old)
+    for old in rules.superseded_by(rule):
+        if (sameness.identity(old), rule.paths) in sent:
+            text = filled("replaces", rule=text, old=old)
+            break
     return f"- {text}"

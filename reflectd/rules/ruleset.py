@@ -25,6 +25,7 @@ from reflectd.rules.sources import Source, Sources, real
 from reflectd.rules.survey import Finding, Survey
 from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
+from reflectd.store.worktrees import Mark, Worktree
 from reflectd.system import files, git, spares
 from reflectd.system.errors import ReflectdError
 
@@ -53,6 +54,8 @@ class RuleSet:
         self._instructions: dict[Host, dict[str, Rule]] = {}
         is_current = surveyed.worktrees == [self.worktree, *self._others]
         self.rules = self.follow(surveyed.findings if is_current else {})
+        if is_current:
+            self.ledger.surveyed = _marks(surveyed.worktrees)
 
     @cached_property
     def instructions(self) -> list[Rule]:
@@ -119,6 +122,15 @@ class RuleSet:
         known = self.ledger_of(rule.scope).history
         return known.get(rule.id) or History(text=rule.text, by_hand=True)
 
+    def superseded_by(self, rule: Rule) -> list[str]:
+        """The rule that it replaces, and any earlier wording of it that stands in a file here."""
+        history = self.history(rule)
+        earlier = history.spellings[:-1]
+        texts = [history.replaces] if history.replaces else []
+        if earlier:
+            texts += [each.text for each in self.rules if sameness.identity(each.text) in earlier]
+        return texts
+
     def was_removed(self, rule_id: str) -> bool:
         """An adding that was undone does not count, so the user can ask for it again."""
         return any(history.state != "undone" for history in self._past(rule_id))
@@ -173,9 +185,12 @@ class RuleSet:
         ours = {self.name_of(source): source for source in ordered if source.scope != "user"}
         theirs = {self.name_of(source): source for source in ordered if source.scope == "user"}
         known = self.ledger.history
-        findings = {i: each for i, each in findings.items() if i in known and known[i].awaits_merge}
+        watched = self.ledger.watched()
+        findings = {i: each for i, each in findings.items() if each.is_about(watched.get(i))}
         for rule_id, finding in findings.items():
-            known[rule_id].also_spell(rule_id, finding.spellings)
+            if finding.new_text:
+                states.reworded(known[rule_id])
+                known[rule_id].spell(rule_id, finding.new_text)
 
         here = tracking.follow(self.ledger, self.users, self.worktree, ours, known, findings)
         users = tracking.follow(
@@ -193,8 +208,8 @@ class RuleSet:
     def _conclude(self, findings: dict[str, Finding]) -> None:
         standing = {each.key for each in (self.worktree, *self._others)}
         for rule_id, history in self.ledger.history.items():
-            history.seen = {key: size for key, size in history.seen.items() if key in standing}
-            if history.awaits_merge and rule_id in findings:
+            history.seen = {key: mark for key, mark in history.seen.items() if key in standing}
+            if history.is_watched and rule_id in findings:
                 states.conclude(history, findings[rule_id])
 
 
@@ -231,6 +246,19 @@ def settle(project: Project, config: Config, folder: Path, env: Mapping[str, str
     rules = peek(project, config, folder, env)
     rules.ledger.packages = placing.find_packages(rules.sources)
     _store(rules, before)
+
+
+def is_unsettled(project: Project) -> bool:
+    """Whether git has moved while a rule is watched. It asks no git."""
+    known = ledger.load(project)
+    if not known.watched():
+        return False
+    standing = worktrees.listed(project.root)
+    return standing[0].is_in_git and known.surveyed != _marks(standing)
+
+
+def _marks(standing: list[Worktree]) -> dict[str, Mark]:
+    return {each.key: each.mark for each in standing}
 
 
 def _store(rules: RuleSet, before: Ledgers) -> None:

@@ -1,69 +1,116 @@
-"""How a rule's state changes with its line, and with what git says. `ledger.State` lists them."""
+"""How a project rule's state changes. `ledger.State` lists the states.
+
+A rule that the user keeps is *watched* until it is on the default branch for good. Three
+witnesses say what becomes of it meanwhile:
+
+- each worktree's file says whether the line is there;
+- that worktree's reflog says whether git can have taken a missing line, or a person must have;
+- the commits say where else the line is. That is a `Finding`, and a hook has none.
+
+Where they leave it open, the rule is sent and the user is told.
+"""
 
 from reflectd.rules.ledger import History
 from reflectd.rules.survey import Finding
 from reflectd.store import records
 from reflectd.store.worktrees import Worktree
+from reflectd.text.redact import redact
+
+# What the user asks for.
 
 
 def keep(history: History, worktree: Worktree) -> None:
     """The user has asked for the rule whose line was just seen."""
     history.accepted = True
     if _is_gits(history, worktree):
-        history.state = "unmerged"
-        history.kept_at = records.now()
-        history.seen[worktree.key] = worktree.reflog_size
+        _begin_to_wait(history)
+        history.seen[worktree.key] = worktree.mark
+
+
+def edit(history: History, worktree: Worktree, holder: Worktree | None) -> None:
+    """A new wording waits for a merge of its own. `holder` has the file that was edited, if any."""
+    if _is_gits(history, worktree):
+        history.accepted = True
+        history.was_written = holder is not None
+        history.seen = {holder.key: holder.mark} if holder else {}
+        _begin_to_wait(history)
+
+
+# What a worktree's file shows.
 
 
 def line_seen(history: History, worktree: Worktree) -> None:
-    is_put_back = history.state == "deleted" and _head_is_unmoved(history, worktree)
-    if _is_gits(history, worktree) and (history.awaits_merge or is_put_back):
+    history.was_written = True
+    is_back = history.state == "deleted" and history.seen.get(worktree.key) is not None
+    if is_back or history.state == "taken":
         history.state = "unmerged"
-        history.seen[worktree.key] = worktree.reflog_size
+    if history.is_watched and _is_gits(history, worktree):
+        history.seen[worktree.key] = worktree.mark
         return
     _file(history)
     if history.is_in_worktrees:
         history.seen[worktree.key] = None
 
 
+def reworded(history: History) -> None:
+    """No worktree has been seen with the new wording, so none can have lost it."""
+    if history.state != "filed":
+        history.seen = {}
+
+
 def is_deleted(history: History, worktree: Worktree, finding: Finding | None) -> bool:
     """Whether a person took out the line that this worktree lacks, by hand or with a commit."""
     if not _is_gits(history, worktree):
         return True
-    if not history.awaits_merge:
-        return worktree.key in history.seen
-    if _head_is_unmoved(history, worktree):
+    was_here = worktree.key in history.seen
+    if not history.is_watched:
+        return was_here
+    mark = history.seen.get(worktree.key)
+    if mark and worktree.is_untouched_since(mark):
         return True
     if finding is None:
         return False
-    return worktree.key in finding.heads or (worktree.key in history.seen and finding.was_removed)
+    return worktree.key in finding.left_in or (was_here and finding.was_removed)
 
 
 def line_deleted(history: History, worktree: Worktree) -> None:
-    if history.awaits_merge:
+    """A watched rule keeps a mark here alone. If its line comes back here, it waits again."""
+    if history.is_watched:
         history.seen = dict.fromkeys(history.seen)
-        history.seen[worktree.key] = worktree.reflog_size
+        history.seen[worktree.key] = worktree.mark
     history.state = "deleted"
 
 
 def line_left_with_git(history: History, worktree: Worktree) -> None:
-    if not _head_is_unmoved(history, worktree):
+    mark = history.seen.get(worktree.key)
+    if not (mark and worktree.is_untouched_since(mark)):
         history.seen.pop(worktree.key, None)
 
 
+# What the commits show.
+
+
 def conclude(history: History, finding: Finding) -> None:
-    """For a rule that awaits its merge, once every worktree that had its line has been read."""
-    # A squash merge leaves no trace of its source. Only a line on a branch can have had one.
-    if finding.is_merged or (finding.seems_merged and finding.is_on_a_branch):
+    """For a watched rule, once every worktree that had its line has been read."""
+    history.lookalike = redact(finding.lookalike)
+    if finding.is_unpushed:
+        history.state = "unpushed"
+    elif finding.is_merged:
         _file(history)
-    elif history.seen:
-        history.state = "unmerged"
-    elif finding.was_removed:
+    elif finding.was_removed and not history.seen:
         history.state = "deleted"
-    elif finding.is_on_a_branch and not finding.may_be_merged:
+    elif finding.lookalike:
+        history.state = "doubted"
+    elif history.seen or finding.is_on_a_branch or not history.was_written:
         history.state = "unmerged"
-    else:
+    elif history.state != "taken":
         history.state = "taken"
+        history.takings += 1
+
+
+def _begin_to_wait(history: History) -> None:
+    history.state = "unmerged"
+    history.kept_at = records.now()
 
 
 def _file(history: History) -> None:
@@ -73,9 +120,3 @@ def _file(history: History) -> None:
 
 def _is_gits(history: History, worktree: Worktree) -> bool:
     return history.is_in_worktrees and worktree.is_in_git
-
-
-def _head_is_unmoved(history: History, worktree: Worktree) -> bool:
-    """Since the line was last seen here. Without a reflog that cannot be known."""
-    size = history.seen.get(worktree.key)
-    return size is not None and size == worktree.reflog_size

@@ -1,47 +1,43 @@
-"""What git knows of the rules that wait for a merge. It is asked before any lock is taken."""
+"""What git knows of the watched rules. It is asked before any lock is taken."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
+from datetime import timedelta
 from typing import NamedTuple
 
-from reflectd import hosts
-from reflectd.rules import edits, own_file, section
+from reflectd.rules import edits, sameness, squashes
 from reflectd.rules.ledger import History, Ledger
+from reflectd.rules.repository import Repository, has, kept_at
 from reflectd.rules.section import Item
-from reflectd.rules.sources import Sources, real
-from reflectd.store import worktrees
+from reflectd.rules.sources import Source, Sources
+from reflectd.store import records, worktrees
 from reflectd.store.worktrees import Worktree
 from reflectd.system import git
 
-Lines = dict[str, Item]
-"""The rules in one commit's files, by spelling."""
+# Where origin has no copy of the default branch, nothing else would ever end the watch.
+_WATCHED_WITHOUT_ORIGIN = timedelta(days=14)
 
 
 @dataclass
 class Finding:
-    spellings: list[str]
-    """Its own, and those that commits put in its place."""
-    lookalikes: set[str] = field(default_factory=set)
-    """New lines of its date and with its words, such as a reworded squash merge leaves."""
-    arrivals: set[str] = field(default_factory=set)
-    """All the new lines of its date and category that this user did not keep."""
-    was_removed: bool = False
+    text: str
+    """The wording that was asked about."""
+    new_text: str
+    """The one that commits have put in its place, if any."""
+    left_in: set[str]
+    """The worktrees in which git left its line. If one lacks it, a person took it out."""
+    was_removed: bool
     """By the last commit that touched it."""
-    heads: set[str] = field(default_factory=set)
-    """The worktrees whose HEAD has it."""
-    is_on_a_branch: bool = False
-    is_merged: bool = False
-    seems_merged: bool = False
-    """The default branch has one of its lookalikes."""
-    may_be_merged: bool = False
-    """The default branch has one of its arrivals."""
+    is_on_a_branch: bool
+    is_merged: bool
+    """The default branch has it, or has had it."""
+    is_unpushed: bool
+    """Only the local copy of that branch has it."""
+    lookalike: str
+    """A line on the default branch that may be this rule, though nothing proves it."""
 
-    def is_among(self, lines: Lines) -> bool:
-        return not lines.keys().isdisjoint([*self.spellings, *self.lookalikes])
-
-    def stands_in(self, lines: Lines) -> bool:
-        return not lines.keys().isdisjoint(self.spellings)
+    def is_about(self, history: History | None) -> bool:
+        """Another command may have changed the rule while git was asked."""
+        return history is not None and history.text == self.text
 
 
 class Survey(NamedTuple):
@@ -55,105 +51,132 @@ NONE = Survey([], {})
 
 def take(sources: Sources, ledger: Ledger) -> Survey:
     """Finds nothing unless git answers every question."""
-    waiting = {rule_id: each for rule_id, each in ledger.history.items() if each.awaits_merge}
-    if not waiting or git.is_hurried():
+    if not ledger.watched() or git.is_hurried():
         return NONE
     standing = worktrees.listed(sources.project.root)
+    findings = {}
     try:
-        return Survey(standing, _find(sources, ledger, waiting, standing))
+        repository = Repository(sources, ledger, standing)
+        for rule_id, history in ledger.watched().items():
+            files = {w: sources.open(w.root / history.file, "project", w.root) for w in standing}
+            findings[rule_id] = _Search(repository, ledger, rule_id, files).finding()
     except git.Unanswered:
         return NONE
+    return Survey(standing, findings)
 
 
-def _find(
-    sources: Sources, ledger: Ledger, waiting: dict[str, History], standing: list[Worktree]
-) -> dict[str, Finding]:
-    root = sources.project.root
-    names = _file_names(sources, ledger)
-    since = min(map(_kept_at, waiting.values()))
-    branches = git.branches(root)
-    defaults = git.default_branches(branches)
-    # A remote may have thousands of branches, and an idle one cannot have a new rule.
-    recent = [branch.name for branch in branches if branch.is_local or branch.time >= since]
-    commits = git.commits_to(root, names, since)
-    heads = {each.key: each.branch for each in standing} | {standing[0].key: "HEAD"}
-    revisions = [*defaults, *recent, *heads.values()]
-    for commit in commits:
-        revisions += [commit.parent, commit.id]
-    lines = _lines_at(sources, revisions, names)
+class _Search:
+    """Follows one rule through the commits."""
 
-    findings = {rule_id: Finding(each.spelled(rule_id)) for rule_id, each in waiting.items()}
-    for commit in commits:
-        kept = {rule_id: each for rule_id, each in waiting.items() if _kept_at(each) <= commit.time}
-        _replay(lines[commit.parent], lines[commit.id], ledger, kept, findings)
-    merged = {spelling: item for name in defaults for spelling, item in lines[name].items()}
-    for finding in findings.values():
-        finding.heads = {key for key, head in heads.items() if finding.stands_in(lines[head])}
-        finding.is_on_a_branch = any(finding.stands_in(lines[name]) for name in recent)
-        finding.is_merged = finding.stands_in(merged)
-        finding.seems_merged = finding.is_among(merged)
-        finding.may_be_merged = not finding.arrivals.isdisjoint(merged)
-    return findings
+    def __init__(
+        self, repository: Repository, ledger: Ledger, rule_id: str, files: dict[Worktree, Source]
+    ) -> None:
+        self.repository = repository
+        self.ledger = ledger
+        self.rule_id = rule_id
+        self.history = ledger.history[rule_id]
+        self.files = files
+        self.spellings = self.history.spelled(rule_id)[-1:]
+        """Its latest wording, and then those that commits put in its place."""
+        self.newest: Item | None = None
 
+    def finding(self) -> Finding:
+        repository = self.repository
+        self._follow_rewordings()
+        is_merged = repository.default_ever_had(self.history, self.spellings)
+        lookalike = ""
+        if not is_merged:
+            lookalike = self._follow_squash()
+            is_merged = repository.default_ever_had(self.history, self.spellings)
+        new_text = self._new_text(is_merged)
+        return Finding(
+            text=self.history.text,
+            new_text=new_text,
+            left_in=self._left_in(sameness.identity(new_text) if new_text else self.spellings[0]),
+            was_removed=self._was_removed(),
+            is_on_a_branch=bool(repository.holders(repository.branches, self.spellings)),
+            is_merged=is_merged,
+            is_unpushed=self._is_unpushed(),
+            lookalike=lookalike,
+        )
 
-def _replay(
-    before: Lines,
-    after: Lines,
-    ledger: Ledger,
-    kept: dict[str, History],
-    findings: dict[str, Finding],
-) -> None:
-    """Notes what one commit did to the rules that had been kept by then."""
-    known = ledger.by_spelling()
-    went = [item for spelling, item in before.items() if spelling not in after]
-    came = [item for spelling, item in after.items() if spelling not in before]
-    unknown = [item for item in came if item.spelling not in known]
-    successors = edits.successors(went, unknown)
-    for rule_id in kept:
-        spellings = findings[rule_id].spellings
-        spellings += [successors[each] for each in spellings if each in successors]
+    def _follow_rewordings(self) -> None:
+        others = self.ledger.by_spelling().keys() - set(self.history.spellings)
+        for step in self.repository.steps(self.history):
+            came = [item for item in step.came if item.spelling not in others]
+            if successor := edits.successors(step.went, came).get(self.spellings[-1]):
+                self._became(step.after[successor])
 
-    absent = {i: each for i, each in kept.items() if not findings[i].is_among(before | after)}
-    new = [item for item in unknown if item.spelling not in successors.values()]
-    for rule_id, position in edits.by_words(absent, dict(enumerate(new))).items():
-        findings[rule_id].lookalikes.add(new[position].spelling)
+    def _follow_squash(self) -> str:
+        """Returns the lookalike, where there is one and it is in doubt."""
+        repository = self.repository
+        is_held = repository.holders(repository.branches, self.spellings) or self._on_disk()
+        match = squashes.find(
+            repository, self.ledger, self.rule_id, self.spellings, is_gone=not is_held
+        )
+        if match is None:
+            return ""
+        if match.is_sure:
+            self._became(match.line)
+            self._follow_rewordings()
+        elif repository.holders(repository.defaults, [match.line.spelling]):
+            return match.line.text
+        return ""
 
-    for rule_id, history in kept.items():
-        finding = findings[rule_id]
-        if finding.is_among(before) != finding.is_among(after):
-            finding.was_removed = finding.is_among(before)
-        if not finding.is_among(after):
-            finding.arrivals.update(_arrivals(history, came, ledger, known))
+    def _became(self, line: Item) -> None:
+        self.spellings.append(line.spelling)
+        self.newest = line
 
+    def _new_text(self, is_merged: bool) -> str:
+        """Words that were only fetched are not sent, and an uncommitted line is newer than any."""
+        repository = self.repository
+        if self.newest is None or self.newest.spelling == self.spellings[0]:
+            return ""
+        heads = [repository.heads[worktree.key] for worktree in self._on_disk()]
+        if repository.holders(heads, self.spellings[:1]) != heads:
+            return ""
+        trusted = [*repository.local, *repository.heads.values()]
+        if is_merged or repository.holders(trusted, [self.newest.spelling]):
+            return self.newest.text
+        return ""
 
-def _arrivals(
-    history: History, came: list[Item], ledger: Ledger, known: dict[str, str]
-) -> Iterator[str]:
-    for item in came:
-        is_kept = item.spelling in known and ledger.history[known[item.spelling]].accepted
-        if (item.date, item.category) == (history.date, history.category) and not is_kept:
-            yield item.spelling
+    def _on_disk(self) -> list[Worktree]:
+        """The worktrees whose file has the wording that was asked about."""
+        return [
+            worktree
+            for worktree, file in self.files.items()
+            if any(item.spelling == self.spellings[0] for item in file.items)
+        ]
 
+    def _left_in(self, spelling: str) -> set[str]:
+        found = set()
+        for worktree in self.files:
+            head = self.repository.heads[worktree.key]
+            if self.repository.holders([head], [spelling]) or self._is_beyond_git(worktree):
+                found.add(worktree.key)
+        return found
 
-def _kept_at(history: History) -> int:
-    return int(history.kept_at.timestamp()) if history.kept_at else 0
+    def _is_beyond_git(self, worktree: Worktree) -> bool:
+        """Whether the line stood in an untracked file that is still there."""
+        mark = self.history.seen.get(worktree.key)
+        if mark is None or worktree.has_stashed_since(mark) or not self.files[worktree].text:
+            return False
+        if self.repository.tracks(worktree, self.history.file):
+            return False
+        return not any(self.repository.addings(self.spellings))
 
+    def _was_removed(self) -> bool:
+        for step in reversed(self.repository.steps(self.history)):
+            had_it = has(step.before, self.spellings)
+            if had_it != has(step.after, self.spellings):
+                return had_it
+        return False
 
-def _file_names(sources: Sources, ledger: Ledger) -> list[str]:
-    """Where rules have stood, and where a commit may have moved them."""
-    root = sources.project.root
-    paths = {root / each.file for each in ledger.history.values() if each.file}
-    for host in hosts.ALL:
-        paths.update(place.path for place in host.instructions.places(sources.site, "project"))
-    paths.update([real(path) for path in paths])
-    return sorted(str(path.relative_to(root)) for path in paths if path.is_relative_to(root))
-
-
-def _lines_at(sources: Sources, revisions: list[str], names: list[str]) -> dict[str, Lines]:
-    root = sources.project.root
-    parse = lru_cache(maxsize=None)(section.items)  # most commits share most files
-    lines: dict[str, Lines] = {revision: {} for revision in revisions}
-    for (revision, name), text in git.texts(root, list(lines), names).items():
-        for item in parse(text, own_file.is_own(root / name)):
-            lines[revision][item.spelling] = item
-    return lines
+    def _is_unpushed(self) -> bool:
+        repository = self.repository
+        if not repository.holders(repository.defaults, self.spellings):
+            return False
+        if repository.origins:
+            return not repository.holders(repository.origins, self.spellings)
+        age = records.now().timestamp() - kept_at(self.history)
+        return age < _WATCHED_WITHOUT_ORIGIN.total_seconds()

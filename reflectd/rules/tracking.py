@@ -47,7 +47,7 @@ def follow(
             states.line_deleted(history, worktree)
         elif rule_id in findings:
             states.line_left_with_git(history, worktree)
-        elif history.awaits_merge and worktree.key in history.seen:
+        elif history.is_watched and worktree.key in history.seen:
             open_dates.add(history.date)
 
     rules = []
@@ -65,6 +65,8 @@ def follow(
 
 def note_seen(ledger: Ledger, rule: Rule, name: str, worktree: Worktree) -> History:
     history = ledger.history.get(rule.id) or History(text="")
+    if history.spelled(rule.id)[-1] != sameness.identity(rule.text):
+        states.reworded(history)
     history.spell(rule.id, rule.text)
     if history.category != rule.category:
         history.category = redact(rule.category)
@@ -104,9 +106,10 @@ def _by_text(ledger: Ledger, other: Ledger, items: list[Item]) -> list[str]:
             ledger.history[was] = other.history[was].model_copy(deep=True)
         rule_id = known.get(item.spelling, "")
         if rule_id:
-            latest = ledger.history[rule_id].spelled(rule_id)[-1]
-            # A rule's earlier wording that stands beside its present one is another rule.
-            if latest != item.spelling and latest in present:
+            history = ledger.history[rule_id]
+            latest = history.spelled(rule_id)[-1]
+            # An earlier wording is another rule wherever the present one holds too.
+            if latest != item.spelling and (latest in present or history.is_watched):
                 rule_id = ""
         ids.append(rule_id)
     return ids

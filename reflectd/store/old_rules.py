@@ -4,6 +4,7 @@ Format 2 left the entries of format 1 as they were, so a ledger of either format
 """
 
 import os
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,7 @@ def _history_from_1(history: Fields, file: str) -> None:
     branch = history.pop("branch", "")
     if branch and not history.get("file"):
         history["file"] = file
-        history["worktrees"] = [worktrees.MAIN]
+        history["seen"] = {worktrees.MAIN: None}  # a guess, so its reflog proves nothing
     if history.get("accepted") is None:
         history["accepted"] = bool(history.get("session"))
         if history.get("gone"):
@@ -60,10 +61,18 @@ def _history_from_1(history: Fields, file: str) -> None:
 
 def _history_from_2(history: Fields) -> None:
     history.setdefault("state", _state(history))
-    history["seen"] = dict.fromkeys(history.pop("worktrees", []))
     history.pop("gone", None)
+    mark = None
     if history["state"] == "unmerged":
         history["kept_at"] = history.get("added")
+        mark = _mark(history["kept_at"])
+    history.setdefault("seen", dict.fromkeys(history.pop("worktrees", []), mark))
+
+
+def _mark(added: str | None) -> Fields:
+    """No reflog's size was noted, so all that git did since the adding counts."""
+    moment = datetime.fromisoformat(added).timestamp() if added else 0
+    return {"reflog_size": 0, "time": int(moment)}
 
 
 def _state(history: Fields) -> str:

@@ -2,24 +2,60 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 MAIN = "main"
+# The reflog's entries for which git writes no file in the worktree.
+_COMMITS = (b"commit: ", b"commit (amend): ", b"commit (initial): ")
+# Those of `git stash push`. `git stash store` writes no file either.
+_STASHES = ("WIP on ", "On ")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How far git's logs went at some moment."""
+
+    reflog_size: int | None
+    """It grows whenever git moves HEAD, or resets the files to it. None where no log is kept."""
+    stash: str = ""
+    """The newest one. A stash of named files leaves no other trace."""
+    time: int = 0
+    """For a moment at which the size was not noted. Older entries do not count."""
 
 
 class Worktree(NamedTuple):
     key: str
     """It survives a move, and a later worktree of the same name has another."""
     root: Path
+    git_folder: Path
     branch: str
     """A ref or a commit. Empty outside git."""
-    reflog_size: int | None
-    """It grows whenever git moves HEAD, or resets the files to it. None where no log is kept."""
+    mark: Mark
+    applied: str
+    """The tree that git merged into the files, as `stash apply` does, if that was its last act."""
 
     @property
     def is_in_git(self) -> bool:
         return bool(self.branch)
+
+    def has_stashed_since(self, mark: Mark) -> bool:
+        return self.mark.stash not in ("", mark.stash)
+
+    def is_untouched_since(self, mark: Mark) -> bool:
+        """Whether git has at most made commits, so that any change to a file was a person's."""
+        size = self.mark.reflog_size
+        if mark.reflog_size is None or size is None or self.has_stashed_since(mark):
+            return False
+        if size <= mark.reflog_size:
+            return size == mark.reflog_size
+        try:
+            with (self.git_folder / "logs/HEAD").open("rb") as log:
+                log.seek(mark.reflog_size)
+                return all(_wrote_no_file(entry, mark.time) for entry in log)
+        except (OSError, ValueError):
+            return False
 
 
 def listed(root: Path) -> list[Worktree]:
@@ -53,7 +89,40 @@ def _worktree(git: Path, root: Path) -> Worktree:
     key = MAIN
     with suppress(OSError):  # git writes this file once, and only for a linked worktree
         key = f"{git.name} {(git / 'commondir').stat().st_mtime_ns}"
-    return Worktree(key, root, _line(git / "HEAD").removeprefix("ref: "), _reflog_size(git))
+    branch = _line(git / "HEAD").removeprefix("ref: ")
+    stash_log = _common_folder(git) / "logs/refs/stash"
+    mark = Mark(_reflog_size(git), _newest_stash(stash_log))
+    return Worktree(key, root, git, branch, mark, _applied(git, stash_log))
+
+
+def _wrote_no_file(entry: bytes, since: int) -> bool:
+    """An entry is `OLD NEW NAME <EMAIL> TIME ZONE`, a tab and a message."""
+    head, _, message = entry.partition(b"\t")
+    *_, moment, _zone = head.split()
+    return int(moment) < since or message.startswith(_COMMITS)
+
+
+def _newest_stash(log: Path) -> str:
+    for entry in reversed(_line(log).split("\n")):
+        head, _, message = entry.partition("\t")
+        if message.startswith(_STASHES):
+            return head.split()[1]
+    return ""
+
+
+def _applied(git: Path, stash_log: Path) -> str:
+    result = git / "AUTO_MERGE"
+    logged = _written_at(git / "logs/HEAD")
+    if logged and _written_at(result) >= max(logged, _written_at(stash_log)):
+        return _line(result)
+    return ""
+
+
+def _written_at(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
 
 
 def _reflog_size(git: Path) -> int | None:

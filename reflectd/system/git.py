@@ -7,7 +7,7 @@ import io
 import os
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -17,7 +17,9 @@ from reflectd.system.errors import ReflectdError
 
 _SECONDS = 5.0
 _COMMAND = ("git", "-c", "core.fsmonitor=false")
-_MOST_COMMITS = 200
+MOST_COMMITS = 200
+ALL_BRANCHES = ("--branches", "--remotes", "HEAD")
+ALL_REFLOGS = ("--reflog",)
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
@@ -41,6 +43,10 @@ class Branch(NamedTuple):
 class Commit(NamedTuple):
     id: str
     time: int
+    author: str
+    committer: str
+    """Their email addresses."""
+    message: str
 
     @property
     def parent(self) -> str:
@@ -119,13 +125,35 @@ def default_branches(known: list[Branch]) -> list[str]:
     return []
 
 
-def commits_to(root: Path, names: list[str], since: int) -> list[Commit]:
-    """Those on any branch that changed one of these files, but for merges. The oldest first."""
-    listing = ("--literal-pathspecs", "rev-list", "--timestamp", "--reverse", "--date-order")
-    which = ("--full-history", "--no-merges", f"--max-age={since}", f"--max-count={_MOST_COMMITS}")
-    tips = ("--ignore-missing", "--branches", "--remotes", "HEAD")
-    rows = _output(root, *listing, *which, *tips, "--", *names).splitlines()
-    return [Commit(commit, int(moment)) for moment, commit in map(str.split, rows)]
+def commits_to(root: Path, names: list[str], since: int, tips: Sequence[str]) -> list[Commit]:
+    """The latest that changed one of these files, but for merges. The oldest comes first."""
+    if not tips:
+        return []
+    listing = ("--literal-pathspecs", "rev-list", "--reverse", "--date-order", "--ignore-missing")
+    which = ("--full-history", "--no-merges", f"--max-age={since}", f"--max-count={MOST_COMMITS}")
+    fields = "--format=%ct%n%ae%n%ce%n%B%x00"
+    found = []
+    for entry in _output(root, *listing, *which, fields, *tips, "--", *names).split("\0")[:-1]:
+        header, moment, author, committer, message = entry.lstrip().split("\n", 4)
+        found.append(Commit(header.split()[1], int(moment), author, committer, message))
+    return found
+
+
+def ever_had(root: Path, names: list[str], since: int, tips: Sequence[str], text: str) -> bool:
+    """Whether any commit put this text into one of these files, or took it out."""
+    listing = ("--literal-pathspecs", "log", "--no-show-signature", "--no-textconv", "--format=%H")
+    which = (f"--max-age={since}", "--max-count=1", f"-S{text}")
+    return bool(tips and _output(root, *listing, *which, *tips, "--", *names))
+
+
+def changes(root: Path, span: str) -> set[tuple[str, str]]:
+    """The name and the new content's hash of each file that changed in `A..B` or `A...B`."""
+    listing = ("diff", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff")
+    found = set()
+    for row in _output(root, *listing, span, "--").split("\n")[:-1]:
+        fields, _, name = row.partition("\t")
+        found.add((name, fields.split()[3]))
+    return found
 
 
 def texts(root: Path, revisions: list[str], names: list[str]) -> dict[tuple[str, str], str]:

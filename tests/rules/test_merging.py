@@ -1,13 +1,16 @@
 """What git does to a kept rule comes to the same, whether or not reflectd looked on the way."""
 
+import json
+import os
 import shlex
 
 import pytest
 
+from reflectd import hosts
 from reflectd.config.loading import load_config
-from reflectd.rules import health, ledger, remember, ruleset
+from reflectd.rules import health, ledger, note, remember, ruleset, sameness, section
 from reflectd.sessions.context import Context
-from reflectd.store import projects
+from reflectd.store import projects, records
 from reflectd.system import files
 from tests.corrections.test_propose import corrected, propose
 from tests.harness.replies import PNPM
@@ -17,12 +20,19 @@ from tests.harness.world import eventually
 REVIEWED = "Use pnpm to install, as the lockfile is pnpm's."
 SAID = "no, one commit for each change"
 UNLIKE = "Keep one commit for each change."
+YARN = PNPM.replace("pnpm", "yarn")
+LOOSE = "Install packages through corepack only."
+ALIKE = "Publish packages with bun, because it is fast."
+WORDINGS = {"unlike": UNLIKE, "loose": LOOSE, "alike": ALIKE}
 
 SENT, TOLD, GONE = ([PNPM], False), ([PNPM], True), ([], False)
 ON_A_BRANCH = "switch -qc topic; add; commit -qam Rule"
 PUSHED = f"remote; {ON_A_BRANCH}; push -q origin topic; switch -q main; branch -qD topic"
 SQUASHED = f"{ON_A_BRANCH}; switch -q main; merge -q --squash topic"
 ON_THE_SERVER = "remote; switch -qc topic; add; commit -qam Rule; push -q origin topic; in review"
+PULLED = "push -q; in shop; switch -q main; pull -q origin main"
+BY_A_REVIEWER = f"{ON_THE_SERVER}; as Reviewer; pull -q --squash origin topic"
+MERGED = "remote; add; commit -qam Rule; push -q origin main"
 IN_A_WORKTREE = "worktree add -q ../side; in side; add"
 # Shows whether the rule is still sent where no file has it.
 TO_THE_START = "switch -q --detach start"
@@ -56,10 +66,87 @@ HISTORIES = {
         f"{ON_A_BRANCH}; rewrite; commit -qam Review; switch -q main; merge -q topic",
         ([UNLIKE], False),
     ),
-    "another rule of that day is merged": (
-        f"{ON_THE_SERVER}; pull -q --squash origin topic; rewrite; commit -qam Other; push -q;"
-        "in shop; switch -q main; pull -q origin main",
+    "its author commits an unlike rule of that day": (
+        f"{ON_THE_SERVER}; write unlike; commit -qam Other; {PULLED}",
         ([UNLIKE, PNPM], True),
+    ),
+    "a teammate merges an unlike rule of that day": (
+        f"{ON_THE_SERVER}; as Mate; write unlike; commit -qam Other; {PULLED}",
+        ([UNLIKE, PNPM], False),
+    ),
+    "a teammate merges a like rule of that day": (
+        f"{ON_THE_SERVER}; as Mate; write alike; commit -qam Other; {PULLED}",
+        ([ALIKE, PNPM], True),
+    ),
+    "stashed, and a like rule pulled": (
+        f"remote; add; stash -q; in review; write alike; commit -qam Other; {PULLED}",
+        ([ALIKE, PNPM], True),
+    ),
+    "reworded by a reviewer": (
+        f"{BY_A_REVIEWER}; reword; commit -qam Squash; {PULLED}",
+        ([REVIEWED], False),
+    ),
+    "loosely reworded, and its branch gone": (
+        f"{BY_A_REVIEWER}; write loose; commit -qam Squash; push -q origin :topic; {PULLED};"
+        "branch -qD topic; fetch -qp",
+        ([LOOSE], False),
+    ),
+    "rewritten by a forge, which keeps the author": (
+        f"{BY_A_REVIEWER}; rewrite; commit -qam Squash --author 'Test <Test@example.invalid>';"
+        f"{PULLED}",
+        ([UNLIKE], False),
+    ),
+    "rewritten, and its author named": (
+        f"{BY_A_REVIEWER}; rewrite; commit -qam 'Co-authored-by: Test <Test@example.invalid>';"
+        f"{PULLED}",
+        ([UNLIKE], False),
+    ),
+    "rewritten, and merged with its branch's work": (
+        f"{ON_A_BRANCH}; work; switch -q main; as Reviewer; merge -q --squash topic; rewrite;"
+        "commit -qam Squash",
+        ([UNLIKE], False),
+    ),
+    "rewritten on its branch, which is left": (
+        f"{ON_A_BRANCH}; branch old; rewrite; commit -qam Review; switch -q old; switch -q main",
+        ([UNLIKE], False),
+    ),
+    "rewritten on someone's branch, and fetched": (
+        f"{ON_THE_SERVER}; pull -q origin topic; rewrite; commit -qam Other;"
+        "push -q origin HEAD:topic; in shop; fetch -q; switch -q main",
+        SENT,
+    ),
+    "moved from main to a branch": (
+        "remote; add; commit -qam Rule; branch topic; reset -q --hard origin/main",
+        SENT,
+    ),
+    "reset off main": ("remote; add; commit -qam Rule; reset -q --hard origin/main", TOLD),
+    "reset off main, with no remote": ("add; commit -qam Rule; reset -q --hard HEAD~", TOLD),
+    "pushed to main, which is reset": (f"{MERGED}; reset -q --hard HEAD~", GONE),
+    "stashed by name": ("add; stash -q -- CLAUDE.md", TOLD),
+    "restored, and later put back": (
+        "switch -qc topic; add; delete; work; restore-by-hand; commit -qam Rule; switch -q main",
+        SENT,
+    ),
+    "edited, and its old wording visited": (
+        f"{ON_A_BRANCH}; branch old; edit; commit -qam Edit; switch -q old; switch -q main",
+        ([YARN], False),
+    ),
+    "edited, and reset": (f"{ON_A_BRANCH}; edit; reset -q --hard; switch -q main", ([YARN], True)),
+    "edited from another branch": (f"{ON_A_BRANCH}; switch -q main; edit", ([YARN], False)),
+    "edited from another worktree": (f"{IN_A_WORKTREE}; in shop; edit; in side; delete", GONE),
+    "merged, edited and reset": (f"{MERGED}; edit; reset -q --hard", ([PNPM, YARN], True)),
+    "merged, edited and restored": (f"{MERGED}; edit; restore CLAUDE.md", SENT),
+    "rewritten, and then committed": ("add; rewrite; commit -qam Rule", ([UNLIKE], False)),
+    "deleted between commits": ("add; work; delete; work", GONE),
+    "amended away": (f"{ON_A_BRANCH}; delete; commit -qa --amend --allow-empty -m None", GONE),
+    "deleted from an untracked file": (
+        "rm -q --cached CLAUDE.md; commit -qm Untrack; add; switch -qc topic; delete",
+        GONE,
+    ),
+    "deleted after its stash was applied": ("add; stash -q; stash apply -q; delete", GONE),
+    "applied, and stashed again by name": (
+        "add; stash -q; stash apply -q; stash -qm Again -- CLAUDE.md",
+        TOLD,
     ),
     "deleted": ("add; delete", GONE),
     "deleted, and an old stash has it": ("add; keep-in-a-stash; delete", GONE),
@@ -115,6 +202,7 @@ class Story:
         self.monkeypatch = monkeypatch
         self.looks = looks
         self.folder = world.project
+        self.name = "Test"
         self.file.write_text("# Shop\n")
         self.play("branch -M main; add .; commit -qm Instructions; tag start")
 
@@ -128,8 +216,10 @@ class Story:
             if name == "in":
                 self.folder = self.world.home / words[0]
                 self.monkeypatch.chdir(self.folder)
-            elif name == "diverge":
-                self.diverge(*words)
+            elif name == "as":
+                self.name = words[0]
+            elif name in ("diverge", "write"):
+                getattr(self, name)(*words)
             elif not words:
                 getattr(self, name.replace("-", "_"))()
             else:
@@ -139,11 +229,32 @@ class Story:
 
     def git(self, *words):
         status = 1 if words[0] == "rebase" else 0
-        identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+        identity = ("-c", f"user.name={self.name}", "-c", f"user.email={self.name}@example.invalid")
         self.world.exec("git", *identity, *words, cwd=self.folder, status=status)
 
     def rules(self):
         return ruleset.read(projects.find(), load_config()).rules
+
+    def note(self):
+        return note.write(
+            projects.find(), load_config(), hosts.DEFAULT, self.folder, os.environ
+        ).text
+
+    def as_format_2(self):
+        """It knew any line of the file, whether or not that was a rule reworded."""
+        history = {}
+        for rule in [self.added, *section.items(self.file.read_text())]:
+            fields = {"text": rule.text, "date": rule.date, "category": rule.category}
+            place = {"file": "CLAUDE.md", "worktrees": ["main"], "accepted": rule.text == PNPM}
+            history[sameness.identity(rule.text)] = fields | place
+        history[self.rule]["added"] = self.began.isoformat()
+        stored = {"format": 2, "history": history}
+        ledger.path_of(projects.find()).write_text(json.dumps(stored))
+
+    def bury(self):
+        for number in range(2):
+            self.file.write_text(f"# Shop {number}\n")
+            self.git("commit", "-qam", "Retitle")
 
     def outcome(self):
         """What is sent, and whether the user is told how to forget the rule."""
@@ -152,7 +263,22 @@ class Story:
         return sent, any(f"reflectd rule forget {self.rule}" in line for line in problems)
 
     def add(self):
-        self.rule = remember.add_plain(Context.here(), PNPM).id
+        self.began = records.now()
+        self.added = remember.add_plain(Context.here(), PNPM)
+        self.rule = self.added.id
+
+    def edit(self):
+        remember.edit(Context.here(), self.rule, YARN)
+
+    def write(self, wording):
+        """Leaves one rule in the file, with the date and the category of ours."""
+        line = f"- **{self.added.date}**: {WORDINGS[wording]}"
+        self.file.write_text(f"# Shop\n\n## Skill Memories\n\n### {self.added.category}\n{line}\n")
+
+    def work(self):
+        with (self.folder / "src/cart.py").open("a") as code:
+            code.write("# More\n")
+        self.git("commit", "-qm", "Work", "src")
 
     def reword(self):
         self.file.write_text(self.file.read_text().replace(PNPM, REVIEWED))
@@ -206,7 +332,7 @@ def test_a_history_has_one_outcome(world, monkeypatch, history, looks):
 @pytest.mark.parametrize(("looks", "outcome"), [(True, GONE), (False, TOLD)])
 def test_a_deletion_that_may_have_been_gits_is_sent_and_told(world, monkeypatch, looks, outcome):
     story = Story(world, monkeypatch, looks)
-    story.play("add; stash -q; stash apply -q; delete")
+    story.play("add; delete; switch -qc topic")
     assert story.outcome() == outcome
 
 
@@ -260,6 +386,69 @@ def test_a_session_is_told_once_what_status_doctor_and_report_say(world, story):
         assert told in " ".join(world.run(command, status=None).split())
 
 
+def test_each_taking_is_told(world, story):
+    world.install()
+    story.play("add")
+    for _ in range(2):
+        story.play("stash -q; rules")
+        assert "git took" in Session(world).start()["user"]
+        story.play("stash pop -q; rules")
+
+
+def test_a_doubt_is_told_in_words_that_are_true(world, story):
+    story.play(HISTORIES["a teammate merges a like rule of that day"][0])
+    problem = " ".join(health.problems(projects.find(), load_config()))
+    assert ALIKE in problem and "git took" not in problem
+
+
+def test_the_note_says_which_wording_an_edit_replaces(world, story):
+    story.play(f"{MERGED}; switch -qc topic; edit; commit -qam Edit; switch -q main")
+    assert YARN in story.note() and PNPM in story.note()
+    story.play("merge -q topic")
+    assert story.note() == "" and [rule.id for rule in story.rules()] == [story.rule]
+
+
+def test_the_first_note_after_a_commit_and_a_deletion_lacks_the_rule(story):
+    story.play(f"{ON_A_BRANCH}; delete")
+    assert story.note() == ""
+
+
+@pytest.mark.parametrize("event", ["Stop", "SessionEnd"])
+def test_what_git_did_in_a_session_is_settled_for_the_next(world, story, event):
+    world.install()
+    story.play(ON_A_BRANCH)
+    session = Session(world)
+    session.start()
+    eventually(lambda: not ruleset.is_unsettled(projects.find()))
+    story.play("revert --no-edit HEAD")
+    session.hook(event)
+    eventually(lambda: not ruleset.is_unsettled(projects.find()))
+    assert story.note() == ""
+
+
+@pytest.mark.parametrize(
+    ("steps", "outcome"),
+    [
+        ("add; work; delete", GONE),
+        ("add; reset -q --hard", TOLD),
+        (f"{SQUASHED}; reword; commit -qam Squash", ([REVIEWED], False)),
+        (f"{MERGED}; switch -qc topic; switch -q main; delete; commit -qam Drop; bury", GONE),
+    ],
+)
+def test_an_upgrade_raises_no_false_alarm(story, monkeypatch, steps, outcome):
+    monkeypatch.setattr("reflectd.system.git.MOST_COMMITS", 2)
+    story.play(steps)
+    story.as_format_2()
+    assert story.outcome() == outcome
+
+
+def test_the_daemon_settles_an_upgraded_ledger_before_any_session(world, story):
+    story.play(f"{MERGED}; {TO_THE_START}")
+    story.as_format_2()
+    world.install()
+    eventually(lambda: story.note() == "")
+
+
 def test_a_start_tells_what_a_command_has_found_out(world, story):
     world.install()
     story.play("add; stash -q")
@@ -287,7 +476,7 @@ def test_the_first_note_after_a_reworded_merge_lacks_the_old_wording(world, stor
 
 
 def test_a_git_that_never_returns_settles_nothing_and_holds_no_lock(world, story, monkeypatch):
-    story.play(f"{ON_A_BRANCH}; rewrite; commit -qam Review")
+    story.play(f"{ON_A_BRANCH}; rewrite; commit -qam Review; switch -qc next")
     stored = ledger.load(projects.find())
     real = (world.bin / "git").resolve()
     lock = ledger.users_path().with_suffix(".lock")

@@ -1,0 +1,97 @@
+"""Whether a new line is a watched rule that review reworded. A squash merge does not say so.
+
+It may as well be a teammate's rule of the same day, so likeness is not enough without evidence.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reflectd.rules import edits, sameness
+from reflectd.rules.ledger import Ledger
+from reflectd.rules.repository import Repository, Step, has
+from reflectd.rules.section import Item
+from reflectd.system import git
+from reflectd.system.git import Commit
+
+_VERY_CLOSE = 0.65
+_MOST_BRANCHES = 3
+
+
+class Match(NamedTuple):
+    line: Item
+    is_sure: bool
+
+
+def is_very_close(one: str, other: str) -> bool:
+    return sameness.likeness(one, other) >= _VERY_CLOSE
+
+
+def find(
+    repository: Repository, ledger: Ledger, rule_id: str, spellings: list[str], *, is_gone: bool
+) -> Match | None:
+    """`is_gone` says that no branch and no worktree has the rule, as after a merged branch."""
+    history = ledger.history[rule_id]
+    doubt = None
+    for step, line, is_alike in _candidates(repository, ledger, rule_id, spellings):
+        addings = list(repository.addings(spellings))
+        if not addings:  # what was never committed cannot have been merged
+            return None
+        if is_alike and is_gone:
+            return Match(line, is_sure=True)
+        if not repository.is_on_default(step):
+            continue
+        commit = step.commit
+        authors = {each.author for each in addings}
+        is_by_its_author = commit.author in authors
+        if (
+            is_very_close(history.text, line.text)
+            or (is_alike and is_by_its_author)
+            or _merges_their_work(commit, authors)
+            or _carries_its_branch(repository, commit, spellings)
+        ):
+            return Match(line, is_sure=True)
+        if is_alike or is_by_its_author:
+            doubt = Match(line, is_sure=False)
+    return doubt
+
+
+def _candidates(
+    repository: Repository, ledger: Ledger, rule_id: str, spellings: list[str]
+) -> Iterator[tuple[Step, Item, bool]]:
+    """For each commit, the new line that might be this rule, and whether their words are alike."""
+    history = ledger.history[rule_id]
+    kept = {each for rule in ledger.history.values() if rule.accepted for each in rule.spellings}
+    for step in repository.steps(history):
+        lines = step.before | step.after
+        if has(lines, spellings):
+            continue
+        taken = {*kept, *edits.successors(step.went, step.came).values()}
+        new = [
+            i for i in step.came if i.spelling not in taken and not history.supersedes(i.spelling)
+        ]
+        absent = {
+            i: each for i, each in ledger.watched().items() if not has(lines, each.spelled(i))
+        }
+        pairs = edits.by_words(absent, dict(enumerate(new)))
+        if rule_id in pairs:
+            yield step, new[pairs[rule_id]], True
+            continue
+        left = [item for position, item in enumerate(new) if position not in pairs.values()]
+        place = (history.date, history.category)
+        in_its_place = [item for item in left if (item.date, item.category) == place]
+        if len(in_its_place) == 1:
+            yield step, in_its_place[0], False
+
+
+def _merges_their_work(commit: Commit, authors: set[str]) -> bool:
+    """A forge keeps the author and commits as itself. Others name the author in the message."""
+    if commit.author in authors:
+        return commit.committer != commit.author
+    return any(f"<{author}>" in commit.message for author in authors)
+
+
+def _carries_its_branch(repository: Repository, commit: Commit, spellings: list[str]) -> bool:
+    """Whether it changes some file just as a branch with the rule does."""
+    branches = repository.holders(repository.branches, spellings)[:_MOST_BRANCHES]
+    made = git.changes(repository.root, f"{commit.parent}..{commit.id}")
+    return any(made & git.changes(repository.root, f"{commit.id}...{name}") for name in branches)
