@@ -41,6 +41,7 @@ class Repository:
         self.root = sources.project.root
         self._names = _file_names(sources, ledger)
         self._since = min(map(kept_at, ledger.watched().values()))
+        self._standing = standing
         self._lines: dict[str, Lines] = {}
         self._files: set[tuple[str, str]] = set()
 
@@ -64,6 +65,11 @@ class Repository:
 
     def tracks(self, worktree: Worktree, name: str) -> bool:
         return (self.heads[worktree.key], name) in self._files
+
+    def is_made_where_it_stood(self, step: Step, history: History) -> bool:
+        """Whether it came from a worktree that had the line, and that git had left alone."""
+        marks = ((each, history.seen.get(each.key)) for each in self._standing)
+        return any(step.commit.id in each.commits_since(mark) for each, mark in marks if mark)
 
     def is_on_default(self, step: Step) -> bool:
         return step.commit.id in self._default_commits

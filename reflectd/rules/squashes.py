@@ -1,6 +1,7 @@
-"""Whether a new line is a watched rule that review reworded. A squash merge does not say so.
+"""Whether a new line is a watched rule reworded, where no commit shows one becoming the other.
 
-It may as well be a teammate's rule of the same day, so likeness is not enough without evidence.
+A squash merge leaves such a line. So does a teammate with a rule of the same day, so likeness is
+not enough without evidence.
 """
 
 from collections.abc import Iterator
@@ -33,22 +34,19 @@ def find(
     history = ledger.history[rule_id]
     doubt = None
     for step, line, is_alike in _candidates(repository, ledger, rule_id, spellings):
+        if is_gone and repository.is_made_where_it_stood(step, history):
+            return Match(line, is_sure=True)  # the user reworded it before committing it
         addings = list(repository.addings(spellings))
         if not addings:  # what was never committed cannot have been merged
-            return None
+            continue
         if is_alike and is_gone:
             return Match(line, is_sure=True)
         if not repository.is_on_default(step):
             continue
-        commit = step.commit
         authors = {each.author for each in addings}
-        is_by_its_author = commit.author in authors
-        if (
-            is_very_close(history.text, line.text)
-            or (is_alike and is_by_its_author)
-            or _merges_their_work(commit, authors)
-            or _carries_its_branch(repository, commit, spellings)
-        ):
+        is_by_its_author = step.commit.author in authors
+        is_plain = is_very_close(history.text, line.text) or (is_alike and is_by_its_author)
+        if is_plain or _merges_it(repository, step.commit, authors, spellings):
             return Match(line, is_sure=True)
         if is_alike or is_by_its_author:
             doubt = Match(line, is_sure=False)
@@ -81,6 +79,13 @@ def _candidates(
         in_its_place = [item for item in left if (item.date, item.category) == place]
         if len(in_its_place) == 1:
             yield step, in_its_place[0], False
+
+
+def _merges_it(
+    repository: Repository, commit: Commit, authors: set[str], spellings: list[str]
+) -> bool:
+    """Evidence that holds whatever the words are."""
+    return _merges_their_work(commit, authors) or _carries_its_branch(repository, commit, spellings)
 
 
 def _merges_their_work(commit: Commit, authors: set[str]) -> bool:

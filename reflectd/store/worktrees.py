@@ -3,12 +3,13 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 MAIN = "main"
 # The reflog's entries for which git writes no file in the worktree.
-_COMMITS = (b"commit: ", b"commit (amend): ", b"commit (initial): ")
+_QUIET = (b"commit: ", b"commit (amend): ", b"commit (initial): ", b"Branch: renamed ")
 # Those of `git stash push`. `git stash store` writes no file either.
 _STASHES = ("WIP on ", "On ")
 
@@ -23,6 +24,12 @@ class Mark:
     """The newest one. A stash of named files leaves no other trace."""
     time: int = 0
     """For a moment at which the size was not noted. Older entries do not count."""
+
+
+class _Entry(NamedTuple):
+    head: str
+    time: int
+    is_quiet: bool
 
 
 class Worktree(NamedTuple):
@@ -45,17 +52,30 @@ class Worktree(NamedTuple):
 
     def is_untouched_since(self, mark: Mark) -> bool:
         """Whether git has at most made commits, so that any change to a file was a person's."""
+        entries = self._entries_since(mark)
+        return entries is not None and all(entry.is_quiet for entry in entries)
+
+    def commits_since(self, mark: Mark) -> list[str]:
+        """Those that were made here before git next wrote any file."""
+        entries = self._entries_since(mark) or []
+        return [entry.head for entry in takewhile(lambda entry: entry.is_quiet, entries)]
+
+    def _entries_since(self, mark: Mark) -> list[_Entry] | None:
+        """None where the reflog cannot tell all that git has done."""
         size = self.mark.reflog_size
-        if mark.reflog_size is None or size is None or self.has_stashed_since(mark):
-            return False
-        if size <= mark.reflog_size:
-            return size == mark.reflog_size
+        if mark.reflog_size is None or size is None or size < mark.reflog_size:
+            return None
+        if self.has_stashed_since(mark):
+            return None
+        if size == mark.reflog_size:
+            return []
         try:
             with (self.git_folder / "logs/HEAD").open("rb") as log:
                 log.seek(mark.reflog_size)
-                return all(_wrote_no_file(entry, mark.time) for entry in log)
+                entries = [_entry(row) for row in log]
         except (OSError, ValueError):
-            return False
+            return None
+        return [entry for entry in entries if entry.time >= mark.time]
 
 
 def listed(root: Path) -> list[Worktree]:
@@ -95,11 +115,11 @@ def _worktree(git: Path, root: Path) -> Worktree:
     return Worktree(key, root, git, branch, mark, _applied(git, stash_log))
 
 
-def _wrote_no_file(entry: bytes, since: int) -> bool:
-    """An entry is `OLD NEW NAME <EMAIL> TIME ZONE`, a tab and a message."""
-    head, _, message = entry.partition(b"\t")
-    *_, moment, _zone = head.split()
-    return int(moment) < since or message.startswith(_COMMITS)
+def _entry(row: bytes) -> _Entry:
+    """A row is `OLD NEW NAME <EMAIL> TIME ZONE`, a tab and a message."""
+    head, _, message = row.partition(b"\t")
+    _old, new, *_, moment, _zone = head.split()
+    return _Entry(new.decode(), int(moment), message.startswith(_QUIET))
 
 
 def _newest_stash(log: Path) -> str:

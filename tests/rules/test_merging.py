@@ -137,6 +137,10 @@ HISTORIES = {
     "merged, edited and reset": (f"{MERGED}; edit; reset -q --hard", ([PNPM, YARN], True)),
     "merged, edited and restored": (f"{MERGED}; edit; restore CLAUDE.md", SENT),
     "rewritten, and then committed": ("add; rewrite; commit -qam Rule", ([UNLIKE], False)),
+    "rewritten, committed and left": (
+        "switch -qc topic; add; rewrite; commit -qam Rule; switch -q main",
+        ([UNLIKE], False),
+    ),
     "deleted between commits": ("add; work; delete; work", GONE),
     "amended away": (f"{ON_A_BRANCH}; delete; commit -qa --amend --allow-empty -m None", GONE),
     "deleted from an untracked file": (
