@@ -133,8 +133,8 @@ class Daemon:
         if kind == "hook":
             host = hosts.named(host_name or hosts.DEFAULT.name)
             self.router.handle(host, request.body, request.env, connection.reply)
-        elif request.operation == first_paint.OPERATION:
-            connection.reply(opening.answer(request.body, request.env))
+        elif request.operation in (first_paint.OPERATION, first_paint.SEARCH):
+            connection.reply(opening.answer(request.operation, request.body, request.env))
         elif request.operation == "wait":
             self._slots.release()  # however many wait, hooks get through
             try:

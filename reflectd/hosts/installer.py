@@ -41,7 +41,7 @@ def install(host: Host, folder: Path) -> None:
     """It may be repeated."""
     items = host.setup.items(folder)
     _refuse_foreign(items)
-    receipt = Receipt.load_or_new(paths.receipt(folder))
+    receipt = _receipt(host, folder, items)
     receipt.note(host, folder)
     receipt.folders = sorted({*receipt.folders, *_missing_folders(items)})
     texts = {
@@ -165,6 +165,8 @@ def _receipt(host: Host, folder: Path, items: list[Item]) -> Receipt:
         for item in items:
             if isinstance(item, Entries):
                 receipt.undo_for(folder, item.path).entries += item.all_as_added()
+            elif isinstance(item, Hooks):
+                receipt.undo_for(folder, item.path).containers += item.all_as_added().containers
     return receipt
 
 

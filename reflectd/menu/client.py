@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from reflectd.hosts import Host
-from reflectd.menu import editors, first_paint, loop, opening, terminal
+from reflectd.menu import editors, first_paint, loop, opening, serving, terminal
 from reflectd.menu.first_paint import Painted
 from reflectd.menu.state import MenuState
 from reflectd.sessions.caller import Caller
@@ -25,21 +25,23 @@ def run(
     arguments: list[str], tty: int | None, mode: terminal.Without, painted: Painted | None
 ) -> int:
     if not arguments:
-        return _in_shell(tty)
+        return _in_shell(tty, mode)
     prompt = Path(arguments[0])
     host = opening.asking_host(prompt, os.environ) if len(arguments) == 1 else None
     if host is None:
         mode.restore()
         return _edit(arguments)
     try:
-        status = _in_host(tty, host, prompt, painted)
+        status = _in_host(tty, mode, host, prompt, painted)
     except Exception as error:
         _tell(tty, failures.explain(error))
         return _edit(arguments)
     return _edit(arguments) if status is None else status
 
 
-def _in_host(tty: int | None, host: Host, prompt: Path, painted: Painted | None) -> int | None:
+def _in_host(
+    tty: int | None, mode: terminal.Without, host: Host, prompt: Path, painted: Painted | None
+) -> int | None:
     """Returns the exit status, or None where reflectd is not wanted."""
     if tty is None:
         raise ReflectdError(_NO_TERMINAL)
@@ -48,19 +50,21 @@ def _in_host(tty: int | None, host: Host, prompt: Path, painted: Painted | None)
         if menu is None:
             return None
         if painted is None and (painted := _wait_for_daemon(prompt, tty)):
-            loop.serve_first_page(menu, painted.server)
+            serving.serve(painted.server, loop.answers_on_first_page(menu))
             painted.fzf.wait()
+        mode.let_go()
         return loop.show(menu, painted.fzf if painted else None)
     finally:
         if painted:
             painted.close()
+        mode.let_go()
 
 
-def serve_previews(prompt: str, tty: int, painted: Painted) -> None:
+def answers_for(prompt: str, tty: int) -> serving.Answer | None:
     """For the daemon's page, until the user has chosen from it."""
     host = opening.asking_host(Path(prompt), os.environ)
-    if host and (menu := _menu_for(host, Path(prompt), tty)):
-        loop.serve_first_page(menu, painted.server)
+    menu = _menu_for(host, Path(prompt), tty) if host else None
+    return loop.answers_on_first_page(menu) if menu else None
 
 
 def _menu_for(host: Host, prompt: Path, tty: int) -> MenuState | None:
@@ -78,7 +82,8 @@ def _wait_for_daemon(prompt: Path, tty: int) -> Painted | None:
     for _ in range(2):  # the first may be on its way out
         connection = daemon_client.connect(seconds)
         try:
-            return first_paint.from_daemon(connection, str(prompt), tty)
+            reply = first_paint.from_daemon(connection, str(prompt), tty)
+            return reply if isinstance(reply, Painted) else None
         except first_paint.UnknownReply:
             raise ReflectdError(_OTHER_VERSION) from None
         except TimeoutError:
@@ -88,10 +93,11 @@ def _wait_for_daemon(prompt: Path, tty: int) -> Painted | None:
     raise ReflectdError(daemon_client.STUCK)
 
 
-def _in_shell(tty: int | None) -> int:
+def _in_shell(tty: int | None, mode: terminal.Without) -> int:
     """It needs no daemon. There is no input box, so what would land in it is printed."""
     if tty is None:
         raise ReflectdError(_NO_TERMINAL)
+    mode.let_go()
     context = Context.here()
     opening.require_fzf(context)
     scratch = paths.runtime() / f"menu-{os.getpid()}.md"
@@ -110,6 +116,7 @@ def _tell(tty: int | None, reason: str) -> None:
     terminal.say(tty, reason)
     if tty is not None and sys.stdout.isatty():
         time.sleep(_SECONDS_TO_READ)  # before an editor takes the screen
+    terminal.drop_keys()  # a Ctrl-C from the wait would reach the host, and clear the draft
 
 
 def _edit(arguments: list[str]) -> int:

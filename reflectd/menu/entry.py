@@ -10,14 +10,16 @@ def run(arguments: list[str]) -> int:
     tty = terminal.open_tty()
     # As a signal, Ctrl-C would quit the host itself.
     with terminal.Without(tty, termios.ISIG) as mode:
-        painted = None
+        mode.hold_keys()
+        reply = None
         if tty is not None and len(arguments) == 1:
-            painted = first_paint.from_warm_daemon(arguments[0], tty)
+            reply = first_paint.from_warm_daemon(arguments[0], tty)
+        painted = reply if isinstance(reply, first_paint.Painted) else None
         try:  # each import here takes longer than all that comes before the paint
-            if tty is not None and painted:
+            if tty is not None and reply:
                 from reflectd.menu import first_choice
 
-                status = first_choice.settle(arguments[0], tty, painted)
+                status = first_choice.settle(arguments[0], tty, mode, reply)
                 if status is not None:
                     return status
             from reflectd.menu import client

@@ -4,7 +4,10 @@ Both ways, the fields have NUL between them, for importing `json` would add a th
 
     request   version, side, pid, parent's pid, columns, folder, prompt
     reply     PAGE, the server's socket, the user's editor, the rows, and each word of fzf's command
+              or NO_MENU, whether the file is a prompt, and the user's editor
               or NO_PAGE, and the client finds out for itself what is to be done
+
+SEARCH has the same request. Its reply is PAGE and the rows to look among, or NO_PAGE.
 """
 
 import _socket
@@ -16,7 +19,9 @@ from reflectd.menu.fzf import Fzf
 from reflectd.menu.server import Server
 
 OPERATION = "menu"
+SEARCH = "menu-search"
 PAGE = "page"
+NO_MENU = "no-menu"
 NO_PAGE = "no-page"
 # Only the daemon can tell so early that a file is no prompt, and a stuck one must not hold it up.
 _WARM_SECONDS = 0.25
@@ -31,6 +36,7 @@ class Painted:
 
     def __init__(self, tty: int, fields: list[bytes]) -> None:
         socket, editor, lines, *command = fields
+        self.lines = lines
         self.editor = editor
         """As JSON. Empty if there is none."""
         self.server = Server(os.fsdecode(socket))
@@ -43,14 +49,44 @@ class Painted:
         self.server.close()
 
 
-def from_warm_daemon(prompt: str, tty: int) -> Painted | None:
+class NoMenu:
+    def __init__(self, fields: list[bytes]) -> None:
+        self.is_prompt = bool(fields[0])
+        self.editor = fields[1]
+        """As JSON."""
+
+
+def from_warm_daemon(prompt: str, tty: int) -> Painted | NoMenu | None:
     try:
         return from_daemon(hook.connect(_WARM_SECONDS), prompt, tty)
     except (OSError, ValueError):
         return None
 
 
-def from_daemon(connection: _socket.socket, prompt: str, tty: int) -> Painted | None:
+def from_daemon(connection: _socket.socket, prompt: str, tty: int) -> Painted | NoMenu | None:
+    _, reply = hook.exchange(connection, OPERATION.encode(), _request(prompt, tty))
+    kind, *fields = reply.split(b"\0")
+    if kind == PAGE.encode():
+        return Painted(tty, fields)
+    if kind == NO_MENU.encode():
+        return NoMenu(fields)
+    if kind == NO_PAGE.encode():
+        return None
+    raise UnknownReply
+
+
+def rows_to_search(prompt: str, tty: int) -> bytes:
+    """Empty if the daemon leaves them to this process."""
+    try:
+        _, reply = hook.exchange(
+            hook.connect(_WARM_SECONDS), SEARCH.encode(), _request(prompt, tty)
+        )
+    except (OSError, ValueError):
+        return b""
+    return reply.partition(b"\0")[2]
+
+
+def _request(prompt: str, tty: int) -> bytes:
     fields = [
         __version__,
         own_side(),
@@ -60,12 +96,7 @@ def from_daemon(connection: _socket.socket, prompt: str, tty: int) -> Painted | 
         os.getcwd(),
         prompt,
     ]
-    _, reply = hook.exchange(connection, OPERATION.encode(), os.fsencode("\0".join(fields)))
-    if reply == NO_PAGE.encode():
-        return None
-    if not reply.startswith(PAGE.encode() + b"\0"):
-        raise UnknownReply
-    return Painted(tty, reply.split(b"\0")[1:])
+    return os.fsencode("\0".join(fields))
 
 
 def own_side() -> str:

@@ -2,8 +2,9 @@
 
 import os
 from contextlib import closing
+from functools import partial
 
-from reflectd.menu import answers, first_page, fzf_command, keys, terminal
+from reflectd.menu import answers, first_page, fzf_command, keys, serving, terminal
 from reflectd.menu.fzf import Fzf
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
@@ -14,15 +15,15 @@ from reflectd.system.errors import ReflectdError
 _BACK = Choice(keys.ENTER, "page:")
 
 
-def serve_first_page(menu: MenuState, server: Server) -> None:
+def answers_on_first_page(menu: MenuState) -> serving.Answer:
     menu.shown = first_page.page(menu.context())
-    answers.serve(menu, server)
+    return partial(answers.answer, menu)
 
 
 def show(menu: MenuState, first: Fzf | None = None) -> int:
     """`first` has shown the daemon's page, if there was one, and holds the user's choice."""
     with closing(Server(fzf_command.socket_of(os.getpid()))) as server:
-        serve_first_page(menu, server)
+        serving.serve(server, answers_on_first_page(menu))
         picker = Picker(menu, server.path)
         choice = picker.choice_in(first) if first else _pick(menu, picker, [], 0)
         while choice or menu.page:

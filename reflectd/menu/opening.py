@@ -10,6 +10,7 @@ from pathlib import Path
 
 from reflectd import __version__
 from reflectd.config import opting_out
+from reflectd.corrections import inbox
 from reflectd.hosts import Host
 from reflectd.hosts.editor import host_of
 from reflectd.menu import editors, first_page, first_paint, fzf_command
@@ -21,6 +22,7 @@ from reflectd.system.processes import MARK
 from reflectd.text import failures
 
 Env = Mapping[str, str]
+_MOST_ARCHIVED = 1000
 
 
 def asking_host(prompt: Path, env: Env) -> Host | None:
@@ -50,29 +52,44 @@ def require_fzf(context: Context) -> None:
         raise ReflectdError("fzf is missing; install it with apt or brew to get the menu")
 
 
-def answer(request: bytes, env: Env) -> str:
+def answer(operation: str, request: bytes, env: Env) -> str:
     """In the daemon. `first_paint` has the format. The client meets a failure again, and tells."""
     try:
-        return _page(os.fsdecode(request).split("\0"), env)
+        return "\0".join(_reply(operation, os.fsdecode(request).split("\0"), env))
     except Exception as error:
         failures.explain(error)  # which logs a bug
         return first_paint.NO_PAGE
 
 
-def _page(fields: list[str], env: Env) -> str:
+def _reply(operation: str, fields: list[str], env: Env) -> list[str]:
     if fields[:2] != [__version__, first_paint.own_side()] or not _has_our_settings(env):
-        return first_paint.NO_PAGE
+        return [first_paint.NO_PAGE]
     pid, client_pid, columns, cwd, prompt = fields[2:]
     host = asking_host(Path(prompt), env)
     context = context_for(host, int(client_pid), cwd, env) if host else None
     if context is None:
-        return first_paint.NO_PAGE
+        return _no_menu(cwd, env, is_prompt=host is not None)
+    if operation == first_paint.SEARCH:
+        return _search(context)
     require_fzf(context)
     page = first_page.page(context)
     socket = fzf_command.socket_of(int(pid))
     command = fzf_command.for_page(page, [], 0, int(columns), socket)
-    editor = _own_editor(context)
-    return "\0".join([first_paint.PAGE, socket, editor, page.lines.decode(), *command])
+    return [first_paint.PAGE, socket, _own_editor(context), page.lines.decode(), *command]
+
+
+def _no_menu(cwd: str, env: Env, *, is_prompt: bool) -> list[str]:
+    editor, missing = editors.own(cwd, env)
+    if missing:
+        return [first_paint.NO_PAGE]
+    return [first_paint.NO_MENU, "prompt" if is_prompt else "", json.dumps(editor)]
+
+
+def _search(context: Context) -> list[str]:
+    """A large archive is left to the client, for it would slow hooks and stay in memory here."""
+    if any(shelf.has_archive(_MOST_ARCHIVED) for shelf in inbox.shelves(context.project)):
+        return [first_paint.NO_PAGE]
+    return [first_paint.PAGE, first_page.page(context).lines_to_search.decode()]
 
 
 def _own_editor(context: Context) -> str:

@@ -10,6 +10,7 @@ ESCAPE = "\x1b"
 _INPUT = 0
 _OUTPUT = 1
 _LOCAL = 3
+_LINE_EDITING = termios.ICANON | termios.ECHO | termios.IEXTEN
 
 
 def open_tty() -> int | None:
@@ -30,14 +31,31 @@ class Without:
         if self._tty is None:
             return self
         self._saved = termios.tcgetattr(self._tty)
-        changed = list(self._saved)
-        changed[_INPUT] |= termios.ICRNL
-        changed[_INPUT] &= ~termios.IXON  # or an early ctrl-s would freeze the screen
-        changed[_OUTPUT] |= termios.OPOST | termios.ONLCR
-        changed[_LOCAL] |= termios.ICANON | termios.ECHO | termios.IEXTEN
-        changed[_LOCAL] &= ~self._flags
-        termios.tcsetattr(self._tty, termios.TCSANOW, changed)
+        self._set(self._flags)
         return self
+
+    def hold_keys(self) -> None:
+        """Until `let_go`, what is typed ahead reaches fzf as it was typed."""
+        self._set(self._flags | _LINE_EDITING, turns_enter=False)
+
+    def let_go(self) -> None:
+        self._set(self._flags)
+
+    def _set(self, flags: int, *, turns_enter: bool = True) -> None:
+        if self._tty is None:
+            return
+        changed = list(self._saved)
+        changed[_INPUT] &= ~termios.IXON  # or an early ctrl-s would freeze the screen
+        changed[_INPUT] &= ~termios.ICRNL
+        if turns_enter:
+            changed[_INPUT] |= termios.ICRNL
+        changed[_OUTPUT] |= termios.OPOST | termios.ONLCR
+        changed[_LOCAL] |= _LINE_EDITING
+        changed[_LOCAL] &= ~flags
+        try:
+            termios.tcsetattr(self._tty, termios.TCSANOW, changed)
+        except termios.error:  # the terminal has been closed
+            self._tty = None
 
     def __exit__(self, *_: object) -> None:
         self.restore()

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -52,12 +53,12 @@ class Shelf(Generic[S]):
     def listed(self, problems: list[str] | None = None) -> list[S]:
         return [seed for seed in self.everything(problems) if seed.is_listed]
 
-    def has_archive(self) -> bool:
+    def has_archive(self, of_more_than: int = 0) -> bool:
         """It reads none of it."""
         if not self._archive.is_dir():
             return False
         with os.scandir(self._archive) as entries:
-            return any(entries)
+            return any(islice(entries, of_more_than, None))
 
     def path_of(self, seed_id: str) -> Path | None:
         if not re.fullmatch(layout.ID, seed_id):

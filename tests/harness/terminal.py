@@ -39,6 +39,10 @@ class Terminal:
     def screen(self):
         return self.capture()
 
+    @property
+    def tty(self):
+        return self._tmux("display-message", "-p", "#{pane_tty}").strip()
+
     def until(self, probe, what):
         return eventually(probe, lambda: f"{what}\n{self.screen}\n{self.world.log}")
 

@@ -31,7 +31,8 @@ def test_null_and_empty_containers_come_back_as_they_were_written(world, name, f
     assert (folder / file).read_text() == theirs
 
 
-def test_with_its_receipt_lost_uninstall_still_takes_out_what_is_ours(world):
+@pytest.mark.parametrize("installs_again", [False, True])
+def test_with_its_receipt_lost_uninstall_still_takes_out_what_is_ours(world, installs_again):
     theirs = {
         "permissions": {"allow": ["Bash(ls)"]},
         "sandbox": {"filesystem": {"allowWrite": [f"{world.data}/spool/"]}},
@@ -41,5 +42,17 @@ def test_with_its_receipt_lost_uninstall_still_takes_out_what_is_ours(world):
     installer.install(hosts.DEFAULT, folder)
     assert json.loads(world.settings_file.read_text())["sandbox"] == theirs["sandbox"]
     paths.receipt(folder).unlink()
+    if installs_again:
+        installer.install(hosts.DEFAULT, folder)
     installer.uninstall(hosts.DEFAULT, folder)
     assert json.loads(world.settings_file.read_text()) == theirs | {"env": {}}
+
+
+def test_a_file_that_was_replaced_between_two_installs_keeps_its_last_line_end(world):
+    codex, folder = hosts.named("codex"), world.home / ".codex"
+    folder.mkdir()
+    for text in ("A=1", "B=2\n"):
+        (folder / ".env").write_text(text)
+        installer.install(codex, folder)
+    installer.uninstall(codex, folder)
+    assert (folder / ".env").read_text() == "B=2\n"

@@ -12,7 +12,7 @@ import pytest
 from reflectd.system import daemon_client, files, paths
 from tests.harness.menu import EDITOR, menu
 from tests.harness.terminal import Terminal
-from tests.harness.world import CHECKOUT
+from tests.harness.world import CHECKOUT, eventually
 
 # Each import is paid for at every Ctrl-G, so look at scripts/bench before adding one.
 LIBRARIES = "_socket, gc, os, select, termios"
@@ -148,10 +148,7 @@ def test_where_no_menu_is_wanted_a_stuck_daemon_is_not_missed(world, prompt, stu
 
 @pytest.mark.parametrize(("key", "added"), [("Enter", " +mine"), ("Escape", "")])
 def test_the_editor_and_esc_do_not_wait_for_the_rest_to_load(world, prompt, key, added):
-    world.run("daemon", "start")
-    files.write(world.base / "slow/pydantic.py", "import time; time.sleep(600)")
-    command = (sys.executable, "-c", PATIENT, "menu", prompt)
-    terminal = Terminal(world, *command, env={"PYTHONPATH": world.base / "slow"})
+    terminal = slowly_loading(world, prompt)
     terminal.see("Clean up…")
     terminal.press(key)
     terminal.see("[exit 0]")
@@ -164,3 +161,47 @@ def test_a_library_that_does_not_load_leaves_the_editor(world, prompt):
     files.write(world.base / "broken/pydantic.py", "raise ImportError('a broken library')")
     screen = menu(world, prompt, env={"PYTHONPATH": world.base / "broken"}).see("[exit 0]")
     assert "a broken library" in screen and "+mine" in prompt.read_text()
+
+
+def slowly_loading(world, file):
+    world.run("daemon", "start")
+    files.write(world.base / "slow/pydantic.py", "import time; time.sleep(600)")
+    command = (sys.executable, "-c", PATIENT, "menu", file)
+    return Terminal(world, *command, env={"PYTHONPATH": world.base / "slow"})
+
+
+def test_a_search_does_not_wait_for_the_rest_to_load(world, prompt):
+    world.run("seed", "archive", world.plant("Alpha", rationale="of zebras"))
+    terminal = slowly_loading(world, prompt)
+    terminal.see("Clean up…")
+    terminal.type("zebras")
+    assert "Edit the prompt" not in terminal.see("Alpha")
+
+
+@pytest.mark.parametrize("case", ["no prompt", "excluded"])
+def test_where_no_menu_is_wanted_the_editor_does_not_wait_for_the_rest(world, prompt, case):
+    world.configure(projects__exclude=["~/shop"] if case == "excluded" else [])
+    file = prompt.with_name("COMMIT_EDITMSG") if case == "no prompt" else prompt
+    slowly_loading(world, file).see("[exit 0]")
+    assert "+mine" in file.read_text()
+
+
+def typed_while_waiting(world, terminal, key):
+    eventually(lambda: "-icanon" in world.exec("stty", "-a", "-F", terminal.tty).stdout)
+    terminal.press(key)
+
+
+def test_an_enter_that_is_typed_while_the_daemon_starts_opens_the_editor(world, prompt):
+    with files.lock(world.data / "start.lock"):
+        terminal = menu(world, prompt)
+        typed_while_waiting(world, terminal, "Enter")
+    terminal.see("[exit 0]")
+    assert "+mine" in prompt.read_text()
+
+
+def test_a_ctrl_c_during_the_wait_does_not_reach_the_host(world, prompt, stuck_daemon):
+    host = 'stty raw; reflectd menu "$0"; timeout --foreground 1 head -c1 | wc -c > keys'
+    terminal = Terminal(world, "sh", "-c", host, prompt, env={"REFLECTD_HOOK_SECONDS": "2"})
+    typed_while_waiting(world, terminal, "C-c")
+    terminal.see("[exit 0]")
+    assert (world.project / "keys").read_text().strip() == "0"

@@ -38,6 +38,8 @@ class Block(NamedTuple):
         if not self.fault(text):
             return self.upgraded(text)
         theirs = self.without(text)
+        if theirs == text:  # what was noted of an earlier file no longer holds
+            undo.lacked_line_end = False
         if theirs and not theirs.endswith("\n"):
             undo.lacked_line_end = True
             theirs += "\n"
