@@ -53,7 +53,6 @@ def still_sent(
 def without_the_reworded(rules: list[Rule], ledger: Ledger, known: set[str]) -> list[Rule]:
     """For a note, which cannot wait for git to confirm that a new line is a merged wording."""
     new = [rule for rule in rules if rule.id not in known and rule.scope == "project"]
-
     return [rule for rule in rules if not (rule.is_orphan and _is_reworded(rule, ledger, new))]
 
 

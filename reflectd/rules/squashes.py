@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reflectd.rules import edits, sameness
-from reflectd.rules.ledger import Ledger
+from reflectd.rules.ledger import History, Ledger
 from reflectd.rules.repository import Repository, Step, has
 from reflectd.rules.section import Item
 from reflectd.system import git
@@ -58,27 +58,37 @@ def _candidates(
 ) -> Iterator[tuple[Step, Item, bool]]:
     """For each commit, the new line that might be this rule, and whether their words are alike."""
     history = ledger.history[rule_id]
-    kept = {each for rule in ledger.history.values() if rule.accepted for each in rule.spellings}
     for step in repository.steps(history):
         lines = step.before | step.after
         if has(lines, spellings):
             continue
-        taken = {*kept, *edits.successors(step.went, step.came).values()}
-        new = [
-            i for i in step.came if i.spelling not in taken and not history.supersedes(i.spelling)
-        ]
-        absent = {
-            i: each for i, each in ledger.watched().items() if not has(lines, each.spelled(i))
-        }
+        new = _unexplained(step, ledger, history)
+        watched = ledger.watched().items()
+        absent = {i: each for i, each in watched if not has(lines, each.spelled(i)[-1:])}
         pairs = edits.by_words(absent, dict(enumerate(new)))
         if rule_id in pairs:
             yield step, new[pairs[rule_id]], True
             continue
-        left = [item for position, item in enumerate(new) if position not in pairs.values()]
-        place = (history.date, history.category)
-        in_its_place = [item for item in left if (item.date, item.category) == place]
-        if len(in_its_place) == 1:
-            yield step, in_its_place[0], False
+        # With no words to go by, one rule and one line must be alone in their date and category.
+        rules = [i for i, each in absent.items() if i not in pairs and _is_beside(each, history)]
+        unpaired = (item for position, item in enumerate(new) if position not in pairs.values())
+        items = [item for item in unpaired if _is_beside(item, history)]
+        if rules == [rule_id] and len(items) == 1:
+            yield step, items[0], False
+
+
+def _unexplained(step: Step, ledger: Ledger, history: History) -> list[Item]:
+    """The commit's new lines, but for those that are known to be some other rule or wording."""
+    known = set(edits.successors(step.went, step.came).values())
+    for each in ledger.history.values():
+        if each.accepted:
+            known.update(each.spellings)
+    unknown = (item for item in step.came if item.spelling not in known)
+    return [item for item in unknown if not history.supersedes(item.spelling)]
+
+
+def _is_beside(other: History | Item, history: History) -> bool:
+    return (other.date, other.category) == (history.date, history.category)
 
 
 def _merges_it(

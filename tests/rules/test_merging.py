@@ -399,6 +399,14 @@ def test_each_taking_is_told(world, story):
         story.play("stash pop -q; rules")
 
 
+def test_one_rewritten_line_does_not_pass_for_two_rules(story):
+    story.play(f"{ON_A_BRANCH}; switch -qc other main")
+    remember.add_plain(Context.here(), "Name each test for a behaviour.")
+    story.play("commit -qam Other; switch -q main; write unlike; as Forge")
+    story.play("commit -qam Squash --author 'Test <Test@example.invalid>'")
+    assert len(story.rules()) == 3
+
+
 def test_a_doubt_is_told_in_words_that_are_true(world, story):
     story.play(HISTORIES["a teammate merges a like rule of that day"][0])
     problem = " ".join(health.problems(projects.find(), load_config()))
