@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reflectd.checks import catalog
-from reflectd.rules import describe_rules
+from reflectd.rules import describe
 from reflectd.rules.adding import Remembered
 from reflectd.rules.moved_check import MovedCheck
 from reflectd.rules.rule import Rule
@@ -14,11 +14,11 @@ def remembered(done: Remembered) -> list[str]:
     about_checks = lines(done.rules, done.moved_checks)
     if done.is_new and done.rule.scope != "project":
         about_checks += _left_with_the_team(done.rules, done.rule)
-    return describe_rules.remembered(done, about_checks)
+    return describe.remembered(done, about_checks)
 
 
 def moved(rules: RuleSet, rule: Rule) -> list[str]:
-    return describe_rules.moved(rules, rule, lines(rules, last_of(rules, rule)))
+    return describe.moved(rules, rule, lines(rules, last_of(rules, rule)))
 
 
 def last_of(rules: RuleSet, rule: Rule) -> list[MovedCheck]:

@@ -11,7 +11,7 @@ from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_opt
 from reflectd.corrections import accept as accepting
 from reflectd.corrections import drop_quotes, inbox, keep, storage
 from reflectd.corrections.record import Proposal
-from reflectd.rules import describe_rules, remember, ruleset
+from reflectd.rules import describe, remember, ruleset
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import Scope
 from reflectd.sessions.context import Context
@@ -48,7 +48,7 @@ def _fields(done: Remembered) -> dict[str, object]:
         "also_in": done.also_in,
         "moved_checks": describe_moves.fields(done.moved_checks),
     }
-    [fields] = describe_rules.fields(done.rules, [done.rule])
+    [fields] = describe.fields(done.rules, [done.rule])
     return fields | extra
 
 

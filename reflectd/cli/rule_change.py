@@ -8,7 +8,7 @@ from reflectd.checks import describe_moves, follow_rule
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option
 from reflectd.corrections import storage
-from reflectd.rules import describe_rules, remember, ruleset
+from reflectd.rules import describe, remember, ruleset
 from reflectd.rules.rule import Scope
 from reflectd.sessions.context import Context
 from reflectd.text import display
@@ -25,7 +25,7 @@ def edit(rule_id: str, text: str, force: bool, as_json: bool) -> None:
     rule_id = storage.rule_id(context.project, rule_id)
     one = remember.edit(context, rule_id, text, force)
     rules = remember.rules_of(context)
-    [fields] = describe_rules.fields(rules, [one])
+    [fields] = describe.fields(rules, [one])
     common.report(as_json, fields, f"{one.id} in {rules.shown(one.file)} now says: {one.text}")
 
 
@@ -44,7 +44,7 @@ def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: boo
         context, rule_id, scope, paths or None, carry=follow_rule.save_with_checks
     )
     rules = remember.rules_of(context)
-    [fields] = describe_rules.fields(rules, [moved])
+    [fields] = describe.fields(rules, [moved])
     fields["moved_checks"] = describe_moves.fields(describe_moves.last_of(rules, moved))
     common.report(as_json, fields, *describe_moves.moved(rules, moved))
 
@@ -60,7 +60,7 @@ def forget(rule_id: str, as_json: bool) -> None:
     gone = remember.forget(context, rule_id)
     rules = ruleset.peek(context.project, context.config, Path(context.cwd))
     fields = {"id": gone.id, "scope": gone.scope, "file": gone.file}
-    common.report(as_json, fields, *describe_rules.forgotten(rules, gone))
+    common.report(as_json, fields, *describe.forgotten(rules, gone))
 
 
 @click.command()

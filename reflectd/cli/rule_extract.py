@@ -12,7 +12,8 @@ from reflectd.extraction import apply_findings
 from reflectd.extraction import extract as extracting
 from reflectd.extraction.apply_findings import Did
 from reflectd.jobs.record import Job
-from reflectd.rules import describe_rules, remember
+from reflectd.rules import describe as describe_rules
+from reflectd.rules import remember
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display

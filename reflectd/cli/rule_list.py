@@ -7,7 +7,7 @@ import click
 from reflectd.cli import common
 from reflectd.cli.rule_options import SCOPE
 from reflectd.hosts.setup import invocation
-from reflectd.rules import describe_rules, remember
+from reflectd.rules import describe, remember
 from reflectd.rules.rule import SCOPES, Scope
 from reflectd.sessions.context import Context
 from reflectd.text import display
@@ -23,13 +23,13 @@ def list_(everything: bool, scope: Scope | None, as_json: bool) -> None:
     listed = rules.everything if everything else rules.rules
     listed = [one for one in listed if scope in (None, one.scope)]
     if as_json:
-        return common.emit(describe_rules.fields(rules, listed))
+        return common.emit(describe.fields(rules, listed))
     if not listed:
         return common.say(f"No rules yet. {invocation('remember')} proposes some.")
-    remarks = dict(zip(listed, describe_rules.warnings(rules, listed), strict=True))
+    remarks = dict(zip(listed, describe.warnings(rules, listed), strict=True))
     listed.sort(key=lambda one: (one.by_hand, SCOPES.index(one.scope), one.is_away))
     for number, (title, group) in enumerate(
-        groupby(listed, lambda one: describe_rules.heading(rules, one))
+        groupby(listed, lambda one: describe.heading(rules, one))
     ):
         if number:
             common.say()

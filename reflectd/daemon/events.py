@@ -14,7 +14,7 @@ from reflectd.rules import hooks as rules
 from reflectd.seeds import hooks as seeds
 from reflectd.sessions import hooks as sessions
 from reflectd.sessions.hook_call import HookCall, Part
-from reflectd.system import git
+from reflectd.system import hurry
 from reflectd.tasks import hooks as tasks
 from reflectd.text import log, prompts
 
@@ -91,7 +91,7 @@ _SECONDS_FOR_GIT: dict[Kind, float] = {"command": 0.4}
 def reply(call: HookCall, send: Send) -> list[Part]:
     """Sends the merged parts. One that fails is logged, and the others still go out."""
     parts = []
-    with git.within(_SECONDS_FOR_GIT.get(call.event.kind, 0)):
+    with hurry.within(_SECONDS_FOR_GIT.get(call.event.kind, 0)):
         for hook in _hooks(call):
             with log.guard(f"a part of the {call.event.kind} hook"):
                 parts.append(hook(call))

@@ -8,7 +8,7 @@ from reflectd.menu import checks, keys, secrets
 from reflectd.menu.page import Choice, Page, Row, dim
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
-from reflectd.rules import describe_rules, remember
+from reflectd.rules import describe, remember
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.system import scratch
@@ -42,15 +42,15 @@ def page(menu: MenuState) -> Page:
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     rules, rule = _chosen(menu, row)
     history = rules.history(rule)
-    facts = (rule.id, describe_rules.place(rules, rule), rule.category, rule.date)
+    facts = (rule.id, describe.place(rules, rule), rule.category, rule.date)
     again = display.count(len(history.recurrences), "session")
     lines = [
         rule.text,
         " · ".join(filter(None, facts)),
         f"You said: “{history.said}”" if history.said else "",
         f"Corrected again in {again}." if history.recurrences else "",
-        *describe_rules.delivery(rules, rule),
-        *describe_rules.warnings(rules, [rule])[0],
+        *describe.delivery(rules, rule),
+        *describe.warnings(rules, [rule])[0],
         checks.line_about(menu, rule.id),
     ]
     own = "enter edit · ctrl-o change its scope · ctrl-d forget"
@@ -77,7 +77,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
             lines = describe_moves.moved(remember.rules_of(context), rule)
         case keys.DELETE | keys.ARCHIVE if picker.confirm(f"Forget “{rule.text}”?", "Forget it"):
             remember.forget(context, rule.id)
-            lines = describe_rules.forgotten(remember.rules_of(context), rule)
+            lines = describe.forgotten(remember.rules_of(context), rule)
     return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ from datetime import date
 
 from reflectd.config.loading import load_config
 from reflectd.report.record import Report, RuleCount
-from reflectd.rules import describe_rules, ruleset
+from reflectd.rules import describe, ruleset
 from reflectd.rules.rule import Rule
 from reflectd.store.projects import Project
 from reflectd.system import git
@@ -43,7 +43,7 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
             len(history.recurrences),
             rule.id in checked,
             gone.get(rule, []),
-            describe_rules.place(rules, rule) if rule.by_hand else "",
+            describe.place(rules, rule) if rule.by_hand else "",
         )
 
 

@@ -13,7 +13,7 @@ from reflectd.rules import hazards, section
 from reflectd.rules.own_file import OWN_NAME
 from reflectd.rules.rule import Scope
 from reflectd.rules.sources import Source, Sources, real
-from reflectd.system import git, limits
+from reflectd.system import git, hurry, limits
 from reflectd.text import front_matter
 
 # A rule brings its date, and perhaps two headings.
@@ -39,7 +39,7 @@ def find_packages(sources: Sources) -> list[str]:
     """For `Ledger.packages`. It stays as it is where git cannot be asked, or does not answer."""
     offered = _offered(sources, "project")
     names = {place.path.name for place in offered if place.room < limits.FILE_BYTES}
-    if not names or git.is_hurried():
+    if not names or hurry.is_on():
         return sources.ledger.packages
     try:
         found = git.files(sources.project.root, *(f":(glob)**/{name}" for name in names))

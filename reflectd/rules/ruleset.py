@@ -26,7 +26,7 @@ from reflectd.rules.survey import Finding, Survey
 from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.worktrees import Mark, Worktree
-from reflectd.system import files, git, spares
+from reflectd.system import files, hurry, spares
 from reflectd.system.errors import ReflectdError
 
 _MOST_NEAR = 3
@@ -235,7 +235,7 @@ def read(
     rules = peek(project, config, folder, env)
     if strict:
         rules.require_readable()
-    if not git.is_hurried():
+    if not hurry.is_on():
         _store(rules, before)
     return rules
 

@@ -11,7 +11,7 @@ from reflectd.rules.section import Item
 from reflectd.rules.sources import Source, Sources
 from reflectd.store import records, worktrees
 from reflectd.store.worktrees import Worktree
-from reflectd.system import git
+from reflectd.system import git, hurry
 
 # Where origin has no copy of the default branch, nothing else would ever end the watch.
 _WATCHED_WITHOUT_ORIGIN = timedelta(days=14)
@@ -51,7 +51,7 @@ NONE = Survey([], {})
 
 def take(sources: Sources, ledger: Ledger) -> Survey:
     """Finds nothing unless git answers every question."""
-    if not ledger.watched() or git.is_hurried():
+    if not ledger.watched() or hurry.is_on():
         return NONE
     standing = worktrees.listed(sources.project.root)
     findings = {}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from reflectd.store import formats, old_layout, projects
 from reflectd.store.projects import Project
-from reflectd.system import daemon_client, files, git, paths
+from reflectd.system import daemon_client, files, hurry, paths
 from reflectd.system.errors import ReflectdError
 
 _MOST_FOR_A_HOOK = 100
@@ -22,7 +22,7 @@ def ensure(project: Project) -> None:
     """Call it before reading seeds, proposals or bookmarks. It costs a few `stat`s."""
     if _holds_a_lock.get() or not _is_due(project.data):
         return
-    if git.is_hurried() and old_layout.count_seeds(project.data) > _MOST_FOR_A_HOOK:
+    if hurry.is_on() and old_layout.count_seeds(project.data) > _MOST_FOR_A_HOOK:
         raise ReflectdError("this project's seeds are being upgraded; try again in a moment")
     run(project)
 

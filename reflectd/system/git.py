@@ -6,13 +6,11 @@ Outside a repository, or without git, each has an empty answer.
 import io
 import os
 import subprocess
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from reflectd.system import hurry
 from reflectd.system.errors import ReflectdError
 
 _SECONDS = 5.0
@@ -20,7 +18,6 @@ _COMMAND = ("git", "-c", "core.fsmonitor=false")
 MOST_COMMITS = 200
 ALL_BRANCHES = ("--branches", "--remotes", "HEAD")
 ALL_REFLOGS = ("--reflog",)
-_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 class Unanswered(ReflectdError):
@@ -51,21 +48,6 @@ class Commit(NamedTuple):
     @property
     def parent(self) -> str:
         return f"{self.id}^"
-
-
-@contextmanager
-def within(seconds: float) -> Iterator[None]:
-    """All the questions that this thread asks in the block share this time. With 0, none is put."""
-    token = _deadline.set(time.monotonic() + seconds)
-    try:
-        yield
-    finally:
-        _deadline.reset(token)
-
-
-def is_hurried() -> bool:
-    """Whether this thread is `within` a time, as it is while a hook's reply waits."""
-    return _deadline.get() is not None
 
 
 def first_commits(root: Path) -> list[str]:
@@ -184,7 +166,7 @@ def _output(folder: Path, *arguments: str) -> str:
 def _run(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     command = [*_COMMAND, "-C", str(folder), *arguments]
     late = Unanswered(f"git did not answer in time in {folder}; try again")
-    seconds = _seconds_left()
+    seconds = min(_SECONDS, hurry.seconds_left())
     if seconds <= 0:
         raise late
     try:
@@ -193,10 +175,3 @@ def _run(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.Comple
         raise late from None
     except OSError:  # there is no git
         return subprocess.CompletedProcess(command, 127, b"", b"")
-
-
-def _seconds_left() -> float:
-    deadline = _deadline.get()
-    if deadline is None:
-        return _SECONDS
-    return min(_SECONDS, deadline - time.monotonic())

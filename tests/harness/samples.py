@@ -35,7 +35,7 @@ PLACES = {
     "stub.md": "shop/.claude/learnings/stub.md",
     "reflectd.json": "shop/.git/reflectd.json",
 }
-_REMADE = ("*.lock", "run", "reflectd.log", "*.index", "hook-*", ".*")
+_REMADE = ("*.lock", "run", "reflectd.log", "daemon.side", "hook-*", ".*")
 
 
 def _rules_and_checks(world):
@@ -68,6 +68,25 @@ def _a_session(world):
     world.run("task", "defect", "--type", "80", "--injected", "code", "Rounds twice")
     world.run("task", "fix", "1"), world.run("task", "postmortem", env=session.env)
     return session, seed
+
+
+def _settled(world):
+    """An archived seed, and a proposal in each state but waiting."""
+    world.run("seed", "archive", world.plant("Cache the tax table"), "--outcome", "It is cached")
+    session = Session(world)
+
+    def propose(text, *options):
+        session.prompt(said := f"no, {text.lower()}")
+        command = ("rule", "propose", text, "--said", said, *options)
+        return world.json(*command, env=session.env)["seed"]
+
+    world.run("rule", "accept", propose("Name each test after a behaviour."))
+    world.run("seed", "archive", propose("Indent all the code with tabs."))
+    world.run("seed", "delete", propose("Wrap every line at eighty columns."), "--yes")
+    shown = propose("Write the comments in German.")
+    session.turn()
+    unseen = propose("Write the comments in French.", "--replace", shown)
+    propose("Write the comments in English.", "--replace", unseen)
 
 
 def _jobs(world, session, seed):
@@ -103,6 +122,7 @@ def make(into):
         world.run("config", "set", "projects.exclude", "~/clients")
         world.run("import")
         _rules_and_checks(world)
+        _settled(world)
         _jobs(world, *_a_session(world))
         _a_job_as_it_ends(world)
         into.mkdir()

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import reflectd
-from reflectd.store import activity, formats, projects
+from reflectd.corrections.record import Proposal
+from reflectd.store import activity, projects
 from reflectd.store.records import Record
 from reflectd.system import paths
 from tests.harness.checks import LINT, Checked
@@ -40,13 +41,12 @@ RECORDS = {
 }
 
 
-@pytest.fixture
-def stored(world):
+def lay_out(world, samples):
     for name, place in PLACES.items():
-        for sample in (SAMPLES / name, *(SAMPLES / name).rglob("*")):
+        for sample in (samples / name, *(samples / name).rglob("*")):
             if sample.is_file():
                 text = sample.read_text().replace(HOME, str(world.home))
-                target = world.home / place / sample.relative_to(SAMPLES / name)
+                target = world.home / place / sample.relative_to(samples / name)
                 if sample.parent.name == "installs":  # named after the host's folder
                     target = paths.receipt(Path(json.loads(text)["folder"]))
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -54,16 +54,29 @@ def stored(world):
     return world
 
 
-def test_every_record_keeps_every_field():
+def kinds_of_record():
     for module in pkgutil.walk_packages(reflectd.__path__, "reflectd."):
         import_module(module.name)
-    kinds = {kind.__name__: kind for kind in Record.__subclasses__()}
-    for pattern, kind in RECORDS.items():
-        samples = list(SAMPLES.glob(pattern))
+    return {kind.__name__: kind for kind in (*Record.__subclasses__(), Proposal)}
+
+
+def assert_every_field_is_kept(folder, records):
+    kinds = kinds_of_record()
+    for pattern, kind in records.items():
+        samples = list(folder.glob(pattern))
         assert samples, pattern
         for sample in samples:
             loaded = kinds[kind].load(sample).model_dump(mode="json")
-            assert holds(loaded, json.loads(sample.read_text()) | {"format": formats.CURRENT})
+            assert holds(loaded, json.loads(sample.read_text())), sample
+
+
+@pytest.fixture
+def stored(world):
+    return lay_out(world, SAMPLES)
+
+
+def test_every_record_keeps_every_field():
+    assert_every_field_is_kept(SAMPLES, RECORDS)
 
 
 def test_seeds_rules_tasks_and_the_log_open(stored):

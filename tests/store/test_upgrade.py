@@ -10,7 +10,7 @@ from reflectd.extraction import bookmarks
 from reflectd.learnings import adoption
 from reflectd.rules import sameness
 from reflectd.store import projects
-from reflectd.system import git
+from reflectd.system import hurry
 from reflectd.system.errors import ReflectdError
 from tests.corrections.test_propose import corrected, keep, propose, refusal
 from tests.harness.checks import Checked
@@ -154,9 +154,9 @@ def test_a_purged_proposal_that_was_reworded_as_it_was_kept_stands_for_its_rule(
 def test_a_reply_does_not_wait_for_a_large_upgrade_and_install_does_it(world):
     for number in range(200):
         put(f"seeds/{number}", title="Archived", archived=LONG_AGO)
-    with git.within(0), pytest.raises(ReflectdError, match="being upgraded"):
+    with hurry.within(0), pytest.raises(ReflectdError, match="being upgraded"):
         storage.waiting(projects.find())
     world.run("install", "--yes")
-    with git.within(0):
+    with hurry.within(0):
         assert storage.waiting(projects.find()) == []
     assert len(world.seeds()) == 200
