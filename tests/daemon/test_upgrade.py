@@ -25,6 +25,8 @@ def put(package, source):
     shutil.copytree(source / "reflectd", fresh, ignore=shutil.ignore_patterns("__pycache__"))
     for folder in PARTS[1:]:
         shutil.copytree(source / folder, fresh / folder)
+    if source == CHECKOUT:
+        shutil.copytree(source / "handover", fresh / "actions")
     package.rename(gone), fresh.rename(package)
     shutil.rmtree(gone)
 

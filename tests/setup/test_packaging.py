@@ -44,6 +44,8 @@ def test_an_installed_package_nudges_and_expands(world, source, route):
     world.exec("python3", "-m", "venv", "--without-pip", environment)
     world.exec(sys.executable, "-m", "pip", "--python", environment, "install", package)
     shutil.rmtree(source)
+    for_release_2 = environment.glob("lib/*/site-packages/reflectd/actions/*.py")
+    assert {path.stem for path in for_release_2} == {"enhance", "expand", "scan"}
     (world.bin / "reflectd").symlink_to(environment / "bin/reflectd")
     world.script("systemctl", "true")
     world.run("install", "--yes", "--service")
