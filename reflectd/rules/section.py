@@ -22,7 +22,7 @@ DEFAULT_CATEGORIES = (
     "Security",
     GENERAL,
 )
-DATED = re.compile(r" {0,3}[-*+][ \t]++\*\*(\d{4}-\d\d-\d\d)(?:\*\*:?|:\*\*)\s*+(\S.*)")
+DATED = re.compile(r" {0,3}[-*+][ \t\u00a0]++\*\*(\d{4}-\d\d-\d\d)(?:\*\*:?|:\*\*)\s*+(\S.*)")
 _LINE = attrgetter("line")
 _LAST_LINE_END = re.compile(r"(?:\r\n|\r|\n)\Z")
 

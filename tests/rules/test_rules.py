@@ -294,3 +294,14 @@ def test_undo_passes_over_a_removed_worktree_and_follows_a_move(world, file):
     moved = world.project.rename(world.home / "moved")
     world.run("rule", "undo", cwd=moved)
     assert not (moved / "CLAUDE.md").exists()
+
+
+def test_a_line_pasted_with_no_break_spaces_is_the_same_rule(world):
+    page = world.project / "CLAUDE.md"
+    line = "- **2026-01-05**: Indent with tabs."
+    page.write_text(f"## Skill Memories\n\n{line}\n")
+    [clean] = world.json("rule", "list")
+    page.write_text("## Skill Memories\n\n" + line.replace(" ", "\u00a0") + "\n")
+    assert world.json("rule", "list") == [clean]
+    world.run("rule", "forget", clean["id"])
+    assert "tabs" not in page.read_text()
