@@ -9,6 +9,7 @@ from reflectd.checks.standings import Standing
 from reflectd.checks.switching import Switched
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
+from reflectd.system import paths
 from reflectd.text import display
 
 _WHERE = {"project": "this project", "private": "this project, for you", "user": "all projects"}
@@ -155,6 +156,4 @@ def outcome(switched: Switched) -> list[str]:
 def shown(project: Project, path: Path) -> str:
     if path.is_relative_to(project.root):
         return display.line(str(path.relative_to(project.root)))
-    if path.is_relative_to(Path.home()):
-        return display.line(f"~/{path.relative_to(Path.home())}")
-    return display.line(str(path))
+    return display.line(paths.shown(path))

@@ -20,12 +20,6 @@ _AS_STORED = {
 }
 
 
-def state(task: Task) -> str:
-    if task.dropped:
-        return "dropped"
-    return "finished" if task.finished else "open"
-
-
 def defect_fields(defect: Defect) -> dict[str, object]:
     found = defect.model_dump(mode="json", exclude={"fix_seconds", "fixed"})
     found["fix_minutes"] = None if defect.fix_seconds is None else defect.fix_seconds / 60
@@ -46,7 +40,7 @@ def fields(context: Context, task: Task) -> dict[str, object]:
 def fields_among(task: Task, project_tasks: list[Task]) -> dict[str, object]:
     sums = summary.summarise(task, project_tasks)
     return task.model_dump(mode="json", include=_AS_STORED) | {
-        "state": state(task),
+        "state": task.state,
         "phase": task.phase,
         "actual_minutes": task.net_minutes,
         "estimate_error_percent": task.estimate_error,
@@ -78,12 +72,12 @@ def _row(task: Task) -> tuple[object, ...]:
         error = f"{task.estimate_error:+.0f}%"
     day = f"{task.started.astimezone():%Y-%m-%d}"
     title = display.clip(task.title, 80)
-    return task.id, day, state(task), plan, actual, error, len(task.defects), title
+    return task.id, day, task.state, plan, actual, error, len(task.defects), title
 
 
 def draw(task: Task) -> None:
     planned = f", of {task.estimate_minutes:g} estimated" if task.estimate_minutes else ""
-    where = state(task) if task.finished else f"in {task.phase}"
+    where = task.state if task.finished else f"in {task.phase}"
     common.say(f"{display.line(task.title)} ({where})")
     common.say(f"{task.net_minutes:.1f} minutes {report.basis(task.time_measured)}{planned}\n")
     if task.requirements:

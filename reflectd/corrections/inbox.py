@@ -76,7 +76,7 @@ def search(where: list[Project], words: str = "", problems: list[str] | None = N
     for project in where:
         matching = (seed for seed in listed(project, problems) if _has_all(seed, wanted))
         found += [Found(project, seed, freshness(seed, settings)) for seed in matching]
-    return sorted(found, key=lambda one: (not one.seed.archived, one.seed.tended), reverse=True)
+    return sorted(found, key=lambda one: shelf.rank(one.seed), reverse=True)
 
 
 def _refile_copies(project: Project) -> None:

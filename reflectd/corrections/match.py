@@ -35,8 +35,7 @@ class Known:
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
-        every = storage.proposals_of(rules.project).everything()
-        self.proposals = [proposal for proposal in every if proposal.state != "withdrawn"]
+        self.proposals = storage.remembered(rules.project)
 
     def match(self, text: str, session: str = "", said: str = "") -> Match:
         """What rests on the same words of a session as a rejected proposal is rejected too."""

@@ -19,6 +19,11 @@ def waiting(project: Project) -> list[Proposal]:
     return proposals_of(project).unarchived()
 
 
+def remembered(project: Project) -> list[Proposal]:
+    """In any state, and deleted ones too. One that was withdrawn counts as never made."""
+    return [one for one in proposals_of(project).everything() if one.state != "withdrawn"]
+
+
 def waiting_texts(project: Project) -> list[str]:
     return [proposal.title for proposal in waiting(project)]
 

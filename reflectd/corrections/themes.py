@@ -46,9 +46,7 @@ def settle(project: Project, gone_rules: Collection[str]) -> None:
     """Those whose proposal was deleted, or whose wording is that of a rule gone for good."""
     if not path_of(project).exists():
         return
-    proposals = [
-        one for one in storage.proposals_of(project).everything() if one.state != "withdrawn"
-    ]
+    proposals = storage.remembered(project)
     with Progress.editing(path_of(project)) as progress:
         for spelling, theme in progress.themes.items():
             if spelling in gone_rules or _is_deleted(spelling, theme, proposals):

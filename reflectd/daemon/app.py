@@ -131,6 +131,7 @@ class Daemon:
     def _serve(self, request: Request, connection: Connection) -> None:
         kind, _, host_name = request.operation.partition("-")
         if kind == "hook":
+            # The hook of an earlier release names no host, and may be what starts this daemon.
             host = hosts.named(host_name or hosts.DEFAULT.name)
             self.router.handle(host, request.body, request.env, connection.reply)
         elif request.operation in (first_paint.OPERATION, first_paint.SEARCH):

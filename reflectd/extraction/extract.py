@@ -9,7 +9,6 @@ from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.conversation.reader import fingerprint
 from reflectd.corrections import storage as proposals
-from reflectd.corrections.match import Known
 from reflectd.corrections.record import Proposal
 from reflectd.extraction import apply_findings, bookmarks, digest
 from reflectd.extraction.findings import Findings
@@ -102,11 +101,12 @@ def prepare(
 def _known(context: Context, rules: RuleSet, also: Sequence[tuple[str, str]]) -> str:
     """The rules, and whatever else the model should not bring up as new."""
     known = {rule.id: rule.text for rule in rules.rules}
+    proposed = proposals.remembered(context.project)
     others = [
         *also,
         *((rule.id, rule.text) for rule in rules.instructions),
         *((rule_id, history.text) for rule_id, history in reversed(rules.ledger.history.items())),
-        *((sameness.identity(one.title), one.title) for one in Known(rules).proposals),
+        *((sameness.identity(one.title), one.title) for one in proposed),
         *((seed.id, seed.title) for seed in seeds.learnings(context.project)),
     ]
     for other_id, text in others:

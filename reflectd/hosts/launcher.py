@@ -25,6 +25,7 @@ _QUICK_START = (
     "import sys; sys.path += {folders!a}; del sys.argv[1:3]; "
     "from reflectd.__main__ import main; main()"
 )
+WHAT_VISUAL_DOES = "VISUAL makes Ctrl-G open the menu, with your own editor as its first row."
 
 
 def text(opening: str = "") -> str:

@@ -26,7 +26,7 @@ from reflectd.rules.survey import Finding, Survey
 from reflectd.store import records, worktrees
 from reflectd.store.projects import Project
 from reflectd.store.worktrees import Mark, Worktree
-from reflectd.system import files, hurry, spares
+from reflectd.system import files, hurry, paths, spares
 from reflectd.system.errors import ReflectdError
 
 _MOST_NEAR = 3
@@ -157,10 +157,9 @@ class RuleSet:
 
     def shown(self, path: Path) -> str:
         root = self.project.root
-        home = Path.home()
-        if path.is_relative_to(root) and root != real(home):
+        if path.is_relative_to(root) and root != real(Path.home()):
             return str(path.relative_to(root))
-        return f"~/{path.relative_to(home)}" if path.is_relative_to(home) else str(path)
+        return paths.shown(path)
 
     def require_readable(self) -> None:
         """A rules file that cannot be read must not pass for one without rules."""

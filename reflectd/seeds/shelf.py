@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -146,8 +147,12 @@ def holding(project: Project, seed: S) -> Shelf[S]:
 
 
 def in_order(seeds: Iterable[S]) -> list[S]:
-    """Freshest first, the archived last."""
-    return sorted(seeds, key=lambda seed: (not seed.archived, seed.tended), reverse=True)
+    return sorted(seeds, key=rank, reverse=True)
+
+
+def rank(seed: Seed) -> tuple[bool, datetime]:
+    """The freshest ranks highest, and the archived lowest."""
+    return not seed.archived, seed.tended
 
 
 def whole_id(prefix: str, ids: list[str]) -> str:

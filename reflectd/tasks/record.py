@@ -95,8 +95,14 @@ class Task(Record):
     improvements: list[str] = Field(default_factory=list)
 
     @property
+    def state(self) -> str:
+        if self.dropped:
+            return "dropped"
+        return "finished" if self.finished else "open"
+
+    @property
     def is_open(self) -> bool:
-        return not (self.finished or self.dropped)
+        return self.state == "open"
 
     @property
     def started(self) -> datetime:

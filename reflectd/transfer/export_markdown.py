@@ -76,7 +76,7 @@ def _task(task: Task) -> Iterator[str]:
     plan = f"planned {task.estimate_minutes:g} min" if task.estimate_minutes else ""
     took = f"took {task.net_minutes:.0f} min" if task.time_log else ""
     yield f"### {inline(task.title)}"
-    yield _facts(task.id, _state(task), str(task.started.astimezone().date()), plan, took)
+    yield _facts(task.id, task.state, str(task.started.astimezone().date()), plan, took)
     yield quoted(task.requirements)
     yield "\n".join(
         f"- Defect {d.number} (type {d.type}, from {d.injected}, {d.state}): "
@@ -84,12 +84,6 @@ def _task(task: Task) -> Iterator[str]:
         for d in task.defects
     )
     yield from ("Review:", quoted(task.review)) if task.review else ()
-
-
-def _state(task: Task) -> str:
-    if task.dropped:
-        return "dropped"
-    return "finished" if task.finished else "open"
 
 
 def _facts(*facts: str) -> str:

@@ -28,7 +28,7 @@ def items(folder: Path) -> list[Item]:
             ["env", "VISUAL"],
             plugin.menu_command(folder),
             is_ours=launcher.is_menu,
-            says="VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
+            says=launcher.WHAT_VISUAL_DOES,
             complaint="VISUAL does not open the menu",
             check="settings",
         ),

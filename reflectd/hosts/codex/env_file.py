@@ -5,6 +5,7 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
+from reflectd.hosts import launcher
 from reflectd.hosts.codex import home
 from reflectd.hosts.items import Block
 from reflectd.store import old_installs
@@ -20,13 +21,13 @@ _VISUAL = re.compile(r"(?m)^[ \t]*(?:export +)?VISUAL *= *(.*)")
 
 def item(folder: Path) -> Block:
     path = folder / ".env"
-    launcher = _escaped(shlex.quote(str(home.launcher(folder))))
+    program = _escaped(shlex.quote(str(home.launcher(folder))))
     return Block(
         path,
-        f'{_HEADING}\nVISUAL="{launcher} menu"\n',
+        f'{_HEADING}\nVISUAL="{program} menu"\n',
         ours=_OURS,
         rival=_VISUAL,
-        says="VISUAL makes Ctrl-G open the menu, with your own editor as its first row.",
+        says=launcher.WHAT_VISUAL_DOES,
         complaint=f"VISUAL in {path} does not open the menu",
         check="editor",
         upgraded=old_installs.codex_env,
