@@ -71,11 +71,10 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
     name = facts["project"]
     if not facts["enabled"]:
         name += " (switched off)"
-    seeds = [f"{ICONS[state]} {n} {state}" for state, n in facts["seeds"].items() if n]
     checks = [f"{n} {state}" for state, n in facts["checks"].items() if n]
     rows = [
         ("Project", name),
-        ("Seeds", ", ".join(seeds) or "none"),
+        ("Seeds", _seeds(facts["seeds"])),
         *_rules(facts["rules"]),
         ("Checks", ", ".join(checks) or f"none; {invocation('enforce')} drafts some"),
         ("Extraction", _extraction(facts["rules"])),
@@ -86,6 +85,12 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
     if not pending:
         rows.append(("Jobs", "none running"))
     return rows
+
+
+def _seeds(counts: dict[str, int | None]) -> str:
+    if None in counts.values():
+        return "unknown"
+    return ", ".join(f"{ICONS[state]} {n} {state}" for state, n in counts.items() if n) or "none"
 
 
 def _rules(rules: dict[str, Any]) -> Rows:

@@ -11,7 +11,6 @@ from reflectd.config import opting_out
 from reflectd.config.loading import load_config
 from reflectd.config.model import Config
 from reflectd.corrections import inbox
-from reflectd.corrections.inbox import Found
 from reflectd.extraction import backlog
 from reflectd.hosts import setup
 from reflectd.jobs import budget, run_job
@@ -51,11 +50,12 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         with suppress(ReflectdError):
             known = [run_job.current(job) for job in known]
     facts["problems"] = diagnose.problems(project, Path(context.cwd), known)
-    seeds: list[Found] = []
+    states: dict[str, int | None] = dict.fromkeys(ICONS)
+    waiting = None
     with suppress(ReflectdError):  # among the problems
         seeds = inbox.search([project])
-    states = Counter(one.freshness for one in seeds)
-    waiting = sum(one.seed.kind == "proposal" and not one.seed.archived for one in seeds)
+        states = {state: sum(one.freshness == state for one in seeds) for state in ICONS}
+        waiting = sum(one.seed.kind == "proposal" and not one.seed.archived for one in seeds)
     live = [s for s in Session.load_all(sessions.folder()) if s.is_live(records.now())]
     live = [s for s in live if not opting_out.is_excluded(s.cwd)]
     spend: dict[str, float | None] = {"today_usd": None, "asked_usd": None}
@@ -69,7 +69,7 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         "excluded": "",
         "project": str(project.root),
         "sessions": [_session(s, settings) for s in sorted(live, key=lambda s: s.seen)[::-1]],
-        "seeds": {state: states[state] for state in ICONS},
+        "seeds": states,
         "rules": _rules(context) | {"proposals": waiting},
         "checks": {"on": on, "off": len(checks) - on},
         "spend": spend | {"cap_usd": settings.budget.daily_usd},

@@ -101,7 +101,10 @@ def test_on_a_full_disk_nothing_changes_and_checks_still_hold(disk, old):
     before = records()
     disk.fill()
     assert "nothing was changed" in (said := old.refusal("seed", "list")) and "No space" in said
-    assert any("could not be upgraded" in line for line in old.json("status")["problems"])
+    status = old.json("status")
+    assert any("could not be upgraded" in line for line in status["problems"])
+    assert {*status["seeds"].values(), status["rules"]["proposals"]} == {None}
+    assert "Seeds unknown" in " ".join(old.run("status").split())
     assert Checked(old).runs("npm install") == "deny"
     assert records() == before
     disk.mend()
