@@ -86,7 +86,7 @@ def test_only_keeps_it_out_of_all_others_and_exclude_has_the_last_word(world):
 )
 def test_an_exclusion_that_cannot_be_read_pauses_with_the_cause(world, text, cause):
     world.configure()
-    world.config_file.write_text(text)
+    world.write_config(text)
     for read in (opting_out.is_excluded, load_config):
         with pytest.raises(ReflectdError, match=cause):
             read()

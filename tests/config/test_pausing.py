@@ -84,7 +84,7 @@ def test_a_typo_in_only_is_named_where_it_keeps_reflectd_out(world):
 
 def test_a_misplaced_switch_in_the_users_settings_is_not_said_to_stop_the_checks(world):
     approved(world)
-    world.config_file.write_text("[nudge]\nenabled = false")
+    world.write_config("[nudge]\nenabled = false")
     assert Checked(world).runs("npm install") == "deny"
     assert "no check is enforced" not in world.run("doctor", status=1)
 
@@ -129,7 +129,7 @@ def test_a_typo_brings_nothing_into_a_folder_that_was_excluded(world):
     world.run("check", "off", switch_on(world, NO_NPM, LINT, "--scope", "user"), cwd=private)
     switch_on(world, NO_NPM, LINT, "--scope", "user")
     Checked(world).start()
-    world.config_file.write_text(BROKEN)
+    world.write_config(BROKEN)
     assert Checked(world, private).runs("npm install") == "allow"
     world.run("daemon", "stop")  # the next one never saw the exclusion
     session = Checked(world, private)
@@ -144,7 +144,7 @@ def test_an_open_session_keeps_its_check_through_a_pull_and_a_typo(world):
     claude = Claude(world, "--allowedTools", "Bash", size=(80, 50))
     (world.project / ".reflectd.toml").write_text("enabled = false\n")
     claude.say("get the packages", bash("npm install"))
-    world.config_file.write_text(BROKEN)
+    world.write_config(BROKEN)
     claude.say("get left-pad", bash("npm install left-pad"))
     screen = " ".join(claude.screen.split())
     assert screen.count("Your own checks and rules stay on") == 1

@@ -180,7 +180,7 @@ def test_a_change_of_config_or_prompt_is_picked_up_at_once(world):
 
 def test_a_broken_config_pauses_the_hooks_and_says_so(world):
     world.install(nudge__policy="every-turn")
-    world.config_file.write_text('[nudge]\npolicy = "off",\n')
+    world.write_config('[nudge]\npolicy = "off",\n')
     session = Session(world)
     assert "config.toml is not valid TOML" in session.start()["user"]
     assert session.turn() == {}

@@ -128,9 +128,12 @@ class World:
     def configure(self, **settings):
         """`dice__sides=1` sets dice.sides. Each call replaces the whole file."""
         lines = (f"{key.replace('__', '.')} = {json.dumps(v)}\n" for key, v in settings.items())
+        self.write_config("".join(lines))
+
+    def write_config(self, text):
+        """In one step, for a daemon that read it half written would take it for the defaults."""
         self.config_file.parent.mkdir(parents=True, exist_ok=True)
-        # In one step, for a daemon that read it half written would take it for the defaults.
-        (new := self.base / "config.toml").write_text("".join(lines))
+        (new := self.base / "config.toml").write_text(text)
         new.replace(self.config_file)
 
     def install(self, **settings):

@@ -137,7 +137,7 @@ def test_a_typo_in_the_settings_fails_no_job(world):
     ended(world)
     eventually(lambda: len(world.jobs()) == 4)
 
-    world.config_file.write_text("[jobs]\nmax_runing = 1\n")
+    world.write_config("[jobs]\nmax_runing = 1\n")
     held.released.set()
     first.communicate(timeout=60)
     assert b"not stored yet" in second.communicate(timeout=60)[1]

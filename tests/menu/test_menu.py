@@ -165,7 +165,7 @@ def test_any_other_file_goes_straight_to_the_real_editor(world, prompt, name):
 def test_when_the_menu_cannot_open_the_user_still_edits(world, prompt, fault, said):
     world.configure(menu__filter="nonsense" if fault == "value" else "all")
     if fault == "toml":
-        world.config_file.write_text("a = 1,")
+        world.write_config("a = 1,")
     if fault == "crash":
         world.script("fzf", "exit 2")
     screen = menu(world, prompt, env=world.without(fault), size=(250, 20)).see("[exit 0]")

@@ -117,7 +117,7 @@ def test_doctor_says_why_a_setup_token_cannot_extract_and_its_remedy_holds(world
 def test_a_broken_config_is_named_once(world):
     world.install()
     for text in ("[dice]\nsides = 'many'", "[dice"):
-        world.config_file.write_text(text)
+        world.write_config(text)
         broken = [f["check"] for f in world.json("doctor", status=1) if f["level"] != "ok"]
         assert broken == ["config"]
 
