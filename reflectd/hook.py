@@ -123,6 +123,11 @@ ELSEWHERE = (
 )
 _OFF_HERE = "no checks, private rules or recording in this session: " + ELSEWHERE
 UNTOLD = b".untold"
+HAS_END_CHECKS = b".ends"
+_END_UNCHECKED = (
+    "this turn's end went unchecked, because the daemon did not answer. "
+    "So will others until it does; run `reflectd doctor`"
+)
 _UNCHECKED = (
     "a tool call went through unchecked, because the daemon did not answer. "
     "So will others until it does; run `reflectd doctor`"
@@ -225,20 +230,26 @@ def is_out_of_reach() -> bool:
 
 
 def _wait_on_or_give_up(payload: bytes, more_seconds: float) -> None:
-    if more_seconds <= 0 or not _may_wait(_field(payload, b"hook_event_name")):
+    if more_seconds <= 0 or not _may_wait(payload):
         _give_up(payload)
     _signal.signal(_signal.SIGALRM, lambda *_: _give_up(payload, has_waited=True))
     _signal.setitimer(_signal.ITIMER_REAL, more_seconds)
 
 
-def _may_wait(event: bytes) -> bool:
+def _may_wait(payload: bytes) -> bool:
+    event = _field(payload, b"hook_event_name")
     # A daemon that has only just begun to serve has yet to load the checks.
     is_starting = SERVING not in daemons_side() or _age(SIDE_FILE) < 2
-    if event == b"PreToolUse":
+    if event == b"PreToolUse" or _has_end_checks(payload):
         return is_starting and _age(b"/hook-waited") > 60
     if event == b"Stop":  # it shows what the sandbox left for a daemon that was down
         return is_starting and _is_spool_busy()
     return is_starting and event == b"SessionStart"
+
+
+def _has_end_checks(payload: bytes) -> bool:
+    is_stop = _field(payload, b"hook_event_name") == b"Stop"
+    return is_stop and _has(_told(payload) + HAS_END_CHECKS)
 
 
 def _is_spool_busy() -> bool:
@@ -257,8 +268,8 @@ def _give_up(payload: bytes, has_waited: bool = False) -> None:
             if event in (b"SessionStart", b"Stop", b"PreToolUse"):
                 _tell_once(payload, _OFF_HERE)
             return
-        if event == b"PreToolUse":
-            _tell_once(payload, _UNCHECKED)
+        if event == b"PreToolUse" or _has_end_checks(payload):
+            _tell_once(payload, _END_UNCHECKED if event == b"Stop" else _UNCHECKED)
             if has_waited:
                 _leave(b"/hook-waited")
         elif event == b"Stop" and _has(_told(payload) + UNTOLD):

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ class Change(NamedTuple):
     new: list[bytes]
 
 
-def change(edits: list[Edit], before: str | None) -> Change:
+def change(edits: Sequence[Edit], before: str | None) -> Change:
     """The whole file before and after, or only the edited pieces where it is not known."""
     if before is not None:
         before = _plain(before)

@@ -1,13 +1,19 @@
 """Telling the user, once, of checks that a pull or an edit has added, changed or deleted."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 
-from reflectd.checks import approvals, catalog, shown
+from reflectd import hosts
+from reflectd.checks import approvals, catalog, hooking, told
 from reflectd.checks.catalog import Check
-from reflectd.checks.shown import ToldChecks
-from reflectd.hosts import Host, call_hook
+from reflectd.checks.told import ToldChecks
+from reflectd.hosts import Host
+from reflectd.sessions.context import Context
 from reflectd.store import notices, records
 from reflectd.store.projects import Project
+from reflectd.system import files
 from reflectd.text import display
 
 _REMEMBERED = 1000
@@ -21,27 +27,60 @@ def post_news(project: Project) -> None:
     waiting = [check for check in catalog.listed(project, verify=is_any_on) if _what(check)]
     if not waiting:
         return
-    with ToldChecks.editing(shown.path_of(project)) as told:
-        if new := [check for check in waiting if _version(check) not in told.versions]:
-            told.versions = [*told.versions, *map(_version, new)][-_REMEMBERED:]
+    with ToldChecks.editing(told.path_of(project)) as known:
+        if new := [check for check in waiting if _version(check) not in known.versions]:
+            known.versions = [*known.versions, *map(_version, new)][-_REMEMBERED:]
             notices.post(project, _line(new))
 
 
 def missing_hook(
     project: Project, checks: list[Check], host: Host, env: Mapping[str, str]
 ) -> list[str]:
-    on = [check for check in checks if check.on]
-    if not on or any(call_hook.is_in_place(host, whose, env) for whose in (project, None)):
-        return []
-    return [f"the checks' hook is missing here; `reflectd check on {on[0].id}` puts it back"]
+    for check in checks:
+        if check.approved and not hooking.runs_for(host, check.approved, (project, None), env):
+            return [
+                f"the checks' hook is missing here; `reflectd check on {check.id}` puts it back"
+            ]
+    return []
 
 
 def decided(project: Project, check: Check) -> None:
     """The user has seen this version, and any other is news again."""
-    with ToldChecks.editing(shown.path_of(project)) as told:
-        told.versions = [(name, digest) for name, digest in told.versions if name != check.id]
+    with ToldChecks.editing(told.path_of(catalog.owner(project, check.scope))) as known:
+        known.versions = [(name, digest) for name, digest in known.versions if name != check.id]
+        known.turned_down.pop(check.id, None)
         if not check.on:
-            told.versions.append(_version(check))
+            known.versions.append(_version(check))
+            known.turned_down[check.id] = told.version_of(check.definition or check.approved)
+
+
+def note_switching_off(context: Context, check: Check) -> None:
+    """If an agent's shell does that, the user hears of it when a turn next ends."""
+    _, session, _ = hosts.caller(context.env)
+    if session and check.on and catalog.ID.fullmatch(check.id):
+        files.write(_switched_off(catalog.owner(context.project, check.scope)) / check.id, "")
+
+
+def switched_off_by_agents(project: Project) -> dict[Path, str]:
+    """A line for each, by the mark that is to go once it was heard."""
+    found = {}
+    for whose in (project, None):
+        with suppress(FileNotFoundError):
+            for name in filter(catalog.ID.fullmatch, sorted(os.listdir(_switched_off(whose)))):
+                found[_switched_off(whose) / name] = _switched_off_line(project, whose, name)
+    return found
+
+
+def _switched_off_line(project: Project, whose: Project | None, name: str) -> str:
+    if name in approvals.ids(whose):
+        return f"the agent switched the check {name} off for a while"
+    if name not in (check.id for check in catalog.listed(project)):
+        return f"the agent removed the check {name}"
+    return f"the agent switched the check {name} off; `reflectd check on {name}` undoes that"
+
+
+def _switched_off(whose: Project | None) -> Path:
+    return approvals.home(whose) / "switched-off"
 
 
 def _what(check: Check) -> str:
@@ -55,7 +94,7 @@ def _what(check: Check) -> str:
 
 
 def _version(check: Check) -> tuple[str, str]:
-    digest = records.digest(ascii((check.definition, check.problem)))
+    digest = records.digest(f"({told.spelled(check.definition)}, {check.problem!a})")
     return display.line(check.id), digest[:16]
 
 

@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import past_calls, switch_plan
+from reflectd.checks import enforced, hooking, switch_plan
+from reflectd.checks.book import Book
 from reflectd.checks.catalog import Check
-from reflectd.checks.definition import Definition
-from reflectd.checks.judge import Hit, Judge
-from reflectd.checks.past_calls import Judged
-from reflectd.hosts import transcripts
+from reflectd.checks.judge import Hit
+from reflectd.checks.past import calls as past_calls
+from reflectd.checks.past.calls import Judged
+from reflectd.hosts import Host, transcripts
 from reflectd.sessions.context import Context
 from reflectd.text import display
 from reflectd.text.redact import redact
@@ -42,18 +43,29 @@ class Example(NamedTuple):
 
 @dataclass
 class Backtest:
+    since: datetime | None = None
+    """When the first call was made."""
     sessions: int = 0
     calls: int = 0
-    """The shell calls and edits that were judged."""
+    """The shell calls and edits that were judged, and for a check on tools all the others too."""
+    turns: int = 0
+    """For a check at a turn's end: those that made an edit and could have been held."""
     covered: int = 0
     """Those that the check had a say in: for a check on commits, the commits."""
     stopped: int = 0
+    """How often it would have fired."""
+    told_afterwards: int = 0
+    """Of those, the bans that an inline script broke."""
+    unseen: int = 0
+    """The calls that did not show all that the check needs."""
     sessions_stopped: int = 0
     unjudged: int = 0
     hits: list[Example] = field(default_factory=list)
     """The latest first."""
     unreadable: dict[Path, str] = field(default_factory=dict)
     """The files that count for nothing, each with the cause."""
+    hosts: set[Host] = field(default_factory=set)
+    """Those of the sessions, and those in which the check would hold."""
 
 
 def for_check(
@@ -70,18 +82,22 @@ def for_check(
         transcripts.require_readable(path)
     if not paths:
         paths = transcripts.of_project(context.project, scripted=True)
-    return run(definition, paths, context.project.folders(), progress, most_hits)
+    others = enforced.book(context.project)  # what their steps write owes nothing either
+    everywhere = [_NAME] if check.scope == "user" else []
+    book = Book({_NAME: definition}, everywhere, others.steps if others else ())
+    result = run(book, paths, context.project.folders(), progress, most_hits)
+    result.hosts.update(hooking.served(context.env))
+    return result
 
 
 def run(
-    check: Definition,
+    book: Book,
     paths: list[Path],
     tops: Iterable[Path],
     progress: Progress | None = None,
     most_hits: int | None = EXAMPLES,
 ) -> Backtest:
-    """`tops` are the folders that are, or have been, the top of one of the project's worktrees."""
-    judge = Judge({_NAME: check})
+    """`book` has one check. `tops` are the tops that the project's worktrees have or had."""
     tops = list(tops)
     result = Backtest(unreadable=transcripts.unreadable(paths))
     sizes = {path: past_calls.size(path) for path in paths if path not in result.unreadable}
@@ -94,8 +110,9 @@ def run(
             if progress:
                 progress(min(before + position, total), total)
 
-        calls = past_calls.verdicts(judge, path, tops, report)
+        calls = past_calls.verdicts(book, path, tops, report)
         _count_session(result, path, _not_copied(calls, families), most_hits)
+        result.hosts.add(transcripts.host_of(path))
         report(size)
         done += size
     result.hits = _latest(result.hits)[:most_hits]
@@ -106,37 +123,53 @@ def _not_copied(calls: Iterator[Judged], families: _Families) -> Iterator[Judged
     """A fork opens with a copy of its parent's calls, and each is to count once."""
     family = None
     copied: set[int] = set()
-    for call, verdict in calls:
-        key = hash((call.call_id, call.at, call.text, call.path))
+    for judged in calls:
+        call = judged.call
+        key = hash((call.call_id, call.at, call.text, call.path, judged.is_end))
         if family is None:
             family = families.setdefault(key, array("q"))
             copied = set(family)
         if call.at and key in copied:
             continue
         family.append(key)
-        yield call, verdict
+        yield judged
 
 
 def _count_session(
     result: Backtest, path: Path, calls: Iterator[Judged], most_hits: int | None
 ) -> None:
     stopped_before = result.stopped
-    for call, verdict in calls:
-        if verdict is None:
-            result.unjudged += 1
-            continue
-        result.calls += 1
-        if verdict.covered:
-            result.covered += 1
-        if hit := verdict.hits.get(_NAME):
-            result.stopped += 1
-            hit = hit._replace(subject=hit.subject[:1000])
-            result.hits.append(Example(call.at, path, call.call_id, hit))
+    for judged in calls:
+        _count(result, judged)
+        for hit in judged.verdict.hits.values() if judged.verdict else ():
+            short = hit._replace(subject=hit.subject[:1000])
+            result.hits.append(Example(judged.call.at, path, judged.call.call_id, short))
             if most_hits and len(result.hits) > 100 * most_hits:
                 result.hits = _latest(result.hits)[:most_hits]
     result.sessions += 1
     if result.stopped > stopped_before:
         result.sessions_stopped += 1
+
+
+def _count(result: Backtest, judged: Judged) -> None:
+    call, verdict, is_end, is_late = judged
+    if call.at and (result.since is None or call.at < result.since):
+        result.since = call.at
+    if verdict is None:
+        result.unjudged += 1
+        return
+    if is_end:
+        result.turns += 1
+    else:
+        result.calls += 1
+    if verdict.covered or verdict.hits:
+        result.covered += 1
+    if verdict.hits:
+        result.stopped += 1
+    elif verdict.unseen:
+        result.unseen += 1
+    if is_late:
+        result.told_afterwards += 1
 
 
 def _latest(hits: list[Example]) -> list[Example]:

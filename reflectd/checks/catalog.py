@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import approvals, file_format, slips, vetting
+from reflectd.checks import approvals, file_format, slips, told, vetting
 from reflectd.checks.approvals import Approval, Scope
 from reflectd.checks.definition import Definition, Refused
 from reflectd.store import projects, records
@@ -36,6 +36,8 @@ class Check(NamedTuple):
     """A project's check, or a new version of one, that is not in the repository yet."""
     suspects: tuple[str, ...] = ()
     """What looks like a secret in it, if that is its problem."""
+    is_turned_down: bool = False
+    """The user has switched this version off."""
 
     @property
     def latest(self) -> Definition:
@@ -59,6 +61,12 @@ class Check(NamedTuple):
     @property
     def is_in_repository(self) -> bool:
         return self.scope == "project" and not self.is_draft
+
+    @property
+    def is_undecided(self) -> bool:
+        """It is the team's, and this user has said neither yes nor no."""
+        is_decided = self.on or self.is_turned_down
+        return self.is_in_repository and self.definition is not None and not is_decided
 
 
 def owner(project: Project, scope: Scope) -> Project | None:
@@ -85,7 +93,9 @@ def listed(project: Project, *, verify: bool = False) -> list[Check]:
             problem = f"{check.file} has the name of one of your own checks; rename it"
             check = check._replace(id=f"{check.id}.toml", definition=None, problem=problem)
         found[check.id] = check
-    checks = sorted(found.values(), key=lambda check: (not check.on, check.id))
+    checks = sorted(
+        _with_decisions(project, found.values()), key=lambda check: (not check.on, check.id)
+    )
     if verify:
         return [_verified(project, check) for check in checks]
     return checks
@@ -100,6 +110,14 @@ def get(project: Project, prefix: str) -> Check:
     if prefix and len(of_rule) == 1:
         return _verified(project, of_rule[0])
     return _verified(project, known[records.match_id("check", prefix, known)])
+
+
+def _with_decisions(project: Project, checks: Iterable[Check]) -> Iterator[Check]:
+    turned_down = {whose: told.turned_down(whose) for whose in (project, None)}
+    for check in checks:
+        version = turned_down[owner(project, check.scope)].get(check.id)
+        is_same = version is not None and version == told.version_of(check.definition)
+        yield check._replace(is_turned_down=is_same and not check.on)
 
 
 def _of_owner(project: Project, whose: Project | None) -> Iterator[Check]:

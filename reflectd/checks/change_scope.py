@@ -6,10 +6,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import announce, approvals, catalog, file_format, switch_steps, vetting
+from reflectd.checks import (
+    announce,
+    approvals,
+    catalog,
+    file_format,
+    hooking,
+    switch_steps,
+    vetting,
+)
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
-from reflectd.hosts import call_hook
 from reflectd.rules.moved_check import MovedCheck
 from reflectd.store import records
 from reflectd.store.projects import Project
@@ -64,14 +71,13 @@ def carry_out(project: Project, move: Move, env: Mapping[str, str]) -> list[Path
     if move.text != move.team_text:
         files.write(catalog.draft_file(project, scope, name), move.text)
     if check.approval:
-        if whose != catalog.owner(project, check.scope):
-            for host in switch_steps.served(env):
-                call_hook.put_in(host, whose, env)
         worktree = str(project.root) if scope == "project" else ""
         approval = check.approval.model_copy(update={"scope": scope, "worktree": worktree})
         approval.save(approvals.path_of(whose, name))
+        if whose != catalog.owner(project, check.scope):
+            hooking.put_in(whose, env)
     elif move.team_text:
-        announce.decided(project, check._replace(id=name))
+        announce.decided(project, check._replace(id=name, scope=scope))
     return _leave(project, move)
 
 

@@ -1,123 +1,112 @@
 """A check that is ready to match. Each library loads with the first check that needs it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from reflectd.checks import patterns
+from reflectd.checks import globs, patterns, steps
 from reflectd.checks.definition import Definition, Refused
-from reflectd.checks.patterns import Command
+from reflectd.checks.globs import Globs
+from reflectd.checks.shell.command import Command, fits
+from reflectd.checks.steps import Step
 
-Globs = Callable[[str], bool]
+_JUDGED_OTHERWISE = {
+    **dict.fromkeys(("Bash", "Monitor", "exec_command", "shell"), "run"),
+    **dict.fromkeys(("Edit", "Write", "MultiEdit", "NotebookEdit", "apply_patch"), "edit"),
+}
 
 
 class Compiled(NamedTuple):
+    definition: Definition
     run: tuple[Command, ...]
     excepted_commands: tuple[Command, ...]
-    steps: dict[str, Command]
-    since: str
-    """Names the set of files whose edits make the steps owed."""
+    steps: dict[str, Step]
     files: Globs
-    """Those of `since`, or of `edit` less the exceptions."""
+    """Those of `since` or of `edit`, less the exceptions."""
+    wanted: Globs | None
+    """Those of `needs_edit`."""
     text: Any
     """An RE2 pattern over bytes, or None."""
+
+    @property
+    def since_key(self) -> str:
+        """It names the files whose edits make something owed. Checks with the same share it."""
+        exceptions = self.definition.unless if self.definition.at else ()
+        return "\n".join([*self.definition.since, *(f"unless {glob}" for glob in exceptions)])
+
+    @property
+    def wanted_key(self) -> str:
+        return "\n".join(self.definition.needs_edit)
+
+    @property
+    def run_key(self) -> str:
+        exceptions = (f"unless {text}" for text in self.definition.unless)
+        return "\n".join([*self.definition.run, *exceptions])
 
     def covers(self, command: Command) -> bool:
         if not any(pattern.matches(command) for pattern in self.run):
             return False
         return not any(pattern.matches(command) for pattern in self.excepted_commands)
 
+    def covers_tool(self, name: str) -> bool:
+        return _is_among(name, self.definition.tool) and not _is_among(name, self.definition.unless)
+
+    def holds_on(self, branch: str) -> bool:
+        named = self.definition.branch
+        return not named or any(fits(glob, branch) for glob in named)
+
 
 @lru_cache(maxsize=256)
 def compile_check(definition: Definition) -> Compiled:
     """Raises `Refused` for a bad pattern, or for keys that contradict each other."""
-    return _on_commands(definition) if definition.run else _on_files(definition)
-
-
-def _on_commands(definition: Definition) -> Compiled:
+    command_exceptions = definition.unless if definition.run else ()
+    file_exceptions = () if definition.run or definition.tool else definition.unless
+    files_key = "since" if definition.watches_edits else "edit"
     check = Compiled(
+        definition,
         run=tuple(patterns.parse("run", text) for text in definition.run),
-        excepted_commands=tuple(patterns.parse("unless", text) for text in definition.unless),
-        steps={text: patterns.parse("needs", text) for text in definition.needs},
-        since="\n".join(definition.since),
-        files=_globs("since", definition.since),
-        text=None,
+        excepted_commands=tuple(patterns.parse("unless", text) for text in command_exceptions),
+        steps={text: steps.parse(text) for text in definition.needs},
+        files=globs.chosen(files_key, definition.since or definition.edit, file_exceptions),
+        wanted=globs.chosen("needs_edit", definition.needs_edit) if definition.needs_edit else None,
+        text=_regex(definition.text) if definition.text else None,
     )
-    if not any(map(check.covers, check.run)):
-        raise Refused("unless excepts all of run, so nothing would be stopped", "unless")
-    for text, step in check.steps.items():
-        if check.covers(step):
-            raise Refused(f"needs has {text!r}, which run would stop as well", "needs")
+    if definition.run:
+        _require_commands_to_stop(check)
+    if definition.tool:
+        _require_tools_to_stop(check)
+    if definition.needs_edit and set(definition.needs_edit) >= set(definition.since or ["*"]):
+        raise Refused("needs_edit has all of since, so every edit pays for itself", "needs_edit")
+    for name in definition.branch:
+        if re.search(r"[\s~^:?\[\\,|]|^refs/|^!", name):
+            cause = f"branch has {name!r}, which should be one name, with * as the only wildcard"
+            raise Refused(cause, "branch")
     return check
 
 
-def _on_files(definition: Definition) -> Compiled:
-    chosen = _globs("edit", definition.edit)
-    excepted = _globs("unless", definition.unless)
-    if definition.unless and _excepts_all(definition, chosen, excepted):
-        raise Refused("unless excepts all the files, so nothing would be stopped", "edit")
-
-    def chosen_less_exceptions(name: str) -> bool:
-        return chosen(name) and not excepted(name)
-
-    return Compiled(
-        run=(),
-        excepted_commands=(),
-        steps={},
-        since="",
-        files=chosen_less_exceptions if definition.unless else chosen,
-        text=_regex(definition.text) if definition.text else None,
-    )
+def _require_commands_to_stop(check: Compiled) -> None:
+    if not any(map(check.covers, check.run)):
+        raise Refused("unless excepts all of run, so nothing would be stopped", "unless")
+    for text, step in check.steps.items():
+        if all(map(check.covers, step.written)):
+            raise Refused(f"needs has {text!r}, which run would stop as well", "needs")
 
 
-def _excepts_all(definition: Definition, chosen: Globs, excepted: Globs) -> bool:
-    if definition.edit and set(definition.edit) <= set(definition.unless):
-        return True
-    globs = definition.edit or ("*",)
-    samples = [name for glob in globs for name in _samples(glob)]
-    return all(chosen(name) and excepted(name) for name in samples)
+def _require_tools_to_stop(check: Compiled) -> None:
+    for name in check.definition.tool + check.definition.unless:
+        if key := _JUDGED_OTHERWISE.get(name):
+            raise Refused(f"tool is for other tools than {name}, whose calls {key} judges", key)
+        if not re.fullmatch(r"[\w*-]+", name, re.ASCII):
+            cause = f"tool has {name!r}, which should be one name, with * as the only wildcard"
+            raise Refused(cause, "tool")
+    if not any(map(check.covers_tool, check.definition.tool)):
+        raise Refused("unless excepts all of tool, so nothing would be stopped", "tool")
 
 
-def _globs(key: str, globs: tuple[str, ...]) -> Globs:
-    if not globs:
-        return lambda name: not name.startswith(".git/")
-
-    from pathspec import GitIgnoreSpec  # slow to load, and only a check with globs needs it
-
-    example = "since" if key == "since" else "edit"
-    for glob in globs:
-        if cause := _fault_in(glob):
-            raise Refused(f"{key} has {glob!r}, which {cause}", example)
-    if all(glob.startswith("!") for glob in globs):
-        raise Refused(f"{key} only takes files away with !, and names none", example)
-    try:
-        spec = GitIgnoreSpec.from_lines(globs, backend="re2")
-    except Exception as error:  # pathspec, re and re2 each have their own
-        raise Refused(f"{key} has a bad glob ({error})", example) from None
-    if any(pattern.include is None for pattern in spec.patterns):
-        cause = "has a glob that can match nothing, such as one with an open ["
-        raise Refused(f"{key} {cause}", example)
-    return lru_cache(maxsize=64)(spec.match_file)
-
-
-def _fault_in(glob: str) -> str:
-    if re.match(r"!?(\.\.?|~)/|.*/\.\./", glob):
-        return "should start from the project's root"
-    if re.search(r"\{[^{},]*,[^{}]*\}", glob):
-        return "has braces, which .gitignore lacks: list each"
-    if re.search(r"\w\\\w|\n", glob):
-        return "should be one path, with forward slashes"
-    if glob.startswith("#"):
-        return r"is a comment in .gitignore: write \#"
-    return ""
-
-
-def _samples(glob: str) -> list[str]:
-    """Files that the glob names, and that no narrower one would."""
-    name = re.sub(r"/$", "/**", glob).replace("**", "*/*")
-    name = name.replace("*", "¤¤").replace("?", "¤").removeprefix("/")
-    return [name] if "/" in glob.rstrip("/") else [name, f"¤/{name}"]
+def _is_among(tool: str, names: Iterable[str]) -> bool:
+    """One host keeps a dash in a server's name, and another makes it an underscore."""
+    return any(fits(name.replace("-", "_"), tool.replace("-", "_")) for name in names)
 
 
 def _regex(text: str) -> Any:

@@ -1,58 +1,58 @@
-"""What a session owes: when it last edited each set of files, and last tried each step.
+"""What is owed, kept as the latest moment at which each thing that matters happened.
 
-Only the latest moment of each is kept, so the same call may be noted twice and in any order.
+So the same call may be noted twice, and calls may be noted in any order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
+from reflectd.checks.compiled import Compiled
 from reflectd.store.records import Model
 
 Moment = tuple[float, int]
-"""A time, and a position that orders the calls of one instant."""
+"""A time, and a position that orders what happened at one instant."""
+Kind = Literal["edited", "written", "tried", "paid", "ran"]
+Latest = Callable[[Kind, str], Moment]
 
-_NEVER: Moment = (-1, 0)
-_MOST_UNSETTLED = 50
+NEVER: Moment = (-1, 0)
 
 
 class Debts(Model):
     edited: dict[str, Moment] = Field(default_factory=dict)
+    """By the key of a set of files whose edits make something owed."""
+    written: dict[str, Moment] = Field(default_factory=dict)
+    """By the key of a set in which an edit may be owed."""
     tried: dict[str, Moment] = Field(default_factory=dict)
-    unsettled: dict[str, tuple[Moment, list[str]]] = Field(default_factory=dict)
-    """By call: the edits that were let through. They count until they are known to have failed."""
+    paid: dict[str, Moment] = Field(default_factory=dict)
+    """These two by step."""
+    ran: dict[str, Moment] = Field(default_factory=dict)
+    """By the key of a check's commands."""
 
-    def is_owed(self, since: str, step: str, *, for_sure: bool = False) -> bool:
-        paid = self.tried.get(step, _NEVER)
-        if self.edited.get(since, _NEVER) > paid:
-            return True
-        if for_sure:
-            return False
-        return any(moment > paid and since in sets for moment, sets in self.unsettled.values())
+    def latest(self, kind: Kind, key: str) -> Moment:
+        moments: dict[str, Moment] = getattr(self, kind)
+        return moments.get(key, NEVER)
 
-    def note(self, moment: Moment, tried: Iterable[str] = (), edited: Iterable[str] = ()) -> None:
-        for step in tried:
-            self.tried[step] = max(moment, self.tried.get(step, _NEVER))
-        for since in edited:
-            self.edited[since] = max(moment, self.edited.get(since, _NEVER))
+    def note(self, kind: Kind, key: str, moment: Moment) -> None:
+        getattr(self, kind)[key] = max(moment, self.latest(kind, key))
 
-    def expect(self, call_id: str, moment: Moment, edited: Iterable[str]) -> None:
-        self.settle(call_id, succeeded=True)
-        if len(self.unsettled) >= _MOST_UNSETTLED:
-            self.settle(next(iter(self.unsettled)), succeeded=True)
-        self.unsettled[call_id] = moment, sorted(edited)
 
-    def settle(self, call_id: str, *, succeeded: bool) -> None:
-        if call_id not in self.unsettled:
-            return
-        moment, edited = self.unsettled.pop(call_id)
-        if succeeded:
-            self.note(moment, edited=edited)
+class Owed(NamedTuple):
+    steps: tuple[str, ...] = ()
+    edit: bool = False
+    were_tried: bool = False
+    """Each of those steps ran since the last edit, and failed or was refused."""
 
-    def drop_unsettled(self, before: float) -> None:
-        """A host may record an edit that never ran under another id than its hook gave, or not."""
-        self.unsettled = {
-            call_id: (moment, edited)
-            for call_id, (moment, edited) in self.unsettled.items()
-            if moment[0] > before
-        }
+    @property
+    def is_anything(self) -> bool:
+        return bool(self.steps) or self.edit
+
+
+def owed(check: Compiled, latest: Latest, began: Moment) -> Owed:
+    """An edit is owed only for what was edited after `began`."""
+    edited = latest("edited", check.since_key)
+    steps = tuple(step for step in check.steps if edited > latest("paid", step))
+    is_unwritten = check.wanted is not None and latest("written", check.wanted_key) <= began
+    were_tried = bool(steps) and all(latest("tried", step) > edited for step in steps)
+    return Owed(steps, is_unwritten and edited > began, were_tried)

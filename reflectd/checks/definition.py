@@ -14,13 +14,19 @@ EXAMPLES = {
     "says": 'says = "Lint before committing, because CI is slow."',
     "rule": 'rule = "3fa9c1d2"',
     "run": 'run = ["npm install", "npm ci"]',
+    "at": 'at = "end"\nneeds = ["make test"]\nsince = ["*.go"]',
+    "tool": 'tool = ["mcp__tracker__create*"]',
     "needs": 'run = ["git commit"]\nneeds = ["make lint"]',
+    "needs_edit": 'run = ["git commit"]\nneeds_edit = ["CHANGELOG.md"]\nsince = ["src/"]',
     "since": 'run = ["git commit"]\nneeds = ["make lint"]\nsince = ["*.go"]',
     "edit": 'edit = ["src/generated/", "*.lock"]',
+    "existing": 'edit = ["migrations/"]\nexisting = true',
     "text": r"text = 'console\.log\('",
     "unless": 'run = ["git push --force"]\nunless = ["git push * wip/*"]',
+    "branch": 'run = ["git commit"]\nbranch = ["main"]',
+    "remind": 'run = ["git push"]\nremind = "after"',
 }
-KEYS = ("run", "needs", "since", "edit", "text", "unless")
+_CHOICES = {"at": ("end",), "remind": ("before", "after")}
 _MOST_ITEMS = 100
 _LONGEST_ITEM = 2000
 
@@ -30,11 +36,30 @@ class Definition(NamedTuple):
     """The check's own copy of its rule's sentence."""
     rule: str = ""
     run: tuple[str, ...] = ()
+    at: str = ""
+    tool: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    needs_edit: tuple[str, ...] = ()
     since: tuple[str, ...] = ()
     edit: tuple[str, ...] = ()
+    existing: bool = False
     text: str = ""
     unless: tuple[str, ...] = ()
+    branch: tuple[str, ...] = ()
+    remind: str = ""
+
+    @property
+    def is_on_files(self) -> bool:
+        return bool(self.edit or self.text)
+
+    @property
+    def has_needs(self) -> bool:
+        return bool(self.needs or self.needs_edit)
+
+    @property
+    def watches_edits(self) -> bool:
+        """Whether its verdicts depend on the edits that came before."""
+        return bool(self.at) or self.has_needs
 
     def given(self) -> dict[str, Any]:
         """The keys that are set, as TOML and JSON hold them."""
@@ -57,21 +82,33 @@ class Refused(ReflectdError):
         """The same example for the command line."""
         options = []
         for key, given in tomllib.loads(self._example).items():
-            values = [given] if key == "text" else given
-            options += [f"--{key} {shlex.quote(value)}" for value in values]
+            flag = f"--{key.replace('_', '-')}"
+            options += [f"{flag} {shlex.quote(value)}" for value in items_of(given)] or [flag]
         return " ".join(options)
+
+
+def items_of(value: str | bool | list[str]) -> list[str]:
+    """The strings in a key's value."""
+    if isinstance(value, bool):
+        return []
+    return [value] if isinstance(value, str) else value
+
+
+def key_of(written: str) -> str:
+    return written.lower().replace("-", "_")
 
 
 def from_keys(content: Mapping[str, Any]) -> Definition:
     values: dict[str, Any] = {}
     for written, value in content.items():
-        key = written.lower()
+        key = key_of(written)
         if key not in EXAMPLES:
             raise _no_such_key(written)
         if key in values:
             raise Refused(f"{key} stands twice", key)
         values[key] = _value(key, value)
     found = Definition(**values)
+    _require_one_trigger(found)
     _require_fitting_keys(found)
     return found
 
@@ -83,20 +120,49 @@ def _no_such_key(written: str) -> Refused:
     return Refused(f"{cause} (the keys are {', '.join(EXAMPLES)})", "run")
 
 
-def _require_fitting_keys(found: Definition) -> None:
-    if not (found.run or found.edit or found.text or found.needs):
-        raise Refused("a check needs run, edit or text, or it would stop nothing", "run")
-    if found.needs and not found.run:
-        raise Refused("needs goes with run, the command that has to wait", "needs")
-    if found.run and (found.edit or found.text):
+def _require_one_trigger(found: Definition) -> None:
+    if found.run and found.is_on_files:
         raise Refused("run is for commands, and edit and text for files: make two checks", "run")
-    if found.since and not found.needs:
-        raise Refused("since goes with needs", "since")
+    if found.at and found.is_on_files:
+        raise Refused("at takes its files from since, and not from edit or text", "at")
+    triggers = [key for key in ("run", "at", "tool", "edit", "text") if getattr(found, key)]
+    if len(triggers) > 1 and triggers[0] != "edit":
+        cause = f"{triggers[0]} and {triggers[1]} are two triggers: make two checks"
+        raise Refused(cause, triggers[0])
+    for key in ("needs", "needs_edit"):
+        if getattr(found, key) and not (found.run or found.at):
+            raise Refused(f"{key} goes with run, the command that has to wait, or with at", key)
+    if not triggers:
+        raise Refused("a check needs run, edit, text, tool or at, or it would stop nothing", "run")
+
+
+def _require_fitting_keys(found: Definition) -> None:
+    if found.since and not found.watches_edits:
+        raise Refused("since goes with needs, needs_edit or at", "since")
+    if found.existing and not found.edit:
+        raise Refused("existing goes with edit", "existing")
+    if found.remind and found.at:
+        raise Refused("remind is for calls; at with no needs is a reminder already", "remind")
+    if found.remind and found.has_needs:
+        raise Refused("remind only shows the sentence, and needs nothing", "remind")
     if not found.says.strip():
         raise Refused("says is missing: the sentence that a stopped agent is told", "says")
 
 
-def _value(key: str, value: Any) -> str | tuple[str, ...]:
+def _value(key: str, value: Any) -> str | bool | tuple[str, ...]:
+    if key == "existing":
+        if not isinstance(value, bool):
+            raise Refused("existing should be true or false, with no quotes", key)
+        return value
+    if choices := _CHOICES.get(key):
+        choice = str(value).strip().lower()
+        if choice not in choices:
+            raise Refused(f"{key} should be " + " or ".join(f'"{one}"' for one in choices), key)
+        return choice
+    return _strings(key, value)
+
+
+def _strings(key: str, value: Any) -> str | tuple[str, ...]:
     is_list = isinstance(Definition._field_defaults[key], tuple)
     items = value if is_list and isinstance(value, list | tuple) else [value]
     if not all(isinstance(item, str) for item in items):
@@ -115,15 +181,25 @@ def _value(key: str, value: Any) -> str | tuple[str, ...]:
 
 def suggested_id(definition: Definition) -> str:
     """Such as `no-npm-install` or `before-git-commit`."""
-    if definition.needs:
-        opening = "before"
-    elif definition.run or definition.text:
-        opening = "no"
-    else:
-        opening = "no-edit"
+    words = re.findall("[a-z0-9]+", _subject(definition).lower())[:3] or ["check"]
+    return display.clip("-".join([_opening(definition), *words]), 28).rstrip("…-")
+
+
+def _opening(definition: Definition) -> str:
+    if definition.at:
+        return "end"
+    if definition.remind:
+        return "remind"
+    if definition.has_needs:
+        return "before"
+    return "no-edit" if definition.edit and not definition.text else "no"
+
+
+def _subject(definition: Definition) -> str:
     if definition.text:
-        subject = re.sub(r"\\[A-Za-z]", " ", definition.text)
-    else:
-        subject = (definition.run or definition.edit)[0]
-    words = re.findall("[a-z0-9]+", subject.lower())[:3] or ["check"]
-    return display.clip("-".join([opening, *words]), 28).rstrip("…-")
+        return re.sub(r"\\[A-Za-z]", " ", definition.text)
+    if definition.tool:
+        return definition.tool[0].removeprefix("mcp__")
+    if definition.at:
+        return next(iter(definition.needs + definition.needs_edit + definition.since), "reminder")
+    return (definition.run or definition.edit)[0]

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from reflectd.checks import catalog, file_format, standings, switch_plan
+from reflectd.checks import catalog, file_format, phrases, standings, switch_plan
 from reflectd.checks.catalog import Check
+from reflectd.checks.debts import Owed
 from reflectd.checks.definition import Definition
 from reflectd.checks.standings import Standing
 from reflectd.checks.switching import Switched
@@ -14,6 +15,11 @@ from reflectd.text import display
 
 _WHERE = {"project": "this project", "private": "this project, for you", "user": "all projects"}
 
+HOW_TO_DECIDE = (
+    "`reflectd check on --all` shows the undecided ones and asks; "
+    "`reflectd check off ID` turns one down."
+)
+
 
 def row(check: Check) -> str:
     return display.line(f"{state(check)}  {check.id}  {check.says}")
@@ -21,15 +27,17 @@ def row(check: Check) -> str:
 
 def state(check: Check) -> str:
     mark = "broken" if check.problem else check.change
-    return f"{on_or_off(check)}, {mark}" if mark else on_or_off(check)
+    return f"{decision(check)}, {mark}" if mark else decision(check)
 
 
-def on_or_off(check: Check) -> str:
+def decision(check: Check) -> str:
+    if check.is_undecided:
+        return "undecided"
     return "on" if check.on else "off"
 
 
 def details(context: Context, check: Check, *, with_file: bool = True) -> list[str]:
-    lines = [f"{check.id} ({on_or_off(check)}; {_WHERE[check.scope]})", *keys(check.latest)]
+    lines = [f"{check.id} ({decision(check)}; {_WHERE[check.scope]})", *keys(check.latest)]
     if with_file:
         lines.append(f"  file    {shown(context.project, check.file)}")
     if check.approved and check.definition and check.change:
@@ -46,36 +54,51 @@ def keys(definition: Definition) -> list[str]:
     lines = []
     for key, value in definition.given().items():
         written = display.line(value) if key in ("says", "rule") else file_format.literal(value)
-        lines.append(f"  {key:8}{written}")
+        lines.append(f"  {key:7} {written}")
     return lines
 
 
 def effect(definition: Definition) -> str:
     """All of its keys in one phrase, and nothing else that an agent wrote."""
-    if definition.run:
-        phrase = f"stop {_quoted(definition.run)}"
-    elif definition.edit:
-        phrase = f"stop edits to {_quoted(definition.edit)}"
-    else:
-        phrase = "stop edits"
-    if definition.needs:
-        phrase += f" without {_quoted(definition.needs, ' and ')}"
+    phrase = f"{_verb(definition)} {_trigger(definition)}"
+    if definition.has_needs:
+        everything = Owed(definition.needs, bool(definition.needs_edit))
+        phrase += f" without {phrases.owed(definition, everything)}"
     if definition.since:
-        phrase += f" after an edit to {_quoted(definition.since)}"
+        phrase += f" after an edit to {phrases.listed(definition.since)}"
+    elif definition.at:
+        phrase += " after any edit"
     if definition.text:
         phrase += f" that add `{definition.text}`"
+    if definition.branch:
+        phrase += f" on {phrases.any_of(definition.branch)}"
     if definition.unless:
-        phrase += f", except {_quoted(definition.unless)}"
+        phrase += f", except {phrases.listed(definition.unless)}"
     return phrase
 
 
-def _quoted(patterns: tuple[str, ...], between: str = ", ") -> str:
-    return between.join(f"`{pattern}`" for pattern in patterns)
+def _verb(definition: Definition) -> str:
+    if definition.remind:
+        return f"remind once {definition.remind}"
+    if definition.at:
+        return "hold" if definition.has_needs else "remind once at"
+    return "stop"
+
+
+def _trigger(definition: Definition) -> str:
+    if definition.at:
+        return "a turn's end"
+    if not definition.is_on_files:
+        return phrases.listed(definition.run or definition.tool)
+    if not definition.edit:
+        return "edits"
+    committed = "committed " if definition.existing else ""
+    return f"edits to {committed}{phrases.listed(definition.edit)}"
 
 
 def difference(old: Definition, new: Definition) -> list[str]:
     """The old version's keys, where the new one differs."""
-    added = [f"  {key:8}(none)" for key in new.given() if key not in old.given()]
+    added = [f"  {key:7} (none)" for key in new.given() if key not in old.given()]
     return [line for line in keys(old) if line not in keys(new)] + added
 
 

@@ -8,6 +8,7 @@ from reflectd.checks import approvals, catalog, definition, file_format, slips, 
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
+from reflectd.checks.shell.command import fits
 from reflectd.store import projects
 from reflectd.store.projects import Project
 from reflectd.system import files
@@ -113,6 +114,10 @@ def _to_revise(project: Project, checks: list[Check], wanted: Definition) -> Che
 
 
 def _overlap(one: Definition, other: Definition) -> bool:
+    if one.at or other.at:
+        return one.at == other.at
+    if one.tool or other.tool:
+        return any(fits(a, b) or fits(b, a) for a in one.tool for b in other.tool)
     if one.run and other.run:
         pairs = ((a.split(), b.split()) for a in one.run for b in other.run)
         return any(a[: len(b)] == b[: len(a)] for a, b in pairs)

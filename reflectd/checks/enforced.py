@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from reflectd.checks import approvals, compiled
-from reflectd.checks.judge import Judge
+from reflectd.checks.book import Book
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
@@ -15,7 +15,7 @@ _Listing = tuple[int, frozenset[tuple[str, int]]]
 RECENT_SECONDS = 86400
 
 
-def judge(project: Project) -> Judge | None:
+def book(project: Project) -> Book | None:
     """None where no check is on."""
     listings = _listing(None), _listing(project)
     if not any(names for _, names in listings):
@@ -35,7 +35,7 @@ def _listing(whose: Project | None) -> _Listing:
 
 
 @lru_cache(maxsize=8)
-def _load(project: Project, listings: tuple[_Listing, _Listing]) -> Judge:
+def _load(project: Project, listings: tuple[_Listing, _Listing]) -> Book:
     """`listings` is there to be the cache's key."""
     found = {}
     for whose in (project, None):
@@ -44,7 +44,7 @@ def _load(project: Project, listings: tuple[_Listing, _Listing]) -> Judge:
                 _, approved = approvals.load(whose, check_id)
                 compiled.compile_check(approved)
                 found[check_id] = approved
-    return Judge(found)
+    return Book(found, everywhere=set(approvals.ids(None)))
 
 
 def note_failure(project: Project | None, cause: str) -> None:

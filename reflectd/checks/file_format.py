@@ -5,17 +5,23 @@ import tomllib
 
 import tomlkit
 
-from reflectd.checks.definition import Definition, Refused, from_keys
+from reflectd.checks.definition import Definition, Refused, from_keys, key_of
 
 _COMMENTS = {
-    "says": "The rule. The agent is told this when a call is stopped.",
+    "says": "The rule. The agent is told this when the check fires.",
     "rule": "Its id in `reflectd rule list --all`.",
     "run": "Stop these commands. Options may stand anywhere; * matches within a word.",
-    "needs": "But only until all of these have been tried since the last edit.",
+    "at": "Hold the end of a turn that edited files, once.",
+    "tool": "Stop calls of these tools. * matches any part of a name.",
+    "needs": "But only until all of these have passed since the last edit. `a | b` is either.",
+    "needs_edit": "But only if none of these files was edited too. It is asked for once.",
     "since": "Only edits to these files count. Globs are as in .gitignore.",
     "edit": "Stop edits to these files. Globs are as in .gitignore.",
+    "existing": "But only to those that are committed.",
     "text": "Stop an edit only if it adds a match of this regular expression (RE2).",
     "unless": "The exceptions.",
+    "branch": "It holds only on these branches.",
+    "remind": "Only show the rule, once a session: before the first such call, or after it.",
 }
 
 
@@ -30,7 +36,7 @@ def parse(text: str) -> Definition:
 
 def written(check_id: str, definition: Definition) -> str:
     opening = (
-        "# A reflectd check: it stops the agent's tool calls that break a rule.\n"
+        "# A reflectd check: it holds the agent to a rule.\n"
         "# This file, and any change to it, does nothing for you until you run\n"
         f"#     reflectd check on {check_id}\n"
     )
@@ -44,7 +50,7 @@ def revised(text: str, definition: Definition) -> str:
     was = parse(text).given()
     now = definition.given()
     for name in list(document):
-        key = name.lower()
+        key = key_of(name)
         if key not in now:
             del document[name]
         elif now[key] != was.get(key):
@@ -56,12 +62,14 @@ def revised(text: str, definition: Definition) -> str:
     return "\n".join((kept.rstrip("\n") + "\n", *added))
 
 
-def _setting(key: str, value: str | list[str]) -> str:
+def _setting(key: str, value: str | bool | list[str]) -> str:
     return f"# {_COMMENTS[key]}\n{key} = {literal(value)}\n"
 
 
-def literal(value: str | list[str]) -> str:
+def literal(value: str | bool | list[str]) -> str:
     """As TOML, with nothing in it that a terminal would obey or hide."""
+    if isinstance(value, bool):
+        return json.dumps(value)
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if "\\" in value and "'" not in value and value.isprintable():

@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from reflectd.checks import catalog, compiled, describe, enforced, standings, switch_steps
+from reflectd.checks import catalog, compiled, describe, enforced, hooking, standings
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.config import opting_out
@@ -39,16 +39,20 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
     if opting_out.is_off_everywhere():
         return ["no check is enforced, because `enabled` switches reflectd off"]
     found = []
-    one_for_each_owner = {catalog.owner(project, check.scope): check for check in on}
-    for host in switch_steps.served():
-        everywhere = call_hook.is_in_place(host, None)
-        for whose, check in one_for_each_owner.items():
-            if not (everywhere or call_hook.is_in_place(host, whose)):
-                found.append(
-                    f"checks are not enforced in {host.title}: their hook is gone from "
-                    f"{describe.shown(project, call_hook.file(host, whose))}; "
-                    f"run `reflectd check on {check.id}`"
-                )
+    for host in hooking.served():
+        lacking = {}
+        for check in on:
+            whose = catalog.owner(project, check.scope)
+            if check.approved and not hooking.runs_for(
+                host, check.approved, (whose, None), os.environ
+            ):
+                lacking[whose] = check.id
+        for whose, check_id in lacking.items():
+            found.append(
+                f"checks are not enforced in {host.title}: their hook is gone from "
+                f"{describe.shown(project, call_hook.file(host, whose))}; "
+                f"run `reflectd check on {check_id}`"
+            )
         if why := host.call_hook.hindrance(host.setup.folder(os.environ), project):
             found.append(f"checks are not enforced in {host.title}: {why}")
     return found

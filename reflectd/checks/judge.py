@@ -1,31 +1,30 @@
-"""The verdict on one call. The hook and the backtest both come here."""
+"""The verdict on one call, and on a turn's end. The hook and the backtest both come here."""
 
+import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Container
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import partial
 from typing import NamedTuple
 
-from reflectd.checks import added_text, compiled
+from reflectd.checks import added_text, debts, marks
+from reflectd.checks.acts import Acts, Change, Ran
+from reflectd.checks.book import Book
 from reflectd.checks.budget import Budget
-from reflectd.checks.definition import Definition
-from reflectd.checks.patterns import Command
-from reflectd.checks.roots import Roots
-from reflectd.conversation.entries import Edit, Entry
-
-_SHORT = 300
-
-IsOwed = Callable[[str, str], bool]
-"""Takes a set of files and a step. It is asked only where the answer matters."""
-Before = Callable[[str], str | None]
-"""What a file holds as the call begins, if that can be known."""
+from reflectd.checks.compiled import Compiled
+from reflectd.checks.debts import Debts, Kind, Moment, Owed
+from reflectd.checks.marks import Mark
+from reflectd.checks.scene import Scene
+from reflectd.checks.shell.moves import ANY_BRANCH
+from reflectd.conversation.entries import Entry
 
 
 class Hit(NamedTuple):
     check: str
-    subject: str
-    """The command or the file."""
-    owed: tuple[str, ...] = ()
+    subject: str = ""
+    """The command, the file or the tool."""
+    top: str = ""
+    owed: Owed = Owed()
     line: str = ""
     """One that adds a match of `text`."""
 
@@ -34,135 +33,156 @@ class Hit(NamedTuple):
 class Verdict:
     hits: dict[str, Hit] = field(default_factory=dict)
     covered: set[str] = field(default_factory=set)
-    """The checks that had a say, whether they stopped the call or not."""
-    tried: set[str] = field(default_factory=set)
-    refused: set[str] = field(default_factory=set)
-    """The steps that were themselves stopped. They are paid, or two checks could make a trap."""
-    edited: set[str] = field(default_factory=set)
+    """The checks that had a say, whether they fired or not."""
+    unseen: set[str] = field(default_factory=set)
+    """Those that could not see what they needed."""
+    excused: set[str] = field(default_factory=set)
+    """Those that asked for an edit before, and now let the call go without it."""
+    marks: list[Mark] = field(default_factory=list)
+    """What the call leaves behind if it goes well."""
+    stopped_steps: list[Mark] = field(default_factory=list)
+    """Those that a check stops. They count as tried, or two checks could make a trap."""
 
 
-class _Match(NamedTuple):
-    """One command of a script."""
+def on_call(book: Book, call: Entry, acts: Acts, scene: Scene) -> Verdict:
+    """Raises `TooHard` for a call that cannot be judged in time."""
+    trial = _Trial(book, scene)
+    if call.action not in ("shell", "edit"):
+        trial.tool(call)
+    for act in acts.in_order:
+        trial.act(act)
+    return trial.verdict
 
-    words: list[str]
-    checks: list[str]
-    """Those that cover it."""
-    steps: set[str]
-    """Those that it tries."""
+
+def on_record(book: Book, recorded: list[Change], scene: Scene) -> Verdict:
+    """The bans that a call turns out to have broken."""
+    trial = _Trial(book, scene)
+    for change in recorded:
+        trial.bans(change)
+    return trial.verdict
 
 
-class Judge:
-    def __init__(self, definitions: Mapping[str, Definition]) -> None:
-        self.definitions = definitions
-        self.steps: dict[str, Command] = {}
-        self.watched: dict[str, compiled.Globs] = {}
-        """The sets of files whose edits make a step owed."""
-        self._on_commands: dict[str, compiled.Compiled] = {}
-        self._on_files: dict[str, compiled.Compiled] = {}
-        self._needles: set[tuple[str, ...]] = set()
-        for name, definition in definitions.items():
-            self._add(name, compiled.compile_check(definition))
-        self._remembered = lru_cache(maxsize=256)(self._matches)
+def at_end(
+    book: Book, session: Debts, began: Moment, branch: str | None, shown: Container[str]
+) -> Verdict:
+    """Of the turn that began then. The sentences in `shown` have had their one showing."""
+    verdict = Verdict()
+    for name, check in book.at_end.items():
+        if session.latest("edited", check.since_key) <= began:
+            continue
+        verdict.covered.add(name)
+        owed = debts.owed(check, session.latest, began)
+        is_due = owed.is_anything if check.definition.has_needs else name not in shown
+        if is_due and check.definition.branch and branch in (None, ANY_BRANCH):
+            verdict.unseen.add(name)
+        elif is_due and check.holds_on(branch or ""):
+            verdict.hits[name] = Hit(name, owed=owed)
+    return verdict
 
-    def _add(self, name: str, check: compiled.Compiled) -> None:
-        if check.run:
-            self._on_commands[name] = check
+
+class _Trial:
+    """Goes through a call's acts. Each sees those before it as done."""
+
+    def __init__(self, book: Book, scene: Scene) -> None:
+        self.verdict = Verdict()
+        self._book = book
+        self._scene = scene
+        self._budget = Budget()
+        self._in_this_call: dict[tuple[str, Kind, str], Moment] = {}
+        self._switched: dict[str, str] = {}
+
+    def tool(self, call: Entry) -> None:
+        for name, check in self._book.on_tools.items():
+            if check.covers_tool(call.tool) and self._applies(name, "", call.cwd):
+                self._fire(check, Hit(name, call.tool))
+
+    def act(self, act: Ran | Change) -> None:
+        self._budget.check()
+        own = list(marks.of_act(self._book, act, self._scene.ignored))
+        if isinstance(act, Change):
+            self.bans(act)
         else:
-            self._on_files[name] = check
-        if check.steps:
-            self.steps |= check.steps
-            self.watched[check.since] = check.files
-        for pattern in (*check.run, *check.steps.values()):
-            self._needles.add(_fixed_parts(pattern))
+            self._command(act, own)
+        self.verdict.marks += own
+        for mark in own:
+            self._in_this_call[mark.top, mark.kind, mark.key] = mark.moment(math.inf, 0)
 
-    def verdict(self, call: Entry, roots: Roots, is_owed: IsOwed, before: Before) -> Verdict:
-        """Raises `TooHard` for a call that cannot be judged in time."""
-        if call.action == "shell":
-            return self._shell(call.text, is_owed)
-        return self._edit(call, roots, before)
-
-    @cached_property
-    def of_debts(self) -> "Judge":
-        """One that tells only what a call pays and what it makes owed."""
-        return Judge({name: each for name, each in self.definitions.items() if each.needs})
-
-    def _shell(self, script: str, is_owed: IsOwed) -> Verdict:
-        verdict = Verdict()
-        matches = self._remembered if len(script) < _SHORT else self._matches
-        for words, names, tried in matches(script):
-            verdict.covered.update(names)
-            for name in names:
-                check = self._on_commands[name]
-                owed = tuple(step for step in check.steps if is_owed(check.since, step))
-                if not check.steps or not verdict.tried.issuperset(owed):
-                    verdict.hits.setdefault(name, Hit(name, _written(words), owed))
-                    verdict.refused |= tried
-            verdict.tried |= tried
-        return verdict
-
-    def _matches(self, script: str) -> list[_Match]:
-        if not self._may_match(script):
-            return []
-
-        # tree-sitter is slow to load, and only a check on commands needs it.
-        from reflectd.checks.shell import commands
-
-        budget = Budget()
-        found = []
-        for words in commands.parse(script, budget):
-            budget.check()
-            command = Command.from_words(words)
-            names = [name for name, check in self._on_commands.items() if check.covers(command)]
-            steps = {text for text, step in self.steps.items() if step.matches(command)}
-            found.append(_Match(words, names, steps))
-        return found
-
-    def _edit(self, call: Entry, roots: Roots, before: Before) -> Verdict:
-        verdict = Verdict()
-        if not self._on_files and not self.watched:
-            return verdict
-        budget = Budget()
-        for path, edits in _by_file(call).items():
-            names = roots.names(path)
-            for since, is_watched in self.watched.items():
-                if any(map(is_watched, names)):
-                    verdict.edited.add(since)
-            change = None
-            for name, check in self._on_files.items():
-                if name in verdict.hits or not any(map(check.files, names)):
-                    continue
-                verdict.covered.add(name)
-                line: str | None = ""
-                if check.text:
-                    change = change or added_text.change(edits, before(path))
-                    line = added_text.added(check.text, change, budget)
+    def bans(self, change: Change) -> None:
+        if not change.by_hand:
+            return
+        top, names = change.file
+        folder = os.path.dirname(change.path)
+        for name, check in self._book.on_files.items():
+            is_too_late = change.is_recorded and check.definition.remind
+            if is_too_late or name in self.verdict.hits or not any(map(check.files, names)):
+                continue
+            if self._applies(name, top, folder) and self._is_guarded(name, check, change):
+                line = self._added_line(name, check, change)
                 if line is not None:
-                    verdict.hits[name] = Hit(name, names[-1], line=line)
-        return verdict
+                    self._fire(check, Hit(name, names[-1], top, line=line))
 
-    def _may_match(self, script: str) -> bool:
-        """Most calls hold no pattern's words at all, and need no parsing."""
-        if "$'" in script:
-            return bool(self._needles)
-        bare = _unquoted(script)
-        return any(all(map(bare.__contains__, words)) for words in self._needles)
+    def _command(self, ran: Ran, own: list[Mark]) -> None:
+        for name in ran.match.checks:
+            check = self._book.checks[name]
+            is_everywhere = name in self._book.everywhere and not check.definition.has_needs
+            if not (ran.is_placed or is_everywhere):
+                self.verdict.unseen.add(name)
+            elif (ran.top or is_everywhere) and self._applies(name, ran.top, ran.folder):
+                self._cover(name, check, ran)
+                if name in self.verdict.hits:
+                    self.verdict.stopped_steps += [mark for mark in own if mark.kind == "tried"]
+        if ran.match.branch:
+            self._switched[ran.top] = ran.match.branch
 
+    def _cover(self, name: str, check: Compiled, ran: Ran) -> None:
+        hit = Hit(name, _written(ran.match.words), ran.top)
+        if not check.definition.has_needs:
+            self._fire(check, hit)
+            return
+        latest = partial(self._latest, ran.top)
+        owed = debts.owed(check, latest, latest("ran", check.run_key))
+        if owed.edit and self._scene.was_asked(name, ran.top):
+            self.verdict.excused.add(name)
+            owed = owed._replace(edit=False)
+        if owed.is_anything:
+            self._fire(check, hit._replace(owed=owed))
 
-def _by_file(call: Entry) -> dict[str, list[Edit]]:
-    found: dict[str, list[Edit]] = {}
-    for edit in call.edits:
-        found.setdefault(os.path.join(call.cwd, edit.path), []).append(edit)
-    return found
+    def _latest(self, top: str, kind: Kind, key: str) -> Moment:
+        return self._in_this_call.get((top, kind, key)) or self._scene.latest(top, kind, key)
 
+    def _applies(self, name: str, top: str, folder: str) -> bool:
+        check = self._book.checks[name]
+        self.verdict.covered.add(name)
+        if not check.definition.branch:
+            return True
+        branch = self._switched.get(top) or self._scene.branch(folder)
+        if branch is None or branch == ANY_BRANCH:
+            self.verdict.unseen.add(name)
+            return False
+        return check.holds_on(branch)
 
-def _fixed_parts(pattern: Command) -> tuple[str, ...]:
-    """A script that the pattern matches holds them all."""
-    return tuple(part for word in pattern.plain for part in _unquoted(word).split("*"))
+    def _is_guarded(self, name: str, check: Compiled, change: Change) -> bool:
+        if not check.definition.existing:
+            return True
+        is_existing = self._scene.is_existing(change)
+        if is_existing is None:
+            self.verdict.unseen.add(name)
+        return bool(is_existing)
+
+    def _added_line(self, name: str, check: Compiled, change: Change) -> str | None:
+        """Empty for a check with no `text`, and None where the change adds no match."""
+        if not check.text:
+            return ""
+        if not change.edits:
+            self.verdict.unseen.add(name)
+            return None
+        texts = added_text.change(change.edits, self._scene.before(change))
+        return added_text.added(check.text, texts, self._budget)
+
+    def _fire(self, check: Compiled, hit: Hit) -> None:
+        if not (check.definition.remind and self._scene.was_reminded(hit.check)):
+            self.verdict.hits.setdefault(hit.check, hit)
 
 
 def _written(words: list[str]) -> str:
     return " ".join(word if word.split() == [word] else f'"{word}"' for word in words)
-
-
-def _unquoted(text: str) -> str:
-    return text.replace("\\", "").replace("'", "").replace('"', "").replace("\n", "")

@@ -2,37 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from pydantic import Field
-
-from reflectd.checks import approvals
 from reflectd.checks.catalog import Check
+from reflectd.checks.told import Shown, ToldChecks, path_of, spelled
 from reflectd.store import records
 from reflectd.store.projects import Project
-from reflectd.store.records import Model, Record
 
 _MOST_SESSIONS = 50
-
-
-class Shown(Model):
-    unseen: list[str] = Field(default_factory=list)
-    """The checks that were drafted since the last line."""
-    versions: dict[str, str] = Field(default_factory=dict)
-    """By id, the version that a line last showed."""
-    turn: str = ""
-    """The last turn that showed a draft or a proposal."""
-    last: list[str] = Field(default_factory=list)
-    """The drafts that it showed."""
-    with_proposals: bool = True
-    """Whether it showed proposals. If not, the session's last proposals are older."""
-
-
-class ToldChecks(Record):
-    versions: list[tuple[str, str]] = Field(default_factory=list)
-    """The repository's checks, each with a digest of its file. A version is told of only once."""
-    sessions: dict[str, Shown] = Field(default_factory=dict)
-    """The drafts of each session's agent."""
 
 
 def load(project: Project, session: str) -> Shown:
@@ -49,7 +25,7 @@ def editing(project: Project, session: str) -> Iterator[Shown]:
 
 
 def version(check: Check) -> str:
-    return records.digest(ascii((check.scope, check.definition)))
+    return records.digest(f"({check.scope!a}, {spelled(check.definition)})")
 
 
 def has_seen(project: Project, session: str, check: Check) -> bool:
@@ -64,7 +40,3 @@ def has_seen(project: Project, session: str, check: Check) -> bool:
     if not others:
         return not check.is_in_repository and check.scope != "user"  # which has other projects
     return any(other.versions.get(check.id) == version(check) for other in others)
-
-
-def path_of(project: Project) -> Path:
-    return approvals.home(project) / "told.json"

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.checks import catalog, compiled, drafts, file_format, standings, switch_steps
+from reflectd.checks import catalog, compiled, drafts, file_format, hooking, standings
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
@@ -53,16 +53,18 @@ def plan(context: Context, check: Check) -> Plan:
         text=text,
         writes_file=not stays or text != check.text,
         rule_text=rule_text,
-        hooks=_missing_hooks(context, scope),
+        hooks=_missing_hooks(context, scope, definition),
     )
 
 
-def _missing_hooks(context: Context, scope: Scope) -> list[tuple[Host, Path]]:
+def _missing_hooks(
+    context: Context, scope: Scope, definition: Definition
+) -> list[tuple[Host, Path]]:
     whose = catalog.owner(context.project, scope)
     return [
         (host, call_hook.file(host, whose, context.env))
-        for host in switch_steps.served(context.env)
-        if not call_hook.is_in_place(host, whose, context.env)
+        for host in hooking.served(context.env)
+        if not hooking.runs_for(host, definition, [whose], context.env)
     ]
 
 

@@ -1,14 +1,11 @@
 """The steps that switching a check and moving it have in common."""
 
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from reflectd import hosts
-from reflectd.checks import approvals, catalog, drafts
+from reflectd.checks import approvals, catalog, drafts, hooking
 from reflectd.checks.catalog import Check
-from reflectd.hosts import Host, call_hook, setup
 from reflectd.store.projects import Project
 from reflectd.system import files, rollback
 from reflectd.system.errors import ReflectdError
@@ -21,10 +18,6 @@ def changing() -> Iterator[list[Path]]:
     with drafts.lock(), files.all_or_nothing():
         yield emptied
     files.remove_if_empty(emptied)
-
-
-def served(env: Mapping[str, str] = os.environ) -> list[Host]:
-    return setup.installed(env) or [hosts.DEFAULT]
 
 
 def require_no_link(file: Path) -> None:
@@ -42,14 +35,7 @@ def write_for_the_team(file: Path, text: str) -> None:
 
 
 def withdraw(project: Project, check: Check) -> list[Path]:
-    """Takes its approval away, and the hook with the last. Returns folders that may be empty."""
+    """Takes its approval away, and the hook that only it needs. Returns emptied folders."""
     whose = catalog.owner(project, check.scope)
     files.delete(approvals.path_of(whose, check.id))
-    if approvals.ids(whose):
-        return []
-    emptied = []
-    for host in hosts.ALL:
-        # Off must always work. A hook that is left in a broken file judges nothing.
-        with suppress(ReflectdError):
-            emptied += call_hook.take_out(host, whose)
-    return emptied
+    return hooking.cut_back(whose)

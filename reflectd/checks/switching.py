@@ -11,6 +11,7 @@ from reflectd.checks import (
     catalog,
     drafts,
     file_format,
+    hooking,
     switch_plan,
     switch_steps,
 )
@@ -36,27 +37,43 @@ class Switched(NamedTuple):
 
 def switch_on(context: Context, check: Check) -> Switched:
     """Approves what `check` holds, which is what the user was shown, whatever its file says now."""
+    return switch_all_on(context, [check])[0]
+
+
+def switch_all_on(context: Context, checks: list[Check]) -> list[Switched]:
+    """If one fails, none is switched on."""
+    plans = [switch_plan.plan(context, check) for check in checks]
+    switched = []
+    with switch_steps.changing() as emptied:
+        for check, planned in zip(checks, plans, strict=True):
+            switched.append(_approve(context, check, planned, emptied))
+    for check, planned in zip(checks, plans, strict=True):
+        _archive_its_seed(context, check.rule, planned.id)
+    return switched
+
+
+def _approve(
+    context: Context, check: Check, planned: switch_plan.Plan, emptied: list[Path]
+) -> Switched:
     project = context.project
-    planned = switch_plan.plan(context, check)
     whose = catalog.owner(project, planned.scope)
     is_shared = planned.scope == "project"
     if is_shared:
         switch_steps.require_no_link(planned.file)
-    with switch_steps.changing() as emptied:
-        served = switch_steps.served(context.env)
-        hooked = tuple(host for host in served if call_hook.put_in(host, whose, context.env))
-        _put_file_in_place(check, planned)
-        Approval(
-            scope=planned.scope,
-            keys=planned.definition.given(),
-            rule_text=planned.rule_text,
-            worktree=str(planned.file.parents[2]) if is_shared else "",
-        ).save(approvals.path_of(whose, planned.id))
-        if whose != catalog.owner(project, check.scope) or planned.id != check.id:
-            emptied += switch_steps.withdraw(project, check)
-        now = catalog.get(project, planned.id)
-        announce.decided(project, now)
-    _archive_its_seed(context, check.rule, planned.id)
+    _put_file_in_place(check, planned)
+    Approval(
+        scope=planned.scope,
+        keys=planned.definition.given(),
+        rule_text=planned.rule_text,
+        worktree=str(planned.file.parents[2]) if is_shared else "",
+    ).save(approvals.path_of(whose, planned.id))
+    hooked = hooking.put_in(whose, context.env)
+    if not hooking.needed(whose):  # a check that was revised may have been the last to need it
+        emptied += hooking.cut_back(whose)
+    if whose != catalog.owner(project, check.scope) or planned.id != check.id:
+        emptied += switch_steps.withdraw(project, check)
+    now = catalog.get(project, planned.id)
+    announce.decided(project, now)
     wrote = planned.file if planned.writes_file and is_shared else None
     return Switched(now, "on", hooked, wrote)
 
@@ -80,20 +97,21 @@ def _archive_its_seed(context: Context, rule_id: str, check_id: str) -> None:
 def switch_off(context: Context, check: Check) -> Switched:
     project = context.project
     with switch_steps.changing() as emptied:
+        announce.note_switching_off(context, check)
         if check.approved and not (check.is_draft or check.definition):
             draft = catalog.draft_file(project, check.scope, check.id)
             if not os.path.lexists(draft) and not os.path.lexists(check.file):
                 files.write(draft, file_format.written(check.id, check.approved))  # its last copy
         emptied += switch_steps.withdraw(project, check)
-        check = check._replace(on=False)
-        if check.scope != "user":  # which may be switched off from an excluded folder
-            announce.decided(project, check)
+        check = check._replace(on=False, is_turned_down=True)
+        announce.decided(project, check)
     return Switched(check, "off")
 
 
 def remove(context: Context, check: Check) -> Switched:
     project = context.project
     with switch_steps.changing() as emptied:
+        announce.note_switching_off(context, check)
         emptied += switch_steps.withdraw(project, check)
         for path in files_of(project, check):
             files.delete(path)
@@ -121,12 +139,13 @@ def files_of(project: Project, check: Check) -> list[Path]:
 
 
 def restore_hooks(host: Host) -> list[str]:
-    """After an install: the hook goes wherever a check is on. Returns lines for the user."""
+    """After an install: the hook goes wherever a check needs it. Returns lines for the user."""
     lines = []
     for whose in (None, *filter(projects.is_in_place, projects.known())):
         try:
             with drafts.lock():
-                if approvals.ids(whose) and call_hook.put_in(host, whose):
+                tools = hooking.needed(whose)
+                if tools and call_hook.put_in(host, whose, tools):
                     lines.append(f"Put the checks' hook into {call_hook.file(host, whose)}.")
         except (ReflectdError, OSError) as error:
             lines.append(f"Some checks are on but not enforced: {failures.explain(error)}")

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from reflectd.checks import compiled, slips
-from reflectd.checks.definition import Definition
+from reflectd.checks.definition import Definition, items_of
 from reflectd.system.errors import Suspected
 from reflectd.text import redact
 
@@ -21,8 +21,7 @@ def vet(definition: Definition, root: Path) -> None:
 
 def refuse_secrets(definition: Definition) -> None:
     for key, given in definition.given().items():
-        items = [given] if isinstance(given, str) else given
-        for item in items:
+        for item in items_of(given):
             refuse_secrets_in(key, item)
     refuse_secrets_in("text", _matched_by(definition.text))
 

@@ -16,8 +16,8 @@ from reflectd.checks import (
     transfer,
 )
 from reflectd.checks.standings import Standing
+from reflectd.cli import check_on, common
 from reflectd.cli import check_views as views
-from reflectd.cli import common
 from reflectd.corrections import show as offers
 from reflectd.corrections import storage as proposals
 from reflectd.hosts.setup import invocation
@@ -29,26 +29,32 @@ _id_argument = click.argument("check_id", metavar="ID")
 
 @click.group()
 def check() -> None:
-    """Hold the agent to a rule, by stopping the calls that break it."""
+    """Hold the agent to a rule, at the calls that break it or at a turn's end."""
 
 
 @check.command()
 @click.argument("rule_id")
 @click.option("--run", multiple=True, metavar="PATTERN", help="Stop this command.")
-@click.option("--needs", multiple=True, metavar="PATTERN", help="But not once this has been tried.")
+@click.option("--at", type=click.Choice(["end"]), help="Hold the end of a turn that edited files.")
+@click.option("--tool", multiple=True, metavar="NAME", help="Stop calls of this other tool.")
+@click.option("--needs", multiple=True, metavar="PATTERN", help="But not once this has passed.")
+@click.option("--needs-edit", multiple=True, metavar="GLOB", help="Or once one of these is edited.")
 @click.option("--since", multiple=True, metavar="GLOB", help="The edits that make it needed again.")
 @click.option("--edit", multiple=True, metavar="GLOB", help="Stop edits to these files.")
+@click.option("--existing", is_flag=True, help="But only to those that are committed.")
 @click.option("--text", multiple=True, metavar="REGEX", help="Stop an edit that adds a match.")
 @click.option("--unless", multiple=True, metavar="X", help="An exception: a pattern, or a glob.")
+@click.option("--branch", multiple=True, metavar="GLOB", help="Hold only on these branches.")
+@click.option("--remind", type=click.Choice(["before", "after"]), help="Only show the rule, once.")
 @common.json_option
-def add(rule_id: str, as_json: bool, text: tuple[str, ...], **lists: tuple[str, ...]) -> None:
+def add(rule_id: str, as_json: bool, text: tuple[str, ...], **others: object) -> None:
     """Draft a check for any rule in `rule list --all`. It starts off.
 
-    Adding one for the same rule and the same commands or files revises it.
+    Adding one for the same rule and the same trigger revises it.
     """
     if len(text) > 1:
         raise click.UsageError("a check has one --text; join the alternatives with |")
-    keys: dict[str, object] = {key: value for key, value in lists.items() if value}
+    keys = {key: value for key, value in others.items() if value}
     if text:
         keys["text"] = text[0]
     context = Context.here()
@@ -85,7 +91,7 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
     with views.progress_bar() as progress:
         result = backtest.for_check(context, one, transcripts, progress, most_hits)
     lines = [] if as_json else describe_backtest.lines(one, result, views.width())
-    views.report(as_json, {"id": one.id} | views.tested(result), lines)
+    views.report(as_json, {"id": one.id} | views.tested(one, result), lines)
 
 
 @check.command("list")
@@ -101,13 +107,16 @@ def list_(as_json: bool) -> None:
         return common.say(
             f"No checks yet. {invocation('enforce')} makes some from your instructions."
         )
-    rows = [(one.id, describe.on_or_off(one), one.scope, one.says) for one in checks]
+    rows = [(one.id, describe.decision(one), one.scope, one.says) for one in checks]
     common.table(("id", "state", "scope", "rule"), rows)
     notes = [line for one in checks for line in describe.warnings(one)]
     notes += [line for one in checks for line in describe.flags(one, by_id[one.id])]
     if on := [one for one in checks if one.on]:
         notes += health.unhooked(context.project, on)
-    return views.say(f"⚠ {line}" for line in notes)
+    views.say(f"⚠ {line}" for line in notes)
+    if any(one.is_undecided for one in checks):
+        views.say([describe.HOW_TO_DECIDE])
+    return None
 
 
 @check.command()
@@ -122,24 +131,15 @@ def show(check_id: str, as_json: bool) -> None:
 
 
 @check.command()
-@_id_argument
+@click.argument("check_ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="All that wait, but none that you turned down.")
 @common.yes_option
 @common.json_option
-def on(check_id: str, yes: bool, as_json: bool) -> None:
-    """Show the backtest, ask, and enforce the check as it now reads."""
-    context = Context.here()
-    one = catalog.get(context.project, check_id)
-    changes = describe.review(context, one)
-    with views.progress_bar() as progress:
-        result = backtest.for_check(context, one, (), progress)
-    tested = describe_backtest.lines(one, result, views.width())
-    if not (as_json and yes):
-        what = describe.details(context, one, with_file=False)
-        views.say([*what, "", *tested, "", *changes], aside=as_json)
-    common.confirm(f"Switch {one.id} on?", yes)
-    switched = switching.switch_on(context, one)
-    fields = views.fields(switched.check, Standing()) | {"backtest": views.tested(result)}
-    views.report(as_json, fields, describe.outcome(switched))
+def on(check_ids: tuple[str, ...], every: bool, yes: bool, as_json: bool) -> None:
+    """Show each backtest, ask once, and enforce the checks as they now read."""
+    if every == bool(check_ids):
+        raise click.UsageError("give the ids of some checks, or else --all")
+    check_on.run(Context.here(), check_ids, yes=yes, as_json=as_json)
 
 
 @check.command()

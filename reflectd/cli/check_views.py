@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from reflectd.checks import transfer
+from reflectd.checks import describe_backtest, transfer
 from reflectd.checks.backtest import Backtest, Progress
 from reflectd.checks.catalog import Check
 from reflectd.checks.standings import Standing
@@ -17,6 +17,7 @@ from reflectd.text import columns
 def fields(one: Check, standing: Standing) -> dict[str, object]:
     found = transfer.fields(one) | {
         "file": str(one.file),
+        "undecided": one.is_undecided,
         "change": one.change or None,
         "rule_state": standing.flag or None,
         "problem": one.problem or None,
@@ -26,18 +27,24 @@ def fields(one: Check, standing: Standing) -> dict[str, object]:
     return found
 
 
-def tested(result: Backtest) -> dict[str, object]:
+def tested(one: Check, result: Backtest) -> dict[str, object]:
     hits = [
         {
             "transcript": str(each.transcript),
             "call_id": each.call_id,
             "at": each.at.isoformat() if each.at else None,
             "summary": each.summary,
-            "owed": each.hit.owed,
+            "owed": each.hit.owed.steps,
+            "owes_edit": each.hit.owed.edit,
         }
         for each in result.hits
     ]
-    return vars(result) | {"hits": hits, "unreadable": list(map(str, result.unreadable))}
+    return {key: value for key, value in vars(result).items() if key != "hosts"} | {
+        "since": result.since.isoformat() if result.since else None,
+        "hits": hits,
+        "unreadable": list(map(str, result.unreadable)),
+        "gaps": describe_backtest.gaps(one.latest, result),
+    }
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def _facts(counted: Report) -> dict[str, Any]:
         return {"count": sum(weeks), "weeks": weeks, **more}
 
     rules = sorted(counted.rules.values(), key=lambda rule: -rule.recurrences)
-    checks = sorted(counted.checks.values(), key=lambda check: -check.stopped)
+    checks = sorted(counted.checks.values(), key=lambda check: -check.fired)
     recurred = [
         {"id": rule.id, "text": rule.text, "project": rule.project, "count": rule.recurrences}
         for rule in rules
@@ -60,6 +60,7 @@ def _facts(counted: Report) -> dict[str, Any]:
         "recurrences": series("recurrences", rules=recurred),
         "stopped": series("stopped"),
         "asked": series("asked"),
+        "held": series("held"),
         "checks": [asdict(check) for check in checks],
         "nudges": series("nudges", followed_by=followed),
         "seeds_planted": series("planted", open=counts["open"]),

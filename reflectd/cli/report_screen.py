@@ -35,7 +35,10 @@ def _counts(facts: dict[str, Any], span: int) -> list[str]:
     extracted = _some(facts["corrections"]["by_extraction"], "extracted")
     in_force = _some(facts["rules_kept"]["in_force"], "in all")
     proposed = _some(facts["rules_kept"]["waiting"], "proposed")
-    no_check = "" if facts["checks"] else "no check is on"
+    no_check = "" if any(check["on"] for check in facts["checks"]) else "no check is on"
+    undecided = _some(sum(check["undecided"] for check in facts["checks"]), "undecided")
+    held = facts["held"]["count"]
+    turns = f"{display.count(held, 'turn')} held" if held else ""
     asked = _some(facts["asked"]["count"], "put to you")
     with_a_seed = _some(facts["nudges"]["followed_by"]["seed"], "with a seed")
     with_a_proposal = _some(facts["nudges"]["followed_by"]["proposal"], "with a proposal")
@@ -47,7 +50,7 @@ def _counts(facts: dict[str, Any], span: int) -> list[str]:
         row("Rules kept", "rules_kept", in_force, proposed),
         row("Recurrences", "recurrences"),
         *_recurred(facts),
-        row("Calls stopped", "stopped", no_check, asked),
+        row("Calls stopped", "stopped", no_check, undecided, turns, asked),
         *_stops(facts),
         row("Nudges", "nudges", with_a_seed, with_a_proposal),
         row("Seeds acted on", "seeds_acted_on", planted, still_open),
@@ -64,11 +67,22 @@ def _recurred(facts: dict[str, Any]) -> list[str]:
 
 
 def _stops(facts: dict[str, Any]) -> list[str]:
-    items = []
+    """Each check that is on and has fired has a line. The others share the few that are left."""
+    shown = []
+    others = []
     for check in facts["checks"]:
-        text = _joined(check["id"], _some(check["asked"], "put to you"))
-        items.append((check["stopped"], _placed(facts, check, text)))
-    return _listed(items)
+        outcomes = _joined(
+            _some(check["followed"], "followed"),
+            _some(check["ignored"], "not followed"),
+            _some(check["asked"], "put to you"),
+        )
+        fired = check["stopped"] + check["held"] + check["reminded"]
+        item = fired, _placed(facts, check, _joined(check["id"], outcomes))
+        if check["on"] and (fired or outcomes):
+            shown.append(item)
+        elif not check["undecided"]:
+            others.append(item)
+    return _listed(shown, len(shown)) + _listed(others, max(1, _MOST_LISTED - len(shown)))
 
 
 def _tokens(tokens: dict[str, int]) -> str:
@@ -84,11 +98,11 @@ def _spend(spend: dict[str, Any], span: int) -> str:
     return line
 
 
-def _listed(items: list[tuple[int, str]]) -> list[str]:
-    if len(items) > _MOST_LISTED:
-        rest = items[_MOST_LISTED - 1 :]
+def _listed(items: list[tuple[int, str]], most: int = _MOST_LISTED) -> list[str]:
+    if len(items) > most:
+        rest = items[most - 1 :]
         others = (sum(number for number, _ in rest), f"{len(rest)} others")
-        items = [*items[: _MOST_LISTED - 1], others]
+        items = [*items[: most - 1], others]
     return [f"{number:>22,}  {text}" for number, text in items]
 
 
@@ -100,7 +114,7 @@ def _advice(facts: dict[str, Any]) -> list[str]:
         told.append(f"{'':<8}{display.line(step['command'])}")
     if told or facts["problems"]:
         return told
-    if not any(facts[key]["count"] for key in ("sessions", "stopped", "asked")):
+    if not any(facts[key]["count"] for key in ("sessions", "stopped", "asked", "held")):
         return ["Next  No session was counted. If you had some, run `reflectd doctor`."]
     return ["Next  Nothing needs your attention."]
 

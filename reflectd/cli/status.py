@@ -71,12 +71,11 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
     name = facts["project"]
     if not facts["enabled"]:
         name += " (switched off)"
-    checks = [f"{n} {state}" for state, n in facts["checks"].items() if n]
     rows = [
         ("Project", name),
         ("Seeds", _seeds(facts["seeds"])),
         *_rules(facts["rules"]),
-        ("Checks", ", ".join(checks) or f"none; {invocation('enforce')} drafts some"),
+        ("Checks", _checks(facts["checks"])),
         ("Extraction", _extraction(facts["rules"])),
         ("Today", _spend(facts["spend"])),
     ]
@@ -85,6 +84,15 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
     if not pending:
         rows.append(("Jobs", "none running"))
     return rows
+
+
+def _checks(counts: dict[str, int]) -> str:
+    """In `counts`, the undecided ones are among those that are off."""
+    apart = counts | {"off": counts["off"] - counts["undecided"]}
+    text = ", ".join(f"{n} {state}" for state, n in apart.items() if n)
+    if counts["undecided"]:
+        return f"{text}; see `reflectd check on --all`"
+    return text or f"none; {invocation('enforce')} drafts some"
 
 
 def _seeds(counts: dict[str, int | None]) -> str:

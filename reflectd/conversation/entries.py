@@ -15,6 +15,9 @@ Kind = Literal[
     "compaction",
     "rewind",  # the user went back, and so undid the last `undone` turns
     "aside",  # ends a wait and is no turn: `!cmd`, a notification, an answered dialog
+    # Only a parser that reads subagents too yields these:
+    "held",  # a hook continued the turn at its end
+    "running",  # a command goes on in the background, and its call is recorded when it ends
 ]
 Action = Literal["shell", "edit", "read", "ask", "enter-plan", "offer-plan", "delegate", "other"]
 _REFLECT = ("reflectd:reflect", "reflect")
@@ -30,6 +33,8 @@ class Edit(NamedTuple):
     everywhere: bool = False
     cell: str = ""
     """The id of a notebook's cell, all of which `new` replaces."""
+    creates: bool = False
+    """The host has it as a new file."""
 
 
 class Entry(NamedTuple):
@@ -39,9 +44,10 @@ class Entry(NamedTuple):
     """What was said, a shell call's command, a failure's output, or a rejection's reason."""
     action: Action | None = None
     tool: str = ""
-    """The host's own name for a call. It is there to be shown, and never to be compared."""
+    """The host's own name for a call. Only a check's `tool` is compared with it."""
     path: str = ""
     edits: tuple[Edit, ...] = ()
+    """On a shell call's result: the changes that the host saw while it ran."""
     before: str | None = None
     """On an edit's result: what the file held, where the host recorded that."""
     call_id: str = ""
@@ -55,6 +61,10 @@ class Entry(NamedTuple):
     context_tokens: int = 0
     turn: str = ""
     undone: int = 0
+    branch: str = ""
+    """On a call, where the host recorded it."""
+    scripted: bool = False
+    """On a prompt: it began a run that nobody attends."""
 
     @property
     def words(self) -> str:

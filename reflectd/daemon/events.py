@@ -13,10 +13,10 @@ from reflectd.learnings import hooks as learnings
 from reflectd.rules import hooks as rules
 from reflectd.seeds import hooks as seeds
 from reflectd.sessions import hooks as sessions
-from reflectd.sessions.hook_call import HookCall, Part
+from reflectd.sessions.hook_call import HookCall, Part, merged
 from reflectd.system import hurry
 from reflectd.tasks import hooks as tasks
-from reflectd.text import log, prompts
+from reflectd.text import log
 
 Hook = Callable[[HookCall], Part]
 Send = Callable[[str], bool]
@@ -28,6 +28,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         sessions.prepare_host,
         checks.announce_changes,
         checks.missing_hook,
+        checks.switched_off,
         checks.load_ahead,
         rules.start_note,
         corrections.ask_for_corrections,
@@ -43,11 +44,13 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         sessions.doubtful_exclusions,
         rules.unsent,
         checks.unchecked_subagent,
+        checks.switched_off,
         sessions.full_disk,
         rules.missed_note,
         spooling.catch_up,  # first saves what the next one shows
         corrections.show_offers,
         seeds.mention_anchored,
+        checks.hold_turn,  # before a nudge, which then waits
         sessions.nudge,
         rules.catch_up,
     ),
@@ -57,7 +60,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
     "subagent-start": (rules.subagent_note, seeds.brief_subagent, sessions.open_subagent),
     "subagent-stop": (sessions.close_subagent,),
     "file-changed": (jobs.tell,),
-    "end": (corrections.pass_on_unseen, rules.catch_up),
+    "end": (corrections.pass_on_unseen, checks.close_session, rules.catch_up),
 }
 
 # Nothing is stored, and what the user has approved still holds.
@@ -69,7 +72,9 @@ _PAUSED: dict[Kind, Sequence[Hook]] = {
         sessions.doubtful_exclusions,
         rules.unsent,
         checks.unchecked_subagent,
+        checks.switched_off,
         rules.missed_note,
+        checks.hold_turn,
     ),
     "command": (paused.refuse_command,),
     "subagent-start": (rules.subagent_note,),
@@ -95,15 +100,18 @@ def reply(call: HookCall, send: Send) -> list[Part]:
         for hook in _hooks(call):
             with log.guard(f"a part of the {call.event.kind} hook"):
                 parts.append(hook(call))
-        whole = _merged(parts)
+        whole = merged(parts)
         if send(call.host.events.render(call.event, _as_reply(whole))):
             call.heard = whole
-            _run([part.when_heard for part in parts], "recording a reply")
+            if whole.when_heard:
+                whole.when_heard()
     return parts
 
 
 def finish(parts: list[Part]) -> None:
-    _run([part.afterwards for part in parts], "the work after a reply")
+    for step in filter(None, (part.afterwards for part in parts)):
+        with log.guard("the work after a reply"):
+            step()
 
 
 def _hooks(call: HookCall) -> Sequence[Hook]:
@@ -116,15 +124,6 @@ def _hooks(call: HookCall) -> Sequence[Hook]:
     return table.get(kind, ())
 
 
-def _merged(parts: list[Part]) -> Part:
-    return Part(
-        to_model=prompts.join(*(part.to_model for part in parts)),
-        to_user=[line for part in parts for line in part.to_user],
-        verdict=next((part.verdict for part in parts if part.verdict), None),
-        watch=tuple(path for part in parts for path in part.watch),
-    )
-
-
 def _as_reply(whole: Part) -> Reply:
     lines = "\n".join(map(_signed, whole.to_user))
     return Reply(whole.to_model, lines, whole.verdict, whole.watch)
@@ -132,9 +131,3 @@ def _as_reply(whole: Part) -> Reply:
 
 def _signed(line: str) -> str:
     return line if line.startswith("reflectd is ") else f"reflectd: {line}"
-
-
-def _run(steps: list[Callable[[], object] | None], doing: str) -> None:
-    for step in filter(None, steps):
-        with log.guard(doing):
-            step()

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd.hosts import Host, hook_script
+from reflectd.hosts import Host, hook_script, matchers
 from reflectd.hosts.hook_file import HookFile
+from reflectd.hosts.host import Tools
 from reflectd.hosts.items import Hooks
 from reflectd.store import projects, worktrees
 from reflectd.store.projects import Project
@@ -40,13 +41,20 @@ def file(host: Host, project: Project | None, env: Mapping[str, str] = os.enviro
     return _item(host, project, env).path
 
 
-def is_in_place(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
+def is_in_place(
+    host: Host, project: Project | None, tools: Tools, env: Mapping[str, str] = os.environ
+) -> bool:
+    """Whether it runs for these tools, if also for others."""
     hook = _item(host, project, env)
-    return hook.is_unchanged_in(jsonread.read_json(hook.path)) and hook.script.exists()
+    needed = host.call_hook.matcher(tools) if host.call_hook.matcher else ""
+    found = hook.matchers_in(jsonread.read_json(hook.path))
+    return any(matchers.covers(each, needed) for each in found) and hook.script.exists()
 
 
-def put_in(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> bool:
-    """For all of the project's worktrees. Returns whether the hook is new in any file."""
+def put_in(
+    host: Host, project: Project | None, tools: Tools, env: Mapping[str, str] = os.environ
+) -> bool:
+    """For all of the project's worktrees. Returns whether the hook has changed in any file."""
     hooks = {hook.path: hook for hook in (_item(host, tree, env) for tree in _trees(project))}
     is_new = False
     with CallHooks.editing(_receipt(host)) as placed:
@@ -55,12 +63,14 @@ def put_in(host: Host, project: Project | None, env: Mapping[str, str] = os.envi
         for path, hook in hooks.items():
             known = placed.find(path)
             if known is None:
-                known = HookFile(path=str(path))
+                known = HookFile(path=str(path), tools=[])
                 placed.files.append(known)
             known.owners = sorted({*known.owners, _owner(project)})
+            keeps_others = host.call_hook.only_widens or len(known.owners) > 1
+            known.tools = sorted(tools.union(known.tools) if keeps_others else tools)
             if path != file(host, None, env):
                 known.hide_from_git()
-            is_new |= known.add(hook)
+            is_new |= known.add(_for_tools(host, hook, frozenset(known.tools)))
     return is_new
 
 
@@ -91,7 +101,8 @@ def take_out_all(host: Host) -> list[Path]:
         for project in filter(projects.is_in_place, projects.known()):
             hook = _item(host, project)
             placed.follow_move(project.id, hook.path)
-            if not placed.find(hook.path) and is_in_place(host, project):  # a copy of a project
+            is_there = hook.matchers_in(jsonread.read_json(hook.path))
+            if is_there and not placed.find(hook.path):  # a copy of a project
                 placed.files.append(HookFile(path=str(hook.path), undo=hook.all_as_added()))
         return _remove(host, placed, placed.files)
 
@@ -104,6 +115,10 @@ def _remove(host: Host, placed: CallHooks, leaving: list[HookFile]) -> list[Path
 
 def _item(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> Hooks:
     return host.call_hook.item(host.setup.folder(env), project)
+
+
+def _for_tools(host: Host, hook: Hooks, tools: Tools) -> Hooks:
+    return hook.matching(host.call_hook.matcher(tools)) if host.call_hook.matcher else hook
 
 
 def _trees(project: Project | None) -> list[Project | None]:

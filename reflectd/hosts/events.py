@@ -35,6 +35,10 @@ class Event(NamedTuple):
     """Of a start: startup, resume, clear, compact or fork."""
     continued: bool = False
     """A hook, ours or another, caused this answer."""
+    answer: str = ""
+    """The one that has just ended. It may not be in the transcript yet."""
+    is_busy: bool = False
+    """Work goes on in the background."""
     subagent: str = ""
     subagent_type: str = ""
     summary: str = ""

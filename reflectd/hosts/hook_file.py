@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import Field
 
 from reflectd.hosts import user_files
+from reflectd.hosts.host import EDITS, SHELL
 from reflectd.hosts.items import Hooks
 from reflectd.hosts.items.undo import Undo
 from reflectd.store.records import Model
@@ -18,6 +19,8 @@ class HookFile(Model):
     path: str
     owners: list[str] = Field(default_factory=list)
     """The ids of the projects that need it. The user's own checks count as ""."""
+    tools: list[str] = Field(default_factory=lambda: [EDITS, SHELL])
+    """The calls that it is for."""
     is_folder_new: bool = False
     excluded: str = ""
     """What was appended to git's info/exclude."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from reflectd.conversation.reader import Parser, Row
 from reflectd.hosts.agents import Agents, Env
@@ -38,11 +38,14 @@ class _Under(Protocol):
     def __call__(self, folder: Path, *, scripted: bool = False) -> Iterable[Path]: ...
 
 
+Gap = Literal["changes", "branch", "tool"]
+
+
 class Transcripts(NamedTuple):
     is_first_row: Callable[[Row], bool]
     """Whether a transcript that opens with this row is this host's."""
     parser: _NewParser
-    """With `subagents` it reads their rows too, and may skip what is no shell call or edit."""
+    """With `subagents` it reads their rows too, and may skip all that no check looks at."""
     session_of: Callable[[Path], str]
     started_in: Callable[[Path], str]
     """The folder in which the session began."""
@@ -52,6 +55,8 @@ class Transcripts(NamedTuple):
     subagents_of: Callable[[Path], Iterable[Path]] = lambda path: ()
     copied_bytes: Callable[[Path], int] = lambda path: 0
     """How much of a fork repeats another transcript that is still there."""
+    gaps: Mapping[Gap, str] = {}
+    """What they do not show a check, each as a sentence for the user."""
 
 
 class Instructions(NamedTuple):
@@ -100,15 +105,25 @@ class Setup(NamedTuple):
         return own.is_marked(self.location(folder))
 
 
+SHELL = "<shell>"
+EDITS = "<edits>"
+Tools = frozenset[str]
+"""The calls that a hook is for: these two kinds, and other tools by their names, with `*`."""
+
+
 class CallHook(NamedTuple):
     """The hook that runs before each tool call. It is there only while a check needs it."""
 
     item: Callable[[Path, Project | None], Hooks]
     """For a config folder, and a project's checks or with None the user's own."""
+    matcher: Callable[[Tools], str] | None = None
+    """A regular expression for the item's groups. Without one, the hook runs for every tool."""
+    only_widens: bool = False
+    """Each change costs the user a dialog, so a hook that stays is never narrowed."""
     can_ask: bool = False
     """Whether the verdict "ask" puts a call to the user."""
     after_adding: str = ""
-    """What the user has to expect or do once the hook is new."""
+    """What the user has to expect or do once the hook is new or changed."""
     hindrance: Callable[[Path, Project], str] = lambda folder, project: ""
     """Why the hook, though in place, would not run in this project, with the remedy."""
 

@@ -108,7 +108,7 @@ def files_of(path: Path) -> list[Path]:
 
 
 def with_subagents(path: Path, progress: Callable[[int], object] | None = None) -> Iterator[Entry]:
-    """The session's and its subagents' shell calls, edits and results, in the order of time.
+    """The session's and its subagents' calls and results, and its turns, in the order of time.
 
     `progress` takes the bytes that have been read.
     """

@@ -43,7 +43,9 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     check = catalog.get(menu.project, unquote(row.subject))
     switch = "enter switch off" if check.on else "enter switch on"
     others = "ctrl-e edit · ctrl-d remove"
-    if check.on and check.change == "deleted":
+    if check.is_undecided:
+        switch += " · ctrl-o turn it down"
+    elif check.on and check.change == "deleted":
         others = "ctrl-o write its file again · ctrl-d agree to its removal"
     elif check.on and check.change and not check.problem:
         switch += " · ctrl-o approve the change"
@@ -57,6 +59,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
     lines: list[str] = []
     match choice.key:
         case keys.ENTER if check.on:
+            lines = describe.outcome(switching.switch_off(context, check))
+        case keys.OTHER if check.is_undecided:
             lines = describe.outcome(switching.switch_off(context, check))
         case keys.ENTER | keys.OTHER:
             lines = _switch_on(menu, picker, check)
@@ -77,13 +81,15 @@ def _row(check: Check) -> Row:
     name = display.line(check.id)
     return (
         f"check:{quote(os.fsencode(check.id))}",
-        f"{_icon(check)} {state:7} {name}{dim(display.line(check.says))}",
+        f"{_icon(check)} {state:9} {name}{dim(display.line(check.says))}",
     )
 
 
 def _icon(check: Check) -> str:
     if check.problem:
         return "❗"
+    if check.is_undecided:
+        return "❔"
     return "🛑" if check.on else "⚪"
 
 

@@ -1,11 +1,14 @@
 """What to do next, by a report's counts."""
 
+from collections import defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
 from reflectd.hosts.setup import invocation
-from reflectd.report.record import Report
+from reflectd.report.record import CheckCount, Report
 from reflectd.text import display
+
+_DECIDE = "reflectd check on --all"
 
 
 class Step(NamedTuple):
@@ -57,5 +60,16 @@ def steps(report: Report) -> list[Step]:
     waiting = report.counts["waiting"]
     why = f"{display.count(waiting, 'proposed rule')} in the inbox"
     proposals = [Step("proposals", "", "", why, "reflectd menu")] if waiting else []
-    rounds = zip_longest(enforce, overridden, gone, proposals)
+    rounds = zip_longest(enforce, overridden, gone, proposals, _undecided(checks))
     return [step for each in rounds for step in each if step]
+
+
+def _undecided(checks: list[CheckCount]) -> list[Step]:
+    by_project = defaultdict[str, list[str]](list)
+    for check in checks:
+        if check.undecided:
+            by_project[check.project].append(check.id)
+    return [
+        Step("undecided", "", project, f"You have not decided on {', '.join(ids)}", _DECIDE)
+        for project, ids in by_project.items()
+    ]

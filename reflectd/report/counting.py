@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
+from typing import get_args
 
 from reflectd import hosts
 from reflectd.checks import catalog
@@ -106,37 +107,34 @@ def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
     listed = catalog.listed(project)
     owners = {check.id: "" if check.scope == "user" else project.id for check in listed}
 
-    def count_of(name: str, on: bool) -> CheckCount:
+    def count_of(name: str, *, on: bool = False, undecided: bool = False) -> CheckCount:
         owner = owners.get(name, project.id)
-        new = CheckCount(name, project.root.name if owner else "", on)
+        new = CheckCount(name, project.root.name if owner else "", on, undecided)
         return report.checks.setdefault((owner, name), new)
 
     for check in listed:
-        if check.on:
-            count_of(check.id, True)
+        if check.on or check.is_undecided:
+            count_of(check.id, on=check.on, undecided=check.is_undecided)
     for lines in _by_call(log):
         what = lines[0].what
         hits = Counter(one.subject for one in lines)
         if report.series[what].add(lines[0].at, max(hits.values())):
             for name, number in hits.items():
-                count = count_of(name, False)
-                if what == "stopped":
-                    count.stopped += number
-                else:
-                    count.asked += number
+                count = count_of(name)
+                setattr(count, what, getattr(count, what) + number)
     asked = [one for one in log if one.what == "asked" and one.call]
     ran = {session: _calls_that_ran(session) for session in {one.session for one in asked}}
     for one in asked:
         if one.call in ran[one.session]:
-            count_of(one.subject, False).overridden += 1
+            count_of(one.subject).overridden += 1
     return {check.rule for check in listed if check.on}
 
 
 def _by_call(log: list[Activity]) -> list[list[Activity]]:
-    """A call has a line for each check that stopped it. Without an id, it goes by its second."""
+    """A call or a hold has a line for each check. Without an id, it goes by its second."""
     calls = defaultdict[tuple[str, str, str], list[Activity]](list)
     for one in log:
-        if one.what in ("stopped", "asked"):
+        if one.what in get_args(activity.OfChecks):
             call = one.call or one.at.isoformat(timespec="seconds")
             calls[one.what, one.session, call].append(one)
     return list(calls.values())

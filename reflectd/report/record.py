@@ -51,10 +51,20 @@ class CheckCount:
     id: str
     project: str
     on: bool
+    undecided: bool = False
     stopped: int = 0
+    held: int = 0
+    reminded: int = 0
+    followed: int = 0
+    """The agent then did what the check asked."""
+    ignored: int = 0
     asked: int = 0
     overridden: int = 0
     """The user let the call run."""
+
+    @property
+    def fired(self) -> int:
+        return self.stopped + self.held + self.reminded
 
 
 @dataclass

@@ -64,6 +64,7 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         spend["asked_usd"] = budget.spent(date.today(), background=False)
     checks = catalog.listed(project)
     on = sum(check.on for check in checks)
+    undecided = sum(check.is_undecided for check in checks)
     facts |= {
         "enabled": settings.enabled,
         "excluded": "",
@@ -71,7 +72,7 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
         "sessions": [_session(s, settings) for s in sorted(live, key=lambda s: s.seen)[::-1]],
         "seeds": states,
         "rules": _rules(context) | {"proposals": waiting},
-        "checks": {"on": on, "off": len(checks) - on},
+        "checks": {"on": on, "off": len(checks) - on, "undecided": undecided},
         "spend": spend | {"cap_usd": settings.budget.daily_usd},
     }
     return facts, [job for job in known if not job.is_over or job.awaits_collection]

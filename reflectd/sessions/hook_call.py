@@ -15,7 +15,7 @@ from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.sessions.record import Session
 from reflectd.store.projects import Project
-from reflectd.text import display, failures
+from reflectd.text import display, failures, log, prompts
 
 _NOTE_CHARACTERS = 2000
 
@@ -35,6 +35,23 @@ class Part(NamedTuple):
 NOTHING = Part()
 
 
+def merged(parts: Sequence[Part]) -> Part:
+    """All but their `afterwards`. A `when_heard` that fails is logged, and the others run."""
+
+    def when_heard() -> None:
+        for step in filter(None, (part.when_heard for part in parts)):
+            with log.guard("recording a reply"):
+                step()
+
+    return Part(
+        to_model=prompts.join(*(part.to_model for part in parts)),
+        to_user=[line for part in parts for line in part.to_user],
+        verdict=next((part.verdict for part in parts if part.verdict), None),
+        watch=tuple(path for part in parts for path in part.watch),
+        when_heard=when_heard,
+    )
+
+
 @dataclass
 class HookCall:
     event: Event
@@ -45,6 +62,8 @@ class HookCall:
     """Why nothing may be stored, if so."""
     edits: list[Entry] = field(default_factory=list)
     """At a turn's end: the edits that it made."""
+    is_held: bool = False
+    """At a turn's end: a check continues it."""
     has_rules: bool = False
     """At a start: the note carries some."""
     room: int = _NOTE_CHARACTERS

@@ -76,8 +76,8 @@ def read_turn(call: HookCall) -> Part:
 
 
 def nudge(call: HookCall) -> Part:
-    """A nudge that nobody heard resets nothing."""
-    if call.event.continued:
+    """A nudge that nobody heard resets nothing. Where a check holds the turn, the roll waits."""
+    if call.event.continued or call.is_held:
         return NOTHING
     session = call.session
     is_due, tally = dice.roll(session.tally, call.config, Random())

@@ -13,7 +13,9 @@ from reflectd.system import files
 
 KEPT_DAYS = 400
 _MONTH_BYTES = 4 * 2**20  # some 40,000 lines
-What = Literal["session", "nudge", "correction", "stopped", "asked", "spend"]
+OfChecks = Literal["stopped", "asked", "held", "reminded", "followed", "ignored"]
+"""The last two say whether the agent then did what the check asked."""
+What = Literal["session", "nudge", "correction", "spend"] | OfChecks
 
 
 class Activity(NamedTuple):

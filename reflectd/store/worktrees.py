@@ -94,8 +94,9 @@ def listed(root: Path) -> list[Worktree]:
 
 def roots(root: Path) -> set[Path]:
     """With those that were deleted and that git has yet to prune."""
-    found = {worktree.root for worktree in listed(root)}
-    for pointer in _common_folder(_git_folder(root)).glob("worktrees/*/gitdir"):
+    common = _common_folder(_git_folder(root))
+    found = {root, common.parent} if common.name == ".git" else {root}
+    for pointer in common.glob("worktrees/*/gitdir"):
         found.add(Path(os.path.realpath(pointer.parent / _line(pointer))).parent)
     return found
 
@@ -103,6 +104,18 @@ def roots(root: Path) -> set[Path]:
 def main_root(root: Path) -> Path:
     common = _common_folder(_git_folder(root))
     return common.parent if common.name == ".git" else root
+
+
+def branch_of(root: Path) -> str:
+    """Its short name. Empty outside git, and where HEAD is on no branch."""
+    head = _line(_git_folder(root) / "HEAD")
+    return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+
+
+def git_folders(root: Path) -> tuple[Path, Path]:
+    """The worktree's own, and the one that all of them share."""
+    git = _git_folder(root)
+    return git, _common_folder(git)
 
 
 def _worktree(git: Path, root: Path) -> Worktree:

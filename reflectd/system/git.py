@@ -64,6 +64,13 @@ def tracked(root: Path, folder: str) -> list[str]:
     return _names(_output(root, "ls-files", "-z", "--", folder))
 
 
+def committed(root: Path, folder: str) -> list[str] | None:
+    """The files in HEAD under this name. None where there is no commit to ask."""
+    listing = ("--literal-pathspecs", "ls-tree", "-r", "-z", "--name-only", "HEAD")
+    done = _run(root, *listing, "--", folder)
+    return None if done.returncode else _names(os.fsdecode(done.stdout))
+
+
 def would_add(root: Path, name: str) -> bool:
     """Whether a file of that name, which need not exist, would show as untracked."""
     return _run(root, "check-ignore", "-q", "--", name).returncode == 1

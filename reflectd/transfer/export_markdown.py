@@ -45,8 +45,8 @@ def _check(check: Mapping[str, Any]) -> str:
     opening = f"- **{inline(check['id'])}** ({state}, {check['scope']}): {inline(check['says'])}"
     keys = [
         f"      {key} = {file_format.literal(check[key])}"
-        for key in definition.KEYS
-        if key in check
+        for key in definition.EXAMPLES
+        if key in check and key not in ("says", "rule")
     ]
     return "\n".join([opening, "", *keys])
 

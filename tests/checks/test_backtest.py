@@ -5,8 +5,9 @@ import tracemalloc
 from datetime import UTC, datetime
 
 from reflectd.checks import backtest
+from reflectd.checks.book import Book
 from reflectd.checks.definition import Definition
-from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, draft, long_history
+from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, Checked, draft, long_history
 from tests.harness.session import Session
 from tests.harness.terminal import Terminal
 
@@ -26,7 +27,7 @@ def test_it_counts_the_stops_and_shows_the_latest_with_their_dates(world):
     edit(subagent, world.project / "a.py")
     message = "\"$(cat <<'EOF'\nRound\n\nonce\nEOF\n)\""
     session.call("Bash", command=f"git add . && git commit -m {message}", after=60)
-    session.reject(command="make lint")
+    session.call("Bash", command="make lint")
     subagent.call("Bash", command="git commit -m third", after=60)
     edit(session, world.project / "a.py", failed=True)
     session.call("Bash", command="git commit -m fourth", after=60)
@@ -111,12 +112,59 @@ def test_a_file_that_is_no_transcript_is_refused_and_a_bad_line_is_not(world):
 
 def test_its_memory_is_flat(world):
     check = Definition(LINT, run=("git commit",), needs=("make lint",), since=("*.py",))
+    book = Book({"it": check})
     peaks = []
     for megabytes in (1, 6):
         long_history(session := Session(world), megabytes)
-        backtest.run(check, [session.path], [world.project])
+        backtest.run(book, [session.path], [world.project])
         tracemalloc.start()
-        backtest.run(check, [session.path], [world.project])
+        backtest.run(book, [session.path], [world.project])
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] - peaks[0] < 2 * 2**20
+
+
+def test_it_says_since_when_it_has_history_and_never_that_what_it_could_not_see_was_kept(world):
+    check, session = draft(world, BEFORE_COMMIT, LINT), Session(world, start=MARCH)
+    session.call("Bash", command="git commit -m x")
+    assert "in 1 past session since 2026-03-01" in world.run("check", "test", check)
+    for command in ("python3 - <<EOF\nx\nEOF", "ls | xargs sed -i s/a/b/", "./fix.sh", "ls"):
+        session.call("Bash", command=command)
+    session.reject(command="python3 -c x")
+    said = world.run("check", "test", check)
+    assert "could not see all that it needs in 3 calls" in said and "kept" not in said
+    assert "Claude Code shows what a script changed only" in said and "Codex" not in said
+    result = world.json("check", "test", check)
+    assert (result["unseen"], result["since"]) == (3, MARCH.isoformat())
+
+
+def test_a_branch_is_the_recorded_one_until_the_agent_switches(world):
+    check = draft(world, {"run": ["git commit"], "branch": ["main"]})
+    session = Checked(world)
+    session.branch = "main"
+    session.prompt()
+    for command in ("git commit -m 1", "git checkout -b tax", "git commit -m 2"):
+        session.runs(command)
+    session.prompt()
+    session.runs("git commit -m 3")
+    Session(world).call("Bash", command="git commit -m 4")
+    result = world.json("check", "test", check)
+    assert [hit["summary"][-1] for hit in result["hits"]] == ["3", "1"] and result["unseen"] == 1
+
+
+def test_for_a_turns_end_it_gives_the_share_of_editing_turns_that_could_be_held(world):
+    check = draft(world, {"at": "end", "needs": ["make test"], "since": ["*.py"]})
+    session = Session(world, start=MARCH)
+    for steps in (["a.py", "a.md"], ["a.py", "make test"], ["a.md"], [], ["b.md"]):
+        session.prompt()
+        for step in steps:
+            edit(session, step) if "." in step else session.call("Bash", command=step)
+        session.answer()
+    session.prompt(), edit(session, "a.py")
+    session.row("user", "[Request interrupted by user]")
+    session.row("user", "go", entrypoint="sdk-cli"), edit(session, "a.py"), session.answer()
+    said = world.run("check", "test", check)
+    assert "It would have held 1 of 4 editing turns (25%), in 1 of 1 session." in said
+    [hit] = world.json("check", "test", check)["hits"]
+    row = next(line for line in session.path.read_text().splitlines() if hit["call_id"] in line)
+    assert "a.md" in row and hit["summary"] == "a.py" and hit["owed"] == ["make test"]

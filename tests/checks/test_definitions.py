@@ -49,7 +49,7 @@ def test_adding_again_revises_the_draft_and_never_what_is_enforced(world):
 
 
 BAD_KEYS = [
-    ({}, "needs run, edit or text"),
+    ({}, "needs run, edit, text, tool or at"),
     ({"needs": ["make lint"]}, "needs goes with run"),
     ({"run": ["a"], "since": ["*.go"]}, "since goes with needs"),
     ({"run": ["a"], "edit": ["b"]}, "make two checks"),
@@ -75,6 +75,25 @@ BAD_KEYS = [
     ({"text": "a(?!b)"}, "no lookaround"),
     ({"text": "\bany\b"}, "put it in single quotes"),
     ({"text": "x*"}, "matches the empty string"),
+    ({"run": ["a"], "at": "end"}, "two triggers"),
+    ({"tool": ["A"], "edit": ["b"]}, "two triggers"),
+    ({"at": "end", "edit": ["b"]}, "from since"),
+    ({"edit": ["a"], "needs_edit": ["b"]}, "needs_edit goes with run"),
+    ({"run": ["a"], "existing": True}, "existing goes with edit"),
+    ({"at": "end", "remind": "after"}, "a reminder already"),
+    ({"run": ["a"], "needs": ["b"], "remind": "before"}, "needs nothing"),
+    ({"at": "end", "needs_edit": ["a/"], "since": ["a/"]}, "pays for itself"),
+    ({"at": "end", "needs": ["make test |"]}, "no step on one side"),
+    ({"at": "end", "needs": ["make test 2>&1 | tail"]}, "is a pipeline"),
+    ({"at": "end", "needs": ["make lint || make test"]}, "more than one simple command"),
+    ({"at": "end", "needs": ["`make lint` | tox"]}, "backticks"),
+    ({"run": ["npm --help"]}, "never judged"),
+    ({"tool": ["Bash"]}, "run judges"),
+    ({"tool": ["mcp__tracker"]}, "a server's name"),
+    ({"tool": ["mcp__tracker__.*"]}, "regular expression"),
+    ({"tool": ["WebFetch(domain:x.org)"]}, "only its name"),
+    ({"run": ["a"], "branch": ["main, master"]}, "several names"),
+    ({"run": ["a"], "branch": ["origin/main"]}, "short name"),
 ]
 
 

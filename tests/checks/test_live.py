@@ -17,6 +17,7 @@ from tests.harness.checks import (
     NO_NPM,
     PNPM,
     Checked,
+    changed,
     hook_command,
     long_history,
     switch_on,
@@ -45,19 +46,136 @@ def test_a_stop_tells_the_agent_what_to_do_and_the_user_how_to_switch_it_off(ses
     assert "reflectd check off before-git-commit" in session.shown
 
 
-def test_an_edit_that_failed_or_was_refused_owes_nothing_and_a_step_that_did_is_paid(session):
+def test_an_edit_that_failed_or_was_refused_owes_nothing_and_a_step_that_did_pays_nothing(session):
     for outcome in ("failed", "refused"):
         session.edits(outcome=outcome)
-        assert session.runs(COMMIT) == "allow"
-    for outcome in ("failed", "refused"):
-        session.edits()
-        session.runs("make lint", outcome)
+        session.runs("sed -i s/a/b/ src/cart.py", outcome)
         assert session.runs(COMMIT) == "allow"
     session.writes(".git/COMMIT_MESSAGE", "x")
     assert session.runs(COMMIT) == "allow"
+    for outcome in ("failed", "refused"):
+        session.edits()
+        session.runs("make lint", outcome)
+        assert session.runs(f"{COMMIT} # {outcome}") == "deny" and "did not pass" in session.told
+    session.runs("make lint")
+    session.runs("sed -i s/a/b/ src/cart.py && make lint", "failed")
+    assert session.runs(COMMIT) == "deny"
+
+
+def test_a_call_with_no_result_yet_counts_as_a_success(session):
     session.edits(outcome=None)
     assert session.runs(COMMIT) == "deny"
-    assert Checked(session.world).runs(COMMIT) == "allow"
+    session.runs("make lint", outcome=None)
+    assert session.runs(COMMIT) == "allow"
+
+
+def test_what_is_owed_belongs_to_the_worktree_and_outlives_the_session(world, session):
+    world.git("worktree", "add", "-q", tree := world.home / "fix")
+    session.edits()
+    session.runs("make lint", "failed")  # no hook comes after it in this session
+    assert Checked(world, tree).runs(f"make lint && {COMMIT}") == "allow"
+    assert Checked(world).runs(COMMIT) == "deny"
+    world.run("daemon", "stop")
+    assert Checked(world, tree).runs(COMMIT) == "allow"
+    assert Checked(world, tree).runs(f"git -C {world.project} commit -m x") == "deny"
+    Checked(world).runs("make lint")
+    assert session.runs(COMMIT) == "allow"
+
+
+def test_nothing_is_owed_for_a_file_that_git_ignores(world, session):
+    (world.project / ".gitignore").write_text("*.log\nbuild/\n!keep.log\n")
+    (world.project / "src/.gitignore").write_text("/gen.py\n")
+    (world.project / ".git/info/exclude").write_text("notes.md\n")
+    (world.home / ".gitconfig").write_text("[core]\n\texcludesFile = ~/ignored\n")
+    (world.home / "ignored").write_text("*.swp\n")
+    (world.project / "forced.log").touch()
+    world.git("add", "--force", "forced.log")
+    names = ("a.log", "build/keep.log", "src/gen.py", "notes.md", "a.swp")
+    for name in (*names, "keep.log", "gen.py", "forced.log"):
+        session.runs(f"make lint && echo x > {name}")
+        is_ignored = world.exec("git", "check-ignore", name, status=None).returncode == 0
+        assert is_ignored == (name in names)
+        assert session.runs(COMMIT + name) == ("allow" if is_ignored else "deny"), name
+
+
+def test_with_no_dialog_a_third_try_passes_once_the_step_was_tried(world, session):
+    world.install()
+    session.hook_env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    session.edits()
+    assert [session.runs(f"{COMMIT} # a") for _ in range(3)] == ["deny"] * 3
+    session.runs("make lint", "failed")
+    assert [session.runs(COMMIT) for _ in range(3)] == ["deny", "deny", "allow"]
+    eventually(lambda: "not watching" in world.stored(), "the notice")
+    assert "though `make lint` has not passed" in Checked(world).start()["user"]
+
+
+def test_a_command_elsewhere_is_judged_only_by_the_users_own_checks(world):
+    switch_on(world, NO_NPM)
+    switch_on(
+        world, {"run": ["pip install"]}, "Install with uv, for it is fast.", "--scope", "user"
+    )
+    session = Checked(world)
+    for place in ("cd /srv &&", "cd .. &&", "env -C /srv", 'cd "$(mktemp -d)";', "d=/srv; cd $d;"):
+        assert session.runs(f"{place} npm install") == "allow", place
+        assert session.runs(f"{place} pip install x") == "deny", place
+    for place in ("(cd /srv);", "cd /srv; cd -;", 'cd "$(git rev-parse --show-toplevel)"/src;'):
+        assert session.runs(f"{place} npm install") == "deny", place
+
+
+def test_existing_goes_by_what_is_committed_and_without_git_by_the_session(world):
+    switch_on(world, {"edit": ["src/"], "existing": True})
+    session = Checked(world)
+    (world.project / "src/new.py").write_text("a\n")
+    world.git("add", "src")
+    assert (session.edits("src/new.py"), session.edits("src/cart.py")) == ("allow", "deny")
+    assert session.runs("sed -i s/a/b/ src/*.py") == "deny"
+    world.git("commit", "-m", "New")
+    assert session.edits("src/new.py") == "deny"
+
+    world.run("daemon", "stop")
+    world.script("git", "exec sleep 600")
+    assert session.writes("src/own.py", "a\n") == "allow"
+    (world.project / "src/own.py").write_text("a\n")
+    assert (session.edits("src/own.py"), session.edits("src/cart.py", "b")) == ("allow", "deny")
+
+
+def test_a_reminder_after_a_call_stops_nothing_and_starts_afresh(world):
+    world.install()
+    switch_on(world, {"run": ["git push"], "remind": "after"})
+    session = Checked(world)
+    assert session.runs("git push") == "allow" and PNPM in session.told and not session.shown
+    world.run("daemon", "stop")
+    assert session.runs("git push") == "allow" and not session.told
+    session.hook("SessionStart", source="compact")
+    for reminded in (session, Checked(world)):
+        assert reminded.runs("git push") == "allow" and PNPM in reminded.told
+
+
+def test_a_ban_that_an_inline_script_broke_is_told_once_to_the_agent_and_the_user(world):
+    world.install(nudge__policy="off")
+    files = switch_on(world, {"edit": ["gen/"]})
+    text = switch_on(world, {"text": r"print\("}, "Never print, because we have a logger.")
+    session, api = Checked(world), world.project / "gen/api.py"
+    session.prompt()
+    for command in ("make generate", "python3 tools/gen.py", "sed -i s/a/b/ src/api.proto"):
+        session.runs(command, details=changed(api, new="print(1)"))
+    session.runs("python3 -c 'import schema' && make generate", details=changed(api))
+    assert session.ends() == {}
+
+    session.prompt()
+    session.runs("uv run python - <<'EOF'\nrewrite()\nEOF", details=changed(api))
+    assert session.runs("ls") == "allow"
+    assert "gen/api.py" in session.told and PNPM in session.told and files in session.shown
+    assert session.ends() == {}
+
+    session.prompt()
+    cart = world.project / "src/cart.py"
+    session.runs("node -e 'rewrite()'", details=changed(cart, "print(1)", "print(2)"))
+    session.runs("node -e 'rewrite()'", details=changed(cart, new="print(2)"))
+    assert text in session.ends()["model"]
+    assert session.ends(stop_hook_active=True) == {} and session.runs("ls") and not session.told
+    tested = world.json("check", "test", text)
+    assert (tested["stopped"], tested["told_afterwards"]) == (1, 1)
 
 
 def test_a_stopped_call_has_done_nothing(world, session):
@@ -70,7 +188,9 @@ def test_a_stopped_call_has_done_nothing(world, session):
 def test_two_checks_make_no_trap(world, session):
     switch_on(world, {"run": ["make"]}, "Never run make, because it is being replaced.")
     session.edits()
-    assert (session.runs("make lint"), session.runs(COMMIT)) == ("deny", "allow")
+    session.hook_env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    assert session.runs("make lint") == "deny"
+    assert [session.runs(COMMIT) for _ in range(3)] == ["deny", "deny", "allow"]
 
 
 def test_the_second_repeat_goes_to_the_user_and_the_next_is_stopped_again(world):

@@ -6,18 +6,16 @@ import sys
 
 import pytest
 
-from reflectd.checks import budget, patterns
+from reflectd.checks import budget
+from reflectd.checks.book import Book
 from reflectd.checks.budget import Budget, TooHard
 from reflectd.checks.definition import Definition
-from reflectd.checks.judge import Judge
 from reflectd.checks.shell import commands
-from reflectd.conversation.entries import Entry
 from tests.harness import awkward
 
 
 def is_stopped(pattern, script):
-    judge = Judge({"it": Definition(run=(pattern,))})
-    return bool(judge.verdict(Entry("call", text=script, action="shell"), None, None, None).hits)
+    return any(match.checks for match in Book({"it": Definition(run=(pattern,))}).matches(script))
 
 
 @pytest.mark.parametrize(
@@ -57,6 +55,11 @@ def is_stopped(pattern, script):
         "eval 'npm install'",
         "bash -eo pipefail -c 'sh -c \"npm install\"'",
         "echo {😀 é; npm install",
+        "bash <<< 'npm install'",
+        "cat <<EOF | sudo sh -s x\nnpm install\nEOF",
+        "rtk proxy npm install",
+        "arch -arch arm64 gtimeout 5 npm install",
+        "arch -x86_64 caffeinate -t 5 npm install",
     ],
 )
 def test_a_command_that_the_shell_would_run_is_found(script):
@@ -86,6 +89,8 @@ def test_a_command_that_the_shell_would_run_is_found(script):
         "bash script.sh -c 'npm install'",
         "sh -c ls npm install",
         "npm run install",
+        "ssh host <<EOF\nnpm install\nEOF",
+        "bash -n <<< 'npm install'",
         "npm 'install x'",
     ],
 )
@@ -106,6 +111,10 @@ def test_text_is_no_command(script):
         ("git commit -n", "git commit -m '-n was the cause'", False),
         ("git commit -n", 'git commit -m"Mend"', False),
         ("git commit -m", "git commit -am'Mend it'", True),
+        ("git commit", "git commit -m --help", True),
+        ("git commit -n", "git commit -m -n", False),
+        ("git status -uno", "git status -uno", True),
+        ("git push main", "git push -f origin main", False),
         ("go test -v", "go test -cover", False),
         ("git commit -n", "git commit --amend", False),
         ("git checkout -- .", "git checkout -- .", True),
@@ -176,16 +185,17 @@ def test_the_commands_are_those_that_bash_runs(world):
         script = invented(rng, rng.randrange(1, 5), [])
         log.write_text("")
         subprocess.run(["bash", "-c", script], env=world.env, capture_output=True, check=True)
-        found = ["|".join(w[1:]) for w in commands.parse(script, Budget()) if w[0] == "ran"]
+        parsed = (each.words for each in commands.parse(script, Budget()))
+        found = ["|".join(words[1:]) for words in parsed if words[:1] == ["ran"]]
         assert found == log.read_text().splitlines(), script
 
 
 def fuzz(seed, rounds):
     """In a process of its own, so that a crash in the parser is a failure like any other."""
+    book = Book({"it": Definition(run=("git commit -n",), needs=("make lint | pnpm test",))})
     for script in awkward.scripts(random.Random(seed), rounds):
         try:
-            for words in commands.parse(script, Budget()):
-                patterns.Command.from_words(words)
+            book.matches(script, even_if_idle=True)
         except TooHard:
             assert len(script) > 300, script
 

@@ -1,9 +1,21 @@
 """Checks in the real client."""
 
 import json
+import re
+
+import pytest
 
 from tests.harness.api import bash, tool
-from tests.harness.checks import BEFORE_COMMIT, LINT, NO_NPM, PNPM, settings_of, switch_on
+from tests.harness.checks import (
+    BEFORE_COMMIT,
+    GREEN,
+    LINT,
+    NO_NPM,
+    PNPM,
+    TESTED,
+    settings_of,
+    switch_on,
+)
 from tests.harness.session import Session
 from tests.harness.terminal import Claude
 from tests.harness.world import eventually
@@ -146,3 +158,62 @@ def test_a_backtest_agrees_with_the_hook_on_a_file_too_large_for_the_transcript(
     assert [hit["summary"] for hit in world.json("check", "test", check)["hits"]] == [
         "big.py: print(4)"
     ]
+
+
+@pytest.mark.parametrize("mode", [None, "acceptEdits"], ids=["auto", "accept-edits"])
+def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(world, mode):
+    prepare(world, "Bash(sed:*)", "Bash(make:*)")
+    world.configure(nudge__policy="every-turn")
+    switch_on(world, TESTED, GREEN)
+    assert not settings_of(world.project).exists()
+    world.api.on("take the max", bash("sed -i s/sum/max/ src/cart.py"), "It takes the max.")
+    world.api.on(GREEN, bash("make test"), "The tests pass.")
+    claude = Claude(world, mode=mode, size=(80, 40))
+    assert ("auto mode on" in claude.screen) == (mode is None)
+    claude.submit("take the max")
+    claude.see("The tests pass.")
+    claude.idle()
+    assert claude.screen.count("end-make-test") == 1
+    assert not re.search("(?i)error|problem|blocked|still owed", claude.screen)
+    assert len([each for each in world.api.requests if not each.is_side_request]) == 4
+    eventually(lambda: world.json("report")["checks"][0]["followed"] == 1, "the count")
+    assert world.json("check", "test", "end-make-test")["stopped"] == 1
+
+
+def test_in_auto_mode_the_shell_gets_past_no_check(world):
+    prepare(world, "Bash(git:*)", "Bash(sed:*)", "Bash(cat:*)", "Bash(rename-it:*)", "Bash(lint:*)")
+    world.script("rename-it", "echo 'total = 0' >> src/cart.py")
+    world.script("lint", "exit 1")
+    switch_on(world, {"run": ["git commit"], "needs": ["lint"]}, LINT)
+    switch_on(world, {"edit": ["src/"], "existing": True}, "Leave old code alone, for it works.")
+    switch_on(world, {"text": r"print\("}, "Never print, because we have a logger.")
+    claude = Claude(world, mode=None, size=(80, 50))
+    commit = bash("git commit -qam Rename")
+    steps = (bash("sed -i s/sum/max/ src/cart.py"), bash("cat > a.py <<'EOF'\nprint(1)\nEOF"))
+    claude.say("change it", *steps, bash("rename-it"), commit, bash("lint"), commit)
+    assert world.api.requests[-1].text.count("Stopped by this rule") == 4
+    assert world.git("status", "--short", "src", "a.py") == " M src/cart.py\n"
+    assert "max" not in (world.project / "src/cart.py").read_text()
+
+    claude.submit("/clear")
+    claude.until(lambda: "change it" not in claude.screen, "a new session")
+    claude.say("commit it", commit)
+    assert commits(world) == ["Start"] and LINT in world.api.requests[-1].latest
+
+
+def test_a_scripts_breach_a_reminder_and_another_tool_reach_the_agent(world):
+    prepare(world, "Bash(python3:*)", "Bash(git:*)")
+    settings = json.loads(world.settings_file.read_text())
+    world.settings_file.write_text(json.dumps(settings | {"bashEditDiffEnabled": True}))
+    ban = switch_on(world, {"edit": ["src/"]})
+    switch_on(world, {"run": ["git status"], "remind": "after"}, "Read it all, because it matters.")
+    switch_on(world, {"tool": ["Web*"], "remind": "before"}, "Ask first, because the web lies.")
+    claude = Claude(world, mode="acceptEdits", size=(80, 50))
+    fetch = tool("WebFetch", url=world.api.url, prompt="x")
+    script = bash("python3 - <<'EOF'\nopen('src/cart.py', 'a').write('x = 1')\nEOF")
+    claude.say("look and mend", bash("git status"), fetch, script)
+    claude.until(lambda: world.api.seen("Your script changed src/cart.py"), "the agent is told")
+    claude.idle()
+    told = world.api.requests[-1].text
+    assert told.count("This rule applies now: Read it all") == told.count("This is a reminder") == 1
+    assert told.count("Your script changed") == claude.screen.count(ban) == 1

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*(\[[^\]]*\])?\+?=")
-_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
+SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 
 
 class _Wrapper(NamedTuple):
@@ -16,6 +16,8 @@ class _Wrapper(NamedTuple):
     """The words of its own before the command."""
     looks_up: str = ""
     """The short options with which it runs nothing."""
+    modes: str = ""
+    """The words of its own that may stand before the command."""
 
 
 _WRAPPERS = {
@@ -28,7 +30,12 @@ _WRAPPERS = {
     "doas": _Wrapper("uC"),
     "time": _Wrapper("fo", "format output"),
     "timeout": _Wrapper("ks", "kill-after signal", operands=1),
+    "gtimeout": _Wrapper("ks", "kill-after signal", operands=1),
     "nohup": _Wrapper(),
+    "noglob": _Wrapper(),
+    "caffeinate": _Wrapper("tw"),
+    "arch": _Wrapper(names="arch e d"),
+    "rtk": _Wrapper(modes="proxy err test summary"),
     "xargs": _Wrapper(
         "aEdILnPsJRS", "arg-file delimiter max-args max-procs max-chars process-slot-var"
     ),
@@ -45,16 +52,36 @@ def program(word: str) -> str:
     return word.rpartition("/")[2]
 
 
-def inner(words: list[str]) -> list[str] | str:
+def inner(words: list[str], stdin: str | None) -> list[str] | str:
     """The command or the script that this command runs. Empty if it is no wrapper."""
     name = program(words[0])
-    if name in _SHELLS:
-        return _script(words)
+    if name in SHELLS:
+        return _script(words, stdin)
     if name == "eval":
         return " ".join(words[1:])
     wrapper = _WRAPPERS.get(name)
     if wrapper is None:
         return []
+    options, rest = _split(words, wrapper)
+    script = options.get("S") or options.get("split-string")
+    if name == "env" and script:
+        return " ".join([script, *rest])
+    if rest and rest[0] in wrapper.modes.split():
+        return rest[1:]
+    return rest[wrapper.operands :]
+
+
+def folder(words: list[str]) -> str:
+    """The one that a wrapper changes to, if any."""
+    if program(words[0]) != "env":
+        return ""
+    options, _ = _split(words, _WRAPPERS["env"])
+    return options.get("C") or options.get("chdir", "")
+
+
+def _split(words: list[str], wrapper: _Wrapper) -> tuple[dict[str, str], list[str]]:
+    """The values of its options, and the words after them. There are none if it runs nothing."""
+    options = {}
     position = 1
     while position < len(words) and words[position].startswith("-"):
         word = words[position]
@@ -63,13 +90,12 @@ def inner(words: list[str]) -> list[str] | str:
             break
         option, value = _option(word, wrapper)
         if option is None:
-            return []
+            return {}, []
         if option and not value:
             value = words[position] if position < len(words) else ""
             position += 1
-        if name == "env" and option in ("S", "split-string"):
-            return " ".join([value, *words[position:]])
-    return words[position + wrapper.operands :]
+        options[option] = value
+    return options, words[position:]
 
 
 def _option(word: str, wrapper: _Wrapper) -> tuple[str | None, str]:
@@ -79,8 +105,8 @@ def _option(word: str, wrapper: _Wrapper) -> tuple[str | None, str]:
     """
     if word in ("--help", "--version"):
         return None, ""
-    if word.startswith("--"):
-        name, _, value = word[2:].partition("=")
+    if word.startswith("--") or word[1:] in wrapper.names.split():
+        name, _, value = word.lstrip("-").partition("=")
         if name in wrapper.names.split():
             return name, value
         return "", value
@@ -92,14 +118,23 @@ def _option(word: str, wrapper: _Wrapper) -> tuple[str | None, str]:
     return "", ""
 
 
-def _script(words: list[str]) -> str:
+def _script(words: list[str], stdin: str | None) -> str:
+    """A shell that is given no script and no file reads its commands from its input."""
     rest = iter(words[1:])
     letters = ""
+    given = None
     for word in rest:
         if not word.startswith(("-", "+")):
-            return word if "c" in letters and "n" not in letters else ""
+            given = word
+            break
         if not word.startswith("--"):
             letters += word
         if word in ("--rcfile", "--init-file") or re.fullmatch(r"[-+][a-z]*[oO]", word):
             next(rest, None)
+    if "n" in letters:
+        return ""
+    if "c" in letters:
+        return given or ""
+    if given is None or "s" in letters:
+        return stdin or ""
     return ""

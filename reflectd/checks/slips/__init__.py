@@ -5,19 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from reflectd.checks import file_format
-from reflectd.checks.definition import KEYS, Definition, Refused
-from reflectd.checks.slips import commands, globs, regexes
+from reflectd.checks.definition import Definition, Refused, items_of
+from reflectd.checks.slips import commands, globs, names, regexes
 from reflectd.checks.slips.slip import Slip
 
 _Find = Callable[[str], Slip | None]
 _MOST_SLIPS_IN_AN_ITEM = 6
+_KEYS = ("run", "tool", "needs", "needs_edit", "since", "edit", "text", "unless", "branch")
 
 
 def refuse(definition: Definition, root: Path) -> None:
     """Names the first slip. Its example is that key as the user meant it."""
-    for key in KEYS:
+    for key in _KEYS:
         find = _finder(key, definition, root)
-        items = _items(key, definition)
+        items = items_of(definition.given().get(key, []))
         for item in items:
             if slip := find(item):
                 cause = f"{key} has {item!r}, which {slip.cause}"
@@ -34,14 +35,15 @@ def as_meant(definition: Definition, root: Path) -> Definition:
 def _finder(key: str, definition: Definition, root: Path) -> _Find:
     if key == "text":
         return partial(regexes.slip, root=root)
-    if key in ("run", "needs") or (key == "unless" and definition.run):
+    if key == "needs":
+        return commands.slip_in_step
+    if key == "run" or (key == "unless" and definition.run):
         return commands.slip
+    if key == "branch":
+        return names.slip_in_branch
+    if key == "tool" or (key == "unless" and definition.tool):
+        return names.slip_in_tool
     return partial(globs.slip, root=root)
-
-
-def _items(key: str, definition: Definition) -> list[str]:
-    given = definition.given().get(key, [])
-    return [given] if isinstance(given, str) else given
 
 
 def _mended(items: list[str], find: _Find) -> list[str]:

@@ -21,6 +21,7 @@ _PREFIX_RULE = re.compile(
 )
 _PROGRAM = re.compile(r"git|npm|npx|pnpm|yarn|bun|pip3?|uv|poetry|cargo|make|docker|pytest|rm")
 _SEPARATOR = re.compile(r"(,\s+(?:(?:or|and)\s+)?)|,|\s+(?:or|and|/)\s+")
+_INTO_A_FILTER = re.compile(r"(?: 2>&1)? ?\| *(?:tail|head|tee|grep|cat|less|wc|sort|xargs)(?!\S)")
 _TAKES_A_COMMA = re.compile(r"\s(?:-[dFts]\s?)?$")
 
 
@@ -37,6 +38,21 @@ def slip(item: str) -> Slip | None:
         or _ending(item)
         or _dash(item)
     )
+
+
+def slip_in_step(item: str) -> Slip | None:
+    """A step may have alternatives."""
+    bars = list(re.finditer(r"\s+\|\s+", _without_quoted(item)))
+    starts = [0, *(bar.end() for bar in bars)]
+    ends = [*(bar.start() for bar in bars), len(item)]
+    parts = [item[start:end] for start, end in zip(starts, ends, strict=True)]
+    if pipe := _INTO_A_FILTER.search(_without_quoted(item)):
+        return Slip("is a pipeline, and | stands between alternatives", [item[: pipe.start()]])
+    for index, part in enumerate(parts):
+        if found := slip(part):
+            mended = [*parts[:index], *found.meant, *parts[index + 1 :]]
+            return Slip(found.cause, [" | ".join(mended)] if bars else found.meant)
+    return None
 
 
 def _prompt(item: str) -> Slip | None:

@@ -33,6 +33,7 @@ HOST = Host(
         under=transcripts.under,
         subagents_of=transcripts.subagents_of,
         copied_bytes=transcripts.copied_bytes,
+        gaps=transcripts.GAPS,
     ),
     instructions=Instructions(
         loaded=instructions.loaded,
@@ -54,7 +55,12 @@ HOST = Host(
         sandbox_remedy=setup.sandbox_remedy,
         known_folders=setup.known_folders,
     ),
-    call_hook=CallHook(item=call_hook.item, can_ask=True, hindrance=call_hook.hindrance),
+    call_hook=CallHook(
+        item=call_hook.item,
+        matcher=call_hook.matcher,
+        can_ask=True,
+        hindrance=call_hook.hindrance,
+    ),
     agents=agents,
     editor=editor,
 )

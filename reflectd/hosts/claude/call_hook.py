@@ -2,19 +2,28 @@
 
 from pathlib import Path
 
-from reflectd.hosts import hook_script
+from reflectd.hosts import hook_script, matchers
 from reflectd.hosts.claude import settings
+from reflectd.hosts.host import EDITS, SHELL, Tools
 from reflectd.hosts.items import Hooks
 from reflectd.store import worktrees
 from reflectd.store.projects import Project
 from reflectd.text.jsonread import read_json
 
+_EDITS = "Edit|Write|NotebookEdit"
+
 
 def item(folder: Path, project: Project | None) -> Hooks:
     script = hook_script.path("claude")
     hook = {"type": "command", "command": str(script), "args": [], "timeout": 5}
-    group = {"matcher": "Bash|Edit|Write|NotebookEdit", "hooks": [hook]}
-    return Hooks(_file(folder, project), script, {"PreToolUse": group})
+    return Hooks(_file(folder, project), script, {"PreToolUse": {"hooks": [hook]}})
+
+
+def matcher(tools: Tools) -> str:
+    """The client takes a plain list for names, and there Bash stands for Monitor too."""
+    if tools <= {SHELL, EDITS}:
+        return "|".join(matchers.alternatives(tools, "Bash", _EDITS))
+    return matchers.anchored(tools, "Bash|Monitor", _EDITS)
 
 
 def _file(folder: Path, project: Project | None) -> Path:

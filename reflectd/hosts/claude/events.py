@@ -47,6 +47,8 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         turn=field("prompt_id"),
         source=field("source"),
         continued=bool(payload.get("stop_hook_active")),
+        answer=field("last_assistant_message"),
+        is_busy=any(_is_running(task) for task in payload.get("background_tasks") or ()),
         subagent=field("agent_id"),
         subagent_type=field("agent_type"),
         summary=field("compact_summary"),
@@ -54,6 +56,10 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         command=field("command_name").removeprefix("reflectd:"),
         arguments=field("command_args"),
     )
+
+
+def _is_running(task: object) -> bool:
+    return isinstance(task, dict) and task.get("status") in ("running", "pending", None)
 
 
 def _is_attended(env: Mapping[str, str]) -> bool:

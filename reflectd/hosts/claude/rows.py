@@ -40,7 +40,7 @@ class Parser:
         match row.get("type"):
             case "user":
                 self._marks_humans |= "origin" in row
-                return list(_user(row))
+                return list(of_user(row))
             case "assistant":
                 return list(_assistant(row))
             case "call-started":  # written once any permission dialog has been answered
@@ -104,7 +104,7 @@ def _is_typed_mid_turn(attachment: Row) -> bool:
     return not _is_task_record(text_of(attachment["prompt"]))
 
 
-def _user(row: Row) -> Iterator[Entry]:
+def of_user(row: Row) -> Iterator[Entry]:
     blocks = blocks_of(row["message"]["content"])
     turn = text_of(row.get("promptId"))
     cwd = text_of(row.get("cwd"))

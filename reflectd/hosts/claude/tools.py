@@ -64,6 +64,8 @@ def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
         before = "" if details.get("type") == "create" else details.get("originalFile")
         if before is None and details.get("type") == "update":
             before = _unpatched(text_of(details.get("content")), details.get("structuredPatch"))
+        if not details and str(block.get("content")).startswith("File created successfully"):
+            before = ""  # an older client records no details of a subagent's call
         yield base._replace(before=before if isinstance(before, str) else None)
         if "questions" in details and isinstance(details.get("answers"), dict):
             yield base._replace(kind="choice", text=_chosen(details))
@@ -75,6 +77,21 @@ def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
         yield base._replace(kind="rejection", text="" if is_the_clients else reason)
     else:
         yield base._replace(failed=True, blocked=bool(denial), text=text[:2000])
+
+
+def changes_seen(row: Row) -> Iterator[Edit]:
+    """The files that changed during a shell call. Of many, only the first have their lines."""
+    details = row.get("toolUseResult")
+    seen = details.get("bashEditDiff") if isinstance(details, dict) else None
+    if not seen:
+        return
+    hunks = {each["filePath"]: each.get("hunks") for each in seen.get("files") or ()}
+    created = seen.get("createdFiles") or ()
+    for path in dict.fromkeys([*(seen.get("changedFiles") or ()), *hunks]):
+        lines = [text_of(line) for hunk in hunks.get(path) or () for line in hunk["lines"]]
+        old = "\n".join(line[1:] for line in lines if line.startswith((" ", "-")))
+        new = "\n".join(line[1:] for line in lines if line.startswith((" ", "+")))
+        yield Edit(text_of(path), old, new, creates=path in created)
 
 
 def _unpatched(content: str, hunks: Any) -> str:

@@ -8,6 +8,12 @@ from reflectd.conversation.reader import Row, has_rows, rows
 from reflectd.hosts.claude import home
 from reflectd.hosts.claude.call_rows import CallParser
 from reflectd.hosts.claude.rows import Parser
+from reflectd.hosts.host import Gap
+
+GAPS: dict[Gap, str] = {
+    "changes": "Claude Code shows what a script changed only in auto mode with Opus, "
+    "or with `bashEditDiffEnabled` in your settings.",
+}
 
 
 def is_first_row(row: Row) -> bool:

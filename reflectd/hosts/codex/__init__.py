@@ -32,6 +32,7 @@ HOST = Host(
         of_session=transcripts.of_session,
         under=transcripts.under,
         subagents_of=transcripts.subagents_of,
+        gaps=transcripts.GAPS,
     ),
     instructions=Instructions(
         loaded=instructions.loaded,
@@ -53,6 +54,8 @@ HOST = Host(
     ),
     call_hook=CallHook(
         item=call_hook.item,
+        matcher=call_hook.matcher,
+        only_widens=True,
         after_adding=call_hook.AFTER_ADDING,
         hindrance=call_hook.hindrance,
     ),

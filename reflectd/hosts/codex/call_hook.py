@@ -6,7 +6,9 @@ also loads only in a trusted project, and each copy has to be trusted anew.
 
 from pathlib import Path
 
+from reflectd.hosts import matchers
 from reflectd.hosts.codex import hooks_file
+from reflectd.hosts.host import Tools
 from reflectd.hosts.items import Hooks
 from reflectd.store.projects import Project
 
@@ -14,8 +16,11 @@ AFTER_ADDING = "Codex will ask you to trust its new hook. Checks hold there from
 
 
 def item(folder: Path, project: Project | None) -> Hooks:
-    group = {"matcher": "^(Bash|apply_patch)$"} | hooks_file.group(5)
-    return Hooks(hooks_file.path(folder), hooks_file.script(), {"PreToolUse": group})
+    return Hooks(hooks_file.path(folder), hooks_file.script(), {"PreToolUse": hooks_file.group(5)})
+
+
+def matcher(tools: Tools) -> str:
+    return matchers.anchored(tools, "Bash", "apply_patch")
 
 
 def hindrance(folder: Path, project: Project) -> str:

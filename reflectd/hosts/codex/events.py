@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Row
 from reflectd.hosts.codex import home, patches, transcripts, wording
 from reflectd.hosts.codex.items import text_of
@@ -37,10 +38,7 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
     if subagent and transcript:  # the payload names the subagent's own
         parents = home.transcripts_of(home.folder_of(transcript), session)
         transcript = str(parents[-1]) if parents else ""
-    call = None
-    if kind == "call":
-        command = text_of(payload["tool_input"].get("command"))
-        call = patches.call(command, field("cwd"), field("tool_use_id"))._replace(subagent=subagent)
+    call = _call(payload)._replace(subagent=subagent) if kind == "call" else None
     return Event(
         kind,
         "codex",
@@ -56,6 +54,15 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         subagent_type=field("agent_type"),
         call=call,
     )
+
+
+def _call(payload: Row) -> Entry:
+    tool = text_of(payload.get("tool_name"))
+    cwd = text_of(payload.get("cwd"))
+    call_id = text_of(payload.get("tool_use_id"))
+    if tool not in ("Bash", "apply_patch"):
+        return Entry("call", action="other", tool=tool, call_id=call_id, cwd=cwd)
+    return patches.call(text_of(payload["tool_input"].get("command")), cwd, call_id)
 
 
 def _is_attended(transcript: Path) -> bool:
@@ -78,7 +85,7 @@ def render(event: Event, reply: Reply) -> str:
         specific = {"permissionDecision": "deny", "permissionDecisionReason": said}
     elif event.kind == "stop" and said and not event.continued:  # Codex would go on for ever
         output |= {"decision": "block", "reason": said}
-    elif event.kind in ("start", "subagent-start") and said:
+    elif event.kind in ("start", "subagent-start", "call") and said:
         specific = {"additionalContext": said}
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[event.kind], **specific}

@@ -34,7 +34,7 @@ def entries(event: Row, base: Entry, cwd: str) -> Iterator[Entry]:
         case "AgentMessage":
             yield base._replace(kind="answer", text=text_of(item["content"]))
         case "HookPrompt":
-            yield base
+            yield base._replace(kind="held")
         case "CommandExecution" if item.get("source") == "user_shell":
             yield base
         case "CommandExecution":
@@ -44,6 +44,8 @@ def entries(event: Row, base: Entry, cwd: str) -> Iterator[Entry]:
             yield from _with_result(patches.entry(edits, cwd, text_of(item["id"])), event, base)
         case name if name in _OTHER_CALLS:
             tool = str(item.get("tool") or name)
+            if name == "McpToolCall":
+                tool = f"mcp__{item.get('server')}__{tool}"  # as its hook names it
             action = _OTHER_CALLS[name]
             call = Entry("call", action=action, tool=tool, call_id=text_of(item["id"]), cwd=cwd)
             yield from _with_result(call, event, base)

@@ -37,7 +37,7 @@ def entry(edits: Iterable[Edit], cwd: str, call_id: str) -> Entry:
 def recorded(changes: Row) -> Iterator[Edit]:
     for path, change in sorted(changes.items()):
         if change["type"] == "add":
-            yield Edit(path, new=str(change["content"]), whole=True)
+            yield Edit(path, new=str(change["content"]), whole=True, creates=True)
         elif change["type"] == "delete":
             yield Edit(path, whole=True)
         else:
@@ -54,7 +54,7 @@ def _written(patch: str, cwd: str) -> Iterator[Edit]:
             moved = _MOVE.match(body)
             yield from _update(absolute(name), absolute(moved[1] if moved else name), body)
         else:
-            yield Edit(absolute(name), new=_side(body, "+"), whole=True)
+            yield Edit(absolute(name), new=_side(body, "+"), whole=True, creates=verb == "Add")
 
 
 def _update(path: str, target: str, diff: str) -> Iterator[Edit]:

@@ -16,6 +16,7 @@ _AS_IN_JSON = {'"': r"\"", r"\'": "'", r"\`": "`", r"\$": "$"}
 _COMMAND = re.compile(rf'\bcmd"?\s*:\s*{_STRING}')
 _PATCH = re.compile(rf"(?=.\*\*\* Begin Patch){_STRING}")
 _BLOCKED = "Command blocked by PreToolUse hook: "
+_TOOL_BLOCKED = re.compile(r"(?s)Tool call blocked by PreToolUse hook: .*\. Tool: (\S+)")
 _ABORTED = re.compile(r"(?:Wall time: .*\n)?aborted by user.*")
 _BY_THE_SANDBOX = re.compile(r"(?i)read-only file system|not permitted|permission denied|sandbox")
 _STILL_RUNNING = re.compile(r'"session_id"|running with (?:session|cell) ID')
@@ -30,10 +31,22 @@ def entries(sent: Row, told: Row, ran: Container[str], base: Entry, cwd: str) ->
     """`ran` has the commands that got an item of their own meanwhile."""
     source = text_of(sent.get("input") or sent.get("arguments"))
     call_id = text_of(told["call_id"])
+    output = text_of(told["output"])
+    if tool := _TOOL_BLOCKED.fullmatch(_error(told, output)):
+        yield base._replace(kind="call", action="other", tool=tool[1], call_id=call_id, cwd=cwd)
+        yield base._replace(kind="result", call_id=call_id, failed=True, blocked=True)
+        return
     stop = _stop(source, told, ran, base._replace(call_id=call_id))
     for command in stop.commands:
         yield patches.call(command, cwd, call_id)._replace(at=base.at)
         yield stop.result
+
+
+def still_running(sent: Row, told: Row, ran: Container[str], base: Entry) -> Iterator[Entry]:
+    if _STILL_RUNNING.search(text_of(told["output"])):
+        for command in commands_in(text_of(sent.get("input") or sent.get("arguments"))):
+            if command not in ran:
+                yield base._replace(kind="running", text=command)
 
 
 def _stop(source: str, told: Row, ran: Container[str], base: Entry) -> _Stop:

@@ -25,6 +25,9 @@ class Parser:
         self._opening: Row = {}
         self._turn = ""
         self._is_copied_turn = False
+        self._is_scripted = False
+        self._branch = ""
+        """The one on which the session began, until its first call. Codex records no other."""
         self._is_legacy_turn = False
         self._legacy_commands = legacy_commands.Commands()
         self._sent: dict[str, tuple[Row, Entry]] = {}
@@ -40,6 +43,7 @@ class Parser:
         found = list(self._entries(row, row["payload"]))
         if self._is_copied_turn:
             found = [Entry("aside", entry.at) for entry in found]
+        found = [self._for_the_reader(entry) for entry in found]
         if self._subagent:
             calls = [entry for entry in found if entry.call_id and self._subagents]
             return [entry._replace(subagent=self._subagent) for entry in calls]
@@ -47,6 +51,14 @@ class Parser:
             # The turns took their time and ran, but the user has taken their words back.
             return [entry._replace(text="") if entry.words else entry for entry in found]
         return found
+
+    def _for_the_reader(self, entry: Entry) -> Entry:
+        if entry.kind == "held" and not self._subagents:
+            return entry._replace(kind="aside")
+        if entry.kind == "call" and self._branch:
+            entry = entry._replace(branch=self._branch)
+            self._branch = ""
+        return entry
 
     def _entries(self, row: Row, payload: Row) -> Iterable[Entry]:
         match row["type"], payload.get("type"):
@@ -84,6 +96,9 @@ class Parser:
                 return self._of_item({"item": legacy.item(event)}, base)
             case "task_started":
                 self._turn = items.text_of(event["turn_id"])
+                attribution = event.get("turn_attribution") or {}
+                if trigger := attribution.get("turn_trigger"):
+                    self._is_scripted = trigger == "exec"
                 self._is_copied_turn = legacy.is_copied(self._turn, self._opening)
             case "thread_rolled_back":
                 return [self._base(row)._replace(kind="rewind", undone=int(event["num_turns"]))]
@@ -103,11 +118,16 @@ class Parser:
             ran = self._legacy_commands.entries(sent, told, began, base)
             if ran:
                 return ran
-        return raw_calls.entries(sent, told, self._ran, base, self._cwd)
+        stopped = list(raw_calls.entries(sent, told, self._ran, base, self._cwd))
+        if stopped or not self._subagents:
+            return stopped
+        return raw_calls.still_running(sent, told, self._ran, base)
 
     def _open(self, opening: Row) -> None:
         self._opening = opening
         self._cwd = items.text_of(opening["cwd"])
+        self._is_scripted = opening.get("originator") == "codex_exec"
+        self._branch = items.text_of((opening.get("git") or {}).get("branch"))
         if isinstance(opening.get("source"), dict):
             self._subagent = items.text_of(opening["id"])
             self._own_from = int(opening.get("subagent_history_start_ordinal") or 0)
@@ -126,4 +146,4 @@ class Parser:
             return entry
         is_second = entry.turn != "" and entry.turn == self._prompted_turn
         self._prompted_turn = entry.turn
-        return entry._replace(mid_turn=is_second)
+        return entry._replace(mid_turn=is_second, scripted=self._is_scripted)

@@ -11,7 +11,14 @@ from typing import NamedTuple
 from reflectd.conversation.reader import Row
 from reflectd.hosts.codex import home, thread_index
 from reflectd.hosts.codex.rows import Parser
+from reflectd.hosts.host import Gap
 from reflectd.text.jsonread import lookup
+
+GAPS: dict[Gap, str] = {
+    "changes": "Codex does not show what a script changed. Only edits that name a file count.",
+    "branch": "Codex records only a session's first branch. Its history lacks your own switches.",
+    "tool": "Codex has tools of its own, and its history names only those of MCP servers.",
+}
 
 
 class _Thread(NamedTuple):

@@ -31,11 +31,18 @@ class Hooks(NamedTuple):
                 return f"{self.path} lacks the {event} hook"
         return ""
 
-    def is_unchanged_in(self, content: dict[str, Any]) -> bool:
-        return all(
-            group in jsonread.list_at(content, ["hooks", event])
+    def matching(self, matcher: str) -> "Hooks":
+        groups = {event: {"matcher": matcher} | group for event, group in self.groups.items()}
+        return self._replace(groups=groups)
+
+    def matchers_in(self, content: dict[str, Any]) -> list[str]:
+        """Of its groups that are otherwise unchanged. An empty one matches every tool."""
+        return [
+            str(found.get("matcher", ""))
             for event, group in self.groups.items()
-        )
+            for found in jsonread.list_at(content, ["hooks", event])
+            if isinstance(found, dict) and found | {"matcher": ""} == group | {"matcher": ""}
+        ]
 
     def put_in(self, text: str, undo: Undo) -> str:
         for event, group in self.groups.items():

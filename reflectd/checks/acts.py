@@ -1,0 +1,138 @@
+"""What a call does, in order: the commands that it runs, and the files that it changes."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reflectd.checks.book import Book, Match
+from reflectd.checks.roots import File, Roots
+from reflectd.checks.shell.simple import TOP
+from reflectd.checks.shell.writes import Write
+from reflectd.conversation.entries import Edit, Entry
+
+
+class Ran(NamedTuple):
+    order: int
+    match: Match
+    top: str
+    """The worktree in which it runs. Empty outside the project."""
+    folder: str
+    is_placed: bool
+    """Where its folder cannot be told, those two are the call's."""
+
+
+class Change(NamedTuple):
+    order: int
+    path: str
+    file: File
+    edits: tuple[Edit, ...]
+    """Empty where the text cannot be told."""
+    by_hand: bool = True
+    """Only such a change breaks a ban."""
+    is_exempt: bool = False
+    may_create: bool = False
+    """It goes through the shell, which does not say whether the file was there."""
+    is_recorded: bool = False
+
+    @property
+    def creates(self) -> bool:
+        return any(edit.creates for edit in self.edits)
+
+
+class Acts(NamedTuple):
+    in_order: list[Ran | Change]
+    is_partial: bool = False
+    """An inline script or a command may change files that the call does not name."""
+    may_run_an_editor: bool = False
+    """So may a formatter, or a script from a file."""
+
+    @property
+    def changes(self) -> list[Change]:
+        return [act for act in self.in_order if isinstance(act, Change)]
+
+
+def named(book: Book, call: Entry, roots: Roots) -> Acts:
+    """All that is known before the call runs. Raises `TooHard`."""
+    if call.action == "shell":
+        return _of_script(book.matches(call.text), call.cwd, roots)
+    if not (book.watched or book.on_files):
+        return Acts([])
+    by_file = _by_file(call.edits, call.cwd).items()
+    changes = [Change(0, path, roots.file(path), edits) for path, edits in by_file]
+    return Acts([change for change in changes if change.file.top])
+
+
+def recorded(book: Book, call: Entry, result: Entry, roots: Roots) -> list[Change]:
+    """What the host saw change during a shell call. That may be another process's work."""
+    if call.action != "shell" or not result.edits:
+        return []
+    matches = book.matches(call.text, even_if_idle=True)
+    writers = [match for match in matches if match.role != "reader" or match.writes]
+    is_exempt = not writers or any(match.is_exempt for match in writers)
+    changes = []
+    for path, edits in _by_file(result.edits, call.cwd).items():
+        change = Change(len(matches), path, roots.file(path), edits, is_recorded=True)
+        change = change._replace(by_hand=False, is_exempt=is_exempt)
+        for order, match in enumerate(matches):
+            if _is_its_work(match, path, writers):
+                change = change._replace(order=order, by_hand=True, is_exempt=False)
+        changes.append(change)
+    return [change for change in changes if change.file.top]
+
+
+def _is_its_work(match: Match, path: str, writers: list[Match]) -> bool:
+    """An inline script made a change if it names the file, or if nothing else could have."""
+    if match.role != "inline" or match.steps:
+        return False
+    if os.path.basename(path) in match.script:
+        return True
+    return _hides_its_targets(match) and all(each.role == "inline" for each in writers)
+
+
+def _hides_its_targets(match: Match) -> bool:
+    paths = [write.path for write in match.writes if write.by_hand]
+    if None in paths:
+        return True
+    return match.role == "inline" and (not paths or any("*" in str(path) for path in paths))
+
+
+def _of_script(matches: list[Match], cwd: str, roots: Roots) -> Acts:
+    acts: list[Ran | Change] = []
+    for order, match in enumerate(matches):
+        if match.checks or match.steps or match.branch:
+            folder = _absolute(match.folder or "", cwd, roots)
+            acts.append(Ran(order, match, roots.top_of(folder), folder, match.folder is not None))
+        for write in match.writes:
+            acts += _change(order, write, match, cwd, roots)
+    others = [match for match in matches if not match.steps]
+    return Acts(
+        acts,
+        is_partial=any(map(_hides_its_targets, others)),
+        may_run_an_editor=any(match.role == "editor" for match in others),
+    )
+
+
+def _change(order: int, write: Write, match: Match, cwd: str, roots: Roots) -> Iterator[Change]:
+    if write.path is None:
+        return
+    path = _absolute(write.path, cwd, roots)
+    if write.source and os.path.isdir(path):
+        path = os.path.join(path, write.source)
+    file = roots.file(path)
+    if file.top:
+        yield Change(
+            order, path, file, write.edits, write.by_hand, match.is_exempt, write.may_create
+        )
+
+
+def _absolute(path: str, cwd: str, roots: Roots) -> str:
+    if path.startswith(TOP):
+        return (roots.top_of(cwd) or cwd) + path.removeprefix(TOP)
+    return os.path.join(cwd, path)
+
+
+def _by_file(edits: tuple[Edit, ...], cwd: str) -> dict[str, tuple[Edit, ...]]:
+    found: dict[str, list[Edit]] = {}
+    for edit in edits:
+        found.setdefault(os.path.join(cwd, edit.path), []).append(edit)
+    return {path: tuple(its_own) for path, its_own in found.items()}

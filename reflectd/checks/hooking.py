@@ -1,0 +1,67 @@
+"""Keeping the per-call hook to the tools that the checks which are on need."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from reflectd import hosts
+from reflectd.checks import approvals
+from reflectd.checks.definition import Definition
+from reflectd.hosts import Host, call_hook, setup
+from reflectd.hosts.host import EDITS, SHELL, Tools
+from reflectd.store.projects import Project
+from reflectd.system.errors import ReflectdError
+
+Env = Mapping[str, str]
+
+
+def served(env: Env = os.environ) -> list[Host]:
+    return setup.installed(env) or [hosts.DEFAULT]
+
+
+def tools_of(definition: Definition) -> Tools:
+    """A turn's end has the transcript. A command may come before the edit's row is in that."""
+    if definition.at or definition.tool:
+        return frozenset(definition.tool)
+    if definition.is_on_files or definition.has_needs:
+        return frozenset((SHELL, EDITS))
+    return frozenset((SHELL,))
+
+
+def needed(whose: Project | None) -> Tools:
+    tools: set[str] = set()
+    for check_id in approvals.ids(whose):
+        with suppress(ReflectdError, OSError):  # `status` names it
+            tools |= tools_of(approvals.load(whose, check_id)[1])
+    return frozenset(tools)
+
+
+def runs_for(
+    host: Host, definition: Definition, owners: Iterable[Project | None], env: Env
+) -> bool:
+    """Whether the check has the hook that it needs, in a file of one of these owners."""
+    tools = tools_of(definition)
+    return not tools or any(call_hook.is_in_place(host, whose, tools, env) for whose in owners)
+
+
+def put_in(whose: Project | None, env: Env) -> tuple[Host, ...]:
+    """After an approval. Returns the hosts whose hook is new, or runs for other tools now."""
+    tools = needed(whose)
+    if not tools:
+        return ()
+    return tuple(host for host in served(env) if call_hook.put_in(host, whose, tools, env))
+
+
+def cut_back(whose: Project | None) -> list[Path]:
+    """After an approval was taken away. Returns folders that may be empty."""
+    tools = needed(whose)
+    emptied = []
+    for host in hosts.ALL:
+        # Off must always work. A hook that is left in a broken file judges nothing.
+        with suppress(ReflectdError):
+            if not tools:
+                emptied += call_hook.take_out(host, whose)
+            elif call_hook.is_in_place(host, whose, tools):
+                call_hook.put_in(host, whose, tools)
+    return emptied

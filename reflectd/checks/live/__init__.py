@@ -1,0 +1,1 @@
+"""Judging a session as it runs, through its hooks."""

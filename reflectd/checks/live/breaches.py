@@ -1,0 +1,42 @@
+"""Bans that an inline script broke. The agent and the user are each told once."""
+
+from functools import partial
+
+from reflectd.checks.live import end_message, memory, outcomes
+from reflectd.checks.live.record import Breach
+from reflectd.checks.live.scene import Live
+from reflectd.sessions.hook_call import NOTHING, HookCall, Part
+from reflectd.text import display
+
+
+def with_a_call(call: HookCall, live: Live) -> Part:
+    """That costs no request. No host shows a subagent's line."""
+    if not live.book.on_files or call.event.subagent:
+        return NOTHING
+    live.read()
+    untold = list(live.state.breaches)
+    if not untold:
+        return NOTHING
+    told = end_message.for_agent(live.book, [], untold)
+    return Part(told, show(live).to_user, when_heard=partial(note_told, call, live, untold))
+
+
+def show(live: Live) -> Part:
+    """To the user alone. The agent is told with its next call."""
+    unshown = [breach for breach in live.state.breaches if not breach.is_shown]
+
+    def note() -> None:
+        for breach in unshown:
+            breach.is_shown = True
+
+    lines = [f"a script changed {each.file} against the check {each.check}" for each in unshown]
+    return Part(to_user=list(map(display.line, lines)), when_heard=note)
+
+
+def note_told(call: HookCall, live: Live, told: list[Breach]) -> None:
+    names = list(dict.fromkeys(breach.check for breach in told))
+    with memory.lock:
+        live.state.breaches = [breach for breach in live.state.breaches if breach not in told]
+        for name in names:
+            live.state.awaited.pop(name, None)
+    outcomes.note(call, "ignored", names)

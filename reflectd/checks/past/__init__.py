@@ -1,0 +1,1 @@
+"""Judging a past session, from its transcript."""
