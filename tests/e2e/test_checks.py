@@ -132,8 +132,9 @@ def test_enforce_goes_from_an_instruction_to_a_check_that_holds_in_the_same_sess
     claude.idle()
 
     def is_hooked():  # the client takes a few seconds to notice its settings
-        claude.say("a word", tool("Write", file_path=f"{world.project}/b.py", content=""))
-        return world.records("checks/sessions/*.json")
+        write = tool("Write", file_path=f"{world.project}/b.py", content="")
+        claude.say("a word", write, bash("git commit --dry-run"))
+        return world.api.seen(STOPPED)
 
     eventually(is_hooked, "the hook")
     claude.say("round the total", *forgetful(world.project, "later"))
@@ -167,7 +168,7 @@ def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(
     switch_on(world, TESTED, GREEN)
     assert not settings_of(world.project).exists()
     world.api.on("take the max", bash("sed -i s/sum/max/ src/cart.py"), "It takes the max.")
-    world.api.on(GREEN, bash("make test"), "The tests pass.")
+    world.api.on("The check end-make-test", bash("make test"), "The tests pass.")
     claude = Claude(world, mode=mode, size=(80, 40))
     assert ("auto mode on" in claude.screen) == (mode is None)
     claude.submit("take the max")

@@ -1,6 +1,7 @@
 """Calls that were stopped. They leave no item: only what the model sent, and what it was told."""
 
 import json
+import os
 import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -14,6 +15,7 @@ from reflectd.hosts.codex.items import text_of
 _STRING = r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)"""
 _AS_IN_JSON = {'"': r"\"", r"\'": "'", r"\`": "`", r"\$": "$"}
 _COMMAND = re.compile(rf'\bcmd"?\s*:\s*{_STRING}')
+_FOLDER = re.compile(rf'\bworkdir"?\s*:\s*{_STRING}')
 _PATCH = re.compile(rf"(?=.\*\*\* Begin Patch){_STRING}")
 _BLOCKED = "Command blocked by PreToolUse hook: "
 _TOOL_BLOCKED = re.compile(r"(?s)Tool call blocked by PreToolUse hook: .*\. Tool: (\S+)")
@@ -37,6 +39,9 @@ def entries(sent: Row, told: Row, ran: Container[str], base: Entry, cwd: str) ->
         yield base._replace(kind="result", call_id=call_id, failed=True, blocked=True)
         return
     stop = _stop(source, told, ran, base._replace(call_id=call_id))
+    folders = set(_literals(_FOLDER, source))
+    if len(folders) == 1:
+        cwd = os.path.normpath(os.path.join(cwd, folders.pop()))
     for command in stop.commands:
         yield patches.call(command, cwd, call_id)._replace(at=base.at)
         yield stop.result

@@ -57,6 +57,7 @@ def test_a_correction_in_codex_becomes_a_rule_and_a_check_in_both_clients(world,
 
 
 def test_a_step_is_owed_by_a_patch_that_applied_a_subagents_too(world, alone):
+    world.script("make", "true")
     alone.install()
     switch_on(world, BEFORE_COMMIT, LINT)
     alone.api.on("mend it", patch(*EDIT), "Mended.")
@@ -88,7 +89,7 @@ def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(
     alone.install(nudge__policy="off")
     check = switch_on(world, TESTED, GREEN)
     assert "PreToolUse" not in (alone.folder / "hooks.json").read_text()
-    alone.api.on(GREEN, shell("make test"), "The tests pass.")
+    alone.api.on(f"The check {check}", shell("make test"), "The tests pass.")
     codex = Codex(alone, trusts=True, size=(80, 50))
     screen = codex.say("take the max", shell("sed -i s/sum/max/ src/cart.py"))
     assert "The tests pass." in screen and screen.count(check) == 1 and "owed" not in screen
