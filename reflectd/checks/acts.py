@@ -51,12 +51,17 @@ class Acts(NamedTuple):
         return [act for act in self.in_order if isinstance(act, Change)]
 
 
+NONE = Acts([])
+"""Most calls do nothing that matters to any check."""
+
+
 def named(book: Book, call: Entry, roots: Roots) -> Acts:
     """All that is known before the call runs. Raises `TooHard`."""
     if call.action == "shell":
-        return _of_script(book.matches(call.text), call.cwd, roots)
+        matches = book.matches(call.text)
+        return _of_script(matches, call.cwd, roots) if matches else NONE
     if not (book.watched or book.on_files):
-        return Acts([])
+        return NONE
     by_file = _by_file(call.edits, call.cwd).items()
     changes = [Change(0, path, roots.file(path), edits) for path, edits in by_file]
     return Acts([change for change in changes if change.file.top])

@@ -106,21 +106,19 @@ class Book:
         from reflectd.checks.shell import commands
 
         budget = Budget()
-        found = []
-        exempt: set[int] = set()
-        for simple in commands.parse(script, budget):
+        found: dict[int, Match] = {}
+        in_order = commands.parse(script, budget)
+        for simple in in_order:
             budget.check()
-            match = self._match(simple)
-            if match.is_exempt or id(simple.fed_by) in exempt:
-                exempt.add(id(simple))
-            is_passed_on = id(simple) in exempt and match.role != "inline"
-            found.append(match._replace(is_exempt=is_passed_on))
-        return found
+            feeder = found.get(id(simple.fed_by))
+            found[id(simple)] = self._match(simple, is_fed_exempt=bool(feeder and feeder.is_exempt))
+        return [found[id(simple)] for simple in in_order]
 
-    def _match(self, simple: Simple) -> Match:
+    def _match(self, simple: Simple, *, is_fed_exempt: bool) -> Match:
+        """`is_fed_exempt` says that it takes the output of git or of a step, as `tee` may."""
         named = list(writes.named_by(simple))
         if not simple.words:
-            return Match([], simple.place.folder, [], [], "", "reader", "", named, is_exempt=False)
+            return Match([], simple.place.folder, [], [], "", "reader", "", named, is_fed_exempt)
         command = Command.from_words(simple.words)
         forms = list(runners.forms(command))
         role = roles.role(forms, simple.stdin)
@@ -128,7 +126,9 @@ class Book:
         paid = []
         if not command.asks_for_help:
             checks = [name for name, check in self.on_commands.items() if check.covers(command)]
-            paid = [text for text, step in self.steps.items() if step.is_paid_by(forms)]
+            paying = steps.forms_that_pay(forms)
+            paid = [text for text, step in self.steps.items() if step.is_paid_by(paying)]
+        is_from_git_or_a_step = is_fed_exempt or command.plain[0] == "git"
         return Match(
             simple.words,
             moves.folder(command, simple.place),
@@ -138,7 +138,7 @@ class Book:
             role,
             " ".join([*simple.words, simple.stdin or ""]) if role == "inline" else "",
             named,
-            is_exempt=bool(paid) or command.plain[0] == "git",
+            is_exempt=bool(paid) or (is_from_git_or_a_step and role != "inline"),
         )
 
 

@@ -35,7 +35,9 @@ class Debts(Model):
         return moments.get(key, NEVER)
 
     def note(self, kind: Kind, key: str, moment: Moment) -> None:
-        getattr(self, kind)[key] = max(moment, self.latest(kind, key))
+        moments: dict[str, Moment] = getattr(self, kind)
+        if moment > moments.get(key, NEVER):
+            moments[key] = moment
 
 
 class Owed(NamedTuple):

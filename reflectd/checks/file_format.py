@@ -3,8 +3,6 @@
 import json
 import tomllib
 
-import tomlkit
-
 from reflectd.checks.definition import Definition, Refused, from_keys, key_of
 
 _COMMENTS = {
@@ -46,6 +44,8 @@ def written(check_id: str, definition: Definition) -> str:
 
 def revised(text: str, definition: Definition) -> str:
     """A check's file with other values. What its authors wrote around them stays."""
+    import tomlkit  # the daemon's memory is short, and it seldom needs this
+
     document = tomlkit.parse(text)
     was = parse(text).given()
     now = definition.given()

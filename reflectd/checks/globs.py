@@ -1,12 +1,14 @@
 """Sets of files, named as in .gitignore."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import Literal
 
 from reflectd.checks.definition import Refused
 
 Globs = Callable[[str], bool]
+_FEW_STARS = 2
 
 
 def chosen(key: str, globs: tuple[str, ...], exceptions: tuple[str, ...] = ()) -> Globs:
@@ -36,13 +38,19 @@ def _compiled(key: str, globs: tuple[str, ...]) -> Globs:
     if all(glob.startswith("!") for glob in globs):
         raise Refused(f"{key} only takes files away with !, and names none", example)
     try:
-        spec = GitIgnoreSpec.from_lines(globs, backend="re2")
+        spec = GitIgnoreSpec.from_lines(globs, backend=backend_for(globs))
     except Exception as error:  # pathspec, re and re2 each have their own
         raise Refused(f"{key} has a bad glob ({error})", example) from None
     if any(pattern.include is None for pattern in spec.patterns):
         cause = "has a glob that can match nothing, such as one with an open ["
         raise Refused(f"{key} {cause}", example)
-    return lru_cache(maxsize=64)(spec.match_file)
+    return lru_cache(maxsize=16)(spec.match_file)
+
+
+def backend_for(globs: Iterable[str]) -> Literal["simple", "re2"]:
+    """Python's own engine is lighter, and safe from endless backtracking with few stars."""
+    stars = (glob.replace("**", "*").count("*") for glob in globs)
+    return "simple" if max(stars, default=0) <= _FEW_STARS else "re2"
 
 
 def _fault_in(glob: str) -> str:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from reflectd.checks import globs
 from reflectd.store import worktrees
 
 _Rules = Callable[[str], bool | None]
@@ -85,8 +86,8 @@ def _compiled(text: str) -> _Rules | None:
             patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
     if all(pattern.include is None for pattern in patterns):
         return None
-    spec = GitIgnoreSpec(patterns, backend="re2")
-    return lambda name: spec.check_file(name).include
+    spec = GitIgnoreSpec(patterns, backend=globs.backend_for(text.splitlines()))
+    return lru_cache(maxsize=256)(lambda name: spec.check_file(name).include)
 
 
 def _is_tracked(top: str, name: str) -> bool:

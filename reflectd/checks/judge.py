@@ -29,7 +29,7 @@ class Hit(NamedTuple):
     """One that adds a match of `text`."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Verdict:
     hits: dict[str, Hit] = field(default_factory=dict)
     covered: set[str] = field(default_factory=set)

@@ -25,6 +25,7 @@ class Roots:
         """`tops` is not read until a path is asked about."""
         self._given = tops
         self.file = lru_cache(maxsize=1024)(self._file)
+        self.top_of = lru_cache(maxsize=64)(self._top_of)
 
     @cached_property
     def _tops(self) -> list[str]:
@@ -32,7 +33,7 @@ class Roots:
         real = {os.path.realpath(top).rstrip("/") + "/" for top in self._given}
         return sorted(real, key=len, reverse=True)
 
-    def top_of(self, folder: str) -> str:
+    def _top_of(self, folder: str) -> str:
         return self.file(os.path.join(folder, "")).top
 
     def _file(self, path: str) -> File:

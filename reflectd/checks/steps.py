@@ -19,7 +19,7 @@ class Step(NamedTuple):
     """Those, and each without its runner."""
 
     def is_paid_by(self, forms: list[Command]) -> bool:
-        return any(_pays(form, pattern) for pattern in self.readings for form in forms)
+        return any(pattern.matches(form) for pattern in self.readings for form in forms)
 
 
 def alternatives(text: str) -> list[str]:
@@ -31,13 +31,14 @@ def parse(text: str) -> Step:
     if not all(parts) or text.startswith("|") or text.endswith("|"):
         raise Refused(f"needs has {text!r}, with no step on one side of its |", "needs")
     written = tuple(patterns.parse("needs", part) for part in parts)
-    return Step(written, (*written, *map(runners.plainest, written)))
+    plainer = (each for each in map(runners.plainest, written) if each not in written)
+    return Step(written, (*written, *plainer))
 
 
-def _pays(command: Command, pattern: Command) -> bool:
-    if pattern.matches(command):
-        return True
-    if command.plain[0] not in _TAKE_TARGETS:
-        return False
-    targets = frozenset(range(1, len(command.plain)))
-    return pattern.matches(command._replace(values=targets))
+def forms_that_pay(forms: list[Command]) -> list[Command]:
+    """Any of the targets of a program such as `make` may come first."""
+    return [_with_any_target(form) if form.plain[0] in _TAKE_TARGETS else form for form in forms]
+
+
+def _with_any_target(command: Command) -> Command:
+    return command._replace(values=frozenset(range(1, len(command.plain))))

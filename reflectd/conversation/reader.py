@@ -16,6 +16,7 @@ from reflectd.system import limits
 Row = dict[str, Any]
 _MOST_SEEN = 40_000
 _TAIL_BYTES = 256
+_BUFFER_BYTES = 2**15
 
 
 class Parser(Protocol):
@@ -81,7 +82,7 @@ class Reader:
 
 def rows(path: Path, offset: int = 0) -> Iterator[tuple[Row | None, int]]:
     """Each whole line's row, or None for bad JSON, with the offset after it."""
-    with path.open("rb") as file:
+    with path.open("rb", _BUFFER_BYTES) as file:
         file.seek(offset)
         while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
             offset += len(line)

@@ -1,6 +1,6 @@
 """What a host supplies. A member with a default is optional, and the default does nothing."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
@@ -34,6 +34,10 @@ class _NewParser(Protocol):
     def __call__(self, *, subagents: bool) -> Parser: ...
 
 
+Extra = Literal["answers", "turns", "tools"]
+"""What a check may look at beside shell calls, edits and results. The last are all other calls."""
+
+
 class _Under(Protocol):
     def __call__(self, folder: Path, *, scripted: bool = False) -> Iterable[Path]: ...
 
@@ -55,8 +59,13 @@ class Transcripts(NamedTuple):
     subagents_of: Callable[[Path], Iterable[Path]] = lambda path: ()
     copied_bytes: Callable[[Path], int] = lambda path: 0
     """How much of a fork repeats another transcript that is still there."""
+    lean_parser: Callable[[Container[Extra]], Parser] | None = None
+    """As `parser` with `subagents`, but faster for leaving out all extras but these."""
     gaps: Mapping[Gap, str] = {}
     """What they do not show a check, each as a sentence for the user."""
+
+    def parser_of_calls(self, extras: Container[Extra]) -> Parser:
+        return self.lean_parser(extras) if self.lean_parser else self.parser(subagents=True)
 
 
 class Instructions(NamedTuple):

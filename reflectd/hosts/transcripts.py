@@ -1,7 +1,7 @@
 """Finding and reading the transcripts of any host."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count, islice
@@ -12,6 +12,7 @@ from reflectd.config import opting_out
 from reflectd.conversation.entries import Entry
 from reflectd.conversation.reader import Reader, has_rows, rows
 from reflectd.hosts import Host
+from reflectd.hosts.host import Extra
 from reflectd.store import activity
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
@@ -107,13 +108,20 @@ def files_of(path: Path) -> list[Path]:
     return [path, *filter(has_rows, host_of(path).transcripts.subagents_of(path))]
 
 
-def with_subagents(path: Path, progress: Callable[[int], object] | None = None) -> Iterator[Entry]:
-    """The session's and its subagents' calls and results, and its turns, in the order of time.
+def with_subagents(
+    path: Path, progress: Callable[[int], object] | None = None, extras: Container[Extra] = ()
+) -> Iterator[Entry]:
+    """The session's and its subagents' shell calls, edits and results, in the order of time.
 
     `progress` takes the bytes that have been read.
     """
-    parser = partial(host_of(path).transcripts.parser, subagents=True)
+    parser = partial(host_of(path).transcripts.parser_of_calls, extras)
     readers = [Reader(each, parser()) for each in files_of(path)]
+
+    def report(step: int) -> None:
+        if progress and step % _ENTRIES_A_REPORT == 0:
+            progress(sum(each.offset for each in readers))
+
     # A session may have hundreds of subagents, so each file stays closed until its time has come.
     heap: list[tuple[datetime, int, Entry | None, Iterator[Entry]]] = []
     for number, each in enumerate(readers):
@@ -125,12 +133,15 @@ def with_subagents(path: Path, progress: Callable[[int], object] | None = None) 
         at, number, entry, rest = heapq.heappop(heap)
         if entry:
             yield entry
-        if entry := next(rest, None):
+        if not heap:  # no other file is left to take turns with
+            for later_step, later in enumerate(rest):
+                yield later
+                report(later_step)
+        elif entry := next(rest, None):
             heapq.heappush(heap, (entry.at or at, number, entry, rest))
         else:
             readers[number].seen.clear()
-        if progress and step % _ENTRIES_A_REPORT == 0:
-            progress(sum(each.offset for each in readers))
+        report(step)
 
 
 def _time_of_first(entries: Iterable[Entry]) -> datetime:

@@ -1,6 +1,7 @@
 """Keeping a session's tally up with its transcript."""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from reflectd.conversation.entries import Entry
@@ -17,24 +18,28 @@ _FLUSH_SECONDS = 0.3
 def catch_up(session: Session, turn: str) -> list[Entry]:
     """Counts what is new, and returns the edits that succeeded."""
     give_up = time.monotonic() + _FLUSH_SECONDS
-    new = _read(session)
-    # After a quick answer, the hook can get here before the prompt is in the file.
-    while turn not in ("", session.prompt_id) and time.monotonic() < give_up:
-        if any(e.turn == turn or (e.kind == "prompt" and not e.turn) for e in new):
+    has_prompt = turn in ("", session.prompt_id)
+    edits = []
+    done = set()
+    while True:
+        for entry in _read(session):
+            session.tally = session.tally.after(entry)
+            has_prompt |= entry.turn == turn or (entry.kind == "prompt" and not entry.turn)
+            if entry.is_edit:
+                edits.append(entry)
+            elif entry.kind == "result" and not entry.failed:
+                done.add(entry.call_id)
+        if has_prompt or time.monotonic() > give_up:
             break
-        time.sleep(0.02)
-        new += _read(session)
+        time.sleep(0.02)  # after a quick answer, the hook can get here before the prompt's row
     session.prompt_id = turn
-    for entry in new:
-        session.tally = session.tally.after(entry)
-    done = {entry.call_id for entry in new if entry.kind == "result" and not entry.failed}
-    return [entry for entry in new if entry.is_edit and entry.call_id in done]
+    return [entry for entry in edits if entry.call_id in done]
 
 
-def _read(session: Session) -> list[Entry]:
+def _read(session: Session) -> Iterator[Entry]:
     path = Path(session.transcript)
     if not path.is_file():
-        return []
+        return
     since = session.counts_from
     size = path.stat().st_size
     if _was_cut_back(session, path, size):  # the count starts again from what the file still holds
@@ -44,11 +49,10 @@ def _read(session: Session) -> list[Entry]:
         since = session.nudged_at or since
     start = max(session.offset, size - _CATCH_UP_BYTES)
     reader = transcripts.reader(path, start, session.recent_rows, since)
-    new = list(reader)
+    yield from reader
     session.offset = reader.offset
     session.fingerprint = fingerprint(path, reader.offset)
     session.recent_rows = list(reader.seen)[-_REMEMBERED_ROWS:]
-    return new
 
 
 def _was_cut_back(session: Session, path: Path, size: int) -> bool:

@@ -1,5 +1,7 @@
 """Text for models, from agents/ and prompts/ or the user's own file of the same name."""
 
+from collections.abc import Callable
+from functools import cache
 from string import Template
 
 from reflectd.system import files, paths
@@ -16,6 +18,12 @@ def source(name: str) -> str:
 
 def render(name: str, /, **values: object) -> str:
     return Template(source(name)).safe_substitute(values).strip()
+
+
+def renderer() -> Callable[..., str]:
+    """As `render`, for a message of many parts. It reads each file once."""
+    template = cache(lambda name: Template(source(name)))
+    return lambda name, /, **values: template(name).safe_substitute(values).strip()
 
 
 def join(*parts: str) -> str:

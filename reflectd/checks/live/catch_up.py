@@ -88,7 +88,7 @@ class CatchingUp:
         return tail
 
     def _new_tail(self, path: Path, start: int) -> Tail:
-        return Tail(path, self._host.transcripts.parser(subagents=True), start)
+        return Tail(path, self._host.transcripts.parser_of_calls(("answers", "turns")), start)
 
     def _read(self, path: Path, tail: Tail) -> None:
         is_own = str(path) == self._transcript

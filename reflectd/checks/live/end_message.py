@@ -1,5 +1,7 @@
 """What the agent and the user are told at a turn's end. The user sees both, so each is one line."""
 
+from collections.abc import Callable
+
 from reflectd.checks import phrases
 from reflectd.checks.book import Book
 from reflectd.checks.judge import Hit
@@ -13,15 +15,16 @@ _MOST_NAMED = 3
 
 
 def for_agent(book: Book, hits: list[Hit], breaches: list[Breach]) -> str:
-    asks = [(hit.check, _ask(book, hit)) for hit in hits]
+    render = prompts.renderer()
+    asks = [(hit.check, _ask(book, hit, render)) for hit in hits]
     for breach in breaches:
-        asks.append((breach.check, prompts.render("prompts/check-broken", file=breach.file)))
+        asks.append((breach.check, render("prompts/check-broken", file=breach.file)))
     room = min(_LONGEST_SENTENCE, _ROOM_FOR_SENTENCES // len(asks))
     items = []
     for name, ask in asks:
         says = book.checks[name].definition.says if name in book.checks else ""
         rule = display.line(says, room)
-        items.append(prompts.render("prompts/check-end", id=name, rule=rule, ask=ask))
+        items.append(render("prompts/check-end", id=name, rule=rule, ask=ask))
     return display.line("reflectd: " + " ".join(items))
 
 
@@ -33,14 +36,14 @@ def not_held(book: Book, hits: list[Hit]) -> str:
     return display.line(f"no turn is held while background work runs; owed: {_listed(book, hits)}")
 
 
-def _ask(book: Book, hit: Hit) -> str:
+def _ask(book: Book, hit: Hit, render: Callable[..., str]) -> str:
     asks = []
     if hit.owed.steps:
-        asks.append(prompts.render("prompts/check-end-steps", steps=phrases.steps(hit.owed.steps)))
+        asks.append(render("prompts/check-end-steps", steps=phrases.steps(hit.owed.steps)))
     if hit.owed.edit:
         files = phrases.any_of(book.checks[hit.check].definition.needs_edit)
-        asks.append(prompts.render("prompts/check-end-edit", files=files))
-    return " ".join(asks) or prompts.render("prompts/check-end-reminder")
+        asks.append(render("prompts/check-end-edit", files=files))
+    return " ".join(asks) or render("prompts/check-end-reminder")
 
 
 def _listed(book: Book, hits: list[Hit]) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd.conversation.entries import Entry
-from reflectd.conversation.reader import Parser, Reader
+from reflectd.conversation.reader import Parser, Reader, Row
 
 _MOST_OPEN_CALLS = 200
 
@@ -17,10 +17,22 @@ class Read(NamedTuple):
     """The shell call or the edit that `entry` is the result of."""
 
 
+class _EveryRow(NamedTuple):
+    """A row that is read twice does no harm here, so none has to be remembered."""
+
+    parser: Parser
+
+    def identity(self, row: Row) -> object:
+        return None
+
+    def parse(self, row: Row) -> list[Entry]:
+        return self.parser.parse(row)
+
+
 class Tail:
     def __init__(self, path: Path, parser: Parser, start: int) -> None:
         self.start = start
-        self._reader = Reader(path, parser, start)
+        self._reader = Reader(path, _EveryRow(parser), start)
         self._open: dict[str, tuple[Entry, int]] = {}
         """Each with an offset before its row."""
 
@@ -48,4 +60,3 @@ class Tail:
             yield Read(entry, self.end, call)
             if not self._open:
                 before = self.end
-        self._reader.seen.clear()  # a row that is read twice does no harm here

@@ -17,10 +17,12 @@ from reflectd.checks.past.turns import Turns
 from reflectd.checks.roots import Roots
 from reflectd.conversation.entries import Entry
 from reflectd.hosts import transcripts
+from reflectd.hosts.host import Extra
 
 _MOST_WAITING = 100
 _WORKTREE = re.compile(r".*/\.?worktrees/[^/]+")
 _NO_RESULT = Entry("result")
+_NO_SAY = Verdict()
 _OF_TURNS = ("prompt", "interrupt", "held", "compaction")
 
 
@@ -42,7 +44,7 @@ def verdicts(
     book: Book, path: Path, tops: list[Path], progress: Callable[[int], object]
 ) -> Iterator[Judged]:
     """`progress` takes the bytes that have been read."""
-    entries = transcripts.with_subagents(path, progress)
+    entries = transcripts.with_subagents(path, progress, _extras(book))
     started_in = transcripts.host_of(path).transcripts.started_in(path)
     tops = [*tops, *_own_top(started_in, tops)]
     past = Past(book, Roots(tops))
@@ -68,10 +70,19 @@ def verdicts(
         yield Judged(*ended, is_end=True)
 
 
+def _extras(book: Book) -> list[Extra]:
+    extras: list[Extra] = ["tools"] if book.on_tools else []
+    if book.at_end or any(check.definition.branch for check in book.checks.values()):
+        extras.append("turns")
+    return extras
+
+
 def _judged(
     book: Book, past: Past, turns: Turns, call: Entry, result: Entry, number: int
 ) -> Judged:
     named = acts.named(book, call, past.roots)
+    if named is acts.NONE and not result.edits and call.action in ("shell", "edit"):
+        return Judged(call, _NO_SAY)
     recorded = acts.recorded(book, call, result, past.roots)
     verdict = judge.on_call(book, call, _with_recorded_text(named, recorded), past)
     past.note_verdict(verdict)
@@ -81,7 +92,11 @@ def _judged(
         verdict.unseen.update(_blind_to(book, named))
     # A call that a check would have stopped did run, unless the check was on at the time.
     counted = [*marks.done(book, call, result, named), *recorded]
-    left = past.note_acts(counted, number)
+    if marks.has_passed(result) and not recorded:
+        left = verdict.marks
+    else:
+        left = marks.left_by(book, counted, result, past.ignored)
+    past.note_acts(counted, left, number)
     if book.at_end:
         edited = {mark.order for mark in left if mark.kind == "edited"}
         for act in counted:

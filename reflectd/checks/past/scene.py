@@ -78,17 +78,16 @@ class Past:
             if hit.owed.edit:
                 self._asked[name, hit.top] = self._last_run(name, hit.top)
 
-    def note_acts(self, counted: list[Ran | Change], number: int) -> list[Mark]:
+    def note_acts(self, counted: list[Ran | Change], left: list[Mark], number: int) -> None:
         for act in counted:
             if isinstance(act, Change):
                 self._note_creation(act)
             elif act.match.branch and marks.has_passed(self._result):
                 self._branches[act.top] = act.match.branch
-        found = marks.left_by(self._book, counted, self._result, self.ignored)
-        for mark in found:
-            self.debts.note(mark.kind, mark.key, mark.moment(0, number))
-            self._by_top[mark.top].note(mark.kind, mark.key, mark.moment(0, number))
-        return found
+        for mark in left:
+            moment = mark.moment(0, number)
+            self.debts.note(mark.kind, mark.key, moment)
+            self._by_top[mark.top].note(mark.kind, mark.key, moment)
 
     def _last_run(self, check: str, top: str) -> Moment:
         return self.latest(top, "ran", self._book.checks[check].run_key)

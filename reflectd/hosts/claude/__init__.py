@@ -13,6 +13,7 @@ from reflectd.hosts.claude import (
     setup,
     transcripts,
 )
+from reflectd.hosts.claude.call_rows import CallParser
 from reflectd.hosts.host import CallHook, Events, Host, Instructions, Setup, Transcripts
 
 HOST = Host(
@@ -33,6 +34,7 @@ HOST = Host(
         under=transcripts.under,
         subagents_of=transcripts.subagents_of,
         copied_bytes=transcripts.copied_bytes,
+        lean_parser=CallParser,
         gaps=transcripts.GAPS,
     ),
     instructions=Instructions(

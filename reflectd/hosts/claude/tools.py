@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from reflectd.conversation.entries import Action, Edit, Entry
@@ -19,7 +20,14 @@ ACTIONS: dict[str, Action] = {
 SEARCHES = ("Grep", "Glob")
 
 
-def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
+def call(
+    name: Any,
+    given: Row,
+    call_id: Any = "",
+    cwd: Any = "",
+    at: datetime | None = None,
+    branch: str = "",
+) -> Entry:
     """A transcript and a hook's payload describe a call in the same way."""
     tool = text_of(name)
     action = ACTIONS.get(tool, "other")
@@ -30,6 +38,7 @@ def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
         text = " ".join(text_of(each.get("question")) for each in given.get("questions") or ())
     return Entry(
         "call",
+        at,
         text=text,
         action=action,
         tool=tool,
@@ -38,6 +47,7 @@ def call(name: Any, given: Row, call_id: Any = "", cwd: Any = "") -> Entry:
         call_id=text_of(call_id),
         skill=text_of(given.get("skill")).lstrip("/") if tool == "Skill" else "",
         cwd=os.path.join(text_of(cwd), searched) if searched else text_of(cwd),
+        branch=branch,
     )
 
 
@@ -58,15 +68,10 @@ def _edits(tool: str, path: str, given: Row) -> Iterator[Edit]:
 def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
     base = base._replace(kind="result", call_id=text_of(block.get("tool_use_id")))
     denial = row.get("toolDenialKind")
-    if not block.get("is_error") and not denial:
+    if has_passed(row, block):
         # Whatever a file or a web page says, it is never taken for the user's word.
-        details = row["toolUseResult"] if isinstance(row.get("toolUseResult"), dict) else {}
-        before = "" if details.get("type") == "create" else details.get("originalFile")
-        if before is None and details.get("type") == "update":
-            before = _unpatched(text_of(details.get("content")), details.get("structuredPatch"))
-        if not details and str(block.get("content")).startswith("File created successfully"):
-            before = ""  # an older client records no details of a subagent's call
-        yield base._replace(before=before if isinstance(before, str) else None)
+        details = details_of(row)
+        yield base._replace(before=held_before(details, block))
         if "questions" in details and isinstance(details.get("answers"), dict):
             yield base._replace(kind="choice", text=_chosen(details))
         return
@@ -79,12 +84,29 @@ def result(row: Row, block: Row, base: Entry) -> Iterator[Entry]:
         yield base._replace(failed=True, blocked=bool(denial), text=text[:2000])
 
 
-def changes_seen(row: Row) -> Iterator[Edit]:
-    """The files that changed during a shell call. Of many, only the first have their lines."""
+def has_passed(row: Row, block: Row) -> bool:
+    return not (block.get("is_error") or row.get("toolDenialKind"))
+
+
+def details_of(row: Row) -> Row:
     details = row.get("toolUseResult")
-    seen = details.get("bashEditDiff") if isinstance(details, dict) else None
-    if not seen:
-        return
+    return details if isinstance(details, dict) else {}
+
+
+def held_before(details: Row, block: Row) -> str | None:
+    """What the file of an edit held. An older client records no details of a subagent's call."""
+    if not details:
+        content = block.get("content")
+        is_new = isinstance(content, str) and content.startswith("File created successfully")
+        return "" if is_new else None
+    before = "" if details.get("type") == "create" else details.get("originalFile")
+    if before is None and details.get("type") == "update":
+        before = _unpatched(text_of(details.get("content")), details.get("structuredPatch"))
+    return before if isinstance(before, str) else None
+
+
+def changes_seen(seen: Row) -> Iterator[Edit]:
+    """The files that changed during a shell call. Of many, only the first have their lines."""
     hunks = {each["filePath"]: each.get("hunks") for each in seen.get("files") or ()}
     created = seen.get("createdFiles") or ()
     for path in dict.fromkeys([*(seen.get("changedFiles") or ()), *hunks]):
