@@ -82,7 +82,8 @@ def for_check(
         transcripts.require_readable(path)
     if not paths:
         paths = transcripts.of_project(context.project, scripted=True)
-    others = enforced.book(context.project)  # what their steps write owes nothing either
+    # What the other checks' steps write makes nothing owed either.
+    others = enforced.book(context.project) if definition.watches_edits else None
     everywhere = [_NAME] if check.scope == "user" else []
     book = Book({_NAME: definition}, everywhere, others.steps if others else ())
     result = run(book, paths, context.project.folders(), progress, most_hits)

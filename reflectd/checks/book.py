@@ -94,12 +94,15 @@ class Book:
         return found
 
     def _may_matter(self, script: str) -> bool:
-        bare = _bare(script)
         if (self.watched or self.on_files) and roles.MAY_EDIT.search(script):
             return True
         if "$'" in script:
             return bool(self._needles)
-        return any(all(map(bare.__contains__, words)) for words in self._needles)
+        bare = _bare(script)
+        for words in self._needles:
+            if words[-1] in bare and all(map(bare.__contains__, words)):
+                return True
+        return False
 
     def _parse(self, script: str) -> list[Match]:
         # tree-sitter is slow to load, and a check on other tools does not need it.

@@ -3,6 +3,7 @@
 import mmap
 import os
 import re
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -64,11 +65,20 @@ def _standing_lists(top: Path) -> list[str]:
 
 
 def _text(path: str) -> str:
-    with suppress(OSError):
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
-                return file.read(_MOST_BYTES).decode("utf-8-sig", "replace")
-    return ""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return ""
+        return _read(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+    except OSError:
+        return ""
+
+
+@lru_cache(maxsize=32)
+def _read(path: str, version: tuple[int, int, int]) -> str:
+    """`version` is there to be the cache's key."""
+    with open(path, "rb") as file:
+        return file.read(_MOST_BYTES).decode("utf-8-sig", "replace")
 
 
 def _rules(path: str) -> _Rules | None:

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -80,8 +81,7 @@ class Worktree(NamedTuple):
 
 def listed(root: Path) -> list[Worktree]:
     """All that are on disk, the one at `root` first."""
-    git = _git_folder(root)
-    common = _common_folder(git)
+    git, common = git_folders(root)
     found = {git: _worktree(git, root)}
     if common.name == ".git":
         found.setdefault(common, _worktree(common, common.parent))
@@ -94,26 +94,38 @@ def listed(root: Path) -> list[Worktree]:
 
 def roots(root: Path) -> set[Path]:
     """With those that were deleted and that git has yet to prune."""
-    common = _common_folder(_git_folder(root))
+    _, common = git_folders(root)
     found = {root, common.parent} if common.name == ".git" else {root}
-    for pointer in common.glob("worktrees/*/gitdir"):
-        found.add(Path(os.path.realpath(pointer.parent / _line(pointer))).parent)
+    if os.path.isdir(f"{common}/worktrees"):
+        for pointer in common.glob("worktrees/*/gitdir"):
+            found.add(Path(os.path.realpath(pointer.parent / _line(pointer))).parent)
     return found
 
 
 def main_root(root: Path) -> Path:
-    common = _common_folder(_git_folder(root))
+    _, common = git_folders(root)
     return common.parent if common.name == ".git" else root
 
 
 def branch_of(root: Path) -> str:
     """Its short name. Empty outside git, and where HEAD is on no branch."""
-    head = _line(_git_folder(root) / "HEAD")
+    git, _ = git_folders(root)
+    head = _line(git / "HEAD")
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:
     """The worktree's own, and the one that all of them share."""
+    try:
+        status = os.stat(f"{root}/.git")
+    except OSError:
+        return _git_folders(root, None)
+    return _git_folders(root, (status.st_ino, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=32)
+def _git_folders(root: Path, version: tuple[int, int] | None) -> tuple[Path, Path]:
+    """`version` is there to be the cache's key."""
     git = _git_folder(root)
     return git, _common_folder(git)
 

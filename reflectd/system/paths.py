@@ -3,6 +3,7 @@
 import os
 import sys
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 from reflectd import hook
@@ -17,11 +18,17 @@ _LONGEST_RUNTIME = 78
 
 
 def config() -> Path:
-    return Path(os.fsdecode(hook.xdg_folder(b"XDG_CONFIG_HOME", b"/.config")))
+    return _as_path(hook.xdg_folder(b"XDG_CONFIG_HOME", b"/.config"))
 
 
 def data() -> Path:
-    return Path(os.fsdecode(hook.data_folder()))
+    return _as_path(hook.data_folder())
+
+
+@lru_cache(maxsize=8)
+def _as_path(folder: bytes) -> Path:
+    """One hook asks for these some thirty times, and a `Path` is slow to make."""
+    return Path(os.fsdecode(folder))
 
 
 def shown(path: str | Path) -> str:

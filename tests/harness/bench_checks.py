@@ -119,7 +119,7 @@ def judged(session, command, tool, given):
     return measure
 
 
-def backtest_row(world, megabytes, check):
+def backtest_row(world, megabytes, check, target="5×"):
     long_history(session := Checked(world), megabytes)
     began = time.process_time()
     with session.path.open("rb") as file:
@@ -129,7 +129,7 @@ def backtest_row(world, megabytes, check):
     child = world.spawn("reflectd", "check", "test", check, session.path)
     usage = os.wait4(child.pid, 0)[2]
     took = usage.ru_utime + usage.ru_stime
-    row = f"{took / base:.1f}× `json.loads` | 5× | {took:.1f} s against {base:.1f} s of CPU"
+    row = f"{took / base:.1f}× `json.loads` | {target} | {took:.1f} s against {base:.1f} s of CPU"
     print(f"| A backtest of {megabytes} MB, {check} | {row} |")
     print(f"| Its peak memory | {usage.ru_maxrss // 1024} MiB | flat | |", flush=True)
     session.path.unlink()
@@ -163,8 +163,9 @@ def rows(report, megabytes=(50, 500)):
         world.run("daemon", "stop")
         cold = judged(session, command, *calls["a stopped commit"])()
         print(f"| A judged call that starts the daemon | {cold * 1000:.0f} ms | 850 ms | |")
-        for size in megabytes:
-            backtest_row(world, size, "before-git-commit")
-        backtest_row(world, megabytes[0], switch_on(world, TESTED, GREEN))
+        short, long = megabytes
+        backtest_row(world, short, "before-git-commit", target="")  # a start is a fifth of it
+        for check in ("before-git-commit", switch_on(world, TESTED, GREEN)):
+            backtest_row(world, long, check)
     finally:
         world.close()

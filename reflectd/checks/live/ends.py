@@ -1,6 +1,5 @@
 """Judging the end of a turn. It is held at most once for each prompt of the user's."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
@@ -62,19 +61,14 @@ def _has_subagents_at_work(call: HookCall, live: Live) -> bool:
 def _claim(call: HookCall, live: Live) -> bool:
     """Whether the turn has yet to be held. The mark comes first, in case the daemon dies now."""
     turn = live.state.turn
-    mark = live.held.hold_mark
-    name = ascii(turn.began)
-    with suppress(OSError):
-        turn.is_held |= mark.read_text(errors="replace") == name
-    if turn.is_held:
-        return False
+    was_held = turn.is_held
     turn.is_held = True
-    if call.pause is None:
-        with suppress(OSError):
-            mark.parent.mkdir(0o700, exist_ok=True)
-            mark.touch(0o600)
-            mark.write_text(name)
-    return True
+    if was_held or call.pause:
+        return not was_held
+    try:
+        return live.held.mark_as_held(turn.began)
+    except OSError:
+        return True
 
 
 def _note_held(call: HookCall, live: Live, hits: list[Hit]) -> None:

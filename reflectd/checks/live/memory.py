@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from reflectd.checks import approvals
+from reflectd.checks.debts import Moment
 from reflectd.checks.live.record import SessionState, Worktrees
 from reflectd.checks.live.tails import Tail
 from reflectd.store.projects import Project
@@ -59,8 +60,7 @@ class Memory:
         self._own = _Held(SessionState, path)
         self.worktrees = shared.record
         self.state = self._own.record
-        self.hold_mark = path.with_suffix(".held")
-        """It names the last turn that was held. A reply waits for it, so it is not synced."""
+        self._hold_mark = path.with_suffix(".held")
         self.judging = threading.Lock()
         self.reading = threading.Lock()
         self.reading_back = threading.Lock()
@@ -71,6 +71,18 @@ class Memory:
         """The agent's last words, unless a prompt, a call or a turn's end came after them."""
         self.waited_for: set[str] = set()
         """The calls whose results did not come in time."""
+
+    def mark_as_held(self, turn: Moment) -> bool:
+        """Returns whether that is news. A reply waits for this, so nothing is synced."""
+        name = f"{turn[0]:24.6f} {turn[1]:24}".encode()
+        self._hold_mark.parent.mkdir(0o700, exist_ok=True)
+        descriptor = os.open(self._hold_mark, os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            last = os.read(descriptor, len(name))
+            os.pwrite(descriptor, name, 0)
+        finally:
+            os.close(descriptor)
+        return last != name
 
     def save(self) -> None:
         self._shared.save()  # first, because the session's record says that this has been read

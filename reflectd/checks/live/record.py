@@ -97,8 +97,9 @@ class Worktrees(Record):
     def latest(self, top: str, kind: Kind, key: str) -> Moment:
         moments = [self.debts[top].latest(kind, key)] if top in self.debts else [NEVER]
         for call in self.pending.values():
-            own = (mark for mark in call.marks if mark[:3] == (top, kind, key))
-            moments += [mark.moment(call.at, 0) for mark in own]
+            for mark in call.marks:
+                if mark[:3] == (top, kind, key):
+                    moments.append(mark.moment(call.at, 0))
         return max(moments)
 
     def note(self, mark: Mark, moment: Moment) -> None:

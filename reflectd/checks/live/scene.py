@@ -50,6 +50,7 @@ class Live:
         learning = Learning(book, self.held, session, self.roots, self.ignored, self._review)
         self._past = CatchingUp(book, self.held, host, transcript, learning.learn)
         self._has_read = False
+        self._branches: dict[str, str] = {}
 
     def latest(self, top: str, kind: Kind, key: str) -> Moment:
         self.catch_up()
@@ -68,7 +69,9 @@ class Live:
         return check in self.state.reminded
 
     def branch(self, folder: str) -> str:
-        return worktrees.branch_of(projects.top_of(Path(folder)))
+        if folder not in self._branches:
+            self._branches[folder] = worktrees.branch_of(projects.top_of(Path(folder)))
+        return self._branches[folder]
 
     def is_existing(self, change: Change) -> bool:
         top, (name, *_) = change.file

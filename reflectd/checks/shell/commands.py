@@ -14,7 +14,7 @@ from reflectd.checks.budget import Budget, TooHard
 from reflectd.checks.shell import syntax
 from reflectd.checks.shell.running import Run
 from reflectd.checks.shell.simple import Simple
-from reflectd.checks.shell.words import Draft, unquoted
+from reflectd.checks.shell.words import Draft, message_in, unquoted
 
 _DEEPEST = 40
 _ENDS = {";", "&", "&&", "||", "|", "|&", "(", ")", "((", "))", ";;", ";&", ";;&", "do", "$(", "`"}
@@ -91,7 +91,7 @@ class _Script:
             draft.redirect(tree, node)
             self._expand_heredoc(tree, node)
         else:
-            if _MAY_RUN.search(piece):
+            if _MAY_RUN.search(piece) and not _is_only_a_message(tree, node):
                 self._expand(tree, [node])
             draft.add(tree, node, piece, gap)
         return draft
@@ -136,6 +136,11 @@ class _Script:
                         self.read(re.sub(rb"\\([`$\\])", rb"\1", script))
                 else:
                     self._walk(tree, node.children[1:])
+
+
+def _is_only_a_message(tree: syntax.Tree, node: Node) -> bool:
+    heredoc = message_in(tree, node)
+    return heredoc is not None and not heredoc.is_expanded
 
 
 def _is_one_piece(node: Node) -> bool:

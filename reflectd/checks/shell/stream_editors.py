@@ -32,8 +32,7 @@ _PROGRAMS = {"sed": _Options("e", "f"), "gsed": _Options("e", "f"), "perl": _Opt
 
 class InPlace(NamedTuple):
     files: list[str]
-    edits: tuple[Edit, ...]
-    """Empty unless the script only substitutes, adds and deletes."""
+    script: str
 
 
 def in_place(words: list[str]) -> InPlace | None:
@@ -62,7 +61,7 @@ def in_place(words: list[str]) -> InPlace | None:
         del operands[0]
     if not scripts and operands:
         scripts.append(operands.pop(0))
-    return InPlace(operands, _edits("\n".join(scripts)))
+    return InPlace(operands, "\n".join(scripts))
 
 
 def _option(word: str, options: _Options) -> tuple[str, str]:
@@ -76,7 +75,8 @@ def _option(word: str, options: _Options) -> tuple[str, str]:
     return "", ""
 
 
-def _edits(script: str) -> tuple[Edit, ...]:
+def edits_of(script: str) -> tuple[Edit, ...]:
+    """None unless it only substitutes, adds and deletes."""
     if len(script) > _LONGEST_SCRIPT:
         return ()
     edits = []

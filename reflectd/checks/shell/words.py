@@ -11,6 +11,7 @@ from reflectd.checks.shell.simple import Expanded, Output, Simple
 _MESSAGE = re.compile(rb'("\$\(cat ?)<<[^\n;|&]{1,200}\n\s*\)"')
 _SHORT_OPTIONS = re.compile("-[A-Za-z]+")
 _EXPANSION = re.compile(rb"(?<!\\)[$`]")
+_NEVER_EXPANDED = ("raw_string", "ansi_c_string")
 _WRITING = (">", ">>", "&>", "&>>", ">|")
 
 
@@ -72,22 +73,22 @@ class Draft:
             self._open.append("")
             self._awaits_target = False
         word = self._open[-1]
-        is_quoted = kind in ("raw_string", "ansi_c_string")
-        expands = isinstance(word, Expanded) or (not is_quoted and _EXPANSION.search(piece))
+        expands = isinstance(word, Expanded)
         if kind in ("string", "raw_string") and _SHORT_OPTIONS.fullmatch(word):
             word += "="  # the letters of -m"Mend" are no more options
-        word += _message(tree, node) or unquoted(kind, piece)
+        if kind == "string" and (message := message_in(tree, node)):
+            word += message.body.rstrip(b"\n").decode(errors="replace")
+            expands |= message.is_expanded
+        else:
+            word += unquoted(kind, piece)
+            expands |= kind not in _NEVER_EXPANDED and bool(_EXPANSION.search(piece))
         self._open[-1] = Expanded(word) if expands else word
 
 
-def _message(tree: syntax.Tree, node: Node) -> str:
+def message_in(tree: syntax.Tree, node: Node) -> syntax.Heredoc | None:
     """Agents pass a commit's message as "$(cat <<'EOF' …)". That word is the heredoc's body."""
-    if not tree.heredocs:
-        return ""
-    found = _MESSAGE.fullmatch(tree.source, node.start_byte, node.end_byte)
-    if not found or found.end(1) not in tree.heredocs:
-        return ""
-    return tree.heredocs[found.end(1)].body.rstrip(b"\n").decode(errors="replace")
+    found = tree.heredocs and _MESSAGE.fullmatch(tree.source, node.start_byte, node.end_byte)
+    return tree.heredocs.get(found.end(1)) if found else None
 
 
 def unquoted(kind: str, piece: bytes) -> str:

@@ -39,8 +39,9 @@ def named_by(command: Simple) -> Iterator[Write]:
         yield from _removed(command)
     elif in_place := stream_editors.in_place(command.words):
         paths = [command.place.path(file) for file in in_place.files]
+        edits = stream_editors.edits_of(in_place.script)
         for path in paths or [None]:  # xargs may bring the names
-            yield Write(path, in_place.edits)
+            yield Write(path, edits)
 
 
 def _written(command: Simple, target: str, text: str | None, *, appends: bool) -> Iterator[Write]:
