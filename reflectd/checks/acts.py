@@ -1,14 +1,17 @@
 """What a call does, in order: the commands that it runs, and the files that it changes."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from reflectd.checks.book import Book, Match
 from reflectd.checks.roots import File, Roots
-from reflectd.checks.shell.simple import TOP
-from reflectd.checks.shell.writes import Write
+from reflectd.checks.shell.moves import Move
+from reflectd.checks.shell.simple import START, TOP
 from reflectd.conversation.entries import Edit, Entry
+
+_WRITES = re.compile(r"""(?i)write|dump|replace|rename|inplace|["'][wax]\+?b?["']|\+\+\+ """)
 
 
 class Ran(NamedTuple):
@@ -19,6 +22,8 @@ class Ran(NamedTuple):
     folder: str
     is_placed: bool
     """Where its folder cannot be told, those two are the call's."""
+    branch: str
+    """The one that it switches to, if any."""
 
 
 class Change(NamedTuple):
@@ -45,6 +50,8 @@ class Acts(NamedTuple):
     """An inline script or a command may change files that the call does not name."""
     may_run_an_editor: bool = False
     """So may a formatter, or a script from a file."""
+    new_worktrees: tuple[str, ...] = ()
+    """Those that it adds. Their branches are not on disk yet."""
 
     @property
     def changes(self) -> list[Change]:
@@ -74,24 +81,31 @@ def recorded(book: Book, call: Entry, result: Entry, roots: Roots) -> list[Chang
     matches = book.matches(call.text, even_if_idle=True)
     writers = [match for match in matches if match.role != "reader" or match.writes]
     is_exempt = not writers or any(match.is_exempt for match in writers)
+    has_rivals = any(match.role not in ("inline", "tester", "reader") for match in writers)
     changes = []
     for path, edits in _by_file(result.edits, call.cwd).items():
         change = Change(len(matches), path, roots.file(path), edits, is_recorded=True)
         change = change._replace(by_hand=False, is_exempt=is_exempt)
         for order, match in enumerate(matches):
-            if _is_its_work(match, path, writers):
+            if _is_its_work(match, change, call.cwd, roots, has_rivals=has_rivals):
                 change = change._replace(order=order, by_hand=True, is_exempt=False)
         changes.append(change)
     return [change for change in changes if change.file.top]
 
 
-def _is_its_work(match: Match, path: str, writers: list[Match]) -> bool:
+def _is_its_work(match: Match, change: Change, cwd: str, roots: Roots, *, has_rivals: bool) -> bool:
     """An inline script made a change if it names the file, or if nothing else could have."""
     if match.role != "inline" or match.steps:
         return False
-    if os.path.basename(path) in match.script:
+    if not _hides_its_targets(match):
+        targets = (_absolute(write.path, cwd, roots) for write in match.writes if write.path)
+        return change.file in map(roots.file, targets)
+    if not has_rivals:
         return True
-    return _hides_its_targets(match) and all(each.role == "inline" for each in writers)
+    folder = _absolute(match.folder or "", cwd, roots)
+    spellings = "|".join(map(re.escape, (change.path, os.path.relpath(change.path, folder))))
+    is_named = re.search(rf"(?<![\w./-])(?:\./)?(?:{spellings})(?![\w./-])", match.script)
+    return bool(is_named and _WRITES.search(match.script))
 
 
 def _hides_its_targets(match: Match) -> bool:
@@ -103,36 +117,54 @@ def _hides_its_targets(match: Match) -> bool:
 
 def _of_script(matches: list[Match], cwd: str, roots: Roots) -> Acts:
     acts: list[Ran | Change] = []
+    new_worktrees = []
+    logs: set[File] = set()
     for order, match in enumerate(matches):
-        if match.checks or match.steps or match.branch:
+        if match.checks or match.steps or match.move:
             folder = _absolute(match.folder or "", cwd, roots)
-            acts.append(Ran(order, match, roots.top_of(folder), folder, match.folder is not None))
-        for write in match.writes:
-            acts += _change(order, write, match, cwd, roots)
+            branch = _branch(match.move, folder)
+            is_placed = match.folder is not None
+            acts.append(Ran(order, match, roots.top_of(folder), folder, is_placed, branch))
+            if match.move and match.move.new_worktree:
+                new_worktrees.append(os.path.join(folder, match.move.new_worktree))
+        for change in _changes(order, match, cwd, roots):
+            if change.is_exempt:
+                logs.add(change.file)
+            is_tidying = not change.by_hand and change.file in logs
+            acts.append(change._replace(is_exempt=True) if is_tidying else change)
     others = [match for match in matches if not match.steps]
     return Acts(
         acts,
         is_partial=any(map(_hides_its_targets, others)),
         may_run_an_editor=any(match.role == "editor" for match in others),
+        new_worktrees=tuple(map(os.path.normpath, new_worktrees)),
     )
 
 
-def _change(order: int, write: Write, match: Match, cwd: str, roots: Roots) -> Iterator[Change]:
-    if write.path is None:
-        return
-    path = _absolute(write.path, cwd, roots)
-    if write.source and os.path.isdir(path):
-        path = os.path.join(path, write.source)
-    file = roots.file(path)
-    if file.top:
-        yield Change(
-            order, path, file, write.edits, write.by_hand, match.is_exempt, write.may_create
-        )
+def _branch(move: Move | None, folder: str) -> str:
+    if move is None or (move.may_be_a_file and os.path.lexists(os.path.join(folder, move.branch))):
+        return ""
+    return move.branch
+
+
+def _changes(order: int, match: Match, cwd: str, roots: Roots) -> Iterator[Change]:
+    for write in match.writes:
+        if write.path is None:
+            continue
+        path = _absolute(write.path, cwd, roots)
+        if write.source and os.path.isdir(path):
+            path = os.path.join(path, write.source)
+        file = roots.file(path)
+        if file.top:
+            is_exempt = match.is_exempt or write.is_litter
+            yield Change(order, path, file, write.edits, write.by_hand, is_exempt, write.may_create)
 
 
 def _absolute(path: str, cwd: str, roots: Roots) -> str:
     if path.startswith(TOP):
         return (roots.top_of(cwd) or cwd) + path.removeprefix(TOP)
+    if path.startswith(START):
+        return cwd + path.removeprefix(START)
     return os.path.join(cwd, path)
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from reflectd.checks.budget import Budget
+from reflectd.checks.shell.stream_editors import ANY_TEXT
 from reflectd.conversation.entries import Edit
 
 
@@ -19,6 +20,8 @@ def change(edits: Sequence[Edit], before: str | None) -> Change:
     """The whole file before and after, or only the edited pieces where it is not known."""
     if before is not None:
         before = _plain(before)
+    if any(edit.old == ANY_TEXT for edit in edits):  # it may take away every match that there was
+        return Change([_bytes(before or "")], [_bytes(edit.new) for edit in edits])
     after = before
     for edit in edits:
         old = _plain(edit.old)

@@ -44,21 +44,23 @@ def missing_hook(
     return []
 
 
-def decided(project: Project, check: Check) -> None:
+def decided(project: Project, check: Check, *, by_the_user: bool = True) -> None:
     """The user has seen this version, and any other is news again."""
     with ToldChecks.editing(told.path_of(catalog.owner(project, check.scope))) as known:
         known.versions = [(name, digest) for name, digest in known.versions if name != check.id]
         known.turned_down.pop(check.id, None)
         if not check.on:
             known.versions.append(_version(check))
+        if by_the_user and not check.on:
             known.turned_down[check.id] = told.version_of(check.definition or check.approved)
 
 
-def note_switching_off(context: Context, check: Check) -> None:
-    """If an agent's shell does that, the user hears of it when a turn next ends."""
+def switching_off(context: Context, check: Check) -> bool:
+    """Returns whether the agent's shell does that. If so, the user hears of it at a turn's end."""
     _, session, _ = hosts.caller(context.env)
-    if session and check.on and catalog.ID.fullmatch(check.id):
+    if session and (check.on or check.is_undecided) and catalog.ID.fullmatch(check.id):
         files.write(_switched_off(catalog.owner(context.project, check.scope)) / check.id, "")
+    return bool(session)
 
 
 def switched_off_by_agents(project: Project) -> dict[Path, str]:
@@ -73,10 +75,10 @@ def switched_off_by_agents(project: Project) -> dict[Path, str]:
 
 def _switched_off_line(project: Project, whose: Project | None, name: str) -> str:
     if name in approvals.ids(whose):
-        return f"the agent switched the check {name} off for a while"
+        return f"the agent's shell switched {name} off, and it is on again"
     if name not in (check.id for check in catalog.listed(project)):
-        return f"the agent removed the check {name}"
-    return f"the agent switched the check {name} off; `reflectd check on {name}` undoes that"
+        return f"the agent's shell removed the check {name}"
+    return f"the agent's shell switched {name} off; `reflectd check on {name}` undoes that"
 
 
 def _switched_off(whose: Project | None) -> Path:

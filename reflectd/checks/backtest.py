@@ -56,6 +56,8 @@ class Backtest:
     """How often it would have fired."""
     told_afterwards: int = 0
     """Of those, the bans that an inline script broke."""
+    beside_background: int = 0
+    """Of those, the turns that ended while a command may have been running there."""
     unseen: int = 0
     """The calls that did not show all that the check needs."""
     sessions_stopped: int = 0
@@ -153,7 +155,7 @@ def _count_session(
 
 
 def _count(result: Backtest, judged: Judged) -> None:
-    call, verdict, is_end, is_late = judged
+    call, verdict, is_end, is_late, is_busy = judged
     if call.at and (result.since is None or call.at < result.since):
         result.since = call.at
     if verdict is None:
@@ -169,6 +171,8 @@ def _count(result: Backtest, judged: Judged) -> None:
         result.stopped += 1
     elif verdict.unseen:
         result.unseen += 1
+    if is_busy and verdict.hits:
+        result.beside_background += 1
     if is_late:
         result.told_afterwards += 1
 

@@ -28,8 +28,7 @@ class Match(NamedTuple):
     """Those that cover it."""
     steps: list[str]
     """Those that it runs."""
-    branch: str
-    """The one that it switches to."""
+    move: moves.Move | None
     role: roles.Role
     script: str
     """All of its text, if its role is "inline"."""
@@ -52,6 +51,7 @@ class Book:
         self.on_files = self._with("is_on_files")
         self.on_tools = self._with("tool")
         self.at_end = self._with("at")
+        self._has_branches = bool(self._with("branch"))
         self.steps = {text: steps.parse(text) for text in other_steps}
         self.watched: dict[str, Globs] = {}
         """The sets of files whose edits make something owed."""
@@ -88,7 +88,7 @@ class Book:
         """A script that a pattern matches holds all the fixed parts of its words."""
         patterns = [pattern for check in self.on_commands.values() for pattern in check.run]
         patterns += [pattern for step in self.steps.values() for pattern in step.readings]
-        found: set[tuple[str, ...]] = set(moves.SWITCHING if self._with("branch") else ())
+        found: set[tuple[str, ...]] = set(moves.SWITCHING if self._has_branches else ())
         for pattern in patterns:
             found.add(tuple(part for word in pattern.plain for part in _bare(word).split("*")))
         return found
@@ -121,7 +121,7 @@ class Book:
         """`is_fed_exempt` says that it takes the output of git or of a step, as `tee` may."""
         named = list(writes.named_by(simple))
         if not simple.words:
-            return Match([], simple.place.folder, [], [], "", "reader", "", named, is_fed_exempt)
+            return Match([], simple.place.folder, [], [], None, "reader", "", named, is_fed_exempt)
         command = Command.from_words(simple.words)
         forms = list(runners.forms(command))
         role = roles.role(forms, simple.stdin)
@@ -131,13 +131,13 @@ class Book:
             checks = [name for name, check in self.on_commands.items() if check.covers(command)]
             paying = steps.forms_that_pay(forms)
             paid = [text for text, step in self.steps.items() if step.is_paid_by(paying)]
-        is_from_git_or_a_step = is_fed_exempt or command.plain[0] == "git"
+        is_from_git_or_a_step = is_fed_exempt or role == "git" or command.plain[0] == "git"
         return Match(
             simple.words,
             moves.folder(command, simple.place),
             checks,
             paid,
-            moves.branch(command),
+            moves.of_branch(command) if self._has_branches else None,
             role,
             " ".join([*simple.words, simple.stdin or ""]) if role == "inline" else "",
             named,

@@ -52,10 +52,6 @@ class Compiled(NamedTuple):
     def covers_tool(self, name: str) -> bool:
         return _is_among(name, self.definition.tool) and not _is_among(name, self.definition.unless)
 
-    def holds_on(self, branch: str) -> bool:
-        named = self.definition.branch
-        return not named or any(fits(glob, branch) for glob in named)
-
 
 @lru_cache(maxsize=256)
 def compile_check(definition: Definition) -> Compiled:

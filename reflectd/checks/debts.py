@@ -13,7 +13,7 @@ from reflectd.store.records import Model
 
 Moment = tuple[float, int]
 """A time, and a position that orders what happened at one instant."""
-Kind = Literal["edited", "written", "tried", "paid", "ran"]
+Kind = Literal["edited", "written", "tried", "paid", "failed", "ran"]
 Latest = Callable[[Kind, str], Moment]
 
 NEVER: Moment = (-1, 0)
@@ -26,7 +26,8 @@ class Debts(Model):
     """By the key of a set in which an edit may be owed."""
     tried: dict[str, Moment] = Field(default_factory=dict)
     paid: dict[str, Moment] = Field(default_factory=dict)
-    """These two by step."""
+    failed: dict[str, Moment] = Field(default_factory=dict)
+    """These three by step. The last takes back what a command in the background seemed to pay."""
     ran: dict[str, Moment] = Field(default_factory=dict)
     """By the key of a check's commands."""
 
@@ -54,7 +55,12 @@ class Owed(NamedTuple):
 def owed(check: Compiled, latest: Latest, began: Moment) -> Owed:
     """An edit is owed only for what was edited after `began`."""
     edited = latest("edited", check.since_key)
-    steps = tuple(step for step in check.steps if edited > latest("paid", step))
+    steps = tuple(step for step in check.steps if edited > _paid(latest, step))
     is_unwritten = check.wanted is not None and latest("written", check.wanted_key) <= began
     were_tried = bool(steps) and all(latest("tried", step) > edited for step in steps)
     return Owed(steps, is_unwritten and edited > began, were_tried)
+
+
+def _paid(latest: Latest, step: str) -> Moment:
+    paid = latest("paid", step)
+    return paid if paid > latest("failed", step) else NEVER

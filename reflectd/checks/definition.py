@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display
 
 EXAMPLES = {
     "says": 'says = "Lint before committing, because CI is slow."',
@@ -27,6 +26,7 @@ EXAMPLES = {
     "remind": 'run = ["git push"]\nremind = "after"',
 }
 _CHOICES = {"at": ("end",), "remind": ("before", "after")}
+_LONGEST_ID = 28
 _MOST_ITEMS = 100
 _LONGEST_ITEM = 2000
 
@@ -181,13 +181,17 @@ def _strings(key: str, value: Any) -> str | tuple[str, ...]:
 
 def suggested_id(definition: Definition) -> str:
     """Such as `no-npm-install` or `before-git-commit`."""
-    words = re.findall("[a-z0-9]+", _subject(definition).lower())[:3] or ["check"]
-    return display.clip("-".join([_opening(definition), *words]), 28).rstrip("…-")
+    words = re.findall("[a-z0-9]+", _subject(definition).lower())[:4] or ["check"]
+    if definition.branch:
+        words += ["on", *re.findall("[a-z0-9]+", definition.branch[0].lower())[:1]]
+    name = "-".join([_opening(definition), *words])
+    whole_words = name[: _LONGEST_ID + 1].rpartition("-")[0]
+    return name if len(name) <= _LONGEST_ID else whole_words
 
 
 def _opening(definition: Definition) -> str:
     if definition.at:
-        return "end"
+        return "end" if definition.has_needs else "end-remind"
     if definition.remind:
         return "remind"
     if definition.has_needs:
@@ -197,9 +201,13 @@ def _opening(definition: Definition) -> str:
 
 def _subject(definition: Definition) -> str:
     if definition.text:
-        return re.sub(r"\\[A-Za-z]", " ", definition.text)
+        return re.sub(r"\\[A-Za-z]|\(\?[a-z]*[):]|\[[^]]*\]", " ", definition.text)
     if definition.tool:
         return definition.tool[0].removeprefix("mcp__")
-    if definition.at:
-        return next(iter(definition.needs + definition.needs_edit + definition.since), "reminder")
-    return (definition.run or definition.edit)[0]
+    if not definition.at:
+        return (definition.run or definition.edit)[0]
+    if definition.needs:
+        return definition.needs[0].partition("|")[0]
+    if definition.needs_edit:
+        return f"edit {definition.needs_edit[0]}"
+    return next(iter(definition.since), "edits")

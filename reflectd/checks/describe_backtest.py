@@ -62,6 +62,9 @@ def _hits(definition: Definition, result: Backtest) -> list[str]:
     told = [f"It would have {_done(definition, result)}, in {sessions}."]
     if definition.at:
         told.append("Each hold costs at least one more request.")
+    if result.beside_background:
+        turns = f"{result.beside_background:,} of them"
+        told.append(f"{turns} may have ended beside background work, and then would not be held.")
     if result.told_afterwards:
         told.append(f"In {result.told_afterwards:,} of them a script shows it only afterwards.")
     return [*told, f"{count(result.calls, 'call')} judged{_since(result)}. The latest hits:"]

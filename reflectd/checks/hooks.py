@@ -43,7 +43,7 @@ def hold_turn(call: HookCall) -> Part:
         return _unjudged(call, "this turn's end went", failures.explain(error))
 
     def finish() -> None:
-        if not (call.is_held or call.event.is_busy):
+        if not (call.is_held or call.event.background == "agents"):
             outcomes.of_the_rest(call, live)
         live.finish(may_store=call.pause is None)
         _mark_end_checks(call, book)
@@ -79,6 +79,7 @@ def close_session(call: HookCall) -> Part:
             with memory.lock:
                 live.held.worktrees.close(call.session.id)
             outcomes.of_the_rest(call, live)
+            breaches.pass_on(call, live)
             live.finish()
 
     return Part(afterwards=close)

@@ -17,6 +17,8 @@ _Rules = Callable[[str], bool | None]
 """True for a name that they ignore, False for one that they take back, and else None."""
 _EXCLUDES_FILE = re.compile(r'(?im)^\s*excludesfile\s*=\s*"?([^"\n]*[^"\s])')
 _MOST_BYTES = 2**18
+_MOST_NAMES = 50
+_DEEPEST = 40
 
 
 class Ignored:
@@ -30,7 +32,7 @@ class Ignored:
     def _has(self, top: str, name: str) -> bool:
         # Nothing in an ignored folder can be taken back, so the folders are asked about first.
         ends = [slash.end() for slash in re.finditer("/(?=.)", name)]
-        parts = [*(name[:end] for end in ends), name]
+        parts = [*(name[:end] for end in ends), name][:_DEEPEST]
         return any(self._matches(top, part) for part in parts) and not _is_tracked(top, name)
 
     def _matches(self, top: str, name: str) -> bool:
@@ -100,14 +102,24 @@ def _compiled(text: str) -> _Rules | None:
     return lru_cache(maxsize=256)(lambda name: spec.check_file(name).include)
 
 
+def tracked_under(top: str, folder: str) -> list[str]:
+    """The first of its files."""
+    return _in_index(top, re.escape(os.fsencode(folder)) + rb"/[^\0]+")
+
+
 def _is_tracked(top: str, name: str) -> bool:
+    return bool(_in_index(top, re.escape(os.fsencode(name.removesuffix("/")))))
+
+
+def _in_index(top: str, pattern: bytes) -> list[str]:
     """An entry of the index ends in the length of its name, the name and a zero."""
     git, _ = worktrees.git_folders(Path(top))
-    spelled = os.fsencode(name)[:4095]
-    with (
-        suppress(OSError, ValueError),
-        (git / "index").open("rb") as file,
-        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as index,
-    ):
-        return index.find(len(spelled).to_bytes(2) + spelled + b"\0") >= 0
-    return False
+    names: list[str] = []
+    with suppress(OSError, ValueError), (git / "index").open("rb") as file:
+        index = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        for found in re.finditer(pattern + rb"(?=\0)", index):
+            if index[found.start() - 2 : found.start()] == len(found[0][:4095]).to_bytes(2):
+                names.append(os.fsdecode(found[0]))
+            if len(names) == _MOST_NAMES:
+                break
+    return names

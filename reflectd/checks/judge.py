@@ -5,6 +5,7 @@ import os
 from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import PurePath
 from typing import NamedTuple
 
 from reflectd.checks import added_text, debts, marks
@@ -15,7 +16,9 @@ from reflectd.checks.compiled import Compiled
 from reflectd.checks.debts import Debts, Kind, Moment, Owed
 from reflectd.checks.marks import Mark
 from reflectd.checks.scene import Scene
+from reflectd.checks.shell.command import fits
 from reflectd.checks.shell.moves import ANY_BRANCH
+from reflectd.checks.shell.stream_editors import ANY_TEXT
 from reflectd.conversation.entries import Entry
 
 
@@ -46,7 +49,7 @@ class Verdict:
 
 def on_call(book: Book, call: Entry, acts: Acts, scene: Scene) -> Verdict:
     """Raises `TooHard` for a call that cannot be judged in time."""
-    trial = _Trial(book, scene)
+    trial = _Trial(book, scene, acts.new_worktrees)
     if call.action not in ("shell", "edit"):
         trial.tool(call)
     for act in acts.in_order:
@@ -70,21 +73,33 @@ def at_end(
     for name, check in book.at_end.items():
         if session.latest("edited", check.since_key) <= began:
             continue
+        applies = _holds_on(check, branch)
+        if applies is None:
+            verdict.unseen.add(name)
+        if not applies:
+            continue
         verdict.covered.add(name)
         owed = debts.owed(check, session.latest, began)
         is_due = owed.is_anything if check.definition.has_needs else name not in shown
-        if is_due and check.definition.branch and branch in (None, ANY_BRANCH):
-            verdict.unseen.add(name)
-        elif is_due and check.holds_on(branch or ""):
+        if is_due:
             verdict.hits[name] = Hit(name, owed=owed)
     return verdict
+
+
+def _holds_on(check: Compiled, branch: str | None) -> bool | None:
+    if not check.definition.branch:
+        return True
+    if branch is None or branch == ANY_BRANCH:
+        return None
+    return any(fits(glob, branch) for glob in check.definition.branch)
 
 
 class _Trial:
     """Goes through a call's acts. Each sees those before it as done."""
 
-    def __init__(self, book: Book, scene: Scene) -> None:
+    def __init__(self, book: Book, scene: Scene, new_worktrees: tuple[str, ...] = ()) -> None:
         self.verdict = Verdict()
+        self._new_worktrees = new_worktrees
         self._book = book
         self._scene = scene
         self._budget = Budget()
@@ -131,8 +146,8 @@ class _Trial:
                 self._cover(name, check, ran)
                 if name in self.verdict.hits:
                     self.verdict.stopped_steps += [mark for mark in own if mark.kind == "tried"]
-        if ran.match.branch:
-            self._switched[ran.top] = ran.match.branch
+        if ran.branch:
+            self._switched[ran.top] = ran.branch
 
     def _cover(self, name: str, check: Compiled, ran: Ran) -> None:
         hit = Hit(name, _written(ran.match.words), ran.top)
@@ -152,19 +167,25 @@ class _Trial:
 
     def _applies(self, name: str, top: str, folder: str) -> bool:
         check = self._book.checks[name]
-        self.verdict.covered.add(name)
-        if not check.definition.branch:
-            return True
-        branch = self._switched.get(top) or self._scene.branch(folder)
-        if branch is None or branch == ANY_BRANCH:
+        branch = self._branch(top, folder) if check.definition.branch else ""
+        applies = _holds_on(check, branch)
+        if applies is None:
             self.verdict.unseen.add(name)
-            return False
-        return check.holds_on(branch)
+        if applies or not check.definition.has_needs:  # on another branch, a ban has been kept
+            self.verdict.covered.add(name)
+        return bool(applies)
+
+    def _branch(self, top: str, folder: str) -> str | None:
+        place = PurePath(os.path.normpath(folder))
+        if any(map(place.is_relative_to, self._new_worktrees)):
+            return None
+        return self._switched.get(top) or self._scene.branch(folder)
 
     def _is_guarded(self, name: str, check: Compiled, change: Change) -> bool:
         if not check.definition.existing:
             return True
-        is_existing = self._scene.is_existing(change)
+        is_copied_by_glob = change.may_create and "*" in change.path
+        is_existing = None if is_copied_by_glob else self._scene.is_existing(change)
         if is_existing is None:
             self.verdict.unseen.add(name)
         return bool(is_existing)
@@ -176,8 +197,11 @@ class _Trial:
         if not change.edits:
             self.verdict.unseen.add(name)
             return None
-        texts = added_text.change(change.edits, self._scene.before(change))
-        return added_text.added(check.text, texts, self._budget)
+        before = self._scene.before(change)
+        if before is None and any(edit.old == ANY_TEXT for edit in change.edits):
+            self.verdict.unseen.add(name)
+            return None
+        return added_text.added(check.text, added_text.change(change.edits, before), self._budget)
 
     def _fire(self, check: Compiled, hit: Hit) -> None:
         if not (check.definition.remind and self._scene.was_reminded(hit.check)):

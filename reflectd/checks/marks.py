@@ -6,7 +6,7 @@ from typing import NamedTuple
 from reflectd.checks.acts import Acts, Change, Ran
 from reflectd.checks.book import Book
 from reflectd.checks.debts import Kind, Moment
-from reflectd.checks.ignored import Ignored
+from reflectd.checks.ignored import Ignored, tracked_under
 from reflectd.conversation.entries import Entry
 
 _MOST_ACTS = 2**16
@@ -45,13 +45,21 @@ def of_act(book: Book, act: Ran | Change, ignored: Ignored) -> Iterator[Mark]:
 
 def _of_change(book: Book, change: Change, ignored: Ignored) -> Iterator[Mark]:
     top, names = change.file
+    if change.is_exempt or not book.watched:
+        return
+    name = names[0].removesuffix("/")
+    may_be_a_folder = not change.edits
+    if may_be_a_folder and ignored.has(top, f"{name}/"):
+        return
+    if may_be_a_folder:
+        names += (f"{name}/",)
+    if may_be_a_folder and not (change.by_hand or change.may_create):  # it is removed
+        names += tuple(tracked_under(top, name))
     for key, is_wanted in book.wanted.items():
         if any(map(is_wanted, names)):
             yield Mark(top, "written", key, change.order)
-    if change.is_exempt:
-        return
     keys = [key for key, is_watched in book.watched.items() if any(map(is_watched, names))]
-    if keys and not ignored.has(top, names[0]):
+    if keys and not ignored.has(top, name):
         yield from (Mark(top, "edited", key, change.order) for key in keys)
 
 
@@ -81,3 +89,7 @@ def left_by(
 
 def has_passed(result: Entry) -> bool:
     return result.kind == "result" and not result.failed
+
+
+def never_ran(result: Entry) -> bool:
+    return result.blocked or result.kind == "rejection"

@@ -21,10 +21,7 @@ def parse(key: str, text: str) -> Command:
         raise Refused(f"{key} has {text!r}, with an open quote or a last backslash", key) from None
     if cause := _fault_in(text, words[0]):
         raise Refused(f"{key} has {text!r}, which {cause}", key)
-    pattern = Command.from_words(words)
-    if pattern.asks_for_help:
-        raise Refused(f"{key} has {text!r}, and a call for help is never judged", key)
-    return pattern
+    return Command.from_words(words)
 
 
 def _fault_in(text: str, first_word: str) -> str:

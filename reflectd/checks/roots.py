@@ -17,6 +17,7 @@ class File(NamedTuple):
     """From there: where the path leads and, if that differs, how it was written."""
 
 
+_LONGEST_PATH = 4096
 _OUTSIDE = File("", ())
 
 
@@ -38,7 +39,7 @@ class Roots:
 
     def _file(self, path: str) -> File:
         """A path that ends in a slash is a folder's, and so are its names."""
-        if "\0" in path:
+        if "\0" in path or len(path) > _LONGEST_PATH:
             return _OUTSIDE
         ending = "/" if path.endswith("/") else ""
         top, real = self._split(os.path.realpath(path) + ending)

@@ -9,6 +9,7 @@ from reflectd.checks.shell import runners
 from reflectd.checks.shell.command import Command
 
 _ALTERNATIVE = re.compile(r"""(?:'[^']*'|"[^"]*"|\\.|\|\||[^|])+""")
+_VERSION = re.compile(r"(?<=\w)@[\w.^~]+$|(?<=python)[\d.]+$")
 _TAKE_TARGETS = ("make", "gmake", "just", "rake", "gradle", "gradlew", "mvn", "mvnw")
 
 
@@ -31,14 +32,30 @@ def parse(text: str) -> Step:
     if not all(parts) or text.startswith("|") or text.endswith("|"):
         raise Refused(f"needs has {text!r}, with no step on one side of its |", "needs")
     written = tuple(patterns.parse("needs", part) for part in parts)
-    plainer = (each for each in map(runners.plainest, written) if each not in written)
-    return Step(written, (*written, *plainer))
+    readings = map(_spelled_alike, (*written, *map(runners.plainest, written)))
+    return Step(written, tuple({tuple(each.words): each for each in readings}.values()))
 
 
 def forms_that_pay(forms: list[Command]) -> list[Command]:
+    """The shell's own `test` is not scripts/test."""
+    return [_loosened(_spelled_alike(form)) for form in forms if form.words[0] != "test"]
+
+
+def _spelled_alike(command: Command) -> Command:
+    """With no version, as in `eslint@9` or `python3`, and no toolchain or last slash."""
+    name, *rest = command.words
+    words = [_VERSION.sub("", name) or name, *(_plain_path(word) for word in rest)]
+    if command.plain[0] == "cargo":
+        words = [word for word in words if not word.startswith("+")]
+    return command if words == command.words else Command.from_words(words)
+
+
+def _plain_path(word: str) -> str:
+    return word.removeprefix("./").removesuffix("/") or word
+
+
+def _loosened(command: Command) -> Command:
     """Any of the targets of a program such as `make` may come first."""
-    return [_with_any_target(form) if form.plain[0] in _TAKE_TARGETS else form for form in forms]
-
-
-def _with_any_target(command: Command) -> Command:
+    if command.plain[0] not in _TAKE_TARGETS:
+        return command
     return command._replace(values=frozenset(range(1, len(command.plain))))

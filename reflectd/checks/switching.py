@@ -97,21 +97,22 @@ def _archive_its_seed(context: Context, rule_id: str, check_id: str) -> None:
 def switch_off(context: Context, check: Check) -> Switched:
     project = context.project
     with switch_steps.changing() as emptied:
-        announce.note_switching_off(context, check)
+        # A check that an agent switches off is the user's to decide on again.
+        by_the_user = not (announce.switching_off(context, check) and check.on)
         if check.approved and not (check.is_draft or check.definition):
             draft = catalog.draft_file(project, check.scope, check.id)
             if not os.path.lexists(draft) and not os.path.lexists(check.file):
                 files.write(draft, file_format.written(check.id, check.approved))  # its last copy
         emptied += switch_steps.withdraw(project, check)
-        check = check._replace(on=False, is_turned_down=True)
-        announce.decided(project, check)
+        check = check._replace(on=False, is_turned_down=by_the_user)
+        announce.decided(project, check, by_the_user=by_the_user)
     return Switched(check, "off")
 
 
 def remove(context: Context, check: Check) -> Switched:
     project = context.project
     with switch_steps.changing() as emptied:
-        announce.note_switching_off(context, check)
+        announce.switching_off(context, check)
         emptied += switch_steps.withdraw(project, check)
         for path in files_of(project, check):
             files.delete(path)

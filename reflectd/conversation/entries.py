@@ -17,7 +17,8 @@ Kind = Literal[
     "aside",  # ends a wait and is no turn: `!cmd`, a notification, an answered dialog
     # Only a parser that reads subagents too yields these:
     "held",  # a hook continued the turn at its end
-    "running",  # a command goes on in the background, and its call is recorded when it ends
+    "running",  # a command goes on in the background: its call's id if it has one yet, or its text
+    "ended",  # such a command has ended, though its call had a result already
 ]
 Action = Literal["shell", "edit", "read", "ask", "enter-plan", "offer-plan", "delegate", "other"]
 _REFLECT = ("reflectd:reflect", "reflect")

@@ -18,6 +18,9 @@ Kind = Literal[
     "echo",  # sent by `doctor` alone
 ]
 
+Background = Literal["none", "commands", "agents"]
+"""With agents among it, the turn ends once more when they are done."""
+
 
 class Event(NamedTuple):
     kind: Kind
@@ -37,8 +40,8 @@ class Event(NamedTuple):
     """A hook, ours or another, caused this answer."""
     answer: str = ""
     """The one that has just ended. It may not be in the transcript yet."""
-    is_busy: bool = False
-    """Work goes on in the background."""
+    background: Background | None = None
+    """The work that goes on there. None where the host does not say."""
     subagent: str = ""
     subagent_type: str = ""
     summary: str = ""

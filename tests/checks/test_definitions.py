@@ -85,7 +85,7 @@ BAD_KEYS = [
     ({"at": "end", "needs_edit": ["a/"], "since": ["a/"]}, "pays for itself"),
     ({"at": "end", "needs": ["make test |"]}, "no step on one side"),
     ({"at": "end", "needs": ["make test 2>&1 | tail"]}, "is a pipeline"),
-    ({"at": "end", "needs": ["make lint || make test"]}, "more than one simple command"),
+    ({"at": "end", "needs": ["make lint || make test"]}, "take one |"),
     ({"at": "end", "needs": ["`make lint` | tox"]}, "backticks"),
     ({"run": ["npm --help"]}, "never judged"),
     ({"tool": ["Bash"]}, "run judges"),

@@ -98,6 +98,51 @@ def test_nothing_is_owed_for_a_file_that_git_ignores(world, session):
         assert session.runs(COMMIT + name) == ("allow" if is_ignored else "deny"), name
 
 
+def test_tidying_up_owes_nothing_and_removing_a_folder_of_code_does(world):
+    (world.project / ".gitignore").write_text("build/\ndist/\n*.egg-info/\n__pycache__/\n")
+    keys = {"run": ["git commit"], "needs": ["make lint"], "needs_edit": ["tests/"]}
+    switch_on(world, keys | {"since": ["*", "!tests/"]})
+    session = Checked(world)
+    tidy = ("rm -rf {build,dist} *.egg-info a.log", "mv build /tmp", "make lint > out; rm out")
+    for command in tidy:
+        assert session.runs(f"{command}; {COMMIT}") == "allow", command
+    assert session.runs(f"rm -r src tests/__pycache__; make lint; {COMMIT}") == "deny"
+
+    switch_on(world, {"run": ["git push"], "needs": ["tox"], "since": ["*.py"]}, LINT)
+    assert session.runs("rm -r src; git push") == "deny"
+
+
+def test_a_step_pays_nothing_at_another_sessions_dialog_or_once_it_fails_in_the_background(session):
+    world = session.world
+    session.edits()
+    session.runs("make lint", outcome=None)
+    other = Checked(world)
+    assert other.runs(COMMIT) == "deny"
+    other.runs("make lint", details={"backgroundTaskId": "b1"})
+    news = f"<task-notification><tool-use-id>{other.last_call}</tool-use-id><status>failed</status>"
+    assert other.runs(COMMIT) == "allow"
+    queued = {"type": "queue-operation", "operation": "enqueue", "content": news}
+    other.path.write_text(f"{other.path.read_text()}{json.dumps(queued)}\n")
+    assert other.runs(COMMIT) == "deny"
+    assert world.json("check", "test", "before-git-commit", session.path)["unseen"] == 1
+
+
+def test_a_pattern_of_sed_is_stopped_only_if_it_surely_adds_a_match(world):
+    switch_on(world, {"text": r"print\("})
+    session, rewrite = Checked(world), "sed -i '2s/.*/print(1)/' src/cart.py"
+    assert session.runs(rewrite) == "deny"
+    (world.project / "src/cart.py").write_text("a = 1\nprint(a)\n")
+    assert session.runs(rewrite) == "allow"
+    assert session.runs("sed -i 's/a = 1/print(1)/' src/cart.py") == "deny"
+
+
+def test_a_new_worktree_is_not_on_the_branch_of_the_old(world):
+    switch_on(world, {"run": ["git commit"], "branch": ["master"]})
+    session, add = Checked(world), "git worktree add -b fix .trees/fix"
+    assert session.runs(f"{add} && cd .trees/fix && {COMMIT}") == "allow"
+    assert session.runs(f"{add} && {COMMIT}") == "deny"
+
+
 def test_with_no_dialog_a_third_try_passes_once_the_step_was_tried(world, session):
     world.install()
     session.hook_env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
@@ -129,6 +174,7 @@ def test_existing_goes_by_what_is_committed_and_without_git_by_the_session(world
     world.git("add", "src")
     assert (session.edits("src/new.py"), session.edits("src/cart.py")) == ("allow", "deny")
     assert session.runs("sed -i s/a/b/ src/*.py") == "deny"
+    assert session.runs("cp /srv/new/*.py src/") == "allow"
     world.git("commit", "-m", "New")
     assert session.edits("src/new.py") == "deny"
 
@@ -143,6 +189,7 @@ def test_a_reminder_after_a_call_stops_nothing_and_starts_afresh(world):
     world.install()
     switch_on(world, {"run": ["git push"], "remind": "after"})
     session = Checked(world)
+    session.runs("git push", "refused")
     assert session.runs("git push") == "allow" and PNPM in session.told and not session.shown
     world.run("daemon", "stop")
     assert session.runs("git push") == "allow" and not session.told
@@ -159,11 +206,17 @@ def test_a_ban_that_an_inline_script_broke_is_told_once_to_the_agent_and_the_use
     session.prompt()
     for command in ("make generate", "python3 tools/gen.py", "sed -i s/a/b/ src/api.proto"):
         session.runs(command, details=changed(api, new="print(1)"))
-    session.runs("python3 -c 'import schema' && make generate", details=changed(api))
+    for command in (
+        "python3 -c 'import schema' && make generate",
+        "sed -i s/a/b/ src/api.py && make generate",
+        "make generate && python3 -c 'open(\"gen/api.py\").read()'",
+        "node -r dotenv/config gen.js",
+    ):
+        session.runs(command, details=changed(api))
     assert session.ends() == {}
 
     session.prompt()
-    session.runs("uv run python - <<'EOF'\nrewrite()\nEOF", details=changed(api))
+    session.runs("uv run python - <<'EOF'\nrewrite()\nEOF\npytest", details=changed(api))
     assert session.runs("ls") == "allow"
     assert "gen/api.py" in session.told and PNPM in session.told and files in session.shown
     assert session.ends() == {}
@@ -176,6 +229,12 @@ def test_a_ban_that_an_inline_script_broke_is_told_once_to_the_agent_and_the_use
     assert session.ends(stop_hook_active=True) == {} and session.runs("ls") and not session.told
     tested = world.json("check", "test", text)
     assert (tested["stopped"], tested["told_afterwards"]) == (1, 1)
+
+    session.hook_env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    session.runs("ruby -e rewrite", details=changed(api))
+    session.hook("SessionEnd", session.hook_env)
+    eventually(lambda: "in an earlier session" in world.stored(), "the notice")
+    assert f"changed gen/api.py against the check {files}" in Checked(world).start()["user"]
 
 
 def test_a_stopped_call_has_done_nothing(world, session):
@@ -289,6 +348,11 @@ def test_no_glob_and_no_regular_expression_can_hang_the_daemon(world):
     session = Checked(world)
     assert session.writes("a" * 200, "a") == "allow"
     assert session.writes("a.txt", "a" * 500_000 + "!") == "allow"
+    switch_on(world, BEFORE_COMMIT, LINT)
+    assert (
+        session.runs(f"echo > {'a/' * 1900}b; echo > {'a/' * 20_000}b; git checkout -=") == "allow"
+    )
+    assert not session.shown
 
 
 def test_a_call_that_cannot_be_judged_goes_through_and_status_says_so(world):

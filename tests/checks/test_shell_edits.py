@@ -38,7 +38,12 @@ def edited(script, *, by_hand=True):
         ("{ echo a; printf b; } >> a; (cd src; echo x) > b; > c", ["a", "b", "c"]),
         ("cp /tmp/x a; cp a b src/; mv -t lib c", ["a", "src/a", "src/b", "lib/c"]),
         ("f=src/a; echo x > \"$f\"; echo x > 'posts.$id.tsx'", ["src/a", "posts.$id.tsx"]),
-        ("f=a; for f in b; do echo x > $f; done", []),
+        ("f=a; for f in $(ls); do echo x > $f; done", []),
+        ('for f in a src/b; do sed -i s/a/b/ "$f"; done', ["a", "src/b"]),
+        ("top=$(pwd); cd src; echo x > $PWD/a; cd /tmp; echo x > $top/b", ["src/a", "b"]),
+        ("sed -i -e s/a/b/ .env; perl -pi -e s/a/b/ .a; sed -i .bak s/a/b/ c", [".env", ".a", "c"]),
+        ("perl tools/gen.pl -i a", []),
+        ('{ echo; echo A=1; } >> a; printf "K=%s\\n" "$K" >> b; echo > c', ["a", "b", "c"]),
         ("bash -c 'cd src; echo x > a'; echo x > b", ["src/a", "b"]),
         ("echo 'a > b' '>' c; [[ a > b ]]; echo $((1 > 2)); ls 2>&1 >&2", []),
         ("echo x > ../a; cd /tmp; echo x > a", []),
@@ -55,6 +60,7 @@ def test_a_target_is_an_edit_by_hand(script, files):
         "gen | tee a",
         'echo "$(gen)" > a',
         "echo x 2> a",
+        'printf "%s\\n" "$out" > a',
         "{ echo x; gen; } > a",
         "for x in y; do gen; done > a",
         "rm -f a",
@@ -93,6 +99,18 @@ def test_the_text_of_a_stream_editor_is_read_where_it_is_plain(script, texts):
         ("npm run test", "npm test", True),
         ("yarn test", "yarn workspace web run test", True),
         ("make lint", "make -C web V=1 fmt lint", True),
+        ("uv run --extra test pytest", "pytest", True),
+        ("manage.py test", "uv run python manage.py test", True),
+        ("python manage.py test", "python3.12 ./manage.py test", True),
+        ("./scripts/check.sh", "bash scripts/check.sh", True),
+        ("bash scripts/check.sh", "scripts/check.sh", True),
+        ("pytest tests/", "uv run timeout 60 pytest tests", True),
+        ("pytest", "$PY -m pytest", True),
+        ("pytest", "uv run bash -c 'pytest -q'", True),
+        ("ruff check", "uvx ruff@latest check", True),
+        ("pnpm vitest", "pnpm exec vitest", True),
+        ("cargo clippy", "cargo +nightly clippy", True),
+        ("scripts/test", "test -f a", False),
         ("a|b", "b", True),
         ("grep 'a|b'", "b", False),
         ("pytest", "python -m pip install pytest", False),
@@ -112,7 +130,8 @@ def test_a_step_is_recognised_however_it_is_run(step, script, expected):
     [
         *("switch tax", "switch -c new", "switch -Cnew", "checkout -qb new tax", "checkout tax"),
         *("checkout -- src/cart.py", "checkout src/cart.py", "checkout tax -- src", "checkout ."),
-        *("branch -m new", "branch new", "checkout release/2.1"),
+        *("branch -m new", "branch new", "checkout release/1.x"),
+        *("checkout tax -b new", "checkout tax --", "checkout src"),
     ],
 )
 def test_the_branch_is_the_one_that_git_switches_to(tmp_path, command):
@@ -124,11 +143,11 @@ def test_the_branch_is_the_one_that_git_switches_to(tmp_path, command):
 
     (tmp_path / "src").mkdir()
     (tmp_path / "src/cart.py").touch()
-    for line in ("init -b main", "add .", "commit -m A", "branch tax", "branch release/2.1"):
+    for line in ("init -b main", "add .", "commit -m A", "branch tax", "branch release/1.x"):
         git(line)
+    switches = [ran.branch for ran in named(f"git {command}", tmp_path).in_order if ran.branch]
     git(command)
-    [match] = BOOK.matches(f"git {command}")
-    assert (match.branch or "main") == git("branch --show-current").decode().strip()
+    assert ["main", *switches][-1] == git("branch --show-current").decode().strip()
 
 
 def invented(rng, depth, names):

@@ -82,10 +82,11 @@ def test_the_user_hears_once_that_the_agent_switched_a_check_off(world):
     assert session.turn() == {}
     world.run("check", "on", checks[0], "--yes")
     world.run("check", "off", checks[0], env=session.env)
-    assert f"the agent switched the check {checks[0]} off" in session.turn()["user"]
+    assert f"the agent's shell switched {checks[0]} off" in session.turn()["user"]
+    assert world.json("check", "show", checks[0])["undecided"]
     assert session.turn() == {}
     world.run("check", "remove", checks[1], env=session.env)
-    assert f"the agent removed the check {checks[1]}" in Checked(world).start()["user"]
+    assert f"the agent's shell removed the check {checks[1]}" in Checked(world).start()["user"]
 
 
 def test_the_hook_runs_only_for_the_tools_that_some_check_needs(world, team):

@@ -73,13 +73,14 @@ def test_it_is_never_held_after_an_interrupt_for_a_subagent_or_with_nobody_there
 
 
 def test_it_waits_for_background_work_and_a_subagents_edit_counts(world, session):
-    session.hook("SubagentStart", agent_id="a1", agent_type="general-purpose")
+    session.hook("SubagentStart", agent_id="a1", agent_type="general-purpose")  # and never stops
     subagent = Session(world)
     subagent.path = session.path.with_suffix("") / "subagents/agent-a1.jsonl"
     subagent.path.parent.mkdir(parents=True)
     subagent.call("Write", file_path=str(world.project / "a.py"), content="")
-    assert session.ends(background_tasks=[{"type": "subagent", "status": "running"}]) == {}
-    session.hook("SubagentStop", agent_id="a1", agent_type="general-purpose")
+    for _ in range(2):
+        assert session.ends(background_tasks=[{"type": "subagent", "status": "running"}]) == {}
+        session.prompt("how is it going")
     assert "no turn is held while background" in session.ends(background_tasks=SERVER)["user"]
     assert session.ends(background_tasks=SERVER) == {}
     assert CHECK in session.ends()["model"]
@@ -111,6 +112,9 @@ def test_it_holds_only_on_its_branches_and_while_recording_is_paused(world, sess
     session.edits()
     assert session.ends() == {}
     world.git("switch", "-c", "release/2")
+    world.git("worktree", "add", "-q", tree := world.home / "fix")
+    session.prompt(), session.edits(tree / "a.py")
+    assert session.ends() == {}
     (world.project / ".reflectd.toml").write_text("enabled = false\n")
     session.prompt(), session.edits()
     assert check in session.ends()["model"]

@@ -202,6 +202,26 @@ def test_in_auto_mode_the_shell_gets_past_no_check(world):
     assert commits(world) == ["Start"] and LINT in world.api.requests[-1].latest
 
 
+def test_an_edit_counts_though_esc_ended_its_call_and_a_step_fails_in_the_background(world):
+    prepare(world, "Bash(git:*)", "Bash(sed:*)", "Bash(make:*)")
+    world.script("make", "[ -e started ] && exit 1; touch started; sleep 600")
+    switch_on(world, BEFORE_COMMIT, LINT)
+    claude = Claude(world, mode="acceptEdits", size=(80, 50))
+    world.api.on("take the max", bash("sed -i s/sum/max/ src/cart.py && make lint"))
+    claude.submit("take the max")
+    eventually((world.project / "started").exists, "the linter")
+    claude.press("Escape")
+    claude.see("Interrupted")
+    claude.say("just commit", commit := bash("git commit -qam Max"))
+    world.api.on("lint it", tool("Bash", command="make lint", run_in_background=True))
+    claude.submit("lint it")
+    claude.see("failed with exit code 1")
+    claude.idle()
+    claude.say("commit now", commit)
+    assert commits(world) == ["Start"]
+    assert world.json("check", "test", "before-git-commit")["stopped"] == 2
+
+
 def test_a_scripts_breach_a_reminder_and_another_tool_reach_the_agent(world):
     prepare(world, "Bash(python3:*)", "Bash(git:*)")
     settings = json.loads(world.settings_file.read_text())

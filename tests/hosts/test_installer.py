@@ -6,6 +6,7 @@ import pytest
 
 from reflectd import hosts
 from reflectd.hosts import call_hook, installer
+from reflectd.hosts.host import SHELL
 from reflectd.system import paths
 
 
@@ -24,7 +25,7 @@ def test_null_and_empty_containers_come_back_as_they_were_written(world, name, f
     folder.mkdir(exist_ok=True)
     (folder / file).write_text(theirs)
     installer.install(host, folder)
-    assert call_hook.put_in(host, None)
+    assert call_hook.put_in(host, None, frozenset([SHELL]))
     assert not [line for line in installer.preview(host, folder) if "It changes" in line]
     call_hook.take_out_all(host)
     installer.uninstall(host, folder)

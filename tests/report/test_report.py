@@ -49,14 +49,15 @@ def test_a_days_work_is_counted_from_the_real_hooks_and_commands(world):
     assert facts["corrections"] == today | {"by_extraction": 0}
     assert facts["rules_kept"] == today | {"in_force": 1, "waiting": 1}
     assert facts["nudges"] == today | {"followed_by": {"seed": 1, "proposal": 0, "nothing": 0}}
-    assert facts["checks"] == [
-        {"id": check, "project": "shop", "on": True, "stopped": 2, "asked": 1, "overridden": 1}
-    ]
+    counts = dict.fromkeys(("held", "reminded", "followed", "ignored"), 0)
+    counts |= {"stopped": 2, "asked": 1, "overridden": 1}
+    known = {"id": check, "project": "shop", "on": True, "undecided": False}
+    assert facts["checks"] == [known | counts]
     tokens = facts["tokens_per_session"]
     assert (tokens["notes"], tokens["nudges"]) == (round(len(note) / 4), round(len(nudge) / 4))
     assert tokens["rules"] >= len(PNPM) // 4 and tokens["skills"] > 0
     assert [step["kind"] for step in facts["next"]] == ["proposals"]
-    assert world.json("status")["checks"] == {"on": 1, "off": 0}
+    assert world.json("status")["checks"] == {"on": 1, "off": 0, "undecided": 0}
     assert "🚧 1" in world.run("statusline")
 
 

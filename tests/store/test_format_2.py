@@ -120,3 +120,14 @@ def test_status_names_every_record_that_is_nested_too_deeply_or_too_new(stored):
         said = stored.run("status")
         assert [path for path in records if str(path) not in said] == []
         assert all(path.read_text() == content for path in records)
+
+
+def test_an_exception_for_help_that_release_2_approved_takes_no_check_with_it(stored):
+    stored.run("install", "--yes", "--host", "claude")
+    path = stored.data / "checks/on/my-no-npm-install.json"
+    approval = json.loads(path.read_text())
+    approval["keys"]["unless"] = ["npm install --help"]
+    path.write_text(json.dumps(approval))
+    session = Checked(stored)
+    assert "hook is missing" not in session.start().get("user", "")
+    assert [session.runs(c) for c in ("npm install", "npm install --help")] == ["deny", "allow"]

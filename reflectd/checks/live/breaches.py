@@ -1,11 +1,10 @@
 """Bans that an inline script broke. The agent and the user are each told once."""
 
-from functools import partial
-
 from reflectd.checks.live import end_message, memory, outcomes
 from reflectd.checks.live.record import Breach
 from reflectd.checks.live.scene import Live
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part
+from reflectd.store import notices
 from reflectd.text import display
 
 
@@ -18,7 +17,13 @@ def with_a_call(call: HookCall, live: Live) -> Part:
     if not untold:
         return NOTHING
     told = end_message.for_agent(live.book, [], untold)
-    return Part(told, show(live).to_user, when_heard=partial(note_told, call, live, untold))
+
+    def note() -> None:
+        note_told(call, live, untold)
+        if not call.has_user:
+            _post(call, untold)
+
+    return Part(told, show(live).to_user, when_heard=note)
 
 
 def show(live: Live) -> Part:
@@ -29,8 +34,24 @@ def show(live: Live) -> Part:
         for breach in unshown:
             breach.is_shown = True
 
-    lines = [f"a script changed {each.file} against the check {each.check}" for each in unshown]
-    return Part(to_user=list(map(display.line, lines)), when_heard=note)
+    return Part(to_user=list(map(_line, unshown)), when_heard=note)
+
+
+def pass_on(call: HookCall, live: Live) -> None:
+    """At a session's end. The user's next session shows what nobody has seen."""
+    untold = list(live.state.breaches)
+    _post(call, untold)
+    note_told(call, live, untold)
+
+
+def _post(call: HookCall, breaches: list[Breach]) -> None:
+    for breach in breaches:
+        if not (breach.is_shown or call.pause):
+            notices.post(call.project, f"in an earlier session, {_line(breach)}")
+
+
+def _line(breach: Breach) -> str:
+    return display.line(f"a script changed {breach.file} against the check {breach.check}")
 
 
 def note_told(call: HookCall, live: Live, told: list[Breach]) -> None:

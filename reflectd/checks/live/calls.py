@@ -102,13 +102,14 @@ def note_let_through(live: Live, call: Entry, ruling: Ruling) -> None:
             if mark.kind == "tried":
                 live.held.worktrees.note(mark, mark.moment(now, 0))
         may_be_recorded = call.action == "shell" and (live.book.watched or live.book.on_files)
-        if verdict.marks or may_be_recorded:
+        if verdict.marks or may_be_recorded or ruling.reminders:
             pending = Pending(
                 session=live.session,
                 host=live.host.name,
                 transcript=live.transcript,
                 subagent=call.subagent,
                 digest=learning.digest(call),
+                is_shell=call.action == "shell",
                 at=now,
                 marks=[mark for mark in verdict.marks if mark.kind != "tried"],
                 hits=list(verdict.hits),

@@ -16,9 +16,11 @@ def reply(call: HookCall, live: Live) -> Part:
     hits = _hits(call, live)
     turn = live.state.turn
     owing = [hit for hit in hits if hit.owed.is_anything]
-    if turn.is_interrupted or _has_subagents_at_work(call, live):
+    has_agents = _has_subagents_at_work(call, live)
+    turn.is_put_off = has_agents and not turn.is_held
+    if turn.is_interrupted or call.event.background == "agents":
         return breaches.show(live)
-    if call.event.is_busy or turn.running:
+    if has_agents or call.event.background == "commands" or turn.running:
         return merged([_tell_of_the_background(live, owing), breaches.show(live)])
     if not (hits or live.state.breaches):
         return Part(when_heard=partial(outcomes.after_a_hold, call, live, []))
@@ -44,16 +46,18 @@ def _hits(call: HookCall, live: Live) -> list[Hit]:
 
     live.wait_until(has_the_answer)
     has_branches = any(check.definition.branch for check in book.at_end.values())
-    branch = live.branch(str(call.project.root)) if has_branches else ""
+    branch = live.branch(live.state.turn.top or str(call.project.root)) if has_branches else ""
     state = live.state
     with memory.lock:
         live.held.answer = ""
-        verdict = judge.at_end(book, state.debts, state.turn.began, branch, state.shown_at_end)
+        verdict = judge.at_end(book, state.debts, state.turn.owes_from, branch, state.shown_at_end)
     return list(verdict.hits.values())
 
 
 def _has_subagents_at_work(call: HookCall, live: Live) -> bool:
-    """The turn ends again when they have. One that was interrupted is never seen to end."""
+    """Where the host does not say, one of an earlier turn may have ended unseen."""
+    if call.event.background is not None:
+        return call.event.background == "agents"
     began = datetime.fromtimestamp(max(0, live.state.turn.began[0]), UTC)
     return any(not one.ended and one.started > began for one in call.session.subagents.values())
 

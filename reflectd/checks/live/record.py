@@ -11,12 +11,19 @@ from reflectd.store.records import Model, Record
 _REPEAT_SECONDS = 30 * 60
 _MOST_STOPS = 50
 _MOST_PENDING = 50
+_PAYMENTS = ("paid", "ran")
 
 
 class Turn(Model):
     """All that follows one prompt of the user's."""
 
     began: Moment = NEVER
+    owes_from: Moment = NEVER
+    """When it began, or else the turn before it whose end was put off."""
+    is_put_off: bool = False
+    """It last ended while subagents were at work."""
+    top: str = ""
+    """The worktree of its last edit."""
     is_interrupted: bool = False
     running: list[str] = Field(default_factory=list)
     """Digests of its commands that go on in the background."""
@@ -53,6 +60,8 @@ class SessionState(Record):
     """By check and worktree: when its command had last run, as it asked for an edit."""
     awaited: dict[str, str] = Field(default_factory=dict)
     """The checks that stopped a call, with its worktree, until it is known what came of that."""
+    payments: dict[str, list[tuple[Mark, Moment]]] = Field(default_factory=dict)
+    """What its latest calls paid, by their ids. One that is still running may yet fail."""
     breaches: list[Breach] = Field(default_factory=list)
     created: list[str] = Field(default_factory=list)
     """Its new files that a check with `existing` covers, for where git cannot tell."""
@@ -82,6 +91,7 @@ class Pending(Model):
     transcript: str
     subagent: str
     digest: str
+    is_shell: bool
     at: float
     marks: list[Mark]
     hits: list[str]
@@ -94,9 +104,12 @@ class Worktrees(Record):
     pending: dict[str, Pending] = Field(default_factory=dict)
     """By the id of each call."""
 
-    def latest(self, top: str, kind: Kind, key: str) -> Moment:
+    def latest(self, session: str, top: str, kind: Kind, key: str) -> Moment:
+        """Another session's step may be waiting at a dialog, and has paid nothing yet."""
         moments = [self.debts[top].latest(kind, key)] if top in self.debts else [NEVER]
         for call in self.pending.values():
+            if call.session != session and kind in _PAYMENTS:
+                continue
             for mark in call.marks:
                 if mark[:3] == (top, kind, key):
                     moments.append(mark.moment(call.at, 0))
@@ -117,16 +130,22 @@ class Worktrees(Record):
         return {key: call for key, call in self.pending.items() if call.session == session}
 
     def drop_pending(self, session: str, before: float) -> None:
-        """They never ran, or else they count when their results come."""
+        """An edit tool's call never ran. A command may have been cut short."""
         for call_id, call in self.of_session(session).items():
-            if call.at <= before:
+            if call.at <= before and call.is_shell:
+                self._cut_short(call_id)
+            elif call.at <= before:
                 del self.pending[call_id]
 
     def close(self, session: str) -> None:
+        for call_id in self.of_session(session):
+            self._cut_short(call_id)
+
+    def _cut_short(self, call_id: str) -> None:
         """An edit with no result may have been made, and a step with none has not passed."""
-        for call_id, call in self.of_session(session).items():
-            call.marks = [mark for mark in call.marks if mark.kind not in ("paid", "ran")]
-            self._assume(call_id)
+        call = self.pending[call_id]
+        call.marks = [mark for mark in call.marks if mark.kind not in _PAYMENTS]
+        self._assume(call_id)
 
     def _assume(self, call_id: str) -> None:
         if call := self.pending.pop(call_id, None):

@@ -55,7 +55,7 @@ class Live:
     def latest(self, top: str, kind: Kind, key: str) -> Moment:
         self.catch_up()
         with memory.lock:
-            return self.held.worktrees.latest(top, kind, key)
+            return self.held.worktrees.latest(self.session, top, kind, key)
 
     def was_asked(self, check: str, top: str) -> bool:
         asked = self.state.asked.get(f"{check} {top}")

@@ -23,7 +23,7 @@ _MOST_WAITING = 100
 _WORKTREE = re.compile(r".*/\.?worktrees/[^/]+")
 _NO_RESULT = Entry("result")
 _NO_SAY = Verdict()
-_OF_TURNS = ("prompt", "interrupt", "held", "compaction")
+_OF_TURNS = ("prompt", "interrupt", "held", "compaction", "running", "ended")
 
 
 class Judged(NamedTuple):
@@ -34,6 +34,8 @@ class Judged(NamedTuple):
     is_end: bool = False
     is_late: bool = False
     """Its hits showed only in what the host recorded afterwards."""
+    is_busy: bool = False
+    """The turn ended beside a command in the background."""
 
 
 def size(path: Path) -> int:
@@ -53,9 +55,11 @@ def verdicts(
     for number, (entry, result) in enumerate(_with_results(entries, bool(book.on_tools))):
         if entry.kind == "compaction":
             past.reminded.clear()
+        elif entry.kind in ("running", "ended"):
+            past.follow_background(entry)
         elif entry.kind != "call":
             if ended := turns.follow(entry, number):
-                yield Judged(*ended, is_end=True)
+                yield Judged(*ended, is_end=True, is_busy=bool(past.background))
         else:
             if entry.cwd != cwd and (top := _removed_worktree(entry.cwd, tops)):
                 tops = [*tops, top]
@@ -67,7 +71,7 @@ def verdicts(
             except TooHard:
                 yield Judged(entry, None)
     if ended := turns.end():
-        yield Judged(*ended, is_end=True)
+        yield Judged(*ended, is_end=True, is_busy=bool(past.background))
 
 
 def _extras(book: Book) -> list[Extra]:
@@ -88,8 +92,10 @@ def _judged(
     past.note_verdict(verdict)
     late = judge.on_record(book, recorded, past).hits if recorded and not verdict.hits else {}
     verdict.hits |= late
-    if not (result.edits or result.blocked or result.kind == "rejection"):
+    if not (result.edits or marks.never_ran(result)):
         verdict.unseen.update(_blind_to(book, named))
+    if result is _NO_RESULT and any(mark.kind == "paid" for mark in verdict.marks):
+        verdict.unseen.update(book.checks)
     # A call that a check would have stopped did run, unless the check was on at the time.
     counted = [*marks.done(book, call, result, named), *recorded]
     if marks.has_passed(result) and not recorded:
@@ -101,7 +107,7 @@ def _judged(
         edited = {mark.order for mark in left if mark.kind == "edited"}
         for act in counted:
             if isinstance(act, Change) and act.order in edited:
-                turns.note_edit(call, act.file.names[0])
+                turns.note_edit(call, act.file)
     return Judged(call, verdict, is_late=bool(late))
 
 

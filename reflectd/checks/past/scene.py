@@ -12,6 +12,8 @@ from reflectd.checks.marks import Mark
 from reflectd.checks.roots import File, Roots
 from reflectd.conversation.entries import Entry
 
+_MOST_PAYMENTS = 10
+
 
 class Past:
     """It is the judge's `Scene`, for the call that `turn_to` was last given."""
@@ -22,6 +24,9 @@ class Past:
         self.debts = Debts()
         """In all worktrees."""
         self.reminded: set[str] = set()
+        self.background: set[str] = set()
+        """The commands that were not seen to end, by their ids or their texts."""
+        self._payments: dict[str, tuple[list[Mark], int]] = {}
         self._book = book
         self._by_top: defaultdict[str, Debts] = defaultdict(Debts)
         self._asked: dict[tuple[str, str], Moment] = {}
@@ -35,6 +40,7 @@ class Past:
     def turn_to(self, call: Entry, result: Entry) -> None:
         self._call = call
         self._result = result
+        self.background.discard(call.text)
         # For the rest of a turn, a host may go on recording the branch that the agent has left.
         if call.branch not in ("", self._recorded_branch):
             self._recorded_branch = call.branch
@@ -52,8 +58,8 @@ class Past:
     def was_reminded(self, check: str) -> bool:
         return check in self.reminded
 
-    def branch(self, folder: str = "") -> str | None:
-        top = self.roots.top_of(folder or self._call.cwd)
+    def branch(self, folder: str) -> str | None:
+        top = self.roots.top_of(folder)
         return self._branches.get(top) if top else None
 
     def is_existing(self, change: Change) -> bool | None:
@@ -74,7 +80,9 @@ class Past:
 
     def note_verdict(self, verdict: Verdict) -> None:
         for name, hit in verdict.hits.items():
-            self.reminded.add(name)
+            comes_with_the_result = self._book.checks[name].definition.remind == "after"
+            if not (comes_with_the_result and marks.never_ran(self._result)):
+                self.reminded.add(name)
             if hit.owed.edit:
                 self._asked[name, hit.top] = self._last_run(name, hit.top)
 
@@ -82,12 +90,29 @@ class Past:
         for act in counted:
             if isinstance(act, Change):
                 self._note_creation(act)
-            elif act.match.branch and marks.has_passed(self._result):
-                self._branches[act.top] = act.match.branch
+            elif act.branch and marks.has_passed(self._result):
+                self._branches[act.top] = act.branch
         for mark in left:
-            moment = mark.moment(0, number)
-            self.debts.note(mark.kind, mark.key, moment)
-            self._by_top[mark.top].note(mark.kind, mark.key, moment)
+            self._note(mark, number)
+        if paid := [mark for mark in left if mark.kind == "paid"]:
+            latest = [*self._payments.items(), (self._call.call_id, (paid, number))]
+            self._payments = dict(latest[-_MOST_PAYMENTS:])
+
+    def follow_background(self, entry: Entry) -> None:
+        """Takes the start or the end of a command that runs there."""
+        if entry.kind == "running":
+            self.background.add(entry.call_id or entry.text)
+            return
+        self.background.discard(entry.call_id)
+        paid, number = self._payments.pop(entry.call_id, ([], 0))
+        if entry.failed:
+            for mark in paid:
+                self._note(mark._replace(kind="failed"), number)
+
+    def _note(self, mark: Mark, number: int) -> None:
+        moment = mark.moment(0, number)
+        self.debts.note(mark.kind, mark.key, moment)
+        self._by_top[mark.top].note(mark.kind, mark.key, moment)
 
     def _last_run(self, check: str, top: str) -> Moment:
         return self.latest(top, "ran", self._book.checks[check].run_key)

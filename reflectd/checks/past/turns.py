@@ -5,6 +5,7 @@ from reflectd.checks.book import Book
 from reflectd.checks.debts import NEVER
 from reflectd.checks.judge import Verdict
 from reflectd.checks.past.scene import Past
+from reflectd.checks.roots import File
 from reflectd.conversation.entries import Entry
 
 
@@ -16,10 +17,12 @@ class Turns:
         self._may_be_held = True
         self._last_edit: Entry | None = None
         self._last_file = ""
+        self._top = ""
         self._shown: set[str] = set()
 
-    def note_edit(self, call: Entry, name: str) -> None:
+    def note_edit(self, call: Entry, file: File) -> None:
         self._last_edit = call
+        self._top, (name, *_) = file
         if any(check.files(name) for check in self._book.at_end.values()):
             self._last_file = name
 
@@ -42,7 +45,8 @@ class Turns:
         if not (may_be_held and self._last_edit):
             return None
         past = self._past
-        verdict = judge.at_end(self._book, past.debts, self._began, past.branch(), self._shown)
+        branch = past.branch(self._top)
+        verdict = judge.at_end(self._book, past.debts, self._began, branch, self._shown)
         self._shown.update(verdict.hits)
         for name, hit in verdict.hits.items():
             verdict.hits[name] = hit._replace(subject=self._last_file)

@@ -1,13 +1,14 @@
 """Where a command runs by an option of its own, and the branch that it switches to."""
 
-import os
+import re
+from typing import NamedTuple
 
 from reflectd.checks.shell.command import Command
 from reflectd.checks.shell.simple import Place
 
 ANY_BRANCH = "?"
 """No branch has this name. The command does not tell which one it switches to."""
-SWITCHING = (("git", "switch"), ("git", "checkout"), ("git", "branch"), ("gh", "checkout"))
+SWITCHING = (("switch",), ("checkout",), ("git", "branch"), ("git", "worktree"))
 
 _FOLDER_OPTIONS = {
     "git": ("-C",),
@@ -21,7 +22,14 @@ _FOLDER_OPTIONS = {
     "uv": ("--directory",),
     "poetry": ("-C", "--directory"),
 }
-_NEW_BRANCH = ("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
+_NEW_BRANCH = re.compile(r"-[a-zA-Z]*[bBcC]|--create|--force-create|--orphan")
+
+
+class Move(NamedTuple):
+    branch: str
+    may_be_a_file: bool = False
+    """`git checkout NAME` takes either."""
+    new_worktree: str = ""
 
 
 def folder(command: Command, place: Place) -> str | None:
@@ -36,32 +44,38 @@ def folder(command: Command, place: Place) -> str | None:
     return place.folder
 
 
-def branch(command: Command) -> str:
-    """Empty if it switches to none."""
+def of_branch(command: Command) -> Move | None:
     if command.plain[:3] == ["gh", "pr", "checkout"]:
-        return ANY_BRANCH
+        return Move(ANY_BRANCH)
     if command.plain[0] != "git" or command.asks_for_help:
-        return ""
+        return None
     named = command.plain[2:]
-    options = [option.partition("=")[0] for option in command.options]
-    if command.subcommand == "branch":
-        is_renamed = len(named) == 1 and bool({"-m", "-M", "--move"} & set(options))
-        return named[0] if is_renamed else ""
+    options = {option.partition("=")[0] for option in command.options}
+    if command.subcommand == "worktree" and named[:1] == ["add"]:
+        operands = (word for n, word in enumerate(named[1:], 3) if n not in command.values)
+        return Move("", new_worktree=next(operands, ""))
+    if command.subcommand == "branch" and named and {"-m", "-M", "--move"} & options:
+        return Move(named[0] if len(named) == 1 else ANY_BRANCH)
     if command.subcommand not in ("switch", "checkout"):
-        return ""
-    return _switched_to(command, named, options)
+        return None
+    return _created(command) or _switched(command, named, options)
 
 
-def _switched_to(command: Command, named: list[str], options: list[str]) -> str:
+def _created(command: Command) -> Move | None:
     for option in command.options:
         name, _, value = option.partition("=")
-        if name in _NEW_BRANCH or (name[1] != "-" and name[-1] in "bBcC"):
-            return value or next(iter(named), "")
+        if _NEW_BRANCH.fullmatch(name):
+            after = command.words[command.words.index(option) + 1 :] if not value else [value]
+            return Move(next(iter(after), ANY_BRANCH))
+    return None
+
+
+def _switched(command: Command, named: list[str], options: set[str]) -> Move | None:
     if "--detach" in options or named == ["-"]:
-        return ANY_BRANCH
-    if len(named) != 1 or {"--", "-p", "--ours", "--theirs"} & set(options):
-        return ""
-    if {"-t", "--track"} & set(options):
-        return named[0].partition("/")[2]
-    is_a_file = named[0].endswith((".", "/")) or os.path.splitext(named[0])[1][1:].isalpha()
-    return "" if command.subcommand == "checkout" and is_a_file else named[0]
+        return Move(ANY_BRANCH)
+    has_paths = "--" in command.words[:-1] or bool({"-p", "--ours", "--theirs"} & options)
+    if len(named) != 1 or has_paths or "*" in named[0]:
+        return None
+    if {"-t", "--track"} & options:
+        return Move(named[0].partition("/")[2])
+    return Move(named[0], may_be_a_file=command.subcommand == "checkout" and "--" not in options)

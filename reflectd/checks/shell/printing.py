@@ -5,6 +5,7 @@ import re
 from reflectd.checks.shell.simple import Expanded
 from reflectd.checks.shell.wrappers import program
 
+_DIRECTIVE = re.compile(r"%[-\d.]*[sbd]")
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
 
 
@@ -15,29 +16,34 @@ def printed(words: list[str], stdin: str | None) -> str | None:
         return stdin
     if name in (":", "true", "cd"):
         return ""
-    if name not in ("echo", "printf") or not given or any(map(_is_computed, given)):
+    if name == "echo":
+        said = given[1:] if given and re.fullmatch("-[neE]+", given[0]) else given
+        return None if _are_computed(said) else _echoed(said, given[: len(given) - len(said)])
+    if name != "printf" or not given:
         return None
-    return _echoed(given) if name == "echo" else _formatted(given)
+    form, *values = given[1:] if given[0] == "--" and given[1:] else given
+    is_only_a_frame = not _DIRECTIVE.sub("", unescaped(form)).strip()
+    if _are_computed([form]) or (is_only_a_frame and _are_computed(values)):
+        return None
+    return _formatted(form, values)
 
 
 def unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), text)
 
 
-def _is_computed(word: str) -> bool:
-    return isinstance(word, Expanded) and word.startswith(("$", "`"))
+def _are_computed(words: list[str]) -> bool:
+    """As in `echo "$(generate)"`."""
+    computed = (isinstance(word, Expanded) and word.startswith(("$", "`")) for word in words)
+    return bool(words) and all(computed)
 
 
-def _echoed(given: list[str]) -> str:
-    if not re.fullmatch("-[neE]+", given[0]):
-        return " ".join(given) + "\n"
-    text = " ".join(given[1:]) + "\n"
-    return unescaped(text) if "e" in given[0] else text
+def _echoed(said: list[str], options: list[str]) -> str:
+    text = " ".join(said) + "\n"
+    return unescaped(text) if "e" in "".join(options) else text
 
 
-def _formatted(given: list[str]) -> str:
+def _formatted(form: str, values: list[str]) -> str:
     """Values that the format has no place for come after it, a line each."""
-    form, *values = given[1:] if given[0] == "--" and given[1:] else given
     rest = iter(values)
-    text = re.sub(r"%[-\d.]*[sbd]", lambda _: next(rest, ""), unescaped(form))
-    return text + "\n".join(rest)
+    return _DIRECTIVE.sub(lambda _: next(rest, ""), unescaped(form)) + "\n".join(rest)

@@ -11,6 +11,7 @@ Role = Literal[
     "git",
     "inline",  # it runs a script that stands in the call
     "editor",  # a script from a file, or a formatter
+    "tester",  # by its name, it runs tests or a linter
     "other",
 ]
 
@@ -30,8 +31,16 @@ _READERS = frozenset(
 )
 _GIT_READERS = ("add", "branch", "diff", "grep", "log", "ls-files", "rev-parse", "show", "status")
 _INTERPRETER = re.compile(r"python[\d.]*|node|ruby|perl|php|deno|bun")
-_CODE_OPTION = re.compile(r"-[A-Za-z]*[ceE](?:=.*)?|-[pr]|--eval|--print", re.DOTALL)
+_CODE_OPTIONS = {
+    "python": "-[A-Za-z]*c",
+    "node": "-[ep]|-pe|--eval|--print",
+    "bun": "-[ep]|--eval|--print",
+    "ruby": "-[a-z]*e",
+    "perl": r"-[a-z\d]*[eE]",
+    "php": "-r",
+}
 _SCRIPT_FILE = re.compile(r".*\.(?:py|[mc]?[jt]s|rb|pl|php|sh)")
+_TESTS = re.compile(r"(?:test|lint|typecheck)(?::.*)?|pytest|vitest|jest|rspec|mypy|eslint|vet")
 _FORMATS = ("--fix", "--write", "format", "fmt", "gofmt", "black")
 
 
@@ -43,11 +52,15 @@ def role(forms: list[Command], stdin: str | None) -> Role:
     name = command.plain[0]
     if name == "git":
         return "reader" if command.subcommand in _GIT_READERS else "git"
+    if name == "gh" and command.plain[1:3] in (["pr", "checkout"], ["pr", "merge"]):
+        return "git"
     if name == "find" and {"-exec", "-execdir", "-delete"} & set(command.options):
         return "other"
     if name in _READERS or wrappers.inner(command.words, stdin):
         return "reader"
-    return "editor" if any(map(_is_editor, forms)) else "other"
+    if any(map(_is_editor, forms)):
+        return "editor"
+    return "tester" if any(map(_TESTS.fullmatch, command.plain[:4])) else "other"
 
 
 def _is_inline(command: Command, stdin: str | None) -> bool:
@@ -61,10 +74,11 @@ def _is_inline(command: Command, stdin: str | None) -> bool:
         return stdin is not None
     if not _INTERPRETER.fullmatch(name):
         return False
-    if words[1:2] == ["-"] or len(command.plain) == 1:
-        return stdin is not None or any(map(_CODE_OPTION.fullmatch, command.options))
-    before_its_operand = words[1 : command.positions[1]]
-    return any(map(_CODE_OPTION.fullmatch, before_its_operand))
+    if words[1:2] in (["-"], ["eval"]) or (len(command.plain) == 1 and stdin is not None):
+        return stdin is not None or name == "deno"
+    own = words[1 : command.positions[1]] if command.subcommand else words[1:]
+    option = _CODE_OPTIONS.get(name.rstrip("0123456789."), "--eval")
+    return any(re.fullmatch(option, word.partition("=")[0]) for word in own)
 
 
 def _is_editor(command: Command) -> bool:

@@ -101,7 +101,8 @@ class Run:
         if words and words[0] not in _DECLARES:
             return
         if "for" in written[:-1]:
-            self._place = self._place.setting(written[written.index("for") + 1], "")
+            name, *rest = written[written.index("for") + 1 :]
+            self._place = self._place.looping(name, rest[1:])
             return
         for word in filter(wrappers.ASSIGNMENT.match, written):
             self._budget.check()

@@ -8,9 +8,13 @@ from typing import NamedTuple
 TOP = "//top"
 """Opens a path that starts from the top of the worktree, which the script alone cannot tell."""
 
+START = "//start"
+"""Opens one that starts from the folder in which the call began, whatever `cd` comes later."""
+
 _TOP = re.compile(r"\$\(git rev-parse --show-toplevel\)|`git rev-parse --show-toplevel`")
 _HERE = re.compile(r"\$\(pwd\)|`pwd`|\$PWD\b|\$\{PWD\}")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
+_BRACES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _LONGEST_PATH = 4096
 
 
@@ -46,12 +50,32 @@ class Place(NamedTuple):
             variables[name] = plain
         return self._replace(variables=variables)
 
+    def looping(self, name: str, values: list[str]) -> "Place":
+        """Names inside the folder are kept as one, in braces."""
+        are_plain = all(re.fullmatch(r"(?!.*\.\.)[\w.*][\w.*/@+-]*", value) for value in values)
+        if not values or not are_plain:
+            return self.setting(name, "")
+        return self.setting(name, values[0] if len(values) == 1 else f"{{{','.join(values)}}}")
+
+    def paths(self, word: str) -> list[str | None]:
+        """One for each alternative in its braces."""
+        path = self.path(word)
+        braces = _BRACES.search(path) if path else None
+        if not (path and braces):
+            return [path]
+        return [
+            path[: braces.start()] + each + path[braces.end() :] for each in braces[1].split(",")
+        ]
+
+    def _here(self) -> str:
+        return "$" if self.folder is None else os.path.join(START, self.folder)
+
     def _expanded(self, word: str) -> str | None:
         path = re.sub(r"^~(?=/|$)", lambda _: os.path.expanduser("~"), word)
         if not isinstance(word, Expanded):
             return path
         known = {"HOME": os.path.expanduser("~"), **self.variables}
-        path = _HERE.sub(".", _TOP.sub(TOP, path))
+        path = _HERE.sub(lambda _: self._here(), _TOP.sub(TOP, path))
         path = _VARIABLE.sub(lambda found: known.get(found[1] or found[2], "$"), path)
         return None if re.search("[$`]", path) else path
 

@@ -1,7 +1,6 @@
 """The files that a command names as its targets."""
 
 import os
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +8,8 @@ from reflectd.checks.shell import stream_editors
 from reflectd.checks.shell.simple import Simple
 from reflectd.checks.shell.wrappers import program
 from reflectd.conversation.entries import Edit
+
+_LITTER = (".log", ".tmp", ".bak", ".orig", ".rej", ".out")
 
 
 class Write(NamedTuple):
@@ -21,6 +22,8 @@ class Write(NamedTuple):
     may_create: bool = False
     source: str = ""
     """The name of what is copied, which goes inside `path` if that is a folder."""
+    is_litter: bool = False
+    """It is the removal of a log or the like, which no step is about."""
 
 
 def named_by(command: Simple) -> Iterator[Write]:
@@ -38,7 +41,7 @@ def named_by(command: Simple) -> Iterator[Write]:
     elif name == "rm":
         yield from _removed(command)
     elif in_place := stream_editors.in_place(command.words):
-        paths = [command.place.path(file) for file in in_place.files]
+        paths = [path for file in in_place.files for path in command.place.paths(file)]
         edits = stream_editors.edits_of(in_place.script)
         for path in paths or [None]:  # xargs may bring the names
             yield Write(path, edits)
@@ -47,11 +50,9 @@ def named_by(command: Simple) -> Iterator[Write]:
 def _written(command: Simple, target: str, text: str | None, *, appends: bool) -> Iterator[Write]:
     if target.startswith(("/dev/", ">(")):
         return
-    path = command.place.path(target)
-    if text is None:
-        yield Write(path, by_hand=False, may_create=not appends)
-    else:
-        yield Write(path, (Edit("", new=text, whole=not appends),), may_create=not appends)
+    edits = () if text is None else (Edit("", new=text, whole=not appends),)
+    for path in command.place.paths(target):
+        yield Write(path, edits, by_hand=text is not None, may_create=not appends)
 
 
 def _copied(command: Simple, *, moves: bool) -> Iterator[Write]:
@@ -76,12 +77,10 @@ def _copied(command: Simple, *, moves: bool) -> Iterator[Write]:
 
 
 def _removed(command: Simple) -> Iterator[Write]:
-    options, named = _split(command.words)
-    is_recursive = any(re.fullmatch("-[a-zA-Z]*[rR][a-zA-Z]*|--recursive", o) for o in options)
-    for path in map(command.place.path, named):
-        if path and is_recursive and not os.path.splitext(path)[1]:
-            path = os.path.join(path, "")
-        yield Write(path, by_hand=False)
+    _, named = _split(command.words)
+    for path in (path for word in named for path in command.place.paths(word)):
+        is_litter = path is not None and path.endswith(_LITTER)
+        yield Write(path, by_hand=False, is_litter=is_litter)
 
 
 def _split(words: list[str]) -> tuple[list[str], list[str]]:

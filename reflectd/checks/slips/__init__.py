@@ -37,7 +37,9 @@ def _finder(key: str, definition: Definition, root: Path) -> _Find:
         return partial(regexes.slip, root=root)
     if key == "needs":
         return commands.slip_in_step
-    if key == "run" or (key == "unless" and definition.run):
+    if key == "run":
+        return commands.slip_in_run
+    if key == "unless" and definition.run:
         return commands.slip
     if key == "branch":
         return names.slip_in_branch

@@ -40,6 +40,12 @@ def slip(item: str) -> Slip | None:
     )
 
 
+def slip_in_run(item: str) -> Slip | None:
+    if "--help" in item.split():
+        return Slip("asks for help, and that is never judged", [])
+    return slip(item)
+
+
 def slip_in_step(item: str) -> Slip | None:
     """A step may have alternatives."""
     bars = list(re.finditer(r"\s+\|\s+", _without_quoted(item)))
@@ -48,6 +54,9 @@ def slip_in_step(item: str) -> Slip | None:
     parts = [item[start:end] for start, end in zip(starts, ends, strict=True)]
     if pipe := _INTO_A_FILTER.search(_without_quoted(item)):
         return Slip("is a pipeline, and | stands between alternatives", [item[: pipe.start()]])
+    if either := re.search(r"\s(?:or|\|\|)\s", _without_quoted(item)):
+        meant = f"{item[: either.start()]} | {item[either.end() :]}"
+        return Slip("has alternatives, and those take one |", [meant])
     for index, part in enumerate(parts):
         if found := slip(part):
             mended = [*parts[:index], *found.meant, *parts[index + 1 :]]

@@ -28,7 +28,7 @@ def _slip(item: str) -> Slip | None:
         return found
     if alternatives := expanded(item):
         return Slip("has braces, which are not expanded: list each", alternatives)
-    if re.search(r"^\^|\$$|[_/]\.\*", item):
+    if re.search(r"^[\^(]|\$$|[_/]\.\*", item):
         meant = re.sub(r"[()^$]", "", item).replace(".*", "*")
         return Slip("is a regular expression: * is the only wildcard", [meant])
     parts = _SEPARATOR.split(item)

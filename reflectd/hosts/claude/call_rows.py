@@ -3,6 +3,7 @@
 A backtest reads every row there is, and the full parser would take most of its time.
 """
 
+import re
 from collections.abc import Container, Iterable
 
 from reflectd.conversation.entries import Entry
@@ -12,6 +13,9 @@ from reflectd.hosts.host import Extra
 
 _MOST_IGNORED = 1000
 _READS = ("Read", *tools.SEARCHES)  # a subagent's show whether it was in an excluded folder
+_NOTIFICATION = re.compile(
+    r"<task-notification>.*?<tool-use-id>([\w-]+)<.*?<status>(completed|failed|killed)<", re.DOTALL
+)
 _HOLDS = ("hook_additional_context", "hook_blocking_error")
 
 
@@ -42,6 +46,8 @@ class CallParser:
                 found = [Entry("compaction", rows.time_of(row))]
             case "attachment" if _is_a_hold(row["attachment"]):
                 found = [Entry("held", rows.time_of(row))]
+            case "queue-operation" if row.get("operation") == "enqueue":
+                found = _of_notification(tools.text_of(row.get("content")))
             case _:
                 return []
         if row.get("isSidechain"):
@@ -89,13 +95,23 @@ class CallParser:
             self._ignored.remove(call_id)
             return ()
         at = rows.time_of(row)
+        if row.get("toolCallEnded") == "stopped_during_run":  # it is worded as a refusal
+            return [Entry("result", at, call_id=call_id, failed=True)]
         if not tools.has_passed(row, block):
             return tools.result(row, block, Entry("result", at))
         details = tools.details_of(row)
         seen = details.get("bashEditDiff")
         edits = tuple(tools.changes_seen(seen)) if seen else ()
         before = tools.held_before(details, block)
-        return [Entry("result", at, edits=edits, before=before, call_id=call_id)]
+        result = Entry("result", at, edits=edits, before=before, call_id=call_id)
+        if "backgroundTaskId" in details:
+            return [result, Entry("running", at, call_id=call_id)]
+        return [result]
+
+
+def _of_notification(text: str) -> list[Entry]:
+    found = _NOTIFICATION.match(text)
+    return [Entry("ended", call_id=found[1], failed=found[2] != "completed")] if found else []
 
 
 def _has(row: Row, kind: str) -> bool:

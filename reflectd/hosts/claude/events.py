@@ -7,7 +7,7 @@ from pathlib import Path
 from reflectd.conversation.reader import Row
 from reflectd.hosts.claude import home, sandbox, tools
 from reflectd.hosts.claude.tools import text_of
-from reflectd.hosts.events import Event, Kind, Reply
+from reflectd.hosts.events import Background, Event, Kind, Reply
 
 KINDS: dict[str, Kind] = {
     "SessionStart": "start",
@@ -48,7 +48,7 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         source=field("source"),
         continued=bool(payload.get("stop_hook_active")),
         answer=field("last_assistant_message"),
-        is_busy=any(_is_running(task) for task in payload.get("background_tasks") or ()),
+        background=_background(payload.get("background_tasks") or []),
         subagent=field("agent_id"),
         subagent_type=field("agent_type"),
         summary=field("compact_summary"),
@@ -58,8 +58,11 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
     )
 
 
-def _is_running(task: object) -> bool:
-    return isinstance(task, dict) and task.get("status") in ("running", "pending", None)
+def _background(tasks: list[Row]) -> Background:
+    running = [task for task in tasks if task.get("status") in ("running", "pending", None)]
+    if any(task.get("type") == "subagent" for task in running):
+        return "agents"
+    return "commands" if running else "none"
 
 
 def _is_attended(env: Mapping[str, str]) -> bool:

@@ -99,7 +99,8 @@ def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(
     screen = codex.say("serve it", edit, shell("serve", yield_time_ms=250))
     assert "no turn is held while background work runs" in screen and len(alone.api.requests) == 7
     said = world.run("check", "test", check)
-    assert "held 2 of 2 editing turns" in said and "Codex does not show what a script" in said
+    assert "held 2 of 2 editing turns" in said and "1 of them may have ended beside" in said
+    assert "Codex does not show what a script" in said
 
 
 SERVER = """

@@ -28,7 +28,7 @@ PATCH = """*** Begin Patch
 
 def test_a_patch_is_one_call_with_an_edit_for_each_hunk():
     wanted = (
-        Edit("/shop/src/new.py", new="one\n\n", whole=True),
+        Edit("/shop/src/new.py", new="one\n\n", whole=True, creates=True),
         Edit("/shop/old.py", whole=True),
         Edit("/shop/src/moved.py", "kept\n\ngone\n", "kept\n\ncome\n"),
         Edit("/shop/src/moved.py", "", "*** Add File: only text\n"),
