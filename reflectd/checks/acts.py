@@ -50,6 +50,7 @@ class Acts(NamedTuple):
     """An inline script or a command may change files that the call does not name."""
     may_run_an_editor: bool = False
     """So may a formatter, or a script from a file."""
+    has_an_inline_script: bool = False
     new_worktrees: tuple[str, ...] = ()
     """Those that it adds. Their branches are not on disk yet."""
 
@@ -137,6 +138,7 @@ def _of_script(matches: list[Match], cwd: str, roots: Roots) -> Acts:
         acts,
         is_partial=any(map(_hides_its_targets, others)),
         may_run_an_editor=any(match.role == "editor" for match in others),
+        has_an_inline_script=any(match.role == "inline" for match in others),
         new_worktrees=tuple(map(os.path.normpath, new_worktrees)),
     )
 

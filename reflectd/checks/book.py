@@ -17,6 +17,7 @@ from reflectd.checks.shell.writes import Write
 ANY_FILE = ""
 """The key of the set that has all of the project's files."""
 _SHORT = 300
+_LONG = 50_000
 
 
 class Match(NamedTuple):
@@ -66,12 +67,15 @@ class Book:
         """They name all that is noted of a call."""
         self._needles = self._fixed_words()
         self._remembered = lru_cache(maxsize=128)(self._parse)
+        self._last_long = lru_cache(maxsize=1)(self._parse)
 
     def matches(self, script: str, *, even_if_idle: bool = False) -> list[Match]:
         """Most calls hold nothing that matters here, and need no parsing. Raises `TooHard`."""
         if not (even_if_idle or self._may_matter(script)):
             return []
-        return self._remembered(script) if len(script) < _SHORT else self._parse(script)
+        if len(script) < _SHORT:
+            return self._remembered(script)
+        return self._last_long(script) if len(script) < _LONG else self._parse(script)
 
     def _with(self, key: str) -> dict[str, Compiled]:
         return {name: each for name, each in self.checks.items() if getattr(each.definition, key)}

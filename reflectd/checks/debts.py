@@ -17,6 +17,8 @@ Kind = Literal["edited", "written", "tried", "paid", "failed", "ran"]
 Latest = Callable[[Kind, str], Moment]
 
 NEVER: Moment = (-1, 0)
+MOST_PAYMENTS = 10
+"""So many calls that paid a step are remembered, in case one fails later in the background."""
 
 
 class Debts(Model):

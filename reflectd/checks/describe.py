@@ -8,6 +8,7 @@ from reflectd.checks.debts import Owed
 from reflectd.checks.definition import Definition
 from reflectd.checks.standings import Standing
 from reflectd.checks.switching import Switched
+from reflectd.hosts import setup
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.system import paths
@@ -15,6 +16,7 @@ from reflectd.text import display
 
 _WHERE = {"project": "this project", "private": "this project, for you", "user": "all projects"}
 
+NOT_INSTALLED = "no turn's end is checked until you run `reflectd install`"
 HOW_TO_DECIDE = (
     "`reflectd check on --all` shows the undecided ones and asks; "
     "`reflectd check off ID` turns one down."
@@ -39,7 +41,7 @@ def decision(check: Check) -> str:
 def details(context: Context, check: Check, *, with_file: bool = True) -> list[str]:
     lines = [f"{check.id} ({decision(check)}; {_WHERE[check.scope]})", *keys(check.latest)]
     if with_file:
-        lines.append(f"  file    {shown(context.project, check.file)}")
+        lines.append(f"  file       {shown(context.project, check.file)}")
     if check.approved and check.definition and check.change:
         lines.append("Until you switch it on again, it is enforced as it was:")
         lines += difference(check.approved, check.definition)
@@ -54,7 +56,7 @@ def keys(definition: Definition) -> list[str]:
     lines = []
     for key, value in definition.given().items():
         written = display.line(value) if key in ("says", "rule") else file_format.literal(value)
-        lines.append(f"  {key:7} {written}")
+        lines.append(f"  {key:11}{written}")
     return lines
 
 
@@ -98,7 +100,7 @@ def _trigger(definition: Definition) -> str:
 
 def difference(old: Definition, new: Definition) -> list[str]:
     """The old version's keys, where the new one differs."""
-    added = [f"  {key:7} (none)" for key in new.given() if key not in old.given()]
+    added = [f"  {key:11}(none)" for key in new.given() if key not in old.given()]
     return [line for line in keys(old) if line not in keys(new)] + added
 
 
@@ -157,6 +159,8 @@ def review(context: Context, check: Check) -> list[str]:
         lines.append(f"This {verb} {shown(project, planned.file)}, for you to commit.")
         if there.definition not in (None, check.approved, planned.definition):
             lines += ["That file now has:", *difference(there.latest, planned.definition)]
+    if planned.definition.at and not setup.installed(context.env):
+        lines.append(f"⚠ {NOT_INSTALLED}")
     for _, path in planned.hooks:
         lines.append(f"It adds a hook to {shown(project, path)}.")
     return lines

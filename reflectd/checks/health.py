@@ -8,7 +8,7 @@ from reflectd.checks import catalog, compiled, describe, enforced, hooking, stan
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Refused
 from reflectd.config import opting_out
-from reflectd.hosts import call_hook
+from reflectd.hosts import call_hook, setup
 from reflectd.sessions.caller import Caller
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
@@ -39,6 +39,8 @@ def unhooked(project: Project, on: list[Check]) -> list[str]:
     if opting_out.is_off_everywhere():
         return ["no check is enforced, because `enabled` switches reflectd off"]
     found = []
+    if any(check.approved and check.approved.at for check in on) and not setup.installed():
+        found.append(describe.NOT_INSTALLED)
     for host in hooking.served():
         lacking = {}
         for check in on:

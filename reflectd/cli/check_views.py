@@ -94,7 +94,7 @@ def _wrapped(line: str) -> str:
 def _label(line: str) -> str:
     """What stands to the left of a wrapped sentence."""
     if line.startswith("  says"):
-        return line[:10]
+        return line[:13]
     if line.startswith("⚠"):
         return line[:2]
     return ""

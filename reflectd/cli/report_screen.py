@@ -80,7 +80,7 @@ def _stops(facts: dict[str, Any]) -> list[str]:
         item = fired, _placed(facts, check, _joined(check["id"], outcomes))
         if check["on"] and (fired or outcomes):
             shown.append(item)
-        elif not check["undecided"]:
+        elif fired or not check["undecided"]:
             others.append(item)
     return _listed(shown, len(shown)) + _listed(others, max(1, _MOST_LISTED - len(shown)))
 

@@ -95,6 +95,9 @@ def test_the_hook_runs_only_for_the_tools_that_some_check_needs(world, team):
         assert "⚠" not in world.run("check", "list")
         return [group["matcher"] for group in call_hooks(world)]
 
+    assert "until you run `reflectd install`" in world.run("check", "on", "green", "--yes")
+    assert "until you run `reflectd install`" in world.run("check", "list")
+    world.install()
     assert after("on", "green") == []
     assert after("on", "no-npm") == ["Bash"]
     assert after("on", "no-gen") == ["Bash|Edit|Write|NotebookEdit"]

@@ -12,7 +12,8 @@ def with_a_call(call: HookCall, live: Live) -> Part:
     """That costs no request. No host shows a subagent's line."""
     if not live.book.on_files or call.event.subagent:
         return NOTHING
-    live.read()
+    if any(pending.has_an_inline_script for pending in live.pending().values()):
+        live.read()
     untold = list(live.state.breaches)
     if not untold:
         return NOTHING

@@ -4,6 +4,8 @@ import time
 from typing import Literal, NamedTuple
 
 from reflectd.checks import acts, judge
+from reflectd.checks.acts import Acts
+from reflectd.checks.book import Book
 from reflectd.checks.judge import Hit, Verdict
 from reflectd.checks.live import learning, memory
 from reflectd.checks.live.record import Pending
@@ -23,6 +25,7 @@ Action = Literal[
 
 class Ruling(NamedTuple):
     action: Action
+    acts: Acts
     verdict: Verdict
     hits: list[Hit]
     """Those that stand in the call's way."""
@@ -36,7 +39,8 @@ class Ruling(NamedTuple):
 def rule(live: Live, call: Entry, *, can_ask: bool) -> Ruling:
     """Raises `TooHard` for a call that cannot be judged in time."""
     live.subagent = call.subagent
-    verdict = judge.on_call(live.book, call, acts.named(live.book, call, live.roots), live)
+    named = acts.named(live.book, call, live.roots)
+    verdict = judge.on_call(live.book, call, named, live)
     reminders = [hit for hit in verdict.hits.values() if _remind(live, hit) == "after"]
     hits = [hit for hit in verdict.hits.values() if hit not in reminders]
     with memory.lock:
@@ -44,10 +48,12 @@ def rule(live: Live, call: Entry, *, can_ask: bool) -> Ruling:
             if live.book.checks[name].definition.needs:
                 live.state.forget_stops(name)
         if not hits:
-            return Ruling("pass", verdict, [], reminders)
+            return Ruling("pass", named, verdict, [], reminders)
         stops = _count_stop(live, call, hits)
     action = _action(hits, stops, can_ask=can_ask)
-    return Ruling(action, verdict, hits, reminders if action == "waive" else [], stops, can_ask)
+    if action != "waive":
+        reminders = []
+    return Ruling(action, named, verdict, hits, reminders, stops, can_ask)
 
 
 def _count_stop(live: Live, call: Entry, hits: list[Hit]) -> int:
@@ -101,8 +107,7 @@ def note_let_through(live: Live, call: Entry, ruling: Ruling) -> None:
         for mark in verdict.marks:
             if mark.kind == "tried":
                 live.held.worktrees.note(mark, mark.moment(now, 0))
-        may_be_recorded = call.action == "shell" and (live.book.watched or live.book.on_files)
-        if verdict.marks or may_be_recorded or ruling.reminders:
+        if _does_its_result_matter(live.book, call, ruling):
             pending = Pending(
                 session=live.session,
                 host=live.host.name,
@@ -110,8 +115,17 @@ def note_let_through(live: Live, call: Entry, ruling: Ruling) -> None:
                 subagent=call.subagent,
                 digest=learning.digest(call),
                 is_shell=call.action == "shell",
+                has_an_inline_script=ruling.acts.has_an_inline_script,
                 at=now,
                 marks=[mark for mark in verdict.marks if mark.kind != "tried"],
                 hits=list(verdict.hits),
             )
             live.held.worktrees.expect(call.call_id, pending)
+
+
+def _does_its_result_matter(book: Book, call: Entry, ruling: Ruling) -> bool:
+    if ruling.verdict.marks or ruling.reminders:
+        return True
+    if book.on_files and ruling.acts.has_an_inline_script:
+        return True
+    return call.action == "shell" and bool(book.watched)  # the host may record changes

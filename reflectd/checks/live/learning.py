@@ -10,7 +10,7 @@ from reflectd.checks import acts, marks
 from reflectd.checks.acts import Change
 from reflectd.checks.book import Book
 from reflectd.checks.budget import TooHard
-from reflectd.checks.debts import Moment
+from reflectd.checks.debts import MOST_PAYMENTS, Moment
 from reflectd.checks.ignored import Ignored
 from reflectd.checks.live import memory
 from reflectd.checks.live.memory import Memory
@@ -20,8 +20,6 @@ from reflectd.checks.marks import Mark
 from reflectd.checks.roots import Roots
 from reflectd.conversation.entries import Entry
 from reflectd.store import records
-
-_MOST_PAYMENTS = 10
 
 Review = Callable[[list[Change], Pending], None]
 """Takes the changes that the host recorded for a call which the hook let through."""
@@ -97,7 +95,7 @@ class Learning:
             elif mark.kind == "edited" and moment > state.turn.owes_from:
                 state.turn.top = mark.top
         if paid:
-            state.payments = dict([*state.payments.items(), (call_id, paid)][-_MOST_PAYMENTS:])
+            state.payments = dict([*state.payments.items(), (call_id, paid)][-MOST_PAYMENTS:])
 
     def _note_mark(self, mark: Mark, moment: Moment) -> None:
         self._state.debts.note(mark.kind, mark.key, moment)

@@ -92,6 +92,7 @@ class Pending(Model):
     subagent: str
     digest: str
     is_shell: bool
+    has_an_inline_script: bool
     at: float
     marks: list[Mark]
     hits: list[str]

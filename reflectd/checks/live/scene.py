@@ -24,7 +24,7 @@ from reflectd.store.projects import Project
 from reflectd.system import git, hurry, limits
 
 _BYTES_BEFORE_A_REPLY = 3 * 2**20
-_FLUSH_SECONDS = 0.25
+_FLUSH_SECONDS = 0.3
 _GIT_SECONDS = 0.3
 _MOST_BREACHES = 20
 _MOST_CREATED = 500
@@ -109,7 +109,7 @@ class Live:
             other.read(_BYTES_BEFORE_A_REPLY // 4)
         self.read()
         if not self.wait_until(lambda: not self._unsettled()):
-            self.held.waited_for = set(self._own())
+            self.held.waited_for = set(self.pending())
 
     def read(self, room: int = _BYTES_BEFORE_A_REPLY) -> None:
         self._past.latest(room)
@@ -133,13 +133,13 @@ class Live:
         if self.book.watched and self._past.skipped() and may_store:
             self.held.save()
 
-    def _own(self) -> dict[str, Pending]:
+    def pending(self) -> dict[str, Pending]:
         with memory.lock:
             return self.held.worktrees.of_session(self.session)
 
     def _unsettled(self) -> set[str]:
         """Another agent's call may well be running still."""
-        own = {key for key, call in self._own().items() if call.subagent == self.subagent}
+        own = {key for key, call in self.pending().items() if call.subagent == self.subagent}
         return own - self.held.waited_for
 
     def _review(self, recorded: list[Change], call: Pending) -> None:

@@ -5,14 +5,12 @@ from collections import defaultdict
 from reflectd.checks import marks
 from reflectd.checks.acts import Change, Ran
 from reflectd.checks.book import Book
-from reflectd.checks.debts import Debts, Kind, Moment
+from reflectd.checks.debts import MOST_PAYMENTS, Debts, Kind, Moment
 from reflectd.checks.ignored import Ignored
 from reflectd.checks.judge import Verdict
 from reflectd.checks.marks import Mark
 from reflectd.checks.roots import File, Roots
 from reflectd.conversation.entries import Entry
-
-_MOST_PAYMENTS = 10
 
 
 class Past:
@@ -96,7 +94,7 @@ class Past:
             self._note(mark, number)
         if paid := [mark for mark in left if mark.kind == "paid"]:
             latest = [*self._payments.items(), (self._call.call_id, (paid, number))]
-            self._payments = dict(latest[-_MOST_PAYMENTS:])
+            self._payments = dict(latest[-MOST_PAYMENTS:])
 
     def follow_background(self, entry: Entry) -> None:
         """Takes the start or the end of a command that runs there."""
