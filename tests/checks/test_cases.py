@@ -1,6 +1,7 @@
 """The same calls get the same verdicts from the hooks and from a backtest."""
 
 import json
+import shutil
 from itertools import groupby
 from pathlib import Path
 
@@ -14,8 +15,9 @@ CASES = [case for file in FILES for case in json.loads(file.read_text())]
 BY_CHECK = [list(cases) for _, cases in groupby(CASES, key=lambda case: case["check"])]
 
 
-def in_a_worktree(world, number, case):
+def in_a_worktree(world, case):
     """What is owed belongs to the worktree, so each case gets its own. Returns it, moved there."""
+    number = CASES.index(case)
     top = world.home / f"tree{number}"
     branch = case.get("branch", f"topic-{number}")
     exists = world.git("branch", "--list", branch)
@@ -78,16 +80,22 @@ def last_in_question(case, call_ids):
     return found
 
 
-@pytest.mark.parametrize("cases", BY_CHECK, ids=lambda cases: cases[0]["name"])
-def test_each_case_has_its_verdict_live_and_in_a_backtest(world, cases):
-    if "at" in cases[0]["check"]:
-        world.install(nudge__policy="off")
+@pytest.mark.parametrize("share", range(3))
+def test_each_case_has_its_verdict_live_and_in_a_backtest(world, share):
+    world.install(nudge__policy="off")
     commit_a_migration(world)
-    check = switch_on(world, cases[0]["check"])
+    for cases in BY_CHECK[share::3]:
+        check = switch_on(world, cases[0]["check"])
+        try_cases(world, check, cases)
+        world.run("check", "remove", check)
+        shutil.rmtree(world.home / ".claude/projects")
+
+
+def try_cases(world, check, cases):
     expected = {case["name"]: case["expect"] for case in cases}
     live, played, written = {}, {}, {}
-    for number, case in enumerate(cases):
-        top, moved = in_a_worktree(world, number, case)
+    for case in cases:
+        top, moved = in_a_worktree(world, case)
         session, call_ids = Checked(world, top), []
         session.branch = moved["branch"]
         session.prompt()

@@ -171,16 +171,23 @@ def is_for_codex(case):
 BY_CHECK = [cases for cases in (list(filter(is_for_codex, some)) for some in ALL_CASES) if cases]
 
 
-@pytest.mark.parametrize("cases", BY_CHECK, ids=lambda cases: cases[0]["name"])
-def test_each_case_has_its_verdict_live_and_in_a_backtest(world, alone, cases):
+@pytest.mark.parametrize("share", range(3))
+def test_each_case_has_its_verdict_live_and_in_a_backtest(world, alone, share):
     (fakes := world.base / "fakes").mkdir()
     for program in PROGRAMS.split():
         (fakes / program).symlink_to("/bin/true")
     (world.home / ".profile").write_text(f"export PATH='{fakes}:{world.env['PATH']}'\n")
     alone.install()
     commit_a_migration(world)
-    check = switch_on(world, cases[0]["check"])
-    moved = [in_a_worktree(world, number, case) for number, case in enumerate(cases)]
+    for cases in BY_CHECK[share::3]:
+        check = switch_on(world, cases[0]["check"])
+        try_cases(world, alone, check, cases)
+        world.run("check", "remove", check)
+
+
+def try_cases(world, alone, check, cases):
+    earlier = alone.transcripts()
+    moved = [in_a_worktree(world, case) for case in cases]
     # History has only the branch on which a session began.
     sessions = [[one] for one in moved] if "branch" in cases[0]["check"] else [moved]
     live = {}
@@ -193,7 +200,7 @@ def test_each_case_has_its_verdict_live_and_in_a_backtest(world, alone, cases):
             live[case["name"]] = "deny" if BLOCKED in result.latest else "allow"
     assert live == {case["name"]: case["expect"] for case in cases}
 
-    result = world.json("check", "test", check, *alone.transcripts())
+    result = world.json("check", "test", check, *(set(alone.transcripts()) - set(earlier)))
     stopped_before = sum("stopped" in step for case in cases for step in case["history"])
     assert len(result["hits"]) == list(live.values()).count("deny") + stopped_before
     assert result["calls"] == sum(len(case["history"]) + 1 for case in cases)
