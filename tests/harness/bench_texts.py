@@ -6,9 +6,9 @@ import time
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from reflectd.checks import patterns
-from reflectd.checks.budget import Budget, TooHard
-from reflectd.checks.shell import commands as shell
+from reflectd.checks.book import Book
+from reflectd.checks.budget import TooHard
+from reflectd.checks.definition import Definition
 from reflectd.cli import common
 from reflectd.conversation import quotes
 from reflectd.hosts.claude import imports
@@ -23,6 +23,7 @@ SIZE = 2000
 # Below this, a time is mostly the clock's noise.
 LEAST_SECONDS = 0.001
 QUADRATIC_ONCE = [("", "token=a", "("), ("-----BEGIN ", "PRIVATE KEY", "")]
+BOOK = Book({"it": Definition(run=("git commit",), needs=("make lint",))})
 RULE_READERS = [
     lambda text: gate.admit(text),
     lambda text: gate.without_imports(text, NOWHERE),
@@ -81,8 +82,7 @@ def find_quote(text):
 
 
 def parse_call(script):
-    for words in shell.parse(script, Budget()):
-        patterns.Command.from_words(words)
+    BOOK.matches(script, even_if_idle=True)
 
 
 def likeness_row(row):
