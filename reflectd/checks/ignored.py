@@ -27,7 +27,12 @@ class Ignored:
     def __init__(self) -> None:
         self._rules_in: dict[str, _Rules | None] = {}
         self._standing: dict[str, list[str]] = {}
-        self.has = lru_cache(maxsize=1024)(self._has)
+        self._answers: dict[tuple[str, str], bool] = {}
+
+    def has(self, top: str, name: str) -> bool:
+        if (top, name) not in self._answers:
+            self._answers[top, name] = self._has(top, name)
+        return self._answers[top, name]
 
     def _has(self, top: str, name: str) -> bool:
         # Nothing in an ignored folder can be taken back, so the folders are asked about first.

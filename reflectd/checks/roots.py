@@ -24,9 +24,15 @@ _OUTSIDE = File("", ())
 class Roots:
     def __init__(self, tops: Iterable[str | Path]) -> None:
         """`tops` is not read until a path is asked about."""
+        self.file = lru_cache(maxsize=1024)(_Tops(tops).file)
+
+    def top_of(self, folder: str) -> str:
+        return self.file(os.path.join(folder, "")).top
+
+
+class _Tops:
+    def __init__(self, tops: Iterable[str | Path]) -> None:
         self._given = tops
-        self.file = lru_cache(maxsize=1024)(self._file)
-        self.top_of = lru_cache(maxsize=64)(self._top_of)
 
     @cached_property
     def _tops(self) -> list[str]:
@@ -34,10 +40,7 @@ class Roots:
         real = {os.path.realpath(top).rstrip("/") + "/" for top in self._given}
         return sorted(real, key=len, reverse=True)
 
-    def _top_of(self, folder: str) -> str:
-        return self.file(os.path.join(folder, "")).top
-
-    def _file(self, path: str) -> File:
+    def file(self, path: str) -> File:
         """A path that ends in a slash is a folder's, and so are its names."""
         if "\0" in path or len(path) > _LONGEST_PATH:
             return _OUTSIDE

@@ -47,8 +47,6 @@ class Live:
         self.state = self.held.state
         self.roots = roots.for_project(project)
         self.ignored = Ignored()
-        learning = Learning(book, self.held, session, self.roots, self.ignored, self._review)
-        self._past = CatchingUp(book, self.held, host, transcript, learning.learn)
         self._has_read = False
         self._branches: dict[str, str] = {}
 
@@ -112,7 +110,7 @@ class Live:
             self.held.waited_for = set(self.pending())
 
     def read(self, room: int = _BYTES_BEFORE_A_REPLY) -> None:
-        self._past.latest(room)
+        self._past().latest(room)
 
     def wait_until(self, is_read: Callable[[], bool]) -> bool:
         """A row can reach the file after the hook that follows it."""
@@ -130,12 +128,18 @@ class Live:
             self.read()
         if may_store:
             self.held.save()
-        if self.book.watched and self._past.skipped() and may_store:
+        if self.book.watched and self._past().skipped() and may_store:
             self.held.save()
 
     def pending(self) -> dict[str, Pending]:
         with memory.lock:
             return self.held.worktrees.of_session(self.session)
+
+    def _past(self) -> CatchingUp:
+        """It points back here, so keeping it would make a cycle."""
+        book, held = self.book, self.held
+        learning = Learning(book, held, self.session, self.roots, self.ignored, self._review)
+        return CatchingUp(book, held, self.host, self.transcript, learning.learn)
 
     def _unsettled(self) -> set[str]:
         """Another agent's call may well be running still."""

@@ -36,7 +36,9 @@ def parse(text: str, budget: Budget) -> list[Simple]:
     """A wrapper comes before the command behind it."""
     script = _Script(budget)
     script.read(text)
-    return script.run.commands
+    commands = script.run.commands
+    del script.run  # it points back at the script, in a cycle
+    return commands
 
 
 class _Script:

@@ -25,25 +25,27 @@ _MOST_FOLDERS = 5000
 def loaded(site: Site) -> list[Loaded]:
     globs = _excludes(site)
     found: dict[str, Loaded] = {}
-
-    def take(path: Path, scope: Scope, depth: int = 0) -> None:
+    waiting = [(path, scope, 0) for path, scope in _candidates(site)][::-1]
+    while waiting:
+        path, scope, depth = waiting.pop()
         real = os.path.realpath(path)
         if real in found or excludes.cover(globs, path):
-            return
+            continue
         text = text_of(path)
         if not text.strip():
-            return
+            continue
         found[real] = Loaded(path, scope, text, paths=front_matter.paths(text))
-        if depth == _IMPORT_DEPTH:
-            return
-        for other in imports.named_in(text, Path(real)):
-            is_near = Path(os.path.realpath(other)).is_relative_to(site.folder)
-            if is_near or scope == "user" or _may_import_from_outside(site):
-                take(other, scope, depth + 1)
-
-    for path, scope in _candidates(site):
-        take(path, scope)
+        if depth < _IMPORT_DEPTH:
+            others = list(_imported(text, Path(real), scope, site))
+            waiting += [(other, scope, depth + 1) for other in reversed(others)]
     return list(found.values())
+
+
+def _imported(text: str, path: Path, scope: Scope, site: Site) -> Iterator[Path]:
+    for other in imports.named_in(text, path):
+        is_near = Path(os.path.realpath(other)).is_relative_to(site.folder)
+        if is_near or scope == "user" or _may_import_from_outside(site):
+            yield other
 
 
 def _candidates(site: Site) -> Iterator[tuple[Path, Scope]]:
