@@ -134,7 +134,7 @@ def _on_call(call: HookCall, tool_call: Entry, live: Live) -> Part:
     part = stop_message.reply(live.book, ruling)
 
     def finish() -> None:
-        if ruling.action == "stop" and not call.heard:  # the hook gave up, and so the call ran
+        if ruling.action == "stop" and call.heard is None:  # the hook gave up, so the call ran
             calls.note_let_through(live, tool_call, ruling)
         live.finish(may_store=call.pause is None)
         if ruling.action == "waive" and not (call.has_user or call.pause):

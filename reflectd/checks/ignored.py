@@ -25,16 +25,15 @@ class Ignored:
     """Serves one reply or one past session. It looks at each of git's files once."""
 
     def __init__(self) -> None:
+        self.has = lru_cache(maxsize=1024)(_Lists().has)
+
+
+class _Lists:
+    def __init__(self) -> None:
         self._rules_in: dict[str, _Rules | None] = {}
         self._standing: dict[str, list[str]] = {}
-        self._answers: dict[tuple[str, str], bool] = {}
 
     def has(self, top: str, name: str) -> bool:
-        if (top, name) not in self._answers:
-            self._answers[top, name] = self._has(top, name)
-        return self._answers[top, name]
-
-    def _has(self, top: str, name: str) -> bool:
         # Nothing in an ignored folder can be taken back, so the folders are asked about first.
         ends = [slash.end() for slash in re.finditer("/(?=.)", name)]
         parts = [*(name[:end] for end in ends), name][:_DEEPEST]

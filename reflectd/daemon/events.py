@@ -102,7 +102,7 @@ def reply(call: HookCall, send: Send) -> list[Part]:
                 parts.append(hook(call))
         whole = merged(parts)
         if send(call.host.events.render(call.event, _as_reply(whole))):
-            call.heard = whole._replace(when_heard=None)  # that holds the call, in a cycle
+            call.heard = whole.to_model
             if whole.when_heard:
                 whole.when_heard()
     return parts

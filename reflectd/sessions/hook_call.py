@@ -68,8 +68,8 @@ class HookCall:
     """At a start: the note carries some."""
     room: int = _NOTE_CHARACTERS
     """What is left for a start note. Rules have room of their own."""
-    heard: Part | None = None
-    """The whole reply, once the host has taken it."""
+    heard: str | None = None
+    """What the reply told the model, once the host has taken it. That may be nothing."""
 
     @property
     def host(self) -> hosts.Host:

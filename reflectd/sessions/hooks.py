@@ -21,9 +21,8 @@ def prepare_host(call: HookCall) -> Part:
 
 def count_start(call: HookCall) -> Part:
     def note() -> None:
-        if call.heard and call.event.attended:
-            size = len(call.heard.to_model)
-            activity.note(call.project, "session", call.session.id, amount=size)
+        if call.heard is not None and call.event.attended:
+            activity.note(call.project, "session", call.session.id, amount=len(call.heard))
 
     return Part(when_heard=note)
 

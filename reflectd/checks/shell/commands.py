@@ -35,10 +35,11 @@ _BACKTICKS = re.compile(rb"(?s)`((?:[^`\\]++|\\.)*+)`")
 def parse(text: str, budget: Budget) -> list[Simple]:
     """A wrapper comes before the command behind it."""
     script = _Script(budget)
-    script.read(text)
-    commands = script.run.commands
-    del script.run  # it points back at the script, in a cycle
-    return commands
+    try:
+        script.read(text)
+        return script.run.commands
+    finally:
+        del script.run  # it points back at the script, in a cycle
 
 
 class _Script:
