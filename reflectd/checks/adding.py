@@ -1,27 +1,27 @@
 """`check add`: making a check from a rule."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from reflectd.checks import catalog, definition, drafts, standings
 from reflectd.checks.definition import Refused
 from reflectd.checks.drafts import Drafted
-from reflectd.rules import remember
-from reflectd.sessions.context import Context
+from reflectd.rules.rule import Rule
+from reflectd.rules.ruleset import RuleSet
+from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError, Suspected
 
 
-def add(context: Context, rule_id: str, keys: Mapping[str, object]) -> Drafted:
-    rules = remember.rules_of(context)
-    rule = rules.get(rule_id)
-    known = catalog.listed(context.project)
-    orphans = {
-        check.id
-        for check in known
-        if check.rule and standings.to_its_rule(rules, check).flag == "gone"
-    }
+def orphans(rules: RuleSet, is_proposed: Callable[[str], bool]) -> set[str]:
+    """The checks that have lost their rule. `is_proposed` knows the rules that are yet to come."""
+    with_a_rule = (check for check in catalog.listed(rules.project) if check.rule)
+    gone = (check for check in with_a_rule if standings.to_its_rule(rules, check).flag == "gone")
+    return {check.id for check in gone if not is_proposed(check.rule)}
+
+
+def add(project: Project, rule: Rule, keys: Mapping[str, object], adoptable: set[str]) -> Drafted:
     try:
-        wanted = definition.from_keys({"says": standings.sentence(rule), "rule": rule.id, **keys})
-        return drafts.add(context.project, rule.scope, wanted, orphans)
+        wanted = definition.from_keys({**keys, "says": standings.sentence(rule), "rule": rule.id})
+        return drafts.add(project, rule.scope, wanted, adoptable)
     except Refused as error:
         raise ReflectdError(f"no check was added: {error.cause}. Example: {error.flags}") from None
     except Suspected as error:

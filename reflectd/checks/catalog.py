@@ -59,6 +59,11 @@ class Check(NamedTuple):
         return "changed" if os.path.lexists(self.file) else "deleted"
 
     @property
+    def waits(self) -> bool:
+        """It is off, or has changed since it was switched on."""
+        return self.definition is not None and (bool(self.change) or not self.on)
+
+    @property
     def is_in_repository(self) -> bool:
         return self.scope == "project" and not self.is_draft
 
@@ -99,6 +104,11 @@ def listed(project: Project, *, verify: bool = False) -> list[Check]:
     if verify:
         return [_verified(project, check) for check in checks]
     return checks
+
+
+def waiting(project: Project) -> list[Check]:
+    """The sound ones that the user could switch on."""
+    return [check for check in listed(project, verify=True) if check.waits]
 
 
 def get(project: Project, prefix: str) -> Check:

@@ -61,6 +61,11 @@ class Definition(NamedTuple):
         """Whether its verdicts depend on the edits that came before."""
         return bool(self.at) or self.has_needs
 
+    @property
+    def bare(self) -> "Definition":
+        """What it matches, whichever rule it is for."""
+        return self._replace(says="", rule="")
+
     def given(self) -> dict[str, Any]:
         """The keys that are set, as TOML and JSON hold them."""
         return {
@@ -80,11 +85,15 @@ class Refused(ReflectdError):
     @property
     def flags(self) -> str:
         """The same example for the command line."""
-        options = []
-        for key, given in tomllib.loads(self._example).items():
-            flag = f"--{key.replace('_', '-')}"
-            options += [f"{flag} {shlex.quote(value)}" for value in items_of(given)] or [flag]
-        return " ".join(options)
+        return as_flags(tomllib.loads(self._example))
+
+
+def as_flags(keys: Mapping[str, Any]) -> str:
+    options = []
+    for key, given in keys.items():
+        flag = f"--{key.replace('_', '-')}"
+        options += [f"{flag} {shlex.quote(value)}" for value in items_of(given)] or [flag]
+    return " ".join(options)
 
 
 def items_of(value: str | bool | list[str]) -> list[str]:

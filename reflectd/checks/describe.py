@@ -4,7 +4,6 @@ from pathlib import Path
 
 from reflectd.checks import catalog, file_format, phrases, standings, switch_plan
 from reflectd.checks.catalog import Check
-from reflectd.checks.debts import Owed
 from reflectd.checks.definition import Definition
 from reflectd.checks.standings import Standing
 from reflectd.checks.switching import Switched
@@ -64,8 +63,7 @@ def effect(definition: Definition) -> str:
     """All of its keys in one phrase, and nothing else that an agent wrote."""
     phrase = f"{_verb(definition)} {_trigger(definition)}"
     if definition.has_needs:
-        everything = Owed(definition.needs, bool(definition.needs_edit))
-        phrase += f" without {phrases.owed(definition, everything)}"
+        phrase += f" until {_paid(definition)}"
     if definition.since:
         phrase += f" after an edit to {phrases.listed(definition.since)}"
     elif definition.at:
@@ -77,6 +75,16 @@ def effect(definition: Definition) -> str:
     if definition.unless:
         phrase += f", except {phrases.listed(definition.unless)}"
     return phrase
+
+
+def _paid(definition: Definition) -> str:
+    parts = []
+    if definition.needs:
+        verb = "have" if len(definition.needs) > 1 else "has"
+        parts.append(f"{phrases.steps(definition.needs)} {verb} run")
+    if definition.needs_edit:
+        parts.append(f"{phrases.any_of(definition.needs_edit)} is edited")
+    return " and ".join(parts)
 
 
 def _verb(definition: Definition) -> str:

@@ -12,6 +12,10 @@ from reflectd.text.display import count
 
 
 def lines(check: Check, result: Backtest, width: int = 80) -> list[str]:
+    return [*findings(check, result, width), *gaps(check.latest, result)]
+
+
+def findings(check: Check, result: Backtest, width: int) -> list[str]:
     definition = check.latest
     if not result.calls:
         told = ["No hits, for there are no past calls here to try it on. It is untested."]
@@ -25,7 +29,7 @@ def lines(check: Check, result: Backtest, width: int = 80) -> list[str]:
         told.append(f"It could not see all that it needs in {count(result.unseen, 'call')}.")
     if result.unjudged:
         told.append(f"{count(result.unjudged, 'call')} took too long to judge.")
-    return [*told, *gaps(definition, result), *transcripts.name_unreadable(result.unreadable)]
+    return [*told, *transcripts.name_unreadable(result.unreadable)]
 
 
 def gaps(definition: Definition, result: Backtest) -> list[str]:

@@ -45,8 +45,8 @@ def for_check(context: Context, check: Check) -> Standing:
 
 
 def _is_ahead_of_its_rule(rules: RuleSet, check: Check) -> bool:
-    """An import brings a draft together with a rule that is only proposed."""
-    if check.on or not check.is_draft or rules.was_dropped(check.rule):
+    """A draft may wait together with a rule that is only proposed."""
+    if check.on or check.is_in_repository or rules.was_dropped(check.rule):
         return False
     return to_its_rule(rules, check).flag == "gone"
 

@@ -94,11 +94,12 @@ def _archive_its_seed(context: Context, rule_id: str, check_id: str) -> None:
             seed.archive(f"Became the check {check_id}")
 
 
-def switch_off(context: Context, check: Check) -> Switched:
+def switch_off(context: Context, check: Check, *, was_asked_for: bool = False) -> Switched:
+    """With `was_asked_for` it is the user's decision, in whichever shell it is carried out."""
     project = context.project
     with switch_steps.changing() as emptied:
         # A check that an agent switches off is the user's to decide on again.
-        by_the_user = not (announce.switching_off(context, check) and check.on)
+        by_the_user = was_asked_for or not (announce.switching_off(context, check) and check.on)
         if check.approved and not (check.is_draft or check.definition):
             draft = catalog.draft_file(project, check.scope, check.id)
             if not os.path.lexists(draft) and not os.path.lexists(check.file):

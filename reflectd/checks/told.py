@@ -17,6 +17,8 @@ _ALWAYS_SPELLED = ("says", "rule", "run", "needs", "since", "edit", "text", "unl
 class Shown(Model):
     unseen: list[str] = Field(default_factory=list)
     """The checks that were drafted since the last line."""
+    being_tried: list[str] = Field(default_factory=list)
+    """Those that a line showed before their backtest had finished."""
     versions: dict[str, str] = Field(default_factory=dict)
     """By id, the version that a line last showed."""
     turn: str = ""
@@ -25,6 +27,11 @@ class Shown(Model):
     """The drafts that it showed."""
     with_proposals: bool = True
     """Whether it showed proposals. If not, the session's last proposals are older."""
+
+    def forget(self, ids: set[str]) -> None:
+        """These are to be shown no more."""
+        self.unseen = [each for each in self.unseen if each not in ids]
+        self.being_tried = [each for each in self.being_tried if each not in ids]
 
 
 class ToldChecks(Record):

@@ -1,12 +1,13 @@
 """Checks in an export. They arrive as drafts: off, and outside the repository."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, get_args
 
-from reflectd.checks import catalog, compiled, definition, drafts, file_format
+from reflectd.checks import catalog, compiled, definition, drafts, file_format, standings
 from reflectd.checks.approvals import Scope
 from reflectd.checks.catalog import Check
 from reflectd.checks.definition import Definition
+from reflectd.rules.rule import Rule
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
@@ -56,14 +57,23 @@ def _stands_for(check: Check, name: str, wanted: Definition) -> bool:
     if check.id == name and check.says == wanted.says:
         return True
     versions = [version for version in (check.definition, check.approved) if version]
-    return any(each._replace(says=wanted.says, rule=wanted.rule) == wanted for each in versions)
+    return any(each.bare == wanted.bare for each in versions)
 
 
-def tie(project: Project, waited_for: str, rule_id: str, says: str) -> None:
+def tie(project: Project, waited_for: Callable[[str], bool], rule: Rule) -> None:
     """Gives the drafts that came with a proposed rule to the rule that was made of it."""
     with drafts.lock():
         for check in catalog.listed(project):
-            is_draft = check.file == catalog.draft_file(project, check.scope, check.id)
-            if check.definition and check.rule == waited_for and is_draft and not check.on:
-                tied = check.definition._replace(rule=rule_id, says=says)
-                files.write(check.file, file_format.revised(check.text, tied))
+            is_draft = not (check.is_in_repository or check.on)
+            if check.definition and is_draft and waited_for(check.rule):
+                tied = check.definition._replace(rule=rule.id, says=standings.sentence(rule))
+                _rewrite(project, check, tied, rule.scope)
+
+
+def _rewrite(project: Project, check: Check, tied: Definition, scope: Scope) -> None:
+    if scope != check.scope:
+        others = [other for other in catalog.listed(project) if other.id != check.id]
+        drafts.write(project, scope, tied, others)
+        files.delete(check.file)
+    elif tied != check.definition:
+        files.write(check.file, file_format.revised(check.text, tied))

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from reflectd.checks import (
-    adding,
     backtest,
     catalog,
     describe,
@@ -14,15 +13,13 @@ from reflectd.checks import (
     standings,
     switching,
     transfer,
+    trying,
 )
-from reflectd.checks.standings import Standing
-from reflectd.cli import check_on, common
+from reflectd.cli import check_add, check_on, common
 from reflectd.cli import check_views as views
-from reflectd.corrections import show as offers
-from reflectd.corrections import storage as proposals
+from reflectd.corrections import draft_check
 from reflectd.hosts.setup import invocation
 from reflectd.sessions.context import Context
-from reflectd.text import prompts
 
 _id_argument = click.argument("check_id", metavar="ID")
 
@@ -33,7 +30,7 @@ def check() -> None:
 
 
 @check.command()
-@click.argument("rule_id")
+@click.argument("rule_id", metavar="RULE_OR_PROPOSAL_ID")
 @click.option("--run", multiple=True, metavar="PATTERN", help="Stop this command.")
 @click.option("--at", type=click.Choice(["end"]), help="Hold the end of a turn that edited files.")
 @click.option("--tool", multiple=True, metavar="NAME", help="Stop calls of this other tool.")
@@ -48,9 +45,9 @@ def check() -> None:
 @click.option("--remind", type=click.Choice(["before", "after"]), help="Only show the rule, once.")
 @common.json_option
 def add(rule_id: str, as_json: bool, text: tuple[str, ...], **others: object) -> None:
-    """Draft a check for any rule in `rule list --all`. It starts off.
+    """Draft a check for a rule in `rule list --all` or for a proposal, and try it on history.
 
-    Adding one for the same rule and the same trigger revises it.
+    It starts off. Adding one for the same rule and the same trigger revises it.
     """
     if len(text) > 1:
         raise click.UsageError("a check has one --text; join the alternatives with |")
@@ -58,25 +55,14 @@ def add(rule_id: str, as_json: bool, text: tuple[str, ...], **others: object) ->
     if text:
         keys["text"] = text[0]
     context = Context.here()
-    rule_id = proposals.rule_id(context.project, rule_id)
-    one, was, siblings = adding.add(context, rule_id, keys)
-    if was and was != one.latest:
-        lines = [f"Revised {one.id}:", *describe.keys(one.latest)]
-        lines += ["It had:", *describe.difference(was, one.latest)]
-    else:
-        lines = [f"Drafted {one.id}:", *describe.keys(one.latest)]
-    if siblings:
-        lines.append(f"The same rule also has: {', '.join(siblings)}")
-    if not one.on or one.change:
-        lines.append(f"Try it on history:  reflectd check test {one.id}")
-        if context.caller.session and not context.config.enabled:
-            lines.append(prompts.render("prompts/drafted-paused", id=one.id))
-        elif context.caller.session:
-            offers.note_draft(context, one)
-            lines.append(prompts.render("prompts/drafted"))
-        else:
-            lines.append(f"Switch it on:       reflectd check on {one.id}")
-    views.report(as_json, views.fields(one, Standing()), lines)
+    added = draft_check.add(context, rule_id, keys)
+    views.report(as_json, check_add.fields(added), check_add.lines(context, added))
+
+
+@check.command("finish-trials", hidden=True)
+def finish_trials() -> None:
+    """Run the backtests that `check add` had no time for."""
+    trying.finish(Context.here())
 
 
 @check.command()

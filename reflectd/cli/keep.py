@@ -8,7 +8,7 @@ from reflectd.sessions.context import Context
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})
-@click.argument("words", metavar="[ID]... [private|user]", nargs=-1)
+@click.argument("words", metavar="[ID]... [rule] [private|user]", nargs=-1)
 def keep(words: tuple[str, ...]) -> None:
     """Keep the proposals and switch on the drafted checks that the session showed."""
     common.say("\n".join(keeping.as_typed(Context.here(), " ".join(words))))

@@ -11,6 +11,9 @@ from reflectd.report.record import Report
 from reflectd.sessions import survey
 from reflectd.store import activity
 
+_FIRINGS = ("stopped", "held", "reminded")
+_OF_RULES = ("in_force", "by_hand", "waiting")
+
 
 @click.command()
 @click.option(
@@ -55,9 +58,11 @@ def _facts(counted: Report) -> dict[str, Any]:
         "since": counted.start.date(),
         "projects": counted.projects,
         "sessions": series("sessions"),
+        "history": counted.history,
         "corrections": series("corrections", by_extraction=counts["extracted"]),
-        "rules_kept": series("kept", in_force=counts["in_force"], waiting=counts["waiting"]),
+        "rules_kept": series("kept", **{key: counts[key] for key in _OF_RULES}),
         "recurrences": series("recurrences", rules=recurred),
+        "instructions": _instructions(counted),
         "stopped": series("stopped"),
         "asked": series("asked"),
         "held": series("held"),
@@ -74,3 +79,19 @@ def _facts(counted: Report) -> dict[str, Any]:
         },
         "next": [step._asdict() for step in advice.steps(counted)],
     }
+
+
+def _instructions(counted: Report) -> list[dict[str, Any]]:
+    """Those that were said again, have a check, or name a file that is gone."""
+    found: list[dict[str, Any]] = []
+    for rule in counted.rules.values():
+        if rule.recurrences or rule.checks or rule.missing_files:
+            checks = [counted.checks[key] for key in rule.checks]
+            names = {"id": rule.id, "text": rule.text, "project": rule.project}
+            found.append(
+                names
+                | {"recurrences": rule.recurrences, "checks": [check.id for check in checks]}
+                | {key: sum(getattr(check, key) for check in checks) for key in _FIRINGS}
+                | {"missing_files": rule.missing_files}
+            )
+    return sorted(found, key=lambda one: (-one["recurrences"], -sum(one[k] for k in _FIRINGS)))

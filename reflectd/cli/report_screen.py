@@ -1,14 +1,16 @@
-"""A report on one screen of 80 by 24, drawn from the facts that `--json` prints."""
+"""A report for a screen of 80 by 24, drawn from the facts that `--json` prints."""
 
 import math
 from typing import Any
 
+from reflectd.report import first_day
 from reflectd.text import columns, display
 
 _BARS = "▁▂▃▄▅▆▇█"
 _MOST_BARS = 13
-_MOST_LISTED = 3
+_MOST_STEPS = 3
 _WIDTH = 79
+_HEIGHT = 23
 
 
 def lines(facts: dict[str, Any], problems: list[str]) -> list[str]:
@@ -19,7 +21,8 @@ def lines(facts: dict[str, Any], problems: list[str]) -> list[str]:
     period = "today" if days == 1 else f"the last {days} days"
     bar = "a week" if span == 1 else f"{span} weeks"
     heading = f"{where}, {period}. A bar is {bar}, the latest last."
-    drawn = (heading, *_counts(facts, span), "", *_advice(facts))
+    counts = [heading, *_counts(facts, span), *_instructions(facts), ""]
+    drawn = [*counts, *_advice(facts, _HEIGHT - len(counts))]
     screen = [columns.cut(line.rstrip(), _WIDTH) for line in drawn]
     for problem in dict.fromkeys(problems):
         first, *rest = columns.wrap(display.line(problem), _WIDTH - 2, chops=False)
@@ -34,6 +37,8 @@ def _counts(facts: dict[str, Any], span: int) -> list[str]:
 
     extracted = _some(facts["corrections"]["by_extraction"], "extracted")
     in_force = _some(facts["rules_kept"]["in_force"], "in all")
+    by_hand = _some(facts["rules_kept"]["by_hand"], "written by hand")
+    history = first_day.history_in_words(facts["history"]) if _has_history(facts) else ""
     proposed = _some(facts["rules_kept"]["waiting"], "proposed")
     no_check = "" if any(check["on"] for check in facts["checks"]) else "no check is on"
     undecided = _some(sum(check["undecided"] for check in facts["checks"]), "undecided")
@@ -45,11 +50,10 @@ def _counts(facts: dict[str, Any], span: int) -> list[str]:
     planted = _some(facts["seeds_planted"]["count"], "planted")
     still_open = _some(facts["seeds_planted"]["open"], "open")
     return [
-        row("Sessions", "sessions"),
+        row("Sessions", "sessions", history),
         row("Corrections", "corrections", extracted),
-        row("Rules kept", "rules_kept", in_force, proposed),
+        row("Rules kept", "rules_kept", in_force, by_hand, proposed),
         row("Recurrences", "recurrences"),
-        *_recurred(facts),
         row("Calls stopped", "stopped", no_check, undecided, turns, asked),
         *_stops(facts),
         row("Nudges", "nudges", with_a_seed, with_a_proposal),
@@ -59,17 +63,45 @@ def _counts(facts: dict[str, Any], span: int) -> list[str]:
     ]
 
 
-def _recurred(facts: dict[str, Any]) -> list[str]:
-    items = []
-    for rule in facts["recurrences"]["rules"]:
-        items.append((rule["count"], _placed(facts, rule, f"{rule['id']} {rule['text']}")))
-    return _listed(items)
+def _has_history(facts: dict[str, Any]) -> bool:
+    return bool(facts["history"] and facts["history"]["sessions"])
+
+
+def _instructions(facts: dict[str, Any]) -> list[str]:
+    rows = [
+        (_named(facts, one), f"{one['recurrences']:,}×" if one["recurrences"] else "", _check(one))
+        for one in facts["instructions"]
+    ]
+    if not rows:
+        return []
+    rows.insert(0, ("Instruction", "Said again", "Check"))
+    last = max(len(check) for _, _, check in rows)
+    room = _WIDTH - last - len("  Said again  ")
+    lines = []
+    for name, again, check in rows:
+        shown = columns.cut(name, room)
+        lines.append(f"{shown}{' ' * (room - columns.width(shown))}  {again:>10}  {check}")
+    return lines
+
+
+def _named(facts: dict[str, Any], instruction: dict[str, Any]) -> str:
+    gone = ", ".join(instruction["missing_files"])
+    warning = f"⚠ gone: {gone} · " if gone else ""
+    return _placed(facts, instruction, f"{instruction['id']} {warning}{instruction['text']}")
+
+
+def _check(instruction: dict[str, Any]) -> str:
+    if not instruction["checks"]:
+        return "none"
+    counts = {key: instruction[key] for key in ("stopped", "held", "reminded")}
+    return _joined("on", *[f"{key} {number:,}" for key, number in counts.items() if number])
 
 
 def _stops(facts: dict[str, Any]) -> list[str]:
-    """Each check that is on and has fired has a line. The others share the few that are left."""
+    """Each check that is on and has fired has a line. The others share one or two."""
     shown = []
     others = []
+    with_an_instruction = {name for one in facts["instructions"] for name in one["checks"]}
     for check in facts["checks"]:
         outcomes = _joined(
             _some(check["followed"], "followed"),
@@ -80,9 +112,9 @@ def _stops(facts: dict[str, Any]) -> list[str]:
         item = fired, _placed(facts, check, _joined(check["id"], outcomes))
         if check["on"] and (fired or outcomes):
             shown.append(item)
-        elif fired or not check["undecided"]:
+        elif fired or not (check["undecided"] or check["id"] in with_an_instruction):
             others.append(item)
-    return _listed(shown, len(shown)) + _listed(others, max(1, _MOST_LISTED - len(shown)))
+    return _listed(shown, len(shown)) + _listed(others, 1 if shown else 2)
 
 
 def _tokens(tokens: dict[str, int]) -> str:
@@ -98,7 +130,7 @@ def _spend(spend: dict[str, Any], span: int) -> str:
     return line
 
 
-def _listed(items: list[tuple[int, str]], most: int = _MOST_LISTED) -> list[str]:
+def _listed(items: list[tuple[int, str]], most: int) -> list[str]:
     if len(items) > most:
         rest = items[most - 1 :]
         others = (sum(number for number, _ in rest), f"{len(rest)} others")
@@ -106,15 +138,17 @@ def _listed(items: list[tuple[int, str]], most: int = _MOST_LISTED) -> list[str]
     return [f"{number:>22,}  {text}" for number, text in items]
 
 
-def _advice(facts: dict[str, Any]) -> list[str]:
+def _advice(facts: dict[str, Any], room: int) -> list[str]:
+    """As many steps as the screen has room for, and always one."""
     told: list[str] = []
-    for step in facts["next"][:_MOST_LISTED]:
+    for step in facts["next"][: max(1, min(_MOST_STEPS, room // 2))]:
         label = "" if told else "Next"
         told.append(f"{label:<6}{_placed(facts, step, step['why'])}.")
         told.append(f"{'':<8}{display.line(step['command'])}")
     if told or facts["problems"]:
         return told
-    if not any(facts[key]["count"] for key in ("sessions", "stopped", "asked", "held")):
+    has_counted = any(facts[key]["count"] for key in ("sessions", "stopped", "asked", "held"))
+    if not (has_counted or _has_history(facts)):
         return ["Next  No session was counted. If you had some, run `reflectd doctor`."]
     return ["Next  Nothing needs your attention."]
 

@@ -10,6 +10,7 @@ from reflectd.cli import common, rule_change, rule_extract, rule_list, rule_prop
 from reflectd.cli.rule_options import SCOPE, SCOPES_HELP, force_option, path_option
 from reflectd.corrections import accept as accepting
 from reflectd.corrections import drop_quotes, inbox, keep, storage
+from reflectd.corrections.describe import checks_left_alone
 from reflectd.corrections.record import Proposal
 from reflectd.rules import describe, remember, ruleset
 from reflectd.rules.adding import Remembered
@@ -101,7 +102,8 @@ def add(
 def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
     """Write the rule that a seed in the inbox proposes.
 
-    With no SEED, in a session, it writes those that the session showed last.
+    With no SEED, in a session, it writes those that the session showed last. A check that was
+    drafted with the rule stays off.
     """
     context = Context.here()
     if seed_id is not None:
@@ -110,10 +112,15 @@ def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
             raise ReflectdError(
                 f"seed {seed.id} is no proposal; write a rule with `reflectd rule add`"
             )
-        return _tell(accepting.accept(context, seed, scope=scope), as_json)
+        done = accepting.accept(context, seed, scope=scope)
+        return common.report(as_json, _fields(done), *_accepted(done))
     kept = keep.last_proposals(context, scope)
-    lines = (line for done in kept for line in describe_moves.remembered(done))
+    lines = (line for done in kept for line in _accepted(done))
     return common.report(as_json, [_fields(done) for done in kept], *lines)
+
+
+def _accepted(done: Remembered) -> list[str]:
+    return [*describe_moves.remembered(done), *checks_left_alone(done)]
 
 
 @rule.command("follow-link")

@@ -6,12 +6,16 @@ from pathlib import Path
 import click
 from rich.console import Console
 
+from reflectd.checks import trials
 from reflectd.cli import common, waiting
-from reflectd.corrections import inbox
+from reflectd.corrections import inbox, its_checks
+from reflectd.corrections.describe import what_comes_with
+from reflectd.corrections.record import Proposal
 from reflectd.jobs.run_job import ask_about
 from reflectd.seeds import snapshot
 from reflectd.seeds.describe import describe, fork_note
 from reflectd.seeds.fields import fields
+from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.system import files
@@ -33,7 +37,15 @@ def show(seed_id: str, as_json: bool) -> None:
             fields(project, one, context.config) | {"turns": [turn.model_dump() for turn in turns]}
         )
     else:
-        _console().print(describe(project, one, context.config, whole=True))
+        about = _what_comes_with(Context(project, context.cwd, context.caller), one)
+        _console().print(describe(project, one, context.config, whole=True, below_title=about))
+
+
+def _what_comes_with(context: Context, seed: Seed) -> list[str]:
+    if not isinstance(seed, Proposal):
+        return []
+    drafts = trials.with_each(context.project, its_checks.waiting_with(context.project, seed))
+    return what_comes_with(context, seed, drafts)
 
 
 def _console() -> Console:

@@ -12,7 +12,7 @@ from reflectd.cli import common, job
 from reflectd.config.opting_out import Excluded
 from reflectd.hosts.setup import invocation
 from reflectd.jobs.record import Job
-from reflectd.report import diagnose_install
+from reflectd.report import diagnose_install, first_day
 from reflectd.report import status as standing
 from reflectd.seeds.freshness import ICONS
 from reflectd.sessions.context import Context
@@ -75,23 +75,29 @@ def _project(facts: dict[str, Any], pending: list[Job]) -> Rows:
         ("Project", name),
         ("Seeds", _seeds(facts["seeds"])),
         *_rules(facts["rules"]),
-        ("Checks", _checks(facts["checks"])),
+        ("Checks", _checks(facts["checks"], has_next=bool(facts["next"]))),
         ("Extraction", _extraction(facts["rules"])),
         ("Today", _spend(facts["spend"])),
     ]
+    if facts["history"]:
+        rows.append(("History", first_day.history_in_words(facts["history"])))
     if not facts["sessions"]:
         rows.append(("Sessions", "none live"))
     if not pending:
         rows.append(("Jobs", "none running"))
+    if step := facts["next"]:
+        rows += [("Next", f"{step['why']}:"), ("", step["command"])]
     return rows
 
 
-def _checks(counts: dict[str, int]) -> str:
+def _checks(counts: dict[str, int], *, has_next: bool) -> str:
     """In `counts`, the undecided ones are among those that are off."""
     apart = counts | {"off": counts["off"] - counts["undecided"]}
     text = ", ".join(f"{n} {state}" for state, n in apart.items() if n)
     if counts["undecided"]:
         return f"{text}; see `reflectd check on --all`"
+    if has_next:
+        return text or "none"
     return text or f"none; {invocation('enforce')} drafts some"
 
 
@@ -102,10 +108,12 @@ def _seeds(counts: dict[str, int | None]) -> str:
 
 
 def _rules(rules: dict[str, Any]) -> Rows:
-    text = ", ".join(f"{name} {n}" for name, n in rules["categories"].items()) or "none"
+    text = ", ".join(f"{name} {n}" for name, n in rules["categories"].items())
     scopes = [f"{n} {scope}" for scope, n in rules["scopes"].items() if n and scope != "project"]
     if scopes:
         text += f" ({', '.join(scopes)})"
+    by_hand = first_day.instructions_in_words(rules["by_hand"]) if rules["by_hand"] else ""
+    text = "; ".join(filter(None, (text, by_hand))) or "none"
     if rules["proposals"]:
         text += f"; {rules['proposals']} proposed (Ctrl-G)"
     latest = [("", f"{rule['date']} {display.line(rule['text'], 58)}") for rule in rules["latest"]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reflectd.checks import follow_rule, transfer
 from reflectd.corrections import storage
 from reflectd.corrections.record import Proposal
-from reflectd.rules import adding, remember
+from reflectd.rules import adding, headings, remember
 from reflectd.rules.adding import Remembered
 from reflectd.rules.changes import Editor
 from reflectd.rules.rule import Rule
@@ -40,10 +40,7 @@ def settle(project: Project, proposal: Proposal, rule: Rule) -> None:
     """Only once its rule is saved, so that a kill cannot lose both."""
     with storage.proposals_of(project).editing(proposal.id) as stored:
         stored.settle("kept", rule.id, f"Accepted as rule {rule.id}")
-    # A draft that an import brought names the wording, which the user may have changed since.
-    for spelling in proposal.spellings:
-        if spelling != rule.id:
-            transfer.tie(project, spelling, rule.id, rule.text)
+    transfer.tie(project, proposal.says, rule)
 
 
 def _accept(
@@ -55,6 +52,8 @@ def _accept(
     is_a_rule_elsewhere = proposal.origin.source == "import" and not text
     text = rules.admitted(text or proposal.title, force=is_a_rule_elsewhere)
     wanted = adding.wanted_rule(text, proposal.category, scope, proposal.paths, old)
+    if not wanted.category:
+        wanted = wanted._replace(category=headings.fitting(rules, text))
     session = proposal.origin.session or remember.session_of(context)
     return adding.add(
         rules, wanted, old, session, proposal.said, names_scope=bool(scope), is_correction=False

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from reflectd.checks import trials
 from reflectd.corrections import inbox, storage, themes
 from reflectd.corrections.record import Proposal
 from reflectd.rules import expiry, ledger, recur
@@ -34,6 +35,7 @@ def sweep(project: Project) -> None:
             ledgers[0].unquoted = sorted(expired)
     spellings = {each for history in expired.values() for each in history.spellings}
     themes.settle(project, spellings | expired.keys())
+    trials.prune(project)
 
 
 def of_proposals(project: Project, going: list[Proposal]) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from reflectd.corrections import keep, show
+from reflectd.corrections import keep, offer_lines, show
 from reflectd.hosts import setup
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part, slash_command
 from reflectd.system import files, paths
@@ -27,7 +27,7 @@ def show_offers(call: HookCall) -> Part:
     context = call.context
     event = call.event
     unseen = show.unseen(context)
-    lines = show.lines(context, unseen)
+    lines = offer_lines.lines(context, unseen)
     if not lines:
         return NOTHING
     shown = partial(show.mark_shown, context, unseen, event.turn, event.continued)

@@ -1,9 +1,10 @@
-"""Keeping a proposed rule, or switching a drafted check on, at the user's word."""
+"""Keeping a proposed rule with its check, or switching a drafted check on, at the user's word."""
 
 from reflectd.checks import describe_moves, shown
-from reflectd.checks.catalog import Check
 from reflectd.corrections import accept as accepting
-from reflectd.corrections import keep_checks, seen, show, storage
+from reflectd.corrections import keep_checks, offer_lines, seen, show, storage
+from reflectd.corrections.keep_checks import Outcome
+from reflectd.corrections.record import Proposal
 from reflectd.corrections.show import Offers
 from reflectd.rules.adding import Remembered
 from reflectd.rules.rule import SCOPES, Scope
@@ -13,66 +14,87 @@ from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
 _DRAFTS_WAIT = "an earlier session's drafted checks wait, and are off; Ctrl-G has them"
+_RULE_ALONE = "rule"
 
 
 def as_typed(context: Context, typed: str) -> list[str]:
-    """`typed` holds ids and a scope. With no ids, it keeps what the session showed last."""
+    """`typed` holds ids, a scope and `rule`. With no ids, it keeps what the session showed last."""
     words = typed.lower().replace(",", " ").replace("--scope", " ").split()
     scope = next((scope for scope in SCOPES if scope in words), None)
-    ids = [word.strip("[]") for word in words if word != scope]
-    seed_ids, drafts = _named(context, ids) if ids else _shown_last(context)
-    kept = _accept(context, seed_ids, scope)
-    lines = [line for done in kept for line in describe_moves.remembered(done)]
-    switched, left_off = keep_checks.switch_on(context, drafts, scope)
-    if left_off:
-        raise ReflectdError("\n".join([*lines, *switched, *left_off]))
-    return [*lines, *switched]
+    ids = [word.strip("[]") for word in words if word not in (scope, _RULE_ALONE)]
+    chosen = _named(context, ids) if ids else _shown_last(context)
+    outcome = Outcome(context, with_checks=_RULE_ALONE not in words)
+    kept: list[Remembered] = []
+    for proposal in chosen.proposals:
+        waiting = keep_checks.before_keeping(context, proposal)
+        try:
+            kept.append(_accept(context, proposal, scope, kept))
+        except ReflectdError as error:
+            raise ReflectdError("\n".join([*outcome.lines, str(error)])) from None
+        outcome.lines += describe_moves.remembered(kept[-1])
+        outcome.of_a_proposal(waiting, kept[-1].rule)
+    for check in chosen.lone_drafts:
+        outcome.of_a_draft(check, scope)
+    if left_off := outcome.left_off():
+        raise ReflectdError("\n".join([*outcome.lines, *left_off]))
+    return [*outcome.lines, *_next_in_line(context)]
 
 
 def last_proposals(context: Context, scope: Scope | None) -> list[Remembered]:
     """Keeps those that this session showed last, and no check."""
     chosen = _last_proposals(context)
     if not chosen:
-        raise _nothing_to_keep(context, show.unseen(context)._replace(drafts=[]))
-    return _accept(context, chosen, scope)
+        raise _nothing_to_keep(context)
+    kept: list[Remembered] = []
+    for proposal in chosen:
+        kept.append(_accept(context, proposal, scope, kept))
+    return kept
 
 
 def pass_on_unseen(context: Context) -> None:
     """No turn ends after Esc, so a session may close with its offers not yet shown."""
-    seeds, drafts = show.unseen(context)
-    if seeds:
-        for line in show.lines(context, Offers(seeds, []), by_id=True):
+    unseen = show.unseen(context)
+    if unseen.seeds:
+        offers = show.together(context.project, unseen.seeds, [])
+        for line in offer_lines.lines(context, offers, by_id=True):
             notices.post(context.project, line)
-        show.mark_shown(context, Offers(seeds, []))
-    if drafts:
+        show.mark_shown(context, offers)
+    if unseen.lone_drafts:
         notices.post(context.project, _DRAFTS_WAIT)
 
 
-def _waiting(context: Context) -> list[str]:
-    return [proposal.id for proposal in storage.waiting(context.project)]
+def _waiting(context: Context) -> dict[str, Proposal]:
+    return {proposal.id: proposal for proposal in storage.waiting(context.project)}
 
 
-def _last_proposals(context: Context) -> list[str]:
+def _last_proposals(context: Context) -> list[Proposal]:
     waiting = _waiting(context)
     last = seen.in_session(context.project, context.caller.session).last_shown
-    return [seed_id for seed_id in last if seed_id in waiting]
+    return [waiting[seed_id] for seed_id in last if seed_id in waiting]
 
 
-def _shown_last(context: Context) -> tuple[list[str], list[Check]]:
+def _still_shown(context: Context) -> Offers:
     told = shown.load(context.project, context.caller.session)
-    seed_ids = _last_proposals(context) if told.with_proposals else []
-    checks = show.waiting_checks(context.project)
+    proposals = _last_proposals(context) if told.with_proposals else []
+    checks = show.waiting_checks(context.project) if told.last else {}
     drafts = [checks[check_id] for check_id in told.last if check_id in checks]
-    if not seed_ids and not drafts:
-        raise _nothing_to_keep(context, show.unseen(context))
-    return seed_ids, drafts
+    return show.together(context.project, proposals, drafts)
 
 
-def _named(context: Context, prefixes: list[str]) -> tuple[list[str], list[Check]]:
+def _shown_last(context: Context) -> Offers:
+    offers = _still_shown(context)
+    if not offers:
+        raise _nothing_to_keep(context)
+    return offers
+
+
+def _named(context: Context, prefixes: list[str]) -> Offers:
+    proposals = _waiting(context)
     checks = show.waiting_checks(context.project)
-    known = [*_waiting(context), *checks]
-    ids = dict.fromkeys(_whole_id(prefix, known) for prefix in prefixes)
-    return [one for one in ids if one not in checks], [checks[one] for one in ids if one in checks]
+    ids = dict.fromkeys(_whole_id(prefix, [*proposals, *checks]) for prefix in prefixes)
+    drafts = [checks[one] for one in ids if one in checks]
+    named = [proposals[one] for one in ids if one not in checks]
+    return show.together(context.project, named, drafts)
 
 
 def _whole_id(prefix: str, known: list[str]) -> str:
@@ -80,20 +102,32 @@ def _whole_id(prefix: str, known: list[str]) -> str:
         return prefix
     if not any(one.startswith(prefix) for one in known):
         raise ReflectdError(
-            f"{prefix!r} is not `private`, `user` or the id of a proposal or of a check that is off"
+            f"{prefix!r} is not `rule`, `private`, `user` or the id of a proposal "
+            "or of a check that is off"
         )
     return records.match_id("seed", prefix, known)
 
 
-def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
-    if told := show.lines(context, unseen):
+def _next_in_line(context: Context) -> list[str]:
+    """Shows an earlier offer again, so that the next bare keep can take it."""
+    if _still_shown(context) or not (offers := show.passed_over(context)):
+        return []
+    show.mark_shown(context, offers)
+    return [f"Another waits: {line}" for line in offer_lines.lines(context, offers)]
+
+
+def _nothing_to_keep(context: Context) -> ReflectdError:
+    unseen = show.unseen(context)
+    if told := offer_lines.lines(context, unseen):
         show.mark_shown(context, unseen)
         return ReflectdError(f"nothing was kept, for you had not seen this yet: {'; '.join(told)}")
     project = context.project
     session = context.caller.session
     cause = "nothing was proposed here"
-    if seen.in_session(project, session).last_shown or shown.load(project, session).last:
+    if seen.in_session(project, session).last_shown or shown.load(project, session).versions:
         cause = "what was last proposed is settled"
+    if another := _next_in_line(context):
+        return ReflectdError(f"{cause}. {' '.join(another)}")
     if waiting := _waiting(context):
         cause += f"; Ctrl-G has {display.count(len(waiting), 'proposal')}"
     if drafts := show.waiting_checks(project):
@@ -101,16 +135,11 @@ def _nothing_to_keep(context: Context, unseen: Offers) -> ReflectdError:
     return ReflectdError(cause)
 
 
-def _accept(context: Context, seed_ids: list[str], scope: Scope | None) -> list[Remembered]:
-    kept: list[Remembered] = []
-    for one in seed_ids:
-        try:
-            kept.append(
-                accepting.accept(
-                    context, storage.proposals_of(context.project).get(one), scope=scope
-                )
-            )
-        except ReflectdError as error:
-            written = "".join(f"kept “{done.rule.text}”; " for done in kept)
-            raise ReflectdError(f"{written}proposal {one} still waits: {error}") from None
-    return kept
+def _accept(
+    context: Context, proposal: Proposal, scope: Scope | None, kept: list[Remembered]
+) -> Remembered:
+    try:
+        return accepting.accept(context, proposal, scope=scope)
+    except ReflectdError as error:
+        written = "".join(f"kept “{done.rule.text}”; " for done in kept)
+        raise ReflectdError(f"{written}proposal {proposal.id} still waits: {error}") from None

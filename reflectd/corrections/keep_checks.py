@@ -1,43 +1,132 @@
-"""Switching on the drafts that the user has kept, each in the version that they saw."""
+"""What a yes does to checks. A draft goes on only as it was shown, and with its backtest."""
 
-from reflectd.checks import describe, shown, switching
+from collections.abc import Callable
+from typing import NamedTuple
+
+from reflectd.checks import announce, catalog, describe, shown, switching, trials
 from reflectd.checks.catalog import Check
-from reflectd.corrections import show
-from reflectd.corrections.show import Offers
-from reflectd.rules.rule import Scope
+from reflectd.checks.definition import Definition
+from reflectd.corrections import its_checks, offer_lines, show
+from reflectd.corrections.record import Proposal
+from reflectd.rules import remember
+from reflectd.rules.rule import Rule, Scope
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
 
 
-def switch_on(
-    context: Context, checks: list[Check], scope: Scope | None
-) -> tuple[list[str], list[str]]:
-    """Returns the lines about those that are on now, and the lines about those that are not."""
-    switched = []
-    left_off = []
-    unseen = []
-    for check in checks:
-        if not shown.has_seen(context.project, context.caller.session, check):
-            unseen.append(check)
-            continue
-        try:
-            switched += _switch_on(context, check, scope)
-        except (ReflectdError, OSError) as error:
-            left_off.append(f"{check.id} was not switched on: {failures.explain(error)}")
-    if unseen:
-        left_off.append("Not switched on, for you had not seen this version:")
-        left_off += show.lines(context, Offers([], unseen))
-        show.mark_shown(context, Offers([], unseen))
-    return switched, left_off
+class Waiting(NamedTuple):
+    """A proposal's checks before it is kept. Its drafts then take the rule's id and scope."""
+
+    drafts: dict[Definition, bool]
+    """What each matches, and whether the user has seen it so."""
+    outdated: list[Check]
+
+    def now_of(self, context: Context, rule: Rule) -> list[tuple[Check, bool]]:
+        waiting = catalog.waiting(context.project) if self.drafts else []
+        tied = (check for check in waiting if check.rule == rule.id)
+        return [(check, self.drafts.get(check.latest.bare, False)) for check in tied]
 
 
-def _switch_on(context: Context, check: Check, scope: Scope | None) -> list[str]:
-    if scope not in (None, check.scope):
-        move = f"reflectd rule move {check.rule} --scope {scope}"
-        raise ReflectdError(f"a check has its rule's scope, so first run `{move}`")
+def before_keeping(
+    context: Context, proposal: Proposal, has_seen: Callable[[Check], bool] | None = None
+) -> Waiting:
+    """By default, the user has seen what a session's line showed."""
+
+    def in_a_line(check: Check) -> bool:
+        return shown.has_seen(context.project, context.caller.session, check)
+
+    drafts = its_checks.waiting_with(context.project, proposal)
+    outdated = its_checks.outdated_by(remember.rules_of(context), proposal) if proposal.rule else []
+    return Waiting({one.latest.bare: (has_seen or in_a_line)(one) for one in drafts}, outdated)
+
+
+def switch_outdated_off(context: Context, waiting: Waiting) -> list[str]:
+    """One may have a new id by now, if the rule's successor has another scope."""
+    approved = [check.approved for check in waiting.outdated]
+    lines = []
+    for check in catalog.listed(context.project) if approved else ():
+        if check.on and check.approved in approved:
+            switching.switch_off(context, check, was_asked_for=True)
+            lines.append(
+                f"The old rule's check is off; `reflectd check remove {check.id}` deletes it."
+            )
+    return lines
+
+
+def switch_on(context: Context, check: Check) -> list[str]:
     switched = switching.switch_on(context, check)
     lines = describe.outcome(switched)
     if switched.wrote:
         lines.append(f"Commit {describe.shown(context.project, switched.wrote)} to share it.")
     return lines
+
+
+def leave_out(context: Context, check: Check) -> str:
+    """Neither a later bare keep nor `check on --all` takes it."""
+    announce.decided(context.project, check._replace(on=False))
+    what = "Its check stays as it is" if check.on else "The check is left out"
+    return f"{what}; `reflectd check on {check.id}` shows the draft again."
+
+
+class Outcome:
+    """What one `/reflectd:keep` has done, and what it could not do."""
+
+    def __init__(self, context: Context, *, with_checks: bool) -> None:
+        self.lines: list[str] = []
+        self._context = context
+        self._with_checks = with_checks
+        self._refusals: list[str] = []
+        self._unseen: list[Check] = []
+
+    def of_a_proposal(self, waiting: Waiting, rule: Rule) -> None:
+        self.lines += switch_outdated_off(self._context, waiting)
+        for check, was_seen in waiting.now_of(self._context, rule):
+            self._decide(check, rule.scope, was_seen=was_seen)
+
+    def of_a_draft(self, check: Check, scope: Scope | None) -> None:
+        project = self._context.project
+        was_seen = shown.has_seen(project, self._context.caller.session, check)
+        self._decide(check, scope, was_seen=was_seen or shown.is_users_own(project, check))
+
+    def left_off(self) -> list[str]:
+        """Shows the drafts that were not seen, so that the next keep can take them."""
+        if not self._unseen:
+            return self._refusals
+        offers = show.together(self._context.project, [], self._unseen)
+        show.mark_shown(self._context, offers)
+        heading = "Not switched on, for you had not seen this version with its backtest:"
+        return [*self._refusals, heading, *offer_lines.lines(self._context, offers)]
+
+    def _decide(self, check: Check, scope: Scope | None, *, was_seen: bool) -> None:
+        context = self._context
+        if not self._with_checks:
+            self.lines.append(leave_out(context, check))
+            show.take_back(context, check)
+        elif not trials.is_finished(context.project, check):
+            self._refusals.append(_untried(context, check))
+        elif not was_seen:
+            self._unseen.append(check)
+        else:
+            try:
+                _require_scope(check, scope)
+                self.lines += switch_on(context, check)
+            except (ReflectdError, OSError) as error:
+                self._refusals.append(f"{check.id} was not switched on: {failures.explain(error)}")
+
+
+def _untried(context: Context, check: Check) -> str:
+    command = f"`reflectd check on {check.id}`"
+    if trials.of(context.project, check) is None:
+        return f"{check.id} is off, for it was not tried on history; {command} does that."
+    show.when_tried(context, check)
+    return (
+        f"{check.id} is off, for its backtest has not finished. "
+        f"A later turn's end shows it, and {command} does now."
+    )
+
+
+def _require_scope(check: Check, scope: Scope | None) -> None:
+    if scope not in (None, check.scope):
+        move = f"reflectd rule move {check.rule} --scope {scope}"
+        raise ReflectdError(f"a check has its rule's scope, so first run `{move}`")

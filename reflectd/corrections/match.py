@@ -1,10 +1,11 @@
 """Whether a sentence is new. Live capture, extraction, the scan and imports all ask here."""
 
+from collections.abc import Container
 from typing import Literal, NamedTuple
 
 from reflectd.corrections import storage
 from reflectd.corrections.record import Proposal
-from reflectd.rules import sameness
+from reflectd.rules import ranking, sameness
 from reflectd.rules.rule import Rule
 from reflectd.rules.ruleset import RuleSet
 from reflectd.text import quote_marks
@@ -16,7 +17,8 @@ Verdict = Literal[
     "rejected",
     "past",  # it was a rule, or gave way to another proposal; only the user brings it back
 ]
-_MOST_NEAR = 4
+_MOST_NEAR = 3
+_MOST_SIMILAR = 4
 
 
 class Match(NamedTuple):
@@ -28,6 +30,7 @@ class Match(NamedTuple):
 class Near(NamedTuple):
     id: str
     text: str
+    verdict: Verdict
 
 
 class Known:
@@ -51,6 +54,9 @@ class Known:
             return Match("past", proposal=proposal)
         return Match("new")
 
+    def forget(self, proposal: Proposal) -> None:
+        self.proposals = [one for one in self.proposals if one.id != proposal.id]
+
     def was_caught_live(self, text: str, session: str, message: str) -> bool:
         """Whether the session's own agent proposed much the same, from words in this message."""
         for proposal in self.proposals:
@@ -61,15 +67,30 @@ class Known:
                 return True
         return False
 
-    def near(self, new: Proposal) -> list[Near]:
-        """Likeness decides nothing, so these are shown to the agent."""
-        rules = [rule for rule in self.rules.near(new.title) if rule.id != new.rule]
-        found = [Near(rule.id, rule.text) for rule in rules]
-        others = [one for one in self.proposals if one.id != new.id]
-        alike = [one for one in others if sameness.is_near(one.title, new.title)]
-        for state, label in (("waiting", "proposed"), ("rejected", "turned down")):
-            found += [Near(one.id, f"({label}) {one.title}") for one in alike if one.state == state]
-        return found[:_MOST_NEAR]
+    def nearest(self, text: str, said: str, *, but: Container[str]) -> list[Near]:
+        """However little they share, for a repeat often has other words. The agent judges."""
+        known = [Near(rule.id, rule.text, "rule") for rule in self.rules.everything]
+        known += self._open_proposals()
+        others = list({one.id: one for one in known if one.id not in but}.values())
+        order = ranking.nearest_first([one.text for one in others], text, said)
+        return [others[position] for position in order[:_MOST_NEAR]]
+
+    def similar(self, new: Proposal) -> list[str]:
+        """The ids of those that share most of its words."""
+        rules = [rule.id for rule in self.rules.near(new.title) if rule.id != new.rule]
+        others = (one for one in self._open_proposals() if one.id != new.id)
+        proposals = [one.id for one in others if sameness.is_near(one.text, new.title)]
+        return [*rules, *proposals][:_MOST_SIMILAR]
+
+    def _open_proposals(self) -> list[Near]:
+        """Those that wait, and those that must not come back in other words."""
+        states: tuple[Verdict, ...] = ("waiting", "rejected")
+        return [
+            Near(one.id, one.title, state)
+            for state in states
+            for one in self.proposals
+            if one.state == state
+        ]
 
     def _rejected_for(self, session: str, said: str) -> Proposal | None:
         mark = quote_marks.mark_of(said)

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reflectd.corrections import own_words, seen, storage
+from reflectd.checks import trying
+from reflectd.checks.catalog import Check
+from reflectd.checks.trying import OnTheSlip
+from reflectd.corrections import its_checks, named, own_words, seen, storage, withdraw
 from reflectd.corrections.match import Known, Match, Near
+from reflectd.corrections.own_words import Said
 from reflectd.corrections.record import Proposal
-from reflectd.rules import gate, remember, sameness
+from reflectd.rules import gate, remember
 from reflectd.rules.rule import Rule, Scope
-from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds import plant
 from reflectd.seeds.record import Origin
 from reflectd.sessions.context import Context
@@ -33,36 +36,47 @@ class Correction(NamedTuple):
 class Proposed(NamedTuple):
     proposal: Proposal
     near: list[Near]
+    similar: list[str]
+    drafts: list[Check]
+    """Those that wait with it already."""
+    outdated: list[Check]
     replaces_nothing: bool = False
     """What it was to replace no longer stands."""
+    unmatched: str = ""
+    """The words after --same-as or --replace, if they fit no one instruction."""
 
 
 class Recurred(NamedTuple):
     rule: Rule
     times: int
+    near: list[Near]
+    checks: list[tuple[Check, OnTheSlip]]
+    """The rule's own, and how each that is on judges the turn that was corrected."""
 
 
 def propose(context: Context, given: Correction) -> Proposed | Recurred:
     context.require_recording()
-    given = given._replace(
-        said=own_words.find(context.transcript, given.said),
-        text=given.text.replace("’", "'"),  # the note asks for these, for a shell lets them through
-    )
+    said = own_words.find(context.transcript, given.said)
+    # The note asks for these apostrophes, for a shell lets them through.
+    given = given._replace(said=said.text, text=given.text.replace("’", "'"))
     known = Known(remember.rules_of(context))
-    same = _named(known.rules, given.same_as)
-    if same.verdict == "rejected" and same.proposal:
-        _withdraw(context, given.text, same.proposal.id)
-        raise ReflectdError(_TURNED_DOWN)
-    if same.verdict == "waiting" and same.proposal:
-        _withdraw(context, given.text, same.proposal.id)
-        _tell(context, same.proposal.id)
-        return Proposed(same.proposal, [])
+    same = named.find(known, given.same_as)
+    if same.proposal:
+        _withdraw(context, known, given, same.proposal.id, same.proposal.title)
+        if same.verdict == "rejected":
+            raise ReflectdError(_TURNED_DOWN)
+        return _told(context, known, same.proposal, said)
     if rule := same.rule or known.match(given.text).rule:
-        return _count_again(context, rule, given)
+        return _count_again(context, known, rule, given, said)
     given = given._replace(text=gate.admit_from_model(given.text, given.said))
     if rule := known.match(given.text).rule:  # the gate may have taken a bullet off it
-        return _count_again(context, rule, given)
-    return _put_forward(context, known, given)
+        return _count_again(context, known, rule, given, said)
+    old = named.find(known, given.replace)
+    proposal = _put_forward(context, known, given, old)
+    names_nothing = same.verdict == old.verdict == "new"
+    unmatched = (given.same_as or given.replace) if names_nothing else ""
+    done = _told(context, known, proposal, said, unmatched)
+    return done._replace(replaces_nothing=old.verdict in ("past", "rejected"))
 
 
 def by_hand(context: Context, new: Proposal) -> tuple[Proposal, bool]:
@@ -75,32 +89,30 @@ def by_hand(context: Context, new: Proposal) -> tuple[Proposal, bool]:
     return stored, is_new
 
 
-def _named(rules: RuleSet, typed: str) -> Match:
-    """What the id after --same-as or --replace stands for now."""
-    if not typed:
-        return Match("new")
-    proposal = storage.last_in_line(rules.project, typed)
-    if proposal is None:
-        return Match("rule", rules.get(typed))
-    if rule := rules.find(proposal.became) or rules.same(proposal.title):
-        return Match("rule", rule)
-    if proposal.state in ("waiting", "rejected"):
-        return Match(proposal.state, proposal=proposal)
-    return Match("past")
-
-
-def _count_again(context: Context, rule: Rule, given: Correction) -> Recurred:
-    session = context.caller.session
+def _count_again(
+    context: Context, known: Known, rule: Rule, given: Correction, said: Said
+) -> Recurred:
     done = remember.again(context, rule.id, given.said)
-    _withdraw(context, given.text, rule.id)
-    activity.note(context.project, "correction", session, rule.id)
+    _withdraw(context, known, given, rule.id, rule.text)
+    _note(context, rule.id, said)
     if done.check:
-        seen.announce(context.project, session, done.check.id)
-    return Recurred(rule, done.recurrences)
+        seen.announce(context.project, context.caller.session, done.check.id)
+    checks = [
+        (check, _as_enforced_on_the_slip(context, check, said))
+        for check in its_checks.of_rule(known.rules, rule)
+    ]
+    near = known.nearest(given.text, given.said, but=())
+    return Recurred(rule, done.recurrences, near, checks)
 
 
-def _put_forward(context: Context, known: Known, given: Correction) -> Proposed:
-    old = _named(known.rules, given.replace)
+def _as_enforced_on_the_slip(context: Context, check: Check, said: Said) -> OnTheSlip:
+    if check.approved is None:
+        return OnTheSlip()
+    enforced = check._replace(definition=check.approved, suspects=())
+    return trying.on_the_slip(context, enforced, said.corrected)
+
+
+def _put_forward(context: Context, known: Known, given: Correction, old: Match) -> Proposal:
     earlier = old.proposal if old.verdict == "waiting" else None
     new = Proposal(
         title=given.text,
@@ -118,10 +130,9 @@ def _put_forward(context: Context, known: Known, given: Correction) -> Proposed:
         new.rule = earlier.rule
     proposal = _store(context, known.match(new.title, new.origin.session, new.said), new)
     if earlier and earlier.id != proposal.id:
-        _supersede(context, earlier, proposal)
-        known.proposals = [one for one in known.proposals if one.id != earlier.id]
-    _tell(context, proposal.id)
-    return Proposed(proposal, known.near(proposal), old.verdict in ("past", "rejected"))
+        withdraw.give_way(context, earlier, proposal.id)
+        known.forget(earlier)
+    return proposal
 
 
 def _store(context: Context, match: Match, new: Proposal) -> Proposal:
@@ -151,27 +162,30 @@ def _amend(context: Context, proposal: Proposal, later: Proposal) -> Proposal:
     return stored
 
 
-def _supersede(context: Context, old: Proposal, new: Proposal) -> None:
-    if not _withdraw(context, old.title, new.id):
-        with storage.proposals_of(context.project).editing(old.id) as stored:
-            stored.settle("replaced", new.id, "Replaced by a later proposal")
+def _withdraw(context: Context, known: Known, given: Correction, same: str, text: str) -> None:
+    """`same` is the id of what the correction has turned out to repeat, and `text` its sentence."""
+    others = [one for one in known.proposals if one.id != same]
+    if needless := withdraw.just_made(context, others, given.text, given.said, text):
+        withdraw.give_way(context, needless, same)
+        known.forget(needless)
 
 
-def _withdraw(context: Context, text: str, in_favour_of: str) -> bool:
-    """Takes back what this session's agent has proposed, if the user has not seen it yet."""
+def _told(
+    context: Context, known: Known, proposal: Proposal, said: Said, unmatched: str = ""
+) -> Proposed:
+    _note(context, proposal.id, said)
+    seen.announce(context.project, context.caller.session, proposal.id)
+    return Proposed(
+        proposal,
+        known.nearest(f"{proposal.title} {unmatched}", said.text, but=(proposal.id, proposal.rule)),
+        known.similar(proposal),
+        its_checks.waiting_with(context.project, proposal),
+        its_checks.outdated_by(known.rules, proposal),
+        unmatched=unmatched,
+    )
+
+
+def _note(context: Context, subject: str, said: Said) -> None:
     session = context.caller.session
-    unseen = seen.in_session(context.project, session).unseen
-    shelf = storage.proposals_of(context.project)
-    with shelf.changing() as changed:
-        for proposal in filter(None, map(shelf.find, unseen)):
-            is_its_own = proposal.origin.session == session and not proposal.renewed
-            is_meant = proposal.id != in_favour_of and proposal.says(sameness.identity(text))
-            if is_its_own and is_meant and proposal.state == "waiting":
-                proposal.settle("withdrawn", in_favour_of)
-                changed[proposal.id] = proposal.remains()
-    return bool(changed)
-
-
-def _tell(context: Context, proposal_id: str) -> None:
-    activity.note(context.project, "correction", context.caller.session, proposal_id)
-    seen.announce(context.project, context.caller.session, proposal_id)
+    if seen.note_correction(context.project, session, subject, said.corrected):
+        activity.note(context.project, "correction", session, subject)

@@ -1,7 +1,7 @@
 """What a proposal holds. The `seed` commands and the menu show it among the seeds."""
 
 from functools import lru_cache
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -42,6 +42,8 @@ class Proposal(Seed):
     """By this those words are known again, once they are deleted."""
     spellings: list[str] = Field(default_factory=list)
     """The hash of each wording in which it was proposed. The user may have edited it since."""
+    checks: list[dict[str, Any]] = Field(default_factory=list)
+    """While it is rejected: the keys of the drafts that had waited with it."""
     is_deleted: bool = False
     """Only its sentence and its state are left, so that a rejected rule does not come back."""
 

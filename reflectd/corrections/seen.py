@@ -1,15 +1,18 @@
 """Which proposals each session's user has been shown, and which are still news to them."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from pydantic import Field
 
+from reflectd.checks.trials import Turn
 from reflectd.store import upgrade
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
 
 _MOST_SESSIONS = 50
+_MOST_A_SESSION = 20
 
 
 class News(Model):
@@ -17,6 +20,10 @@ class News(Model):
     """The ids of proposals, and of seeds that ask for a check."""
     last_shown: list[str] = Field(default_factory=list)
     """The proposals that a bare `/reflectd:keep` takes."""
+    offered: list[str] = Field(default_factory=list)
+    """The proposals and drafts that its lines have shown, the latest last."""
+    corrected: dict[str, Turn | None] = Field(default_factory=dict)
+    """For each proposal and each rule that the user said again, the turn that they corrected."""
 
 
 class Seen(Record):
@@ -29,11 +36,30 @@ def in_session(project: Project, session: str) -> News:
 
 def announce(project: Project, session: str, seed_id: str) -> None:
     """It is shown at the turn's end, unless the session's last line showed it."""
-    with _editing(project) as seen:
-        news = seen.sessions.pop(session, News())
+    with _editing_news(project, session) as news:
         if seed_id not in (*news.unseen, *news.last_shown):
             news.unseen.append(seed_id)
-        seen.sessions = dict([*seen.sessions.items(), (session, news)][-_MOST_SESSIONS:])
+
+
+def note_correction(project: Project, session: str, subject: str, turn: Turn | None) -> bool:
+    """Returns whether it is news, and not the agent's second run for the same correction."""
+    with _editing_news(project, session) as news:
+        is_news = (subject, turn) not in news.corrected.items()
+        news.corrected = dict([*(news.corrected | {subject: turn}).items()][-_MOST_A_SESSION:])
+    return is_news
+
+
+def hand_over(project: Project, session: str, proposal_id: str, successor: str) -> None:
+    """The correction behind a proposal that has given way is now its successor's."""
+    with _editing_news(project, session) as news:
+        if proposal_id in news.corrected:
+            news.corrected[successor] = news.corrected.pop(proposal_id)
+
+
+def note_offered(project: Project, session: str, ids: list[str]) -> None:
+    with _editing_news(project, session) as news:
+        earlier = [each for each in news.offered if each not in ids]
+        news.offered = [*earlier, *ids][-_MOST_A_SESSION:]
 
 
 def show_again(project: Project, proposal_id: str) -> None:
@@ -55,6 +81,14 @@ def mark_shown(
             news.last_shown = list(dict.fromkeys([*news.last_shown, *proposal_ids]))
         elif proposal_ids:
             news.last_shown = proposal_ids
+
+
+@contextmanager
+def _editing_news(project: Project, session: str) -> Iterator[News]:
+    with _editing(project) as seen:
+        news = seen.sessions.pop(session, News())
+        yield news
+        seen.sessions = dict([*seen.sessions.items(), (session, news)][-_MOST_SESSIONS:])
 
 
 def _editing(project: Project) -> AbstractContextManager[Seen]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from reflectd.corrections import drop_quotes, inbox
+from reflectd.corrections import drop_quotes, inbox, its_checks
 from reflectd.corrections.record import Proposal
 from reflectd.learnings import adoption, integrate
 from reflectd.seeds.freshness import GROUPS
@@ -23,6 +23,7 @@ def archive(project: Project, prefixes: Sequence[str], outcome: str = "") -> lis
         adoption.sync(project)  # the seed must hold the file's last words
     with _editing(project, prefixes) as seeds:
         for seed in seeds:
+            _set_drafts_aside(project, seed)
             seed.archive(outcome)
             if outcome.strip():
                 integrate.delete_its_file(project, seed)
@@ -33,6 +34,8 @@ def restore(project: Project, prefixes: Sequence[str]) -> list[Seed]:
     with _editing(project, prefixes) as seeds:
         for seed in seeds:
             seed.restore()
+            if isinstance(seed, Proposal):
+                its_checks.bring_back(project, seed)
     return seeds
 
 
@@ -41,9 +44,16 @@ def delete(project: Project, *ids: str) -> None:
     drop_quotes.of_proposals(project, [seed for seed in going if isinstance(seed, Proposal)])
     shelves = inbox.shelves(project)
     with files.all_or_nothing():
+        for seed in going:
+            _set_drafts_aside(project, seed)
         for shelf in shelves:
             shelf.delete(ids)
     drop_quotes.after_deleting(project)
+
+
+def _set_drafts_aside(project: Project, seed: Seed) -> None:
+    if isinstance(seed, Proposal) and seed.state == "waiting":
+        its_checks.set_aside(project, seed)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -18,10 +19,17 @@ class Theme(Model):
     category: str
     replaces: str = ""
     is_correction: bool = False
-    """That is strong enough from one session. Praise has to come twice."""
+    """That is strong enough from one session. A request or praise has to come twice."""
     sightings: list[Recurrence] = Field(default_factory=list)
     is_settled: bool = False
     """It will not be offered again, so it keeps none of the user's words."""
+    check: dict[str, Any] = Field(default_factory=dict)
+    """The keys that the model gave for one."""
+    was_drafted: bool = False
+    rule: str = ""
+    """The instruction that covers it, if one does. That one's history has the quotes."""
+    sessions: list[str] = Field(default_factory=list)
+    """With `rule`: those in which it was asked for, also before the instruction was written."""
 
     def settle(self) -> None:
         self.is_settled = True
@@ -29,13 +37,12 @@ class Theme(Model):
 
 
 class Progress(Record):
-    """Saved after each session, so that a scan goes on where it stopped."""
+    """Saved after each request, so that a scan goes on where it stopped."""
 
     themes: dict[str, Theme] = Field(default_factory=dict)
 
     def by_frequency(self) -> list[tuple[str, Theme]]:
-        newest_first = reversed(self.themes.items())
-        return sorted(newest_first, key=lambda item: -len(item[1].sightings))
+        return sorted(self.themes.items(), key=lambda item: -len(item[1].sightings))
 
 
 def path_of(project: Project) -> Path:

@@ -120,8 +120,9 @@ class Ending:
             self._finish(self._unstored)
         if self._unstored is not None:
             return
-        if job.excerpt:
-            job.excerpt.said = []
+        for excerpt in job.excerpts:
+            excerpt.said = []
+            excerpt.said_at = []
         try:
             _note_down(job)
             job.store()

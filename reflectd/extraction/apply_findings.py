@@ -13,10 +13,10 @@ from reflectd.corrections import storage as proposals
 from reflectd.corrections.match import Known
 from reflectd.corrections.record import Proposal
 from reflectd.extraction import findings
-from reflectd.extraction.findings import FoundRule
+from reflectd.extraction.findings import Findings, FoundRule, FoundTheme
 from reflectd.jobs.record import Excerpt, Job
 from reflectd.learnings import learn
-from reflectd.rules import changes, gate, recur, section
+from reflectd.rules import changes, gate, headings, recur
 from reflectd.rules.changes import Editor
 from reflectd.rules.ledger import Extracted, Recurrence
 from reflectd.rules.rule import Rule
@@ -58,24 +58,21 @@ def note_written(job: Job, texts: list[str]) -> None:
     job.counts[Did.WROTE] = len(texts)
 
 
-def sighting(found: FoundRule, excerpt: Excerpt) -> Recurrence:
+def sighting(number: int, excerpt: Excerpt) -> Recurrence:
     """The evidence is the line that the model cites, never words of its own. It may cite none."""
-    said = dict(enumerate(excerpt.said, 1)).get(found.said, "")
-    at = dict(enumerate(excerpt.said_at, 1)).get(found.said)
+    said = excerpt.said[number - 1] if 0 < number <= len(excerpt.said) else ""
+    at = excerpt.said_at[number - 1] if 0 < number <= len(excerpt.said_at) else None
     day = at.astimezone().date() if at else excerpt.day
     return Recurrence(date=day, at=at, session=excerpt.session, evidence=said)
 
 
-def count_if_known(
-    rules: Editor, known: Known, found: FoundRule, seen: Recurrence
-) -> list[Effect] | None:
-    """None unless a rule or a hand-written instruction says this already."""
-    named = rules.find(found.existing.strip()) if found.verdict == "same" else None
-    rule = named or known.match(found.text).rule
-    if rule is None:
-        return None
-    if found.signal != "correction" or not seen.evidence:
-        return []
+def rule_that_says(known: Known, found: FoundRule | FoundTheme) -> Rule | None:
+    """It may be a hand-written instruction."""
+    named = known.rules.find(found.existing.strip()) if found.verdict == "same" else None
+    return named or known.match(found.text).rule
+
+
+def count(rules: Editor, rule: Rule, seen: Recurrence) -> list[Effect]:
     before = len(rules.history(rule).recurrences)
     check = recur.recur(rules.project, rules, rule, seen)
     effects = []
@@ -87,7 +84,7 @@ def count_if_known(
 
 
 def apply(job: Job, excerpt: Excerpt, output: str) -> None:
-    answer = findings.parse(output)
+    answer = findings.parse(output, Findings)
     origin = Origin(source="extraction", host=job.host, session=excerpt.session)
     with changes.editing(
         job.project, load_config(job.project), Path(job.cwd), judges_the_past=True
@@ -114,10 +111,11 @@ def _take_rules(
     effects = []
     # Corrections are the stronger signal, so they have the first claim on the quota.
     for found in sorted(finds, key=lambda found: found.signal != "correction"):
-        seen = sighting(found, excerpt)
+        seen = sighting(found.said, excerpt)
         has_room = quota.rules < rules.config.rules.max_per_session
-        if (counted := count_if_known(rules, known, found, seen)) is not None:
-            effects += counted
+        if rule := rule_that_says(known, found):
+            if found.signal == "correction" and seen.evidence:
+                effects += count(rules, rule, seen)
         elif found.verdict != "same" and (has_room or found.signal == "correction"):
             taken = _take(rules, known, found, seen, origin, has_room and excerpt.use == "write")
             if any(effect.did != Did.REFUSED for effect in taken):
@@ -141,7 +139,7 @@ def _take(
         title=text,
         rationale=prompts.join(recur.evidence([seen]), f"Replaces: {old.text}" if old else ""),
         said=seen.evidence,
-        category=rules.category(found.category) or section.GENERAL,
+        category=rules.category(found.category) or headings.fitting(rules, text),
         rule=old.id if old else "",
         origin=origin,
     )

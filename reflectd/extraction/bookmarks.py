@@ -1,4 +1,4 @@
-"""How far a model has read each of a project's sessions, so that nothing is paid for twice."""
+"""How far a model has read each of a project's sessions, so that no request is made twice."""
 
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -39,14 +39,15 @@ def unread(path: Path, mark: Bookmark) -> tuple[int, datetime | None]:
     return 0, mark.last + timedelta(microseconds=1)
 
 
-def mark_read(project: Project, excerpt: Excerpt) -> None:
+def mark_read(project: Project, *excerpts: Excerpt) -> None:
     with Bookmarks.editing(_path(project)) as known:
-        marks = known.scanned if excerpt.use == "scan" else known.extracted
-        old = marks.get(excerpt.session)
-        if not (old and old.last and excerpt.last and excerpt.last < old.last):
-            marks[excerpt.session] = Bookmark(
-                offset=excerpt.end, fingerprint=excerpt.fingerprint, last=excerpt.last
-            )
+        for excerpt in excerpts:
+            marks = known.scanned if excerpt.use == "scan" else known.extracted
+            old = marks.get(excerpt.session)
+            if not (old and old.last and excerpt.last and excerpt.last < old.last):
+                marks[excerpt.session] = Bookmark(
+                    offset=excerpt.end, fingerprint=excerpt.fingerprint, last=excerpt.last
+                )
 
 
 def _path(project: Project) -> Path:

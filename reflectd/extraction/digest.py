@@ -14,12 +14,13 @@ from reflectd.text import display
 from reflectd.text.redact import redact
 
 LIMIT = 40_000
+QUOTE_WIDTH = 300
 # Ever tighter widths for (the user's words, the agent's words, a tool call). 0 leaves it out.
 _WIDTHS = ((2000, 500, 120), (1000, 200, 0), (500, 80, 0), (300, 0, 0), (120, 0, 0))
 _USER = 0
 _AGENT = 1
 _CALL = 2
-_LABELS = {
+LABELS = {
     "prompt": "USER",
     "choice": "USER, answering that question",
     "rejection": "USER, rejecting that call",
@@ -48,17 +49,17 @@ def digest_of(entries: Iterable[Entry]) -> Digest:
     calls: dict[str, int] = {}
     for entry in not_rewound(entries):
         last = entry.at or last
-        text = _ends(display.line(redact(entry.path or entry.text), sys.maxsize), _WIDTHS[0][_USER])
+        text = ends(display.line(redact(entry.path or entry.text), sys.maxsize), _WIDTHS[0][_USER])
         if entry.kind in ("choice", "rejection") and entry.call_id in calls:
             # However the digest is thinned, the call stays, right before the words about it.
             place = calls.pop(entry.call_id)
             call = lines[place]
             lines[place] = _Line("", "", _CALL)
-            lines.append(call._replace(text=_ends(call.text, 200), role=_USER))
+            lines.append(call._replace(text=ends(call.text, 200), role=_USER))
         if entry.words and text:
-            said.append(_ends(text, 300))
+            said.append(ends(text, QUOTE_WIDTH))
             said_at.append(entry.at)
-            lines.append(_Line(f"[{len(said)}] {_LABELS[entry.kind]}", text, _USER))
+            lines.append(_Line(f"[{len(said)}] {LABELS[entry.kind]}", text, _USER))
         elif entry.kind in ("rejection", "interrupt"):
             lines.append(_Line("INTERRUPTED", "", _AGENT))
         elif entry.kind == "answer" and text:
@@ -74,7 +75,7 @@ def digest_of(entries: Iterable[Entry]) -> Digest:
 def _fit(lines: list[_Line]) -> str:
     for widths in _WIDTHS:
         shown = [
-            f"{line.label}: {_ends(line.text, widths[line.role])}".removesuffix(": ")
+            f"{line.label}: {ends(line.text, widths[line.role])}".removesuffix(": ")
             for line in lines
             if widths[line.role]
         ]
@@ -87,6 +88,6 @@ def _fit(lines: list[_Line]) -> str:
     return "\n".join(kept)[:LIMIT]
 
 
-def _ends(text: str, width: int) -> str:
+def ends(text: str, width: int) -> str:
     """A correction often follows a long paste, so both ends stay."""
     return text if len(text) <= width else f"{text[: width // 2]} … {text[-width // 2 :]}"

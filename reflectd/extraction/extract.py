@@ -1,24 +1,22 @@
 """A small model reads a session for corrections."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from reflectd.config import opting_out
 from reflectd.config.loading import load_config
-from reflectd.conversation.reader import fingerprint
+from reflectd.conversation.reader import Reader, fingerprint
 from reflectd.corrections import storage as proposals
 from reflectd.corrections.record import Proposal
 from reflectd.extraction import apply_findings, bookmarks, digest
 from reflectd.extraction.findings import Findings
+from reflectd.extraction.known import Listing
 from reflectd.hosts import excluded_work, transcripts
 from reflectd.jobs import run_job
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Excerpt, Input, Job
-from reflectd.rules import remember, sameness
-from reflectd.rules.ruleset import RuleSet
-from reflectd.seeds import storage as seeds
+from reflectd.rules import remember
 from reflectd.sessions.context import Context
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
@@ -38,7 +36,7 @@ def start(context: Context, path: Path | None, focus: str, propose: bool | None)
     if began := transcripts.host_of(path).transcripts.started_in(path):
         opting_out.require_wanted(began)
     proposes = context.config.rules.auto == "propose" if propose is None else propose
-    prepared = prepare(context, KIND, path, "propose" if proposes else "write", focus=focus)
+    prepared = prepare(context, path, "propose" if proposes else "write", focus=focus)
     return run_job.submit(*prepared) if prepared else None
 
 
@@ -52,7 +50,6 @@ def proposed_by(job: Job, earlier: set[str]) -> list[Proposal]:
 
 def prepare(
     context: Context,
-    kind: Kind,
     path: Path,
     use: Use,
     *,
@@ -60,7 +57,6 @@ def prepare(
     offset: int = 0,
     since: datetime | None = None,
     focus: str = "",
-    also_known: Sequence[tuple[str, str]] = (),
 ) -> tuple[Job, Input] | None:
     """None where the user typed nothing after `offset`."""
     reader = transcripts.reader(path, offset, since=since)
@@ -69,50 +65,40 @@ def prepare(
         return None
     settings = context.config.rules
     session = session or transcripts.session_of(path)
-    day = (told.last or datetime.fromtimestamp(path.stat().st_mtime, UTC)).astimezone().date()
-    excerpt = Excerpt(
-        session=session,
-        end=reader.offset,
-        fingerprint=fingerprint(path, reader.offset),
-        last=told.last,
-        day=day,
-        said=told.said,
-        said_at=told.said_at,
-        use=use,
-    )
+    said = list(zip(told.said, told.said_at, strict=True))
+    excerpt = excerpt_of(reader, session, use, last=told.last, said=said)
     title = f"Session {display.session(session)}"
     job = run_job.new(
-        context, kind, settings.model, title=title, backend=settings.backend, excerpt=excerpt
+        context, KIND, settings.model, title=title, backend=settings.backend, excerpt=excerpt
     )
-    rules = remember.rules_of(context)
     message = prompts.join(
-        prompts.render(
-            "prompts/extract",
-            categories=redact(", ".join(rules.categories)),
-            known=_known(context, rules, also_known),
-            digest=told.text,
-        ),
+        Listing(remember.rules_of(context), KNOWN_CHARACTERS).message(told.text),
         prompts.render("prompts/extract-focus", focus=redact(focus)) if focus else "",
     )
     brief = prompts.render("agents/extractor", most=settings.max_per_session)
     return job, Input(brief=brief, message=message, output_schema=Findings.model_json_schema())
 
 
-def _known(context: Context, rules: RuleSet, also: Sequence[tuple[str, str]]) -> str:
-    """The rules, and whatever else the model should not bring up as new."""
-    known = {rule.id: rule.text for rule in rules.rules}
-    proposed = proposals.remembered(context.project)
-    others = [
-        *also,
-        *((rule.id, rule.text) for rule in rules.instructions),
-        *((rule_id, history.text) for rule_id, history in reversed(rules.ledger.history.items())),
-        *((sameness.identity(one.title), one.title) for one in proposed),
-        *((seed.id, seed.title) for seed in seeds.learnings(context.project)),
-    ]
-    for other_id, text in others:
-        known.setdefault(other_id, text)
-    lines = [f"{known_id}: {redact(text)}" for known_id, text in known.items()]
-    return "\n".join(display.bullets(lines, KNOWN_CHARACTERS))
+def excerpt_of(
+    reader: Reader,
+    session: str,
+    use: Use,
+    *,
+    last: datetime | None,
+    said: list[tuple[str, datetime | None]],
+) -> Excerpt:
+    """Of all that `reader` has read."""
+    moment = last or datetime.fromtimestamp(reader.path.stat().st_mtime, UTC)
+    return Excerpt(
+        session=session,
+        end=reader.offset,
+        fingerprint=fingerprint(reader.path, reader.offset),
+        last=last,
+        day=moment.astimezone().date(),
+        said=[text for text, _ in said],
+        said_at=[at for _, at in said],
+        use=use,
+    )
 
 
 def finish(job: Job, output: str) -> None:

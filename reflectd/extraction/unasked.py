@@ -50,7 +50,6 @@ def prepare(waiting: Waiting, env: Mapping[str, str]) -> tuple[Job, Input] | Non
     offset, since = bookmarks.unread(path, mark)
     prepared = extract.prepare(
         context,
-        extract.KIND,
         path,
         "write" if context.config.rules.auto == "write" else "propose",
         session=waiting.session,

@@ -19,7 +19,7 @@ from reflectd.conversation.reader import Reader
 from reflectd.hosts import transcripts
 
 _LEAD_IN_BYTES = 2**20
-_OWN_COMMAND = re.compile(r"reflectd'? (?:seed|rule|check|task) ")
+OWN_COMMAND = re.compile(r"reflectd'? (?:seed|rule|check|task) ")
 _WORD = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|((?:\\.|[^\s'"`;&|()<>=@,])+)""")
 
 
@@ -102,7 +102,7 @@ class _Trail:
 
     def _names_other_work(self, entry: Entry) -> bool:
         """`git status` shows nothing, and reflectd's own command may be saving that very work."""
-        if entry.action != "shell" or _OWN_COMMAND.search(entry.text):
+        if entry.action != "shell" or OWN_COMMAND.search(entry.text):
             return False
         cwd = entry.cwd or self._cwd
         arguments = islice(_paths_in(entry, cwd), 1, None)

@@ -75,6 +75,8 @@ class Job(Record):
     """What an enhancer was given, with its secrets masked."""
     has_secrets: bool = True
     excerpt: Excerpt | None = None
+    more_excerpts: list[Excerpt] = Field(default_factory=list)
+    """A scan reads several sessions at once."""
     target: str = ""
     """The file that gets the result."""
     result_file: str = ""
@@ -101,6 +103,10 @@ class Job(Record):
     @property
     def project(self) -> Project:
         return Project(self.project_id, Path(self.root), self.worktree)
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [self.excerpt, *self.more_excerpts] if self.excerpt else []
 
     @property
     def is_over(self) -> bool:

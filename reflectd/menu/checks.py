@@ -11,8 +11,10 @@ from reflectd.checks import (
     catalog,
     describe,
     describe_backtest,
+    describe_trial,
     file_format,
     switching,
+    trials,
     vetting,
 )
 from reflectd.checks.catalog import Check
@@ -50,6 +52,8 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     elif check.on and check.change and not check.problem:
         switch += " · ctrl-o approve the change"
     lines = describe.details(menu.context(), check)
+    if check.waits and (trial := trials.of(menu.project, check)):
+        lines[1:1] = describe_trial.with_hits(check, trial)
     return f"{switch} · ctrl-t backtest · {others}", "\n".join(lines)
 
 
@@ -63,7 +67,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str:
         case keys.OTHER if check.is_undecided:
             lines = describe.outcome(switching.switch_off(context, check))
         case keys.ENTER | keys.OTHER:
-            lines = _switch_on(menu, picker, check)
+            lines = review_and_switch_on(menu, picker, check)
         case keys.BACKTEST:
             tested = _backtest(menu, picker, check)
             picker.choose(f"{check.id}: {check.says}", {"q": "Back"}, tested)
@@ -93,10 +97,10 @@ def _icon(check: Check) -> str:
     return "🛑" if check.on else "⚪"
 
 
-def _switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:
+def review_and_switch_on(menu: MenuState, picker: Picker, check: Check) -> list[str]:
     context = menu.context()
     if check.suspects and cleared.by_user(check.suspects, secrets.asker(picker)):
-        return _switch_on(menu, picker, catalog.get(menu.project, check.id))
+        return review_and_switch_on(menu, picker, catalog.get(menu.project, check.id))
     shown = [
         *describe.details(context, check),
         *describe.review(context, check),
@@ -116,7 +120,7 @@ def _edit(menu: MenuState, picker: Picker, check: Check) -> list[str]:
     _edit_a_copy(menu, picker, check)
     edited = catalog.get(menu.project, check.id)
     if edited.on and edited.change and not edited.problem:
-        return _switch_on(menu, picker, edited)
+        return review_and_switch_on(menu, picker, edited)
     return describe.warnings(edited)
 
 

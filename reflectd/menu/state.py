@@ -31,6 +31,8 @@ class MenuState:
         """The row to put the cursor on."""
         self.rules: RuleSet | None = None
         """As their page shows them."""
+        self.previewed: set[str] = set()
+        """The versions of the drafts that a preview has shown with their backtest."""
         self.other_projects: dict[str, Project] = {}
         self.own_values: dict[str, str] = {}
         """Such as a model id, which is no usual choice. Cycling comes back to them."""

@@ -2,21 +2,9 @@
 
 from collections import defaultdict
 from itertools import zip_longest
-from typing import NamedTuple
 
 from reflectd.hosts.setup import invocation
-from reflectd.report.record import CheckCount, Report
-from reflectd.text import display
-
-_DECIDE = "reflectd check on --all"
-
-
-class Step(NamedTuple):
-    kind: str
-    id: str
-    project: str
-    why: str
-    command: str
+from reflectd.report.record import CheckCount, Report, Step
 
 
 def steps(report: Report) -> list[Step]:
@@ -32,7 +20,7 @@ def steps(report: Report) -> list[Step]:
             f"{invocation('enforce')} {rule.id}",
         )
         for rule in rules
-        if rule.recurrences and rule.ever >= 2 and not rule.has_check
+        if rule.recurrences and rule.ever >= 2 and not rule.checks
     ]
     overridden = [
         Step(
@@ -58,10 +46,12 @@ def steps(report: Report) -> list[Step]:
         if rule.missing_files
     ]
     waiting = report.counts["waiting"]
-    why = f"{display.count(waiting, 'proposed rule')} in the inbox"
-    proposals = [Step("proposals", "", "", why, "reflectd menu")] if waiting else []
+    proposals = [Step.for_proposals(waiting)] if waiting else []
     rounds = zip_longest(enforce, overridden, gone, proposals, _undecided(checks))
-    return [step for each in rounds for step in each if step]
+    found = [step for each in rounds for step in each if step]
+    if first := report.first_step:
+        return [first, *(step for step in found if step.kind != first.kind)]
+    return found
 
 
 def _undecided(checks: list[CheckCount]) -> list[Step]:
@@ -69,7 +59,4 @@ def _undecided(checks: list[CheckCount]) -> list[Step]:
     for check in checks:
         if check.undecided:
             by_project[check.project].append(check.id)
-    return [
-        Step("undecided", "", project, f"You have not decided on {', '.join(ids)}", _DECIDE)
-        for project, ids in by_project.items()
-    ]
+    return [Step.for_checks(project, ids) for project, ids in by_project.items()]

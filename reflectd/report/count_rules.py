@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
@@ -10,15 +11,22 @@ from reflectd.config.loading import load_config
 from reflectd.report.record import Report, RuleCount
 from reflectd.rules import describe, ruleset
 from reflectd.rules.rule import Rule
+from reflectd.rules.ruleset import RuleSet
 from reflectd.store.projects import Project
 from reflectd.system import git
 from reflectd.text import named_paths
 
 
-def count(report: Report, project: Project, enforced: set[str], sessions: int) -> None:
+def count(
+    report: Report, project: Project, enforced: dict[tuple[str, str], str], sessions: int
+) -> RuleSet:
+    """`enforced` has the rule's id for each check that is on."""
     rules = ruleset.peek(project, load_config(), None)
     rules.require_readable()
-    checked = {rule.id for rule_id in enforced if (rule := rules.find(rule_id))}
+    checks = defaultdict[str, list[tuple[str, str]]](list)
+    for key, rule_id in enforced.items():
+        if rule := rules.find(rule_id):
+            checks[rule.id].append(key)
     own = [rule for rule in rules.everything if rule.scope != "user" and not rule.is_away]
     gone = dict(zip(own, _missing_files(project, own), strict=True))
     for rule in rules.everything:
@@ -27,24 +35,22 @@ def count(report: Report, project: Project, enforced: set[str], sessions: int) -
         if not rule.by_hand and not rule.paths and rule.scope != "private":
             report.characters["rules"] += (len(rule.text) + len(rule.date)) * sessions
         if known := report.rules.get((owner, rule.id)):
-            known.has_check |= rule.id in checked
-            continue
-        if rule.by_hand and not (history.recurrences or gone.get(rule)):
+            known.checks = list(dict.fromkeys([*known.checks, *checks[rule.id]]))
             continue
         with suppress(ValueError):  # no date, or one mistyped by hand
             report.series["kept"].add(date.fromisoformat(rule.date))
-        if not rule.by_hand:
-            report.counts["in_force"] += 1
+        report.counts["by_hand" if rule.by_hand else "in_force"] += 1
         report.rules[owner, rule.id] = RuleCount(
             rule.id,
             rule.text,
             project.root.name if owner else "",
             sum(report.series["recurrences"].add(one.date) for one in history.recurrences),
             len(history.recurrences),
-            rule.id in checked,
+            checks[rule.id],
             gone.get(rule, []),
             describe.place(rules, rule) if rule.by_hand else "",
         )
+    return rules
 
 
 def _missing_files(project: Project, rules: list[Rule]) -> list[list[str]]:

@@ -8,7 +8,7 @@ from reflectd import hosts
 from reflectd.checks import catalog
 from reflectd.corrections import inbox
 from reflectd.hosts import transcripts
-from reflectd.report import count_rules
+from reflectd.report import count_rules, first_day
 from reflectd.report.record import CheckCount, Report, Series
 from reflectd.seeds.record import Seed
 from reflectd.store import activity
@@ -30,7 +30,10 @@ def count(projects: list[Project], days: int) -> Report:
             _seeds(report, seeds, log)
             _nudges(report, seeds, log)
             enforced = _checks(report, project, log)
-            count_rules.count(report, project, enforced, sessions or len(projects) == 1)
+            rules = count_rules.count(report, project, enforced, sessions or len(projects) == 1)
+            if len(projects) == 1 and (beginning := first_day.of(rules)):
+                report.history = beginning.history
+                report.first_step = beginning.step
         except (ReflectdError, OSError) as error:
             report.problems.append(failures.explain(error))
         if activity.is_cut(project, report.start):
@@ -102,8 +105,8 @@ def _nudges(report: Report, seeds: list[Seed], log: list[Activity]) -> None:
             report.counts[f"then_{followed[1] if followed else 'nothing'}"] += 1
 
 
-def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
-    """Returns the ids of the rules that a check enforces."""
+def _checks(report: Report, project: Project, log: list[Activity]) -> dict[tuple[str, str], str]:
+    """Returns the rule of each check that is on."""
     listed = catalog.listed(project)
     owners = {check.id: "" if check.scope == "user" else project.id for check in listed}
 
@@ -127,7 +130,7 @@ def _checks(report: Report, project: Project, log: list[Activity]) -> set[str]:
     for one in asked:
         if one.call in ran[one.session]:
             count_of(one.subject).overridden += 1
-    return {check.rule for check in listed if check.on}
+    return {(owners[check.id], check.id): check.rule for check in listed if check.on}
 
 
 def _by_call(log: list[Activity]) -> list[list[Activity]]:

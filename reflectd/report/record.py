@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from typing import Any, NamedTuple
 
 from reflectd.hosts import skills
-from reflectd.text import front_matter
+from reflectd.text import display, front_matter
 
 _CHARACTERS_A_TOKEN = 4
 
@@ -40,7 +41,8 @@ class RuleCount:
     """Empty for a rule that holds in all."""
     recurrences: int
     ever: int
-    has_check: bool
+    checks: list[tuple[str, str]]
+    """Those that are on, by their keys in `Report.checks`."""
     missing_files: list[str]
     place: str
     """Where the user must edit it, if it is hand-written."""
@@ -67,6 +69,26 @@ class CheckCount:
         return self.stopped + self.held + self.reminded
 
 
+class Step(NamedTuple):
+    """Something to do next."""
+
+    kind: str
+    id: str
+    project: str
+    why: str
+    command: str
+
+    @classmethod
+    def for_proposals(cls, waiting: int) -> "Step":
+        why = f"{display.count(waiting, 'proposed rule')} in the inbox"
+        return cls("proposals", "", "", why, "reflectd menu")
+
+    @classmethod
+    def for_checks(cls, project: str, ids: list[str]) -> "Step":
+        why = f"You have not decided on {', '.join(ids)}"
+        return cls("undecided", "", project, why, "reflectd check on --all")
+
+
 @dataclass
 class Report:
     days: int
@@ -79,6 +101,9 @@ class Report:
     rules: dict[tuple[str, str], RuleCount] = field(default_factory=dict)
     checks: dict[tuple[str, str], CheckCount] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    history: dict[str, Any] | None = None
+    """On one project's first day: the sessions that there are, counted by reflectd or not."""
+    first_step: Step | None = None
 
     @property
     def start(self) -> datetime:

@@ -15,9 +15,10 @@ from reflectd.extraction import backlog
 from reflectd.hosts import setup
 from reflectd.jobs import budget, run_job
 from reflectd.jobs import record as jobs
-from reflectd.report import diagnose
+from reflectd.report import diagnose, first_day
 from reflectd.rules import ruleset
 from reflectd.rules.rule import SCOPES
+from reflectd.rules.ruleset import RuleSet
 from reflectd.seeds.freshness import ICONS
 from reflectd.sessions import dice
 from reflectd.sessions import record as sessions
@@ -65,31 +66,37 @@ def of_the_project(context: Context) -> tuple[dict[str, Any], list[jobs.Job]]:
     checks = catalog.listed(project)
     on = sum(check.on for check in checks)
     undecided = sum(check.is_undecided for check in checks)
+    rules = None
+    beginning = None
+    with suppress(ReflectdError, OSError):  # among the problems
+        rules = ruleset.peek(project, settings, Path(context.cwd))
+        beginning = first_day.of(rules)
     facts |= {
         "enabled": settings.enabled,
         "excluded": "",
         "project": str(project.root),
         "sessions": [_session(s, settings) for s in sorted(live, key=lambda s: s.seen)[::-1]],
         "seeds": states,
-        "rules": _rules(context) | {"proposals": waiting},
+        "rules": _rules(context, rules) | {"proposals": waiting},
+        "history": beginning.history if beginning else None,
+        "next": beginning.step._asdict() if beginning and beginning.step else None,
         "checks": {"on": on, "off": len(checks) - on, "undecided": undecided},
         "spend": spend | {"cap_usd": settings.budget.daily_usd},
     }
     return facts, [job for job in known if not job.is_over or job.awaits_collection]
 
 
-def _rules(context: Context) -> dict[str, Any]:
+def _rules(context: Context, known: RuleSet | None) -> dict[str, Any]:
     project = context.project
     settings = context.config
-    rules = []
-    with suppress(ReflectdError, OSError):  # among the problems
-        rules = ruleset.peek(project, settings, Path(context.cwd)).rules
+    rules = known.rules if known else []
     latest = sorted(rules, key=lambda rule: rule.date)[::-1][:_LATEST_RULES]
     return {
         "auto": settings.rules.auto,
         "capture": settings.rules.capture,
         "categories": Counter(rule.category for rule in rules),
         "scopes": {scope: sum(rule.scope == scope for rule in rules) for scope in SCOPES},
+        "by_hand": first_day.by_hand(known) if known else {},
         "latest": [{"id": r.id, "date": r.date, "text": r.text, "scope": r.scope} for r in latest],
         "sessions_waiting": sum(one.project_id == project.id for one in backlog.listed()),
     }

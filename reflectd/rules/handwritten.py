@@ -11,6 +11,7 @@ from reflectd.text.markdown import Outline
 from reflectd.text.redact import redact
 
 _LONGEST = 1000
+_TABLE_RULE = re.compile(r"[|: ]*+-[-|: ]*+")
 _WORDS = re.compile(rf"[^\W\d_]\S{{0,200}}+\s++\S|[{sameness.UNSPACED}]{{3}}")
 
 
@@ -35,7 +36,7 @@ def _statements(page: Outline, taken: set[int]) -> Iterator[tuple[int, str]]:
             continue
         found: list[tuple[int, list[str]]] = []
         for number, line in enumerate(map(str.strip, passage.text.split("\n")), passage.line):
-            if number in taken:
+            if number in taken or _heads_a_table(page, number):
                 continue
             if found and _goes_on(found[-1][1][-1], line, in_item=passage.line in page.items):
                 found[-1][1].append(line)
@@ -44,6 +45,11 @@ def _statements(page: Outline, taken: set[int]) -> Iterator[tuple[int, str]]:
         if found and following and following.is_code and passage.text.rstrip("*").endswith(":"):
             found[-1][1].append(f"`{'; '.join(following.text.strip().splitlines())}`")
         yield from ((number, " ".join(lines)) for number, lines in found)
+
+
+def _heads_a_table(page: Outline, number: int) -> bool:
+    below = "".join(page.lines[number + 1 : number + 2])
+    return "|" in below and _TABLE_RULE.fullmatch(below.strip()) is not None
 
 
 def _goes_on(previous: str, line: str, *, in_item: bool) -> bool:

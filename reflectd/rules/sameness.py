@@ -52,11 +52,15 @@ def is_near(one: str, other: str) -> bool:
 def _gist(text: str) -> tuple[set[str], set[str]]:
     """The stems of the whole sentence, and of what comes before its reason."""
     plain = normalise(text)
-    without_reason = _REASON.split(plain, 1)[0]
-    return _stems(plain), _stems(without_reason)
+    return stems(plain), stems(without_reason(plain))
 
 
-def _stems(plain: str) -> set[str]:
+def without_reason(plain: str) -> str:
+    return _REASON.split(plain, 1)[0]
+
+
+def stems(plain: str) -> set[str]:
+    """Of a normalised text."""
     found = set()
     for pair, spaced in set(_WORD.findall(plain)):
         word = (pair or spaced).strip(".,;:!?()*_")

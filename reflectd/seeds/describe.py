@@ -1,5 +1,6 @@
 """A seed as the menu's preview and `seed show` put it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from rich.text import Text
@@ -21,10 +22,17 @@ _STATES = {
 
 
 def describe(
-    project: Project, seed: Seed, config: Config, host: str = "", *, whole: bool = False
+    project: Project,
+    seed: Seed,
+    config: Config,
+    host: str = "",
+    *,
+    whole: bool = False,
+    below_title: Sequence[str] = (),
 ) -> Text:
     text = Text()
     text.append(display.line(seed.title) + "\n", "bold")
+    text.append("".join(display.printable(line) + "\n" for line in below_title))
     text.append(_facts(seed, config) + "\n", "dim")
     if seed.terms and seed.terms.said:
         said = display.line(seed.terms.said, 10_000 if whole else 600)

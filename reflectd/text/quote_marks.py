@@ -8,8 +8,8 @@ from bisect import bisect_left
 
 def mark_of(quote: str) -> str:
     """Its length and its hash. Empty for no quote."""
-    letters = _letters(quote)
-    return f"{len(letters)}:{_hash(letters)}" if letters else ""
+    bare = letters(quote)
+    return f"{len(bare)}:{_hash(bare)}" if bare else ""
 
 
 def find(mark: str, message: str) -> str:
@@ -17,22 +17,28 @@ def find(mark: str, message: str) -> str:
     length, _, wanted = mark.partition(":")
     if not length.isdecimal():
         return ""
-    letters = _letters(message)
+    bare = letters(message)
     size = int(length)
-    for start in range(len(letters) - size + 1):
-        if _hash(letters[start : start + size]) == wanted:
-            return message[_place(message, start + 1) - 1 : _place(message, start + size)]
+    for start in range(len(bare) - size + 1):
+        if _hash(bare[start : start + size]) == wanted:
+            return message[slice(*span(message, start, size))]
     return ""
 
 
-def _place(message: str, letters: int) -> int:
-    """The length of the shortest opening of the message that has so many letters."""
-    return bisect_left(range(len(message)), letters, key=lambda end: len(_letters(message[:end])))
+def span(message: str, start: int, size: int) -> tuple[int, int]:
+    """Where that run of its `letters` stands in the message."""
+    return _place(message, start + 1) - 1, _place(message, start + size)
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """And digits. Case, spacing and marks change on the way through a model and a shell."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def _hash(letters: str) -> str:
-    return hashlib.sha256(letters.encode()).hexdigest()[:16]
+def _place(message: str, number: int) -> int:
+    """The length of the shortest opening of the message that has so many letters."""
+    return bisect_left(range(len(message)), number, key=lambda end: len(letters(message[:end])))
+
+
+def _hash(bare: str) -> str:
+    return hashlib.sha256(bare.encode()).hexdigest()[:16]

@@ -23,7 +23,8 @@ def test_what_the_agent_may_run_unasked_changes_nothing_in_the_project(world):
     added = world.json("check", "add", rule["id"], *flags(BEFORE_COMMIT))
     expected = {"id": "before-git-commit", "rule": rule["id"], "on": False, "says": LINT}
     assert added.items() >= (expected | BEFORE_COMMIT).items() and "edit" not in added
-    assert world.json("check", "list") == [added] == [world.json("check", "show", "before")]
+    [listed] = world.json("check", "list")
+    assert listed == world.json("check", "show", "before") and added.items() >= listed.items()
     assert world.json("check", "test", added["id"])["hits"] == []
     assert world.git("status", "--porcelain", "--ignored") == ""
 

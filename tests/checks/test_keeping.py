@@ -4,6 +4,7 @@ from tests.corrections.test_propose import SAID, keep, propose
 from tests.harness.checks import LINT, NO_NPM, PNPM, Checked, draft
 
 TABS = "Indent with tabs, because the formatter does."
+UNTRIED = "no past calls to try it on. → /reflectd:keep"
 
 
 def add(session, rule, *keys):
@@ -25,11 +26,11 @@ def test_keep_switches_on_the_very_drafts_that_were_shown(world):
     add(session, pnpm, "--edit=package-lock.json")
     world.run("check", "remove", "--draft", "no-edit-package-lock-json")
     assert session.turn()["user"].splitlines() == [
-        "reflectd: drafted check: stop `git commit` without `make lint` after an edit to `*.py`"
-        " → /reflectd:keep [before-git-commit]",
-        "reflectd: drafted check: stop `npm install` → /reflectd:keep [no-npm-install]",
-        "reflectd: drafted check: stop edits to `*.sh` that add `npm ci`, except `old/`"
-        " → /reflectd:keep [no-npm-ci]",
+        "reflectd: drafted check: stop `git commit` until `make lint` has run after an edit to "
+        f"`*.py`; {UNTRIED} [before-git-commit]",
+        f"reflectd: drafted check: stop `npm install`; {UNTRIED} [no-npm-install]",
+        "reflectd: drafted check: stop edits to `*.sh` that add `npm ci`, except `old/`; "
+        f"{UNTRIED} [no-npm-ci]",
     ]
     assert "check on" not in told and session.turn() == {} and on(world) == []
 
@@ -41,7 +42,7 @@ def test_keep_switches_on_the_very_drafts_that_were_shown(world):
     assert on(world) == ["before-git-commit"]
 
     world.run("check", "add", pnpm, "--run=npm")
-    assert "stop `npm` → /reflectd:keep" in keep(session)
+    assert f"stop `npm`; {UNTRIED}" in keep(session)
     assert on(world) == ["before-git-commit", "no-npm-ci"]
     assert "no-npm-install is on" in keep(session)
     assert session.runs("npm test") == "deny"
@@ -59,7 +60,7 @@ def test_a_bare_keep_takes_what_was_shown_last_and_ids_may_mix_both_kinds(world)
     seed = propose(session, TABS)["seed"]
     session.hook("Stop")
     add(session, lint, "--run=git commit", "--needs=make lint")
-    assert session.turn()["user"].endswith("without `make lint` → /reflectd:keep")
+    assert session.turn()["user"].endswith(f"until `make lint` has run; {UNTRIED}")
     assert "before-git-commit is on" in world.run("keep", env=session.env)
     assert len(world.json("rule", "list")) == 2
 
@@ -69,7 +70,7 @@ def test_a_bare_keep_takes_what_was_shown_last_and_ids_may_mix_both_kinds(world)
     assert len(on(world)) == 2 and len(world.json("rule", "list")) == 3
 
     add(session, lint, "--run=git commit", "--needs=true")
-    assert "in place of the one that is on" in session.turn()["user"]
+    assert "would no longer catch work without `make lint`" in session.turn()["user"]
     session.prompt("no, never force a push")
     session.hook("Stop")
     propose(session, "Never force a push, because others pull.", said="never force a push")

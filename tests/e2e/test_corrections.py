@@ -33,7 +33,7 @@ def test_a_correction_is_proposed_kept_and_loaded(world):
     claude.see("to CLAUDE.md")
     assert len(world.api.requests) == asked
     [rule] = world.json("rule", "list")
-    assert (rule["text"], rule["said"]) == (RULE, "we don't use `npm` here")
+    assert (rule["text"], rule["said"]) == (RULE, "no, we don't use `npm` here")
 
     claude.say(
         "too long, keep it short", bash(f"reflectd rule propose '{PRIVATE}' --said 'keep it short'")

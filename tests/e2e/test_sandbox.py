@@ -34,7 +34,7 @@ def test_in_auto_mode_the_agent_proposes_and_drafts_and_only_the_user_keeps(worl
     )
     screen = words(claude.see("drafted check"))
     assert f"proposed rule: “{PNPM}”" in screen and "failed" not in screen
-    assert "stop `git commit` without `make lint` → /reflectd:keep" in screen
+    assert "stop `git commit` until `make lint` has run; no hit in" in screen
     asked = len(world.api.requests)
     claude.submit("/reflectd:keep")
     assert "to CLAUDE.md" in claude.see("before-git-commit is on")

@@ -47,7 +47,7 @@ def test_a_days_work_is_counted_from_the_real_hooks_and_commands(world):
     today = {"count": 1, "weeks": [0, 0, 0, 0, 1]}
     assert facts["sessions"] == facts["seeds_acted_on"] == facts["asked"] == today
     assert facts["corrections"] == today | {"by_extraction": 0}
-    assert facts["rules_kept"] == today | {"in_force": 1, "waiting": 1}
+    assert facts["rules_kept"] == today | {"in_force": 1, "by_hand": 0, "waiting": 1}
     assert facts["nudges"] == today | {"followed_by": {"seed": 1, "proposal": 0, "nothing": 0}}
     counts = dict.fromkeys(("held", "reminded", "followed", "ignored"), 0)
     counts |= {"stopped": 2, "asked": 1, "overridden": 1}

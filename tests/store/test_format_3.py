@@ -19,6 +19,7 @@ RECORDS = format_2.RECORDS | {
     "data/installs/*.json": "Receipt",
     "data/projects/*/**/proposals/*.json": "Proposal",
     "data/projects/*/archive/seeds/*.json": "Seed",
+    "data/projects/*/checks/trials.json": "Trials",
     "data/projects/*/checks/worktrees.json": "Worktrees",
     "data/projects/*/erased.json": "Erased",
     "data/projects/*/seen.json": "Seen",
