@@ -18,7 +18,8 @@ def warm():
 @pytest.fixture
 def world(request, monkeypatch, warm):
     """Code that a test calls directly lives in the same scratch home as the commands it runs."""
-    made = World(getattr(request, "param", "home"), warm)
+    is_cold = request.node.get_closest_marker("cold_daemon") is not None
+    made = World(getattr(request, "param", "home"), warm, is_cold)
     for key in list(os.environ):
         if not key.startswith("PYTEST_"):
             monkeypatch.delenv(key)

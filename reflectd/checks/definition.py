@@ -53,6 +53,10 @@ class Definition(NamedTuple):
         return bool(self.edit or self.text)
 
     @property
+    def trigger(self) -> str:
+        return next((key for key in ("run", "at", "tool", "text") if getattr(self, key)), "edit")
+
+    @property
     def has_needs(self) -> bool:
         return bool(self.needs or self.needs_edit)
 

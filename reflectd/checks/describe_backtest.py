@@ -71,7 +71,8 @@ def _hits(definition: Definition, result: Backtest) -> list[str]:
         told.append(f"{turns} may have ended beside background work, and then would not be held.")
     if result.told_afterwards:
         told.append(f"In {result.told_afterwards:,} of them a script shows it only afterwards.")
-    return [*told, f"{count(result.calls, 'call')} judged{_since(result)}. The latest hits:"]
+    latest = " The latest hits:" if result.hits else ""
+    return [*told, f"{count(result.calls, 'call')} judged{_since(result)}.{latest}"]
 
 
 def _done(definition: Definition, result: Backtest) -> str:

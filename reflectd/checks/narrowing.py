@@ -38,6 +38,7 @@ def _files(old: Definition, new: Definition) -> Iterator[str]:
         yield f"edits outside {phrases.listed(now)}"
     elif now and (dropped := _not_under(was, now)):
         yield f"edits to {phrases.listed(dropped)} outside {phrases.listed(now)}"
+    yield from (f"edits to `{glob[1:]}`" for glob in now if glob[0] == "!" and glob not in was)
     if new.existing and not old.existing:
         yield "new files"
 
@@ -66,5 +67,12 @@ def _conditions(old: Definition, new: Definition) -> Iterator[str]:
 def _not_under(some: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
     """A glob is read as the name of a file, so `src/*.py` lies under `*.py`."""
     covers = globs.chosen("edit", others)
-    new = (glob for glob in some if glob not in others)
-    return [glob for glob in new if not covers(f"{glob}*" if glob.endswith("/") else glob)]
+    new = (glob for glob in some if glob not in others and not glob.startswith("!"))
+    return [glob for glob in new if not all(map(covers, _as_names(glob)))]
+
+
+def _as_names(glob: str) -> list[str]:
+    """One with no slash before its end matches at any depth."""
+    name = f"{glob}*" if glob.endswith("/") else glob
+    is_anchored = "/" in glob.rstrip("/")
+    return [name.lstrip("/")] if is_anchored else [name, f"any/where/{name}"]

@@ -72,13 +72,13 @@ def whole(context: Context, check: Check, trial: Trial, progress: Progress | Non
         enforced = check._replace(definition=check.approved)
         before = backtest.for_check(context, enforced, (), progress, None)
         trial.lost = len(_places(before) - _places(result))
-    result.hits = result.hits[:_MOST_HITS]
+    result.hits = without_excluded_work(result.hits[:_MOST_HITS])
     trial.calls = result.calls
     trial.turns = result.turns
     trial.covered = result.covered
     trial.stopped = result.stopped
     trial.unseen = result.unseen
-    trial.hits = _to_store(result.hits)
+    trial.hits = [PastHit(at=hit.at, summary=hit.summary) for hit in result.hits]
     trial.is_finished = True
     trials.store(context.project, check, trial)
     return result
@@ -90,6 +90,12 @@ def finish(context: Context) -> None:
     with files.lock(lock_path(project)):
         while unfinished := _next_unfinished(project):
             whole(context, *unfinished, None)
+
+
+def without_excluded_work(hits: list[Example]) -> list[Example]:
+    """For those that are stored, or shown to an agent."""
+    has_some = cache(excluded_work.is_in)
+    return [hit for hit in hits if not has_some(hit.transcript)]
 
 
 def lock_path(project: Project) -> Path:
@@ -128,9 +134,3 @@ def _within(seconds: float) -> Progress:
 
 def _places(result: Backtest) -> set[tuple[Path, str]]:
     return {(hit.transcript, hit.call_id) for hit in result.hits}
-
-
-def _to_store(hits: list[Example]) -> list[PastHit]:
-    has_excluded_work = cache(excluded_work.is_in)
-    kept = (hit for hit in hits if not has_excluded_work(hit.transcript))
-    return [PastHit(at=hit.at, summary=hit.summary) for hit in kept]

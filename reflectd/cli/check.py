@@ -76,6 +76,8 @@ def test(check_id: str, transcripts: tuple[Path, ...], as_json: bool) -> None:
     most_hits = None if as_json else backtest.EXAMPLES
     with views.progress_bar() as progress:
         result = backtest.for_check(context, one, transcripts, progress, most_hits)
+    if context.caller.session:
+        result.hits = trying.without_excluded_work(result.hits)
     lines = [] if as_json else describe_backtest.lines(one, result, views.width())
     views.report(as_json, {"id": one.id} | views.tested(one, result), lines)
 

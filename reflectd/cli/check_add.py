@@ -50,7 +50,7 @@ def _tried(drafted: Drafted, tried: Tried) -> list[str]:
     if tried.backtest:
         told = describe_backtest.findings(one, tried.backtest, views.width())
     else:
-        told = [f"Its backtest goes on in the background; `reflectd check test {one.id}` waits."]
+        told = [f"Its backtest goes on in the background; see `reflectd check test {one.id}`."]
     if one.approved:
         told.append(describe_trial.revision(one.approved, one.latest, tried.trial))
     elif was and (lost := narrowing.lost(was, one.latest)):

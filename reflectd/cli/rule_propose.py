@@ -34,7 +34,7 @@ def propose(text: str, said: str, as_json: bool, **options: Any) -> None:
     if options["same_as"] and options["replace"]:
         raise click.UsageError("choose --replace or --same-as, not both")
     context = Context.here()
-    done = proposing.propose(context, proposing.Correction(text, said, **options))
+    done = proposing.propose(context, proposing.Reported(text, said, **options))
     fields: dict[str, object]
     if isinstance(done, proposing.Recurred):
         fields = {"seed": None, "rule": done.rule.id, "recurrences": done.times, "similar": []}

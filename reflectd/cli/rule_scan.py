@@ -46,7 +46,7 @@ def scan(limit: int | None, yes: bool, as_json: bool) -> None:
         (common.note if as_json else common.say)(_cost(planned))
         if agreed := yes or _agrees():
             spent = _read(context, planned)
-    finds = scan_offers.gather(context)
+    finds = scan_offers.gather(context, sessions)
     memories = [found.proposal for found in offer_memories.offer(context) if found.proposal]
     if as_json:
         return common.emit(

@@ -35,9 +35,9 @@ def fields(context: Context, finds: Finds) -> dict[str, object]:
         for theme, proposal, checks in finds.offers
     ]
     not_working = [
-        {"rule": rule.id, "text": rule.text, "sessions": sessions, "recurrences": len(since)}
-        | about(since, checks)
-        for rule, sessions, since, checks in finds.failing
+        {"rule": rule.id, "text": rule.text, "sessions": len(sightings), "recurrences": since}
+        | about(sightings, checks)
+        for rule, sightings, since, checks in finds.failing
     ]
     return {"offers": offers, "not_working": not_working}
 
@@ -52,7 +52,7 @@ def show(context: Context, finds: Finds, *, ask: bool) -> None:
     if finds.held_back:
         common.say(f"\nAnother scan offers more of the {finds.held_back} left, at no cost.")
     for failing in finds.failing[:_MOST_IN_FULL]:
-        views.say(["", _verdict(failing), *_quotes(failing.since_written)])
+        views.say(["", _verdict(failing), *_quotes(failing.sightings)])
         _offer_its_checks(context, failing, ask=ask)
     if others := finds.failing[_MOST_IN_FULL:]:
         views.say(["", *map(_verdict, others)])
@@ -84,13 +84,13 @@ def _quotes(sightings: list[Recurrence]) -> list[str]:
 
 def _verdict(failing: Failing) -> str:
     """A line that git does not know counts as written when its file was last saved."""
-    rule, sessions, since, _ = failing
+    rule, sightings, since, _ = failing
     text = display.line(rule.text, 300)
-    asked = f"you asked in {display.count(sessions, 'session')}"
+    asked = f"you asked in {display.count(len(sightings), 'session')}"
     if not since:
         return f"Already a rule: {text} ({asked}, and it may be newer than those)"
-    if len(since) < sessions:
-        asked += f", at least {len(since)} since it was written"
+    if since < len(sightings):
+        asked += f", at least {since} since it was written"
     return f"A rule that is not working: {text} ({asked})"
 
 

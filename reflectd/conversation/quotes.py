@@ -6,16 +6,20 @@ from collections.abc import Iterable
 from reflectd.text import quote_marks
 
 _BULLET = r"[ \t]*+(?:[-*•]|\d{1,3}[.)])[ \t]"
+_ABBREVIATIONS = ("etc", "vs", "incl", "excl", "esp", "approx", "cf", "resp", "bzw", "ca")
+_NO_ABBREVIATION = "".join(rf"(?<!\b{word})" for word in _ABBREVIATIONS)
 # In doubt a sentence goes on, because a "not" may stand before the doubtful place.
 _END = re.compile(
     rf"""(?x)
-    (?<![\s.])(?<!\b\w\.\w)(?<!\betc)(?<!\bvs)\.["'’”)*]*+(?=\s|\Z)  # not `git add .` or "e.g."
+    (?<![\s.])(?<!\b\w\.\w){_NO_ABBREVIATION}\.["'’”)*]*+(?=\s|\Z)  # not `git add .` or "e.g."
     | (?<![!?])[!?]++["'’”)*]*+(?=\s|\Z) | [。！？]++
     | \n(?=[ \t]*+\n|{_BULLET})
     | (?<![a-z,:])\n(?![ \t]*+[a-z])  # not a wrapped line
     | \[(?:Image|Pasted\ text)\ \#[^\[\]\n]{{1,40}}\]"""
 )
-_LIST_SO_FAR = re.compile(rf":\s*\n(?:{_BULLET}.*\n+)*+{_BULLET}.*\Z")
+_LIST_SO_FAR = re.compile(
+    rf"(?<![.!?\s])[ \t]*+\n++(?={_BULLET})(?:(?:{_BULLET}|[ \t]).*+(?:\n++|\Z))++\Z"
+)
 _LEAST_WORDS = 2
 _MOST_TRIES = 10
 _REACH = 400

@@ -53,7 +53,7 @@ def _accept(
     text = rules.admitted(text or proposal.title, force=is_a_rule_elsewhere)
     wanted = adding.wanted_rule(text, proposal.category, scope, proposal.paths, old)
     if not wanted.category:
-        wanted = wanted._replace(category=headings.fitting(rules, text))
+        wanted = wanted._replace(category=headings.fitting(rules, text, wanted.scope))
     session = proposal.origin.session or remember.session_of(context)
     return adding.add(
         rules, wanted, old, session, proposal.said, names_scope=bool(scope), is_correction=False

@@ -30,21 +30,21 @@ def add(context: Context, typed: str, keys: Mapping[str, object]) -> Added:
     rules = remember.rules_of(context)
     subject = _subject(rules, typed)
     proposal = subject if isinstance(subject, Proposal) else None
-    drafted = draft(rules, subject, keys)
+    drafted = _draft(rules, subject, keys)
     check = drafted.check
     if not check.waits:
         return Added(drafted)
     session = context.caller.session
     if session and context.config.enabled:
         show.note_draft(context, check)
-    corrected = seen.in_session(context.project, session).corrected.get(subject.id)
-    tried = trying.at_once(context, check, corrected)
+    correction = seen.in_session(context.project, session).corrected.get(subject.id)
+    tried = trying.at_once(context, check, correction.turn if correction else None)
     dropped = _drop_misses(context, drafted) if tried.slip.verdict == "caught" else []
     siblings = [name for name in drafted.siblings if name not in dropped]
     return Added(drafted._replace(siblings=siblings), tried, proposal, tuple(dropped))
 
 
-def draft(rules: RuleSet, subject: Rule | Proposal, keys: Mapping[str, object]) -> Drafted:
+def _draft(rules: RuleSet, subject: Rule | Proposal, keys: Mapping[str, object]) -> Drafted:
     if isinstance(subject, Proposal):
         return its_checks.draft(rules.project, subject, keys)
     waiting = storage.waiting(rules.project)
@@ -80,8 +80,10 @@ def _drop_misses(context: Context, drafted: Drafted) -> list[str]:
     unseen = [
         name for name in drafted.siblings if name in told.unseen and name not in told.versions
     ]
-    misses = [check for check in catalog.listed(project) if check.id in unseen]
-    misses = [check for check in misses if _has_missed(context, check)]
+    others = (check for check in catalog.listed(project) if check.id in unseen)
+    # One with another kind of trigger guards another part of the rule.
+    alike = (check for check in others if check.latest.trigger == drafted.check.latest.trigger)
+    misses = [check for check in alike if _has_missed(context, check)]
     for check in misses:
         switching.discard_draft(check)
     return [check.id for check in misses]

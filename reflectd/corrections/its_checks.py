@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from reflectd.checks import adding, catalog, drafts, trials
+from reflectd.checks import adding, catalog, drafts, transfer, trials
 from reflectd.checks.catalog import Check
 from reflectd.checks.drafts import Drafted
 from reflectd.corrections.record import Proposal
@@ -17,10 +17,18 @@ from reflectd.system.errors import ReflectdError
 
 
 def draft(project: Project, proposal: Proposal, keys: Mapping[str, object]) -> Drafted:
-    """The draft names the proposal's first wording as its rule, until there is one."""
+    return adding.add(project, _rule_to_come(proposal), keys, adoptable=set())
+
+
+def follow(project: Project, proposal: Proposal) -> None:
+    """Its drafts take its new scope, or a private sentence could reach the repository."""
+    transfer.tie(project, proposal.says, _rule_to_come(proposal))
+
+
+def _rule_to_come(proposal: Proposal) -> Rule:
+    """A draft names the proposal's first wording as its rule, until there is one."""
     spelling = next(iter(proposal.spellings), sameness.identity(proposal.title))
-    to_come = Rule(spelling, proposal.title, proposal.scope, Path())
-    return adding.add(project, to_come, keys, adoptable=set())
+    return Rule(spelling, proposal.title, proposal.scope, Path())
 
 
 def waiting_with(project: Project, proposal: Proposal) -> list[Check]:
@@ -47,6 +55,8 @@ def outdated_by(rules: RuleSet, proposal: Proposal) -> list[Check]:
 
 def set_aside(project: Project, proposal: Proposal) -> None:
     """As it stops waiting. It takes their keys along, in case the user restores it."""
+    if not among(catalog.listed(project), proposal):
+        return
     with drafts.lock():
         for check in among(catalog.listed(project), proposal):
             if check.definition and not check.on:

@@ -36,7 +36,7 @@ def as_typed(context: Context, typed: str) -> list[str]:
     for check in chosen.lone_drafts:
         outcome.of_a_draft(check, scope)
     if left_off := outcome.left_off():
-        raise ReflectdError("\n".join([*outcome.lines, *left_off]))
+        raise ReflectdError("\n".join([*outcome.lines, *left_off, *_next_in_line(context)]))
     return [*outcome.lines, *_next_in_line(context)]
 
 

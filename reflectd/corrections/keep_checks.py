@@ -64,9 +64,12 @@ def switch_on(context: Context, check: Check) -> list[str]:
 
 def leave_out(context: Context, check: Check) -> str:
     """Neither a later bare keep nor `check on --all` takes it."""
-    announce.decided(context.project, check._replace(on=False))
-    what = "Its check stays as it is" if check.on else "The check is left out"
-    return f"{what}; `reflectd check on {check.id}` shows the draft again."
+    if check.on and not check.is_in_repository:
+        switching.discard_draft(check)
+    if check.on:
+        return f"{check.id} stays as it is."
+    announce.decided(context.project, check)
+    return f"The check is left out; `reflectd check on {check.id}` shows it again."
 
 
 class Outcome:
@@ -116,14 +119,13 @@ class Outcome:
 
 
 def _untried(context: Context, check: Check) -> str:
-    command = f"`reflectd check on {check.id}`"
-    if trials.of(context.project, check) is None:
-        return f"{check.id} is off, for it was not tried on history; {command} does that."
-    show.when_tried(context, check)
-    return (
-        f"{check.id} is off, for its backtest has not finished. "
-        f"A later turn's end shows it, and {command} does now."
-    )
+    """A backtest in the background may have been killed, so this promises nothing of it."""
+    show.take_back(context, check)
+    cause = "it has no backtest"
+    if trials.of(context.project, check):
+        show.when_tried(context, check)
+        cause = "its backtest has not finished"
+    return f"{check.id} is off, for {cause}; `reflectd check on {check.id}` runs that and asks."
 
 
 def _require_scope(check: Check, scope: Scope | None) -> None:

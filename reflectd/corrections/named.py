@@ -20,12 +20,16 @@ def find(known: Known, typed: str) -> Match:
     wanted = typed.strip().lower()
     if proposal := storage.last_in_line(known.rules.project, wanted):
         return _as_it_stands(known.rules, proposal)
-    if _ID.fullmatch(wanted):
+    if is_id(wanted):
         return Match("rule", known.rules.get(wanted))
     found = _by_words(known, typed) if wanted else None
     if isinstance(found, Proposal):
         return _as_it_stands(known.rules, found)
     return Match("rule", found) if found else Match("new")
+
+
+def is_id(typed: str) -> bool:
+    return _ID.fullmatch(typed.strip().lower()) is not None
 
 
 def _as_it_stands(rules: RuleSet, proposal: Proposal) -> Match:

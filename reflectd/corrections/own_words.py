@@ -7,9 +7,10 @@ from typing import NamedTuple
 from reflectd.checks.trials import Turn
 from reflectd.conversation import quotes
 from reflectd.conversation.entries import Entry, not_rewound
+from reflectd.corrections.seen import Correction
 from reflectd.hosts import excluded_work, transcripts
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display
+from reflectd.text import display, quote_marks
 from reflectd.text.redact import redact
 
 _FLUSH_SECONDS = 1.5
@@ -18,8 +19,7 @@ _QUOTE_CHARACTERS = 1000
 
 class Said(NamedTuple):
     text: str
-    corrected: Turn | None
-    """None if the agent had made no call before."""
+    correction: Correction
 
 
 def find(transcript: Path | None, quote: str) -> Said:
@@ -57,7 +57,8 @@ def _latest(quote: str, entries: list[Entry]) -> Said | None:
         words = entries[place].words
         if words and (found := quotes.find(quote, [words])):
             text = display.line(redact(found), _QUOTE_CHARACTERS)
-            return Said(text, _corrected_by(entries[place], entries[:place]))
+            turn = _corrected_by(entries[place], entries[:place])
+            return Said(text, Correction(quote_mark=quote_marks.mark_of(quote), turn=turn))
     return None
 
 

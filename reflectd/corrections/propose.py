@@ -21,8 +21,8 @@ from reflectd.system.errors import ReflectdError
 _TURNED_DOWN = "the user has turned that rule down before; leave it, and carry on"
 
 
-class Correction(NamedTuple):
-    """As the agent words it."""
+class Reported(NamedTuple):
+    """A correction, as the agent words it."""
 
     text: str
     said: str
@@ -52,9 +52,10 @@ class Recurred(NamedTuple):
     near: list[Near]
     checks: list[tuple[Check, OnTheSlip]]
     """The rule's own, and how each that is on judges the turn that was corrected."""
+    withdrawn: Proposal | None
 
 
-def propose(context: Context, given: Correction) -> Proposed | Recurred:
+def propose(context: Context, given: Reported) -> Proposed | Recurred:
     context.require_recording()
     said = own_words.find(context.transcript, given.said)
     # The note asks for these apostrophes, for a shell lets them through.
@@ -62,7 +63,7 @@ def propose(context: Context, given: Correction) -> Proposed | Recurred:
     known = Known(remember.rules_of(context))
     same = named.find(known, given.same_as)
     if same.proposal:
-        _withdraw(context, known, given, same.proposal.id, same.proposal.title)
+        _withdraw(context, known, given, said, (same.proposal.id, same.proposal.title))
         if same.verdict == "rejected":
             raise ReflectdError(_TURNED_DOWN)
         return _told(context, known, same.proposal, said)
@@ -90,10 +91,10 @@ def by_hand(context: Context, new: Proposal) -> tuple[Proposal, bool]:
 
 
 def _count_again(
-    context: Context, known: Known, rule: Rule, given: Correction, said: Said
+    context: Context, known: Known, rule: Rule, given: Reported, said: Said
 ) -> Recurred:
     done = remember.again(context, rule.id, given.said)
-    _withdraw(context, known, given, rule.id, rule.text)
+    withdrawn = _withdraw(context, known, given, said, (rule.id, rule.text))
     _note(context, rule.id, said)
     if done.check:
         seen.announce(context.project, context.caller.session, done.check.id)
@@ -102,17 +103,17 @@ def _count_again(
         for check in its_checks.of_rule(known.rules, rule)
     ]
     near = known.nearest(given.text, given.said, but=())
-    return Recurred(rule, done.recurrences, near, checks)
+    return Recurred(rule, done.recurrences, near, checks, withdrawn)
 
 
 def _as_enforced_on_the_slip(context: Context, check: Check, said: Said) -> OnTheSlip:
     if check.approved is None:
         return OnTheSlip()
     enforced = check._replace(definition=check.approved, suspects=())
-    return trying.on_the_slip(context, enforced, said.corrected)
+    return trying.on_the_slip(context, enforced, said.correction.turn)
 
 
-def _put_forward(context: Context, known: Known, given: Correction, old: Match) -> Proposal:
+def _put_forward(context: Context, known: Known, given: Reported, old: Match) -> Proposal:
     earlier = old.proposal if old.verdict == "waiting" else None
     new = Proposal(
         title=given.text,
@@ -128,6 +129,7 @@ def _put_forward(context: Context, known: Known, given: Correction, old: Match) 
         new.rule = old.rule.id
     elif earlier:
         new.rule = earlier.rule
+    new.take_scope_of(known.rules.find(new.rule) if new.rule else None)
     proposal = _store(context, known.match(new.title, new.origin.session, new.said), new)
     if earlier and earlier.id != proposal.id:
         withdraw.give_way(context, earlier, proposal.id)
@@ -158,16 +160,22 @@ def _amend(context: Context, proposal: Proposal, later: Proposal) -> Proposal:
     with storage.proposals_of(context.project).editing(proposal.id) as stored:
         for key, value in terms.items():
             setattr(stored, key, value)
+        its_checks.follow(context.project, stored)
         seen.show_again(context.project, stored.id)
     return stored
 
 
-def _withdraw(context: Context, known: Known, given: Correction, same: str, text: str) -> None:
-    """`same` is the id of what the correction has turned out to repeat, and `text` its sentence."""
-    others = [one for one in known.proposals if one.id != same]
-    if needless := withdraw.just_made(context, others, given.text, given.said, text):
-        withdraw.give_way(context, needless, same)
+def _withdraw(
+    context: Context, known: Known, given: Reported, said: Said, repeated: tuple[str, str]
+) -> Proposal | None:
+    """`repeated` is the id and the sentence of what the correction has turned out to repeat."""
+    its_id, sentence = repeated
+    repeat = withdraw.Repeat(given.text, said, sentence, named.is_id(given.same_as))
+    others = [one for one in known.proposals if one.id != its_id]
+    if needless := withdraw.just_made(context, others, repeat):
+        withdraw.give_way(context, needless, its_id)
         known.forget(needless)
+    return needless
 
 
 def _told(
@@ -187,5 +195,5 @@ def _told(
 
 def _note(context: Context, subject: str, said: Said) -> None:
     session = context.caller.session
-    if seen.note_correction(context.project, session, subject, said.corrected):
+    if seen.note_correction(context.project, session, subject, said.correction):
         activity.note(context.project, "correction", session, subject)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from reflectd.rules import gate, sameness
-from reflectd.rules.rule import Scope
+from reflectd.rules.rule import Rule, Scope
 from reflectd.seeds.record import Origin, Seed, Terms
 from reflectd.store import records
 from reflectd.text import quote_marks
@@ -69,6 +69,11 @@ class Proposal(Seed):
 
     def says(self, spelling: str) -> bool:
         return spelling in self.spellings or spelling == _spelling(self.title)
+
+    def take_scope_of(self, replaced: Rule | None) -> None:
+        """As its rule would, so that the user is shown where that will hold."""
+        if replaced and not replaced.by_hand and self.scope == "project":
+            self.scope = replaced.scope
 
     def settle(self, state: State, became: str = "", outcome: str = "") -> None:
         self.state = state

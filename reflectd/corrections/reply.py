@@ -35,6 +35,8 @@ def to_a_proposal(context: Context, done: Proposed, replace: str) -> str:
 
 def to_a_repeat(context: Context, done: Recurred) -> str:
     lines = [prompts.render("prompts/recurred", rule=done.rule.text, id=done.rule.id)]
+    if done.withdrawn:
+        lines.append(prompts.render("prompts/recurred-withdrawn", text=done.withdrawn.title))
     if others := [one for one in done.near if one.id != done.rule.id]:
         lines.append(prompts.render("prompts/recurred-near", near=_near(others)))
     if not _may_draft(context):

@@ -15,6 +15,13 @@ _MOST_SESSIONS = 50
 _MOST_A_SESSION = 20
 
 
+class Correction(Model):
+    quote_mark: str
+    """Of the words that the agent quoted, before they were widened."""
+    turn: Turn | None = None
+    """None if the agent had made no call before."""
+
+
 class News(Model):
     unseen: list[str] = Field(default_factory=list)
     """The ids of proposals, and of seeds that ask for a check."""
@@ -22,8 +29,8 @@ class News(Model):
     """The proposals that a bare `/reflectd:keep` takes."""
     offered: list[str] = Field(default_factory=list)
     """The proposals and drafts that its lines have shown, the latest last."""
-    corrected: dict[str, Turn | None] = Field(default_factory=dict)
-    """For each proposal and each rule that the user said again, the turn that they corrected."""
+    corrected: dict[str, Correction] = Field(default_factory=dict)
+    """By the id of its proposal, or of the rule that the user said again."""
 
 
 class Seen(Record):
@@ -41,11 +48,12 @@ def announce(project: Project, session: str, seed_id: str) -> None:
             news.unseen.append(seed_id)
 
 
-def note_correction(project: Project, session: str, subject: str, turn: Turn | None) -> bool:
+def note_correction(project: Project, session: str, subject: str, correction: Correction) -> bool:
     """Returns whether it is news, and not the agent's second run for the same correction."""
     with _editing_news(project, session) as news:
-        is_news = (subject, turn) not in news.corrected.items()
-        news.corrected = dict([*(news.corrected | {subject: turn}).items()][-_MOST_A_SESSION:])
+        earlier = news.corrected.pop(subject, None)
+        is_news = earlier is None or earlier.turn != correction.turn
+        news.corrected = dict([*news.corrected.items(), (subject, correction)][-_MOST_A_SESSION:])
     return is_news
 
 
@@ -60,6 +68,11 @@ def note_offered(project: Project, session: str, ids: list[str]) -> None:
     with _editing_news(project, session) as news:
         earlier = [each for each in news.offered if each not in ids]
         news.offered = [*earlier, *ids][-_MOST_A_SESSION:]
+
+
+def forget_offer(project: Project, session: str, offer_id: str) -> None:
+    with _editing_news(project, session) as news:
+        news.offered = [each for each in news.offered if each != offer_id]
 
 
 def show_again(project: Project, proposal_id: str) -> None:

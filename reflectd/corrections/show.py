@@ -64,9 +64,11 @@ def when_tried(context: Context, check: Check) -> None:
 
 
 def take_back(context: Context, check: Check) -> None:
+    """A bare keep passes it over from now on."""
     with shown.editing(context.project, context.caller.session) as told:
         told.forget({check.id})
         told.last = [check_id for check_id in told.last if check_id != check.id]
+    seen.forget_offer(context.project, context.caller.session, check.id)
 
 
 def waiting_checks(project: Project) -> dict[str, Check]:

@@ -27,9 +27,9 @@ class Theme(Model):
     """The keys that the model gave for one."""
     was_drafted: bool = False
     rule: str = ""
-    """The instruction that covers it, if one does. That one's history has the quotes."""
-    sessions: list[str] = Field(default_factory=list)
-    """With `rule`: those in which it was asked for, also before the instruction was written."""
+    """The instruction that covers it, if one does."""
+    moments: list[Recurrence] = Field(default_factory=list)
+    """With `rule`: when it was asked for, even before that was written. They keep no words."""
 
     def settle(self) -> None:
         self.is_settled = True

@@ -143,6 +143,7 @@ def _take(
         rule=old.id if old else "",
         origin=origin,
     )
+    proposal.take_scope_of(old)
     may_write = may_write and _is_plain(rules, proposal, old)
     if may_write and (written := _write(rules, proposal, old)):
         return written

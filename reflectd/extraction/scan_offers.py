@@ -3,14 +3,15 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from reflectd.checks import catalog, trials, trying
+from reflectd.checks import adding, catalog, trials, trying
 from reflectd.checks.backtest import Progress as ShowProgress
 from reflectd.checks.catalog import Check
 from reflectd.checks.trials import Draft, Trial
-from reflectd.corrections import draft_check, its_checks, offer, storage, themes
+from reflectd.corrections import its_checks, offer, storage, themes
 from reflectd.corrections.match import Known
 from reflectd.corrections.record import Proposal
 from reflectd.corrections.themes import Progress, Theme
+from reflectd.extraction.survey import Surveyed
 from reflectd.rules import recur, remember
 from reflectd.rules.recurrence import Recurrence
 from reflectd.rules.rule import Rule
@@ -32,8 +33,9 @@ class Failing(NamedTuple):
     """An instruction that the user has gone on asking for."""
 
     rule: Rule
-    sessions: int
-    since_written: list[Recurrence]
+    sightings: list[Recurrence]
+    """One for each session."""
+    since_written: int
     checks: list[Check]
 
 
@@ -43,7 +45,7 @@ class Finds(NamedTuple):
     failing: list[Failing]
 
 
-def gather(context: Context) -> Finds:
+def gather(context: Context, sessions: list[Surveyed]) -> Finds:
     """The most frequent themes then wait in the inbox, each with its drafted check."""
     known = Known(remember.rules_of(context))
     progress = Progress.load_or_new(themes.path_of(context.project))
@@ -64,7 +66,7 @@ def gather(context: Context) -> Finds:
             offers.append(
                 Offer(theme, proposal, its_checks.waiting_with(context.project, proposal))
             )
-    return Finds(offers, max(0, new - _MOST_OFFERS), _failing(known.rules, progress))
+    return Finds(offers, max(0, new - _MOST_OFFERS), _failing(known.rules, progress, sessions))
 
 
 def tried(context: Context, checks: list[Check], progress: ShowProgress | None) -> list[Draft]:
@@ -91,6 +93,7 @@ def _propose(known: Known, theme: Theme) -> Proposal | None:
         rule=theme.replaces,
         origin=Origin(source="scan", session=first.session),
     )
+    found.take_scope_of(known.rules.find(theme.replaces) if theme.replaces else None)
     waiting = offer.offer(known, found)
     if waiting is None:
         return None
@@ -99,33 +102,36 @@ def _propose(known: Known, theme: Theme) -> Proposal | None:
     return proposal
 
 
-def _failing(rules: RuleSet, progress: Progress) -> list[Failing]:
+def _failing(rules: RuleSet, progress: Progress, sessions: list[Surveyed]) -> list[Failing]:
+    words = {(s.excerpt.session, line.at): line for s in sessions for line in s.lines}
     found = []
     for rule in rules.everything:
         recurrences = rules.history(rule).recurrences
+        sightings = {seen.session: seen for seen in recurrences}
         theme = progress.themes.get(rule.id)
-        sessions = {seen.session for seen in recurrences}
         if theme and theme.rule:
-            sessions.update(theme.sessions)
             _draft_once(rules, rule.id, theme, rule)
-        if sessions:
-            found.append(Failing(rule, len(sessions), recurrences, []))
+            for seen in theme.moments:
+                line = words.get((seen.session, seen.at))
+                quoted = seen.model_copy(update={"evidence": line.quote if line else ""})
+                sightings.setdefault(seen.session, quoted)
+        if sightings:
+            found.append(Failing(rule, list(sightings.values()), len(recurrences), []))
     checks = catalog.listed(rules.project, verify=True) if found else []
     for failing in found:
         failing.checks.extend(its_checks.of_rule(rules, failing.rule, checks))
-    return sorted(found, key=lambda one: (-len(one.since_written), -one.sessions))
+    return sorted(found, key=lambda one: (-one.since_written, -len(one.sightings)))
 
 
 def _draft_once(rules: RuleSet, key: str, theme: Theme, subject: Rule | Proposal) -> None:
     """So a draft that the user has removed does not come back, and none of theirs is revised."""
     if not theme.check or theme.was_drafted:
         return
-    if isinstance(subject, Proposal):
-        has_one = its_checks.waiting_with(rules.project, subject)
-    else:
-        has_one = its_checks.of_rule(rules, subject)
-    if not has_one:
-        with suppress(ReflectdError):  # the model's keys are no check, and the rule stands alone
-            draft_check.draft(rules, subject, theme.check)
+    project = rules.project
+    with suppress(ReflectdError):  # the model's keys are no check, and the rule stands alone
+        if isinstance(subject, Rule) and not its_checks.of_rule(rules, subject):
+            adding.add(project, subject, theme.check, adoptable=set())
+        elif isinstance(subject, Proposal) and not its_checks.waiting_with(project, subject):
+            its_checks.draft(project, subject, theme.check)
     with Progress.editing(themes.path_of(rules.project)) as progress:
         progress.themes[key].was_drafted = True

@@ -51,7 +51,8 @@ def _count_against(
     theme = progress.themes.setdefault(rule.id, Theme(text=rule.text, category=rule.category))
     theme.settle()
     theme.rule = rule.id
-    theme.sessions = sorted({*theme.sessions, *(seen.session for seen in cited)})
+    wordless = (seen.model_copy(update={"evidence": ""}) for seen in cited)
+    theme.moments = _one_a_session([*theme.moments, *wordless])
     theme.check = theme.check or found.check_keys
     return [effect for seen in cited for effect in apply_findings.count(rules, rule, seen)]
 
@@ -82,9 +83,13 @@ def _theme_of(
 def _add_sightings(theme: Theme, found: FoundTheme, cited: list[Recurrence]) -> None:
     if theme.is_settled:
         return
-    by_session = {seen.session: seen for seen in theme.sightings}
-    for seen in cited:
-        by_session.setdefault(seen.session, seen)
-    theme.sightings = list(by_session.values())
+    theme.sightings = _one_a_session([*theme.sightings, *cited])
     theme.is_correction |= found.signal == "correction"
     theme.check = theme.check or found.check_keys
+
+
+def _one_a_session(sightings: list[Recurrence]) -> list[Recurrence]:
+    first: dict[str, Recurrence] = {}
+    for seen in sightings:
+        first.setdefault(seen.session, seen)
+    return list(first.values())

@@ -3,13 +3,15 @@
 import re
 
 from reflectd.rules import sameness, section
+from reflectd.rules.rule import Scope
 from reflectd.rules.ruleset import RuleSet
 
 # The usual headings, each with the words that mark its subject. Between equals the first wins.
 _SUBJECTS = {
     "Security": r"secur\w*|secrets?|passwords?|credentials?|(?:api|private|access) (?:key|token)s?"
     r"|card numbers?|personal data|pii|sanitis\w*|sanitiz\w*|injection|encrypt\w*|\.env",
-    "Testing": r"(?:py|vi|unit|doc)?tests?|testing|tested|mock\w*|fixtures?|jest|coverage|assert\w*|snapshots?",
+    "Testing": r"(?:py|vi|unit|doc)?tests?|testing|tested|mock\w*|fixtures?|jest|coverage"
+    r"|assert\w*|snapshots?",
     "Tooling": r"tool\w*|lint\w*|formatter|install\w*|packages?|dependenc\w+|lockfiles?|p?npm|npx"
     r"|yarn|bun|pip|uv|poetry|cargo|docker|kubectl|terraform|make(?:file)?(?! (?:sure|an?|the|it))"
     r"|build\w*|ci|deploy\w*|scripts?|commands?|ruff|eslint|prettier|mypy|generated|regenerate",
@@ -25,15 +27,15 @@ _LONGEST_HEADING = 30
 _ALIKE = 0.35
 
 
-def fitting(rules: RuleSet, text: str) -> str:
-    """One that the instruction files have, or else one of the usual ones."""
+def fitting(rules: RuleSet, text: str, scope: Scope = "project") -> str:
+    """One of that scope's files, for a private heading is private too. Or else a usual one."""
     deed = sameness.without_reason(sameness.normalise(text))
-    in_use = _in_use(rules)
+    in_use = _in_use(rules, scope)
     stems = sameness.stems(deed)
     for heading in in_use:
         if (sameness.stems(sameness.normalise(heading)) - _VAGUE) & stems:
             return heading
-    if heading := _of_its_neighbour(rules, text):
+    if heading := _of_its_neighbour(rules, text, scope):
         return heading
     subject = _subject(deed) or _subject(text.casefold())
     if not subject:
@@ -41,17 +43,19 @@ def fitting(rules: RuleSet, text: str) -> str:
     return next((each for each in in_use if _subject(each.casefold()) == subject), subject)
 
 
-def _in_use(rules: RuleSet) -> list[str]:
+def _in_use(rules: RuleSet, scope: Scope) -> list[str]:
     """The rules' own headings come first. A file's title names no subject."""
-    own = [title for source in rules.files for title in section.headings(source.text)]
+    files = (source for source in rules.files if source.scope == scope)
+    own = [title for source in files for title in section.headings(source.text)]
     title = section.key(rules.project.root.name)
-    by_hand = [rule.category for rule in rules.instructions if section.key(rule.category) != title]
+    theirs = (rule.category for rule in rules.instructions if rule.scope == scope)
+    by_hand = [each for each in theirs if section.key(each) != title]
     short = (each for each in by_hand if len(each) <= _LONGEST_HEADING and "." not in each)
     return list(dict.fromkeys([*own, *short]))
 
 
-def _of_its_neighbour(rules: RuleSet, text: str) -> str:
-    placed = [rule for rule in rules.rules if rule.category != section.GENERAL]
+def _of_its_neighbour(rules: RuleSet, text: str, scope: Scope) -> str:
+    placed = [r for r in rules.rules if r.scope == scope and r.category != section.GENERAL]
     scored = [(sameness.likeness(text, rule.text), rule.category) for rule in placed]
     likeness, heading = max(scored, default=(0, ""))
     return heading if likeness >= _ALIKE else ""

@@ -73,10 +73,11 @@ def test_the_nearest_three_lead_to_the_instruction_and_the_first_repeat_to_its_c
 
 
 def test_a_repeat_does_not_withdraw_another_correction_from_the_same_sentence(world, ids):
-    session = corrected(world, said := "use pnpm here, and never git add -A")
-    propose(session, said="use pnpm here")
-    propose(session, AGAIN, "--same-as", STAGE, said=said)
-    assert [seed["title"] for seed in world.seeds()] == [PNPM]
+    session = corrected(world, said := "stage the lockfile too, and never git add -A")
+    propose(session, lockfile := "Stage the lockfile with the files.", said="stage the lockfile")
+    propose(session, AGAIN, "--same-as", ids[STAGE], said="never git add -A")
+    propose(session, PNPM, said=said), propose(session, AGAIN, "--same-as", STAGE, said=said)
+    assert {seed["title"] for seed in world.seeds()} == {PNPM, lockfile}
 
 
 def test_a_withdrawn_proposal_takes_its_draft_along(world, ids):
@@ -99,7 +100,9 @@ def test_the_agent_is_asked_why_a_check_missed_and_the_user_sees_what_the_mended
     lost = "It replaces the one that is on, and would no longer catch `npm ci` (1 past hit)."
     assert lost in add(session, rule, {"run": ["npm install", "npm i"]})
     assert session.hook("Stop")["user"].endswith(f"this one too. {lost} → /reflectd:keep")
+    assert keep(session, "rule").endswith("stays as it is.") and "settled" in keep(session)
     assert session.runs("npm i zod") == "allow"
+    add(session, rule, {"run": ["npm install", "npm i"]}), session.hook("Stop")
     keep(session)
     assert session.runs("npm i zod") == "deny" and checks(world) == [(check, True)]
 

@@ -7,7 +7,7 @@ from reflectd.corrections import draft_check
 from reflectd.sessions.context import Context
 from reflectd.store import projects
 from reflectd.system import files
-from tests.corrections.test_propose import keep, propose, rules
+from tests.corrections.test_propose import corrected, keep, propose, rules
 from tests.harness.checks import BEFORE_COMMIT, NO_NPM, PNPM, Checked, flags, switch_on
 from tests.harness.world import eventually
 
@@ -155,7 +155,7 @@ def test_a_draft_stays_off_until_its_backtest_has_finished_and_been_shown(world,
         assert f"{CHECK}; its backtest has not finished." in session.hook("Stop")["user"]
         assert session.turn() == {}
         assert "its backtest has not finished" in keep(session)
-        assert rules(world) == [(LINT, "project")]
+        assert rules(world) == [(LINT, "project")] and "settled" in keep(session)
     eventually(lambda: '"is_finished": true' in world.stored())
     assert checks(world) == [("before-git-commit", False)]
     assert "until `make lint` has run; 1 of 1 past commit." in session.turn()["user"]
@@ -195,15 +195,16 @@ def test_a_reversal_ends_the_old_rules_check_with_the_same_yes(world):
     assert (session.runs("npm install"), session.runs("pnpm add zod")) == ("allow", "deny")
 
 
-def test_no_hit_from_a_session_with_excluded_work_is_stored(world):
+def test_no_hit_from_a_session_with_excluded_work_is_stored_or_sent(world):
     (secret := world.project / "client").mkdir()
     world.configure(projects__exclude=[str(secret)])
     past = Checked(world)
     past.prompt("the client's work")
     past.runs("npm install --prefix client/zebra")
     rule = world.json("rule", "add", PNPM)["id"]
-    assert world.json("check", "add", rule, *flags(NO_NPM))["backtest"]["stopped"] == 1
-    assert "zebra" not in world.stored()
+    agent = corrected(world)
+    told = add(agent, rule, NO_NPM) + world.run("check", "test", "no-npm", env=agent.env)
+    assert "stopped 1 call" in told and "zebra" not in told + world.stored()
 
 
 def test_a_second_keep_takes_the_proposal_of_the_turn_before(world):
@@ -218,3 +219,20 @@ def test_a_second_keep_takes_the_proposal_of_the_turn_before(world):
     second = keep(session)
     assert "before-git-commit is on" in second and "Another" not in second
     assert len(rules(world)) == 2 and "settled" in keep(session)
+
+
+def test_a_draft_for_another_part_of_the_rule_stays_though_it_misses_the_slip(world):
+    session = slipped(world, "npm install", "no, use pnpm here")
+    proposal = propose(session)["seed"]
+    add(session, proposal, {"edit": "package-lock.json"}), add(session, proposal, NO_NPM)
+    assert len(checks(world)) == 2
+
+
+def test_a_proposal_and_its_draft_have_the_scope_that_the_rule_would(world):
+    session, proposal = offered(world)
+    propose(session, LINT, "--scope", "private", said=SAID)
+    assert [check["scope"] for check in world.json("check", "list")] == ["private"]
+
+    old = world.json("rule", "add", PNPM, "--scope", "user")["id"]
+    proposal = propose(session, "Install packages with npm.", "--replace", old, said=SAID)["seed"]
+    assert world.json("seed", "show", proposal)["scope"] == "user"

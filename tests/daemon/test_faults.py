@@ -11,6 +11,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from reflectd import __version__
 from reflectd.extraction import extract
 from reflectd.jobs import run_job
@@ -99,6 +101,7 @@ def test_killing_the_daemon_loses_no_acknowledged_expansion(world):
     assert_nothing_torn(world)
 
 
+@pytest.mark.cold_daemon
 def test_fifty_sessions_at_once_are_counted_exactly(world):
     _, end = soak(world, turns_each=24)
     assert end["peak_mib"] <= 60

@@ -146,7 +146,7 @@ def test_a_models_output_is_parsed_or_refused_and_never_crashes(world, seed):
     for _ in range(500):
         answer = {"rules": [found(PNPM)], "learnings": [{"title": "t", "detail": "d"}]}
         with suppress(ReflectdError):
-            accepted += bool(findings.parse(json.dumps(mutated(random, answer))))
+            accepted += bool(findings.parse(json.dumps(mutated(random, answer)), findings.Findings))
         text = "".join(random.choices(WORDS, k=random.randrange(25)))
         assert all(item.strip() and "\n" not in item for item in learnings_in(text))
         assert conclusion(text).rstrip("…") in text

@@ -10,6 +10,8 @@ from tests.harness.codex import Codex
 from tests.harness.responses import shell
 from tests.harness.terminal import Claude
 
+pytestmark = pytest.mark.cold_daemon
+
 PNPM = "Install packages with pnpm."
 BY_HAND = "All dependencies are managed through pnpm."
 PAGE = f"- Money is in cents.\n- Dates are in UTC.\n- Log as JSON.\n- {BY_HAND}\n"

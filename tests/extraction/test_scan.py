@@ -57,7 +57,6 @@ def history(world):
 
 def talkative(world, *endings):
     """Each of these sessions fills over half of a request."""
-    world.configure(rules__backend="api")
     for ending in endings:
         session = Session(world)
         for number in range(70):
@@ -76,7 +75,9 @@ def test_one_request_finds_themes_with_their_sessions_quotes_and_backtested_chec
     result = world.json("rule", "scan", "--yes")
     [request] = world.api.requests
     assert len(request.latest) < 4000 and "and mend it" in request.latest
-    assert not any(text in request.latest for text in ("agent's own", "project's", "script's"))
+    assert not any(
+        text in request.latest for text in ("agent's own", "project's words", "script's")
+    )
     assert "CALL Bash: npm install\n[2] USER, rejecting that call: no, pnpm" in request.latest
     assert result["spent_usd"] <= result["estimate_usd"]
 
@@ -98,7 +99,6 @@ def test_one_request_finds_themes_with_their_sessions_quotes_and_backtested_chec
 
 
 def test_a_later_scan_sets_new_words_beside_the_earlier_ones(world):
-    world.configure(rules__backend="api")
     world.api.on("<digest>", findings())
     Session(world).prompt("commit with a changelog line")
     world.run("rule", "scan", "--yes")
@@ -109,14 +109,17 @@ def test_a_later_scan_sets_new_words_beside_the_earlier_ones(world):
 
 
 def test_what_was_asked_only_before_its_instruction_is_not_held_against_it(world):
-    world.configure(rules__backend="api")
     world.api.on("<digest>", scanner)
     Session(world).prompt("use tabs"), Session(world).prompt("tabs, please")
     (world.project / "CLAUDE.md").write_text(f"- {TABS}\n")
     assert "(you asked in 2 sessions, and it may be newer than those)" in world.run(
         "rule", "scan", "-y"
     )
-    assert world.seeds() == []
+    assert world.seeds() == [] and "tabs, please" not in world.stored()
+    assert sorted(world.json("rule", "scan")["not_working"][0]["quotes"]) == [
+        "tabs, please",
+        "use tabs",
+    ]
 
 
 def test_a_long_history_resumes_and_its_themes_carry_from_request_to_request(world):
@@ -151,7 +154,6 @@ def test_the_cost_of_many_sessions_takes_one_reading_of_the_rules(world, monkeyp
 
 
 def test_in_a_terminal_one_yes_keeps_a_rule_with_its_check(world, history):
-    world.configure(rules__backend="api")
     terminal = Terminal(world, "reflectd", "rule", "scan", size=(80, 60))
     terminal.see("Go on?")
     terminal.press("y", "Enter")

@@ -163,6 +163,7 @@ def rows(report, megabytes=(50, 500)):
         world.run("daemon", "stop")
         cold = judged(session, command, *calls["a stopped commit"])()
         print(f"| A judged call that starts the daemon | {cold * 1000:.0f} ms | 850 ms | |")
+        session.path.unlink()  # or a new check's backtest would run beside the measured one
         short, long = megabytes
         backtest_row(world, short, "before-git-commit", target="")  # a start is a fifth of it
         for check in ("before-git-commit", switch_on(world, TESTED, GREEN)):

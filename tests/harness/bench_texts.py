@@ -79,6 +79,7 @@ def handle_secrets(text):
 
 def find_quote(text):
     quotes.find("no such words", [text])
+    quotes.find("the very words", [f"{text} the very words {text}"])
 
 
 def parse_call(script):

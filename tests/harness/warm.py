@@ -1,9 +1,12 @@
 """Runs `reflectd ...` in a fork of an interpreter that has already done the imports.
 
-Those take most of a command's time, and the tests run some 800 commands. A fork has its own
+Those take most of a command's time, and the tests run thousands of commands. A fork has its own
 session, environment and streams, and enters at `main`. `World.exec` still starts from nothing.
+
+The daemon that such a command starts is a fork too, unless the test is marked `cold_daemon`.
 """
 
+import gc
 import itertools
 import json
 import os
@@ -16,12 +19,23 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
+# A daemon is stopped only if its command line ends so, and a fork has this process's.
+_AS_A_DAEMON = ("reflectd", "daemon", "run")
+_START_THE_DAEMON = {"install", "start", "expand", "enhance", "extract", "scan"}
+_LOADED_LATER = (
+    *("markdown_it", "rich.console", "rich.table", "reflectd.menu.progress"),
+    *("reflectd.daemon.app", "reflectd.checks.shell.commands", "pathspec", "re2"),
+    "apscheduler.schedulers.background",
+)
+
 
 class Warm:
     def __init__(self):
         self._lock = threading.Lock()
         self._server = subprocess.Popen(
-            [sys.executable, "-P", __file__], stdin=subprocess.PIPE, env={"LANG": "C.UTF-8"}
+            [sys.executable, "-P", __file__, *_AS_A_DAEMON],
+            stdin=subprocess.PIPE,
+            env={"LANG": "C.UTF-8"},
         )
 
     def run(self, command, stdin, env, cwd):
@@ -53,6 +67,41 @@ def kill_at_rename(number):
     sys.addaudithook(watch)
 
 
+def keep_a_daemon_ready(register):
+    """It is forked before the command has done anything, and waits for `hook.spawn`."""
+    from reflectd import hook
+    from reflectd.__main__ import main
+
+    wait, wake = os.pipe()
+    if pid := os.fork():
+        cold = hook.spawn
+
+        def spawn(command):
+            hook.spawn = cold
+            Path(register, f"daemon-{pid}").touch()
+            os.write(wake, b"!")
+            return pid
+
+        hook.spawn = spawn
+        return
+    try:
+        os.close(wake)
+        if os.read(wait, 1):
+            os.setsid(), os.chdir("/")
+            for standard in range(3):
+                os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+            os.closerange(3, 1024)
+            for name in [name for name in os.environb if name not in hook.INHERITED]:
+                if not name.startswith(b"XDG_"):
+                    del os.environb[name]
+            sys.argv = list(_AS_A_DAEMON)
+            main()
+    except SystemExit as ending:
+        os._exit(int(ending.code or 0))
+    finally:
+        os._exit(0)
+
+
 def become(command, env, cwd, folder):
     from reflectd.__main__ import main
 
@@ -67,6 +116,8 @@ def become(command, env, cwd, folder):
         sys.argv = command
         if "KILL_AT_RENAME" in env:
             kill_at_rename(int(env["KILL_AT_RENAME"]))
+        elif "FORKED_DAEMONS" in env and _START_THE_DAEMON.intersection(command[1:3]):
+            keep_a_daemon_ready(env["FORKED_DAEMONS"])
         try:
             main()
         except SystemExit as ending:
@@ -80,10 +131,11 @@ def serve():
 
     for module in pkgutil.iter_modules(cli.__path__, "reflectd.cli."):
         import_module(module.name)
-    for name in ("markdown_it", "rich.console", "rich.table", "reflectd.menu.progress"):
+    for name in _LOADED_LATER:
         import_module(name)
     for record in records.Record.__subclasses__():
         record.model_rebuild()
+    gc.freeze()  # or each fork would copy the pages that the collector marks
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for order in os.fdopen(os.dup(0)):
         if os.fork() == 0:

@@ -12,6 +12,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from tests.harness.api import Api
 
 CLIENT = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
@@ -35,8 +37,9 @@ def _cold(command, stdin, env, cwd):
 
 
 class World:
-    def __init__(self, home_name="home", warm=None):
+    def __init__(self, home_name="home", warm=None, cold_daemon=False):
         self.warm = warm
+        self.cold_daemon = cold_daemon
         self.base = Path(tempfile.mkdtemp(prefix="rd-")).resolve()
         self.home, self.bin = self.base / home_name, self.base / "bin"
         for folder in (self.home / ".claude", self.bin, self.base / "run", self.base / "tmp"):
@@ -111,6 +114,8 @@ class World:
 
     def _reflectd(self, *arguments, **options):
         start = self.warm.run if self.warm else _cold
+        if self.warm and not self.cold_daemon:
+            options["env"] = {"FORKED_DAEMONS": str(self.base)} | (options.get("env") or {})
         return self.exec("reflectd", *arguments, start=start, **options)
 
     def run(self, *arguments, **options):
@@ -202,16 +207,23 @@ class World:
         return b"".join(self.files().values()).decode(errors="replace")
 
     def processes(self):
-        """Those that this world started, known by its home: pid -> command line."""
+        """Those that this world started, known by its home or its lock: pid -> command line."""
         found = {}
+        forks = {path.name.removeprefix("daemon-") for path in self.base.glob("daemon-*")}
         for entry in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                is_ours = f"HOME={self.home}".encode() in (entry / "environ").read_bytes().split(
-                    b"\0"
-                )
+            with suppress(OSError, psutil.Error):
+                variables = (entry / "environ").read_bytes().split(b"\0")
+                is_ours = f"HOME={self.home}".encode() in variables
+                if entry.name in forks:
+                    is_ours = self._has_a_file_open(int(entry.name))
                 if is_ours and int(entry.name) != os.getpid():
                     found[int(entry.name)] = (entry / "cmdline").read_text().replace("\0", " ")
         return found
+
+    def _has_a_file_open(self, pid):
+        return any(
+            file.path.startswith(f"{self.base}/") for file in psutil.Process(pid).open_files()
+        )
 
     def close(self):
         for _ in range(5):

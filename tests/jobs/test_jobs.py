@@ -145,6 +145,7 @@ def test_without_tmux_an_auto_job_still_runs(world, draft):
     assert draft.read_text() == "ok"
 
 
+@pytest.mark.cold_daemon
 def test_a_job_uses_its_callers_key_and_user_never_the_daemons(world, draft):
     pid = world.json("daemon", "start", env={"ANTHROPIC_API_KEY": "other-key", "USER": "bob"})[
         "pid"

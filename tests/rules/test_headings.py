@@ -46,3 +46,10 @@ def test_a_heading_that_the_file_has_goes_first(world):
         "Never push the shop's main branch.": "Git",
     }
     assert fitting(*expected) == expected
+
+
+def test_a_private_heading_never_reaches_the_teams_file(world):
+    (world.project / "CLAUDE.local.md").write_text("## Takeover billing\n- Tell nobody yet.\n")
+    (world.home / ".claude/CLAUDE.md").write_text("## Job hunt commits\n- Keep them apart.\n")
+    expected = {"Round all billing sums.": "General", "Keep commits small.": "Git"}
+    assert fitting(*expected) == expected
