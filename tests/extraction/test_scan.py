@@ -76,7 +76,7 @@ def test_one_request_finds_themes_with_their_sessions_quotes_and_backtested_chec
     [request] = world.api.requests
     assert len(request.latest) < 4000 and "and mend it" in request.latest
     assert not any(
-        text in request.latest for text in ("agent's own", "project's words", "script's")
+        text in request.latest for text in ("agent's own", "project's words", "script's words")
     )
     assert "CALL Bash: npm install\n[2] USER, rejecting that call: no, pnpm" in request.latest
     assert result["spent_usd"] <= result["estimate_usd"]

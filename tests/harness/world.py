@@ -40,6 +40,7 @@ class World:
     def __init__(self, home_name="home", warm=None, cold_daemon=False):
         self.warm = warm
         self.cold_daemon = cold_daemon
+        self._older_processes = set(os.listdir("/proc"))
         self.base = Path(tempfile.mkdtemp(prefix="rd-")).resolve()
         self.home, self.bin = self.base / home_name, self.base / "bin"
         for folder in (self.home / ".claude", self.bin, self.base / "run", self.base / "tmp"):
@@ -210,7 +211,8 @@ class World:
         """Those that this world started, known by its home or its lock: pid -> command line."""
         found = {}
         forks = {path.name.removeprefix("daemon-") for path in self.base.glob("daemon-*")}
-        for entry in Path("/proc").glob("[0-9]*"):
+        for name in filter(str.isdigit, set(os.listdir("/proc")) - self._older_processes):
+            entry = Path("/proc", name)
             with suppress(OSError, psutil.Error):
                 variables = (entry / "environ").read_bytes().split(b"\0")
                 is_ours = f"HOME={self.home}".encode() in variables

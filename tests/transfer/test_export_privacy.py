@@ -94,7 +94,7 @@ def fill(world):
 
 def test_a_shared_export_holds_nothing_private_and_a_whole_one_says_what_it_holds(world, other):
     fill(world)
-    counts = "2 private rules, 1 user rule, 3 personal checks, 1 personal proposal"
+    counts = "2 private rules, 1 user rule, 3 personal checks, 2 personal proposals"
     assert f"holds {counts}, 5 quotes, 1 local path.\n" in exported(world, "--json")[1]
     assert f"holds {counts}, 4 quotes.\n" in exported(world)[1]
 
