@@ -1,6 +1,7 @@
 """What each draft's backtest found, kept so that a hook and the menu can show it at once."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from reflectd.checks import approvals, catalog, told
 from reflectd.checks.catalog import Check
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
+from reflectd.system.errors import ReflectdError
 
 Slip = Literal[
     "",  # no correction led to the draft, or the session had no call before it
@@ -67,7 +69,10 @@ def with_each(project: Project, checks: Iterable[Check]) -> list[Draft]:
 
 
 def of(project: Project, check: Check) -> Trial | None:
-    return Trials.load_or_new(_path(project)).drafts.get(_key(check))
+    try:
+        return Trials.load_or_new(_path(project)).drafts.get(_key(check))
+    except ReflectdError:  # `status` names it, and the rule can still be kept
+        return None
 
 
 def is_finished(project: Project, check: Check) -> bool:
@@ -81,9 +86,10 @@ def store(project: Project, check: Check, trial: Trial) -> None:
 
 
 def prune(project: Project) -> None:
-    if Trials.load_or_new(_path(project)).drafts:
-        with Trials.editing(_path(project)) as trials:
-            _drop_needless(project, trials)
+    with suppress(ReflectdError):  # a record that does not parse is left as it is
+        if Trials.load_or_new(_path(project)).drafts:
+            with Trials.editing(_path(project)) as trials:
+                _drop_needless(project, trials)
 
 
 def _drop_needless(project: Project, trials: Trials) -> None:

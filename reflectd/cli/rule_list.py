@@ -29,23 +29,20 @@ def list_(everything: bool, scope: Scope | None, as_json: bool) -> None:
     listed = [one for one in in_scope if everything or not one.by_hand]
     if as_json:
         return common.emit(describe.fields(rules, listed))
+    beginning = None if everything or scope else first_day.of(rules)
     if in_scope:
         _list(rules, listed or in_scope)
+    elif beginning and beginning.step:
+        common.say("No rules yet.")
     else:
         common.say(f"No rules yet. {invocation('remember')} proposes some.")
     if listed and (left_out := len(in_scope) - len(listed)):
         common.say(f"\n--all also lists {display.count(left_out, 'line')} that you wrote by hand.")
-    if not (everything or scope):
-        _say_what_is_next(rules)
-    return None
-
-
-def _say_what_is_next(rules: RuleSet) -> None:
-    beginning = first_day.of(rules)
     if beginning and beginning.sessions:
         common.say(f"\nThis project has {first_day.history_in_words(beginning.history)}.")
     if beginning and beginning.step:
         common.say(f"{display.line(beginning.step.why)}:\n  {beginning.step.command}")
+    return None
 
 
 def _list(rules: RuleSet, listed: list[Rule]) -> None:

@@ -24,7 +24,7 @@ class Waiting(NamedTuple):
 
     def now_of(self, context: Context, rule: Rule) -> list[tuple[Check, bool]]:
         waiting = catalog.waiting(context.project) if self.drafts else []
-        tied = (check for check in waiting if check.rule == rule.id)
+        tied = (check for check in waiting if check.rule == rule.id and not check.is_in_repository)
         return [(check, self.drafts.get(check.latest.bare, False)) for check in tied]
 
 
@@ -54,7 +54,8 @@ def switch_outdated_off(context: Context, waiting: Waiting) -> list[str]:
     return lines
 
 
-def switch_on(context: Context, check: Check) -> list[str]:
+def switch_on(context: Context, check: Check, scope: Scope | None = None) -> list[str]:
+    _require_scope(check, scope)
     switched = switching.switch_on(context, check)
     lines = describe.outcome(switched)
     if switched.wrote:
@@ -112,8 +113,7 @@ class Outcome:
             self._unseen.append(check)
         else:
             try:
-                _require_scope(check, scope)
-                self.lines += switch_on(context, check)
+                self.lines += switch_on(context, check, scope)
             except (ReflectdError, OSError) as error:
                 self._refusals.append(f"{check.id} was not switched on: {failures.explain(error)}")
 

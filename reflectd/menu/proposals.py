@@ -13,6 +13,7 @@ from reflectd.menu import checks, keys, rules, secrets, seeds
 from reflectd.menu.page import Choice
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
+from reflectd.rules.rule import Rule
 from reflectd.seeds import describe as describe_seed
 from reflectd.system import scratch
 from reflectd.system.errors import ReflectdError
@@ -74,16 +75,18 @@ def _accept(
     lines = describe_moves.remembered(done) + keep_checks.switch_outdated_off(context, waiting)
     for check, was_seen in waiting.now_of(context, done.rule):
         if with_checks:
-            lines += _switch_on(menu, picker, check, was_seen=was_seen)
+            lines += _switch_on(menu, picker, check, done.rule, was_seen=was_seen)
         else:
             lines.append(keep_checks.leave_out(context, check))
     return "\n".join(lines)
 
 
-def _switch_on(menu: MenuState, picker: Picker, check: Check, *, was_seen: bool) -> list[str]:
+def _switch_on(
+    menu: MenuState, picker: Picker, check: Check, rule: Rule, *, was_seen: bool
+) -> list[str]:
     try:
         if was_seen:
-            return keep_checks.switch_on(menu.context(), check)
+            return keep_checks.switch_on(menu.context(), check, rule.scope)
         return checks.review_and_switch_on(menu, picker, check) or [f"{check.id} is off."]
     except ReflectdError as error:
         return [f"⚠ {check.id} is off: {error}"]

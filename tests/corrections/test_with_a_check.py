@@ -236,3 +236,12 @@ def test_a_proposal_and_its_draft_have_the_scope_that_the_rule_would(world):
     old = world.json("rule", "add", PNPM, "--scope", "user")["id"]
     proposal = propose(session, "Install packages with npm.", "--replace", old, said=SAID)["seed"]
     assert world.json("seed", "show", proposal)["scope"] == "user"
+
+
+def test_a_broken_record_of_backtests_is_named_and_costs_only_the_check(world):
+    world.install()
+    session, _ = offered(world)
+    next(world.data.rglob("trials.json")).write_text("{")
+    assert f"{CHECK}; not tried on history." in session.hook("Stop")["user"]
+    assert "it has no backtest" in keep(session) and rules(world) == [(LINT, "project")]
+    assert "trials.json" in world.json("status")["problems"][0]

@@ -189,3 +189,14 @@ def test_each_scan_offers_five_more_and_says_what_it_holds_back(world):
     world.api.on("<digest>", findings(*(found(f"Keep habit {n}, for safety.") for n in range(7))))
     assert "more of the 2 left" in world.run("rule", "scan", "--yes") and len(world.seeds()) == 5
     assert len(world.json("rule", "scan")["offers"]) == 7 and len(world.api.requests) == 1
+
+
+def test_it_never_takes_over_a_check_that_has_lost_its_rule(world):
+    (page := world.project / "CLAUDE.md").write_text(f"- {TABS}\n")
+    [rule] = world.json("rule", "list", "--all")
+    own = world.json("check", "add", rule["id"], "--at=end", "--needs=make fmt")["id"]
+    page.write_text(f"- Indent with tabs.\n- {LINT}\n")
+    Session(world).prompt("and lint")
+    world.api.on("<digest>", scanner)
+    assert len(world.json("rule", "scan", "--yes")["not_working"][0]["checks"]) == 1
+    assert world.json("check", "show", own)["needs"] == ["make fmt"]
