@@ -67,6 +67,12 @@ def kill_at_rename(number):
     sys.addaudithook(watch)
 
 
+def mark_of(pid):
+    """With the moment of its start, so that no later process with that pid has it."""
+    started = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19]
+    return f"{pid}-{started}"
+
+
 def keep_a_daemon_ready(register):
     """It is forked before the command has done anything, and waits for `hook.spawn`."""
     from reflectd import hook
@@ -78,7 +84,7 @@ def keep_a_daemon_ready(register):
 
         def spawn(command):
             hook.spawn = cold
-            Path(register, f"daemon-{pid}").touch()
+            Path(register, f"daemon-{mark_of(pid)}").touch()
             os.write(wake, b"!")
             return pid
 

@@ -12,9 +12,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from tests.harness.api import Api
+from tests.harness.warm import mark_of
 
 CLIENT = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
 CHECKOUT = Path(__file__).parents[2]
@@ -208,24 +207,17 @@ class World:
         return b"".join(self.files().values()).decode(errors="replace")
 
     def processes(self):
-        """Those that this world started, known by its home or its lock: pid -> command line."""
+        """Those that this world started, known by its home or as its forks: pid -> command line."""
         found = {}
-        forks = {path.name.removeprefix("daemon-") for path in self.base.glob("daemon-*")}
         for name in filter(str.isdigit, set(os.listdir("/proc")) - self._older_processes):
             entry = Path("/proc", name)
-            with suppress(OSError, psutil.Error):
+            with suppress(OSError):
                 variables = (entry / "environ").read_bytes().split(b"\0")
-                is_ours = f"HOME={self.home}".encode() in variables
-                if entry.name in forks:
-                    is_ours = self._has_a_file_open(int(entry.name))
-                if is_ours and int(entry.name) != os.getpid():
-                    found[int(entry.name)] = (entry / "cmdline").read_text().replace("\0", " ")
+                is_a_fork = variables != [b""] and (self.base / f"daemon-{mark_of(name)}").exists()
+                is_ours = is_a_fork or f"HOME={self.home}".encode() in variables
+                if is_ours and int(name) != os.getpid():
+                    found[int(name)] = (entry / "cmdline").read_text().replace("\0", " ")
         return found
-
-    def _has_a_file_open(self, pid):
-        return any(
-            file.path.startswith(f"{self.base}/") for file in psutil.Process(pid).open_files()
-        )
 
     def close(self):
         for _ in range(5):
