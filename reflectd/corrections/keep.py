@@ -14,6 +14,7 @@ from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
 _DRAFTS_WAIT = "an earlier session's drafted checks wait, and are off; Ctrl-G has them"
+_SETTLED = "what was last proposed is settled"
 _RULE_ALONE = "rule"
 
 
@@ -44,7 +45,9 @@ def last_proposals(context: Context, scope: Scope | None) -> list[Remembered]:
     """Keeps those that this session showed last, and no check."""
     chosen = _last_proposals(context)
     if not chosen:
-        raise _nothing_to_keep(context)
+        # This may run in the agent's shell, where the user would not see a draft.
+        unseen = Offers(show.unseen(context).seeds, [], {})
+        raise _not_seen_yet(context, unseen) if unseen else _nothing_to_keep(context)
     kept: list[Remembered] = []
     for proposal in chosen:
         kept.append(_accept(context, proposal, scope, kept))
@@ -82,10 +85,13 @@ def _still_shown(context: Context) -> Offers:
 
 
 def _shown_last(context: Context) -> Offers:
-    offers = _still_shown(context)
-    if not offers:
-        raise _nothing_to_keep(context)
-    return offers
+    if offers := _still_shown(context):
+        return offers
+    if unseen := show.unseen(context):
+        raise _not_seen_yet(context, unseen)
+    if another := _next_in_line(context):
+        raise ReflectdError(f"{_SETTLED}. {' '.join(another)}")
+    raise _nothing_to_keep(context)
 
 
 def _named(context: Context, prefixes: list[str]) -> Offers:
@@ -116,18 +122,18 @@ def _next_in_line(context: Context) -> list[str]:
     return [f"Another waits: {line}" for line in offer_lines.lines(context, offers)]
 
 
+def _not_seen_yet(context: Context, unseen: Offers) -> ReflectdError:
+    told = offer_lines.lines(context, unseen)
+    show.mark_shown(context, unseen)
+    return ReflectdError(f"nothing was kept, for you had not seen this yet: {'; '.join(told)}")
+
+
 def _nothing_to_keep(context: Context) -> ReflectdError:
-    unseen = show.unseen(context)
-    if told := offer_lines.lines(context, unseen):
-        show.mark_shown(context, unseen)
-        return ReflectdError(f"nothing was kept, for you had not seen this yet: {'; '.join(told)}")
     project = context.project
     session = context.caller.session
     cause = "nothing was proposed here"
     if seen.in_session(project, session).last_shown or shown.load(project, session).versions:
-        cause = "what was last proposed is settled"
-    if another := _next_in_line(context):
-        return ReflectdError(f"{cause}. {' '.join(another)}")
+        cause = _SETTLED
     if waiting := _waiting(context):
         cause += f"; Ctrl-G has {display.count(len(waiting), 'proposal')}"
     if drafts := show.waiting_checks(project):

@@ -245,3 +245,10 @@ def test_a_broken_record_of_backtests_is_named_and_costs_only_the_check(world):
     assert f"{CHECK}; not tried on history." in session.hook("Stop")["user"]
     assert "it has no backtest" in keep(session) and rules(world) == [(LINT, "project")]
     assert "trials.json" in world.json("status")["problems"][0]
+
+
+def test_what_rule_accept_prints_in_the_agents_shell_shows_the_user_no_check(world):
+    world.install()
+    session, _ = offered(world)
+    assert "Check:" not in world.refusal("rule", "accept", env=session.env)
+    assert "had not seen" in keep(session) and checks(world) == [("before-git-commit", False)]
