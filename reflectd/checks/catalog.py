@@ -64,6 +64,10 @@ class Check(NamedTuple):
         return self.definition is not None and (bool(self.change) or not self.on)
 
     @property
+    def awaits_a_yes(self) -> bool:
+        return self.waits and not self.is_turned_down
+
+    @property
     def is_in_repository(self) -> bool:
         return self.scope == "project" and not self.is_draft
 

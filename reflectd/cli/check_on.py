@@ -45,7 +45,7 @@ def _waiting(context: Context, as_json: bool) -> list[Check]:
             notes += [f"⚠ {line}" for line in describe.warnings(one)]
         elif one.is_turned_down:
             turned_down.append(one.id)
-        elif one.change or not one.on:
+        elif one.waits:
             waiting.append(one)
     if turned_down:
         notes.append(f"Left off, as you decided: {', '.join(turned_down)}")

@@ -110,7 +110,8 @@ def _show_friction(sessions: list[Surveyed]) -> None:
 def _read(context: Context, planned: Plan) -> float:
     shown = track(planned.requests, "Reading", console=Console(stderr=True), transient=True)
     try:
-        reading = scanning.read(context, planned, shown, partial(waiting.until_over, quietly=True))
+        wait = partial(waiting.until_over, quietly=True)
+        reading = scanning.read(context, shown, planned.stated_usd, wait)
     except ReflectdError as error:
         raise ReflectdError(f"{error}. A new scan goes on from here") from None
     if not reading.is_complete:

@@ -1,9 +1,11 @@
 """How `reflectd rule scan` shows what it found, and asks about each find."""
 
+from functools import partial
+
 import click
 
 from reflectd import hosts
-from reflectd.checks import describe_moves, describe_trial, transfer
+from reflectd.checks import describe_trial, transfer
 from reflectd.checks.catalog import Check
 from reflectd.checks.trials import Draft
 from reflectd.cli import check_views as views
@@ -14,6 +16,7 @@ from reflectd.corrections.record import Proposal
 from reflectd.extraction import scan_offers
 from reflectd.extraction.scan_offers import Failing, Finds
 from reflectd.rules.recurrence import Recurrence
+from reflectd.rules.rule import Scope
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display
@@ -99,7 +102,7 @@ def _offer_its_checks(context: Context, failing: Failing, *, ask: bool) -> None:
     for draft in _tried(context, failing.checks):
         _say_clipped(describe_trial.with_hits(*draft, _MOST_HITS))
         if ask and click.confirm("Switch it on?", err=True):
-            _switch_on(context, draft.check)
+            _switch_on(context, draft.check, None)
         else:
             common.say(f"It is off until you run: reflectd check on {draft.check.id}")
 
@@ -111,14 +114,12 @@ def _settle(context: Context, proposal: Proposal, drafts: list[Draft], *, ask: b
         common.say(f"It waits in Ctrl-G, or: reflectd rule accept {proposal.id}")
         return
     shown = [draft.check for draft in drafts]
-    waiting = keep_checks.before_keeping(context, proposal, shown.__contains__)
-    done = accepting.accept(context, proposal)
-    views.say(
-        [*describe_moves.remembered(done), *keep_checks.switch_outdated_off(context, waiting)]
-    )
-    for check, was_seen in waiting.now_of(context, done.rule):
+    accept = partial(accepting.accept, context, proposal)
+    kept = keep_checks.keep_rule(context, proposal, accept, shown.__contains__)
+    views.say(kept.lines)
+    for check, was_seen in kept.drafts:
         if answer == "y" and was_seen:
-            _switch_on(context, check)
+            _switch_on(context, check, kept.done.rule.scope)
         else:
             common.say(keep_checks.leave_out(context, check))
 
@@ -134,9 +135,9 @@ def _ask(drafts: list[Draft]) -> str:
     return str(answer)[0]
 
 
-def _switch_on(context: Context, check: Check) -> None:
+def _switch_on(context: Context, check: Check, scope: Scope | None) -> None:
     try:
-        views.say(keep_checks.switch_on(context, check))
+        views.say(keep_checks.switch_on(context, check, scope))
     except ReflectdError as error:  # the other finds are still to be shown
         views.say([f"⚠ {check.id} was not switched on: {error}"])
 

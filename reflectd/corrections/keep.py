@@ -1,6 +1,8 @@
 """Keeping a proposed rule with its check, or switching a drafted check on, at the user's word."""
 
-from reflectd.checks import describe_moves, shown
+from functools import partial
+
+from reflectd.checks import shown
 from reflectd.corrections import accept as accepting
 from reflectd.corrections import keep_checks, offer_lines, seen, show, storage
 from reflectd.corrections.keep_checks import Outcome
@@ -25,15 +27,16 @@ def as_typed(context: Context, typed: str) -> list[str]:
     ids = [word.strip("[]") for word in words if word not in (scope, _RULE_ALONE)]
     chosen = _named(context, ids) if ids else _shown_last(context)
     outcome = Outcome(context, with_checks=_RULE_ALONE not in words)
-    kept: list[Remembered] = []
+    has_seen = partial(shown.has_seen, context.project, context.caller.session)
+    written: list[Remembered] = []
     for proposal in chosen.proposals:
-        waiting = keep_checks.before_keeping(context, proposal)
+        accept = partial(_accept, context, proposal, scope, written)
         try:
-            kept.append(_accept(context, proposal, scope, kept))
+            kept = keep_checks.keep_rule(context, proposal, accept, has_seen)
         except ReflectdError as error:
             raise ReflectdError("\n".join([*outcome.lines, str(error)])) from None
-        outcome.lines += describe_moves.remembered(kept[-1])
-        outcome.of_a_proposal(waiting, kept[-1].rule)
+        written.append(kept.done)
+        outcome.of_a_proposal(kept)
     for check in chosen.lone_drafts:
         outcome.of_a_draft(check, scope)
     if left_off := outcome.left_off():

@@ -3,47 +3,45 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from reflectd.checks import announce, catalog, describe, shown, switching, trials
+from reflectd.checks import announce, catalog, describe, describe_moves, shown, switching, trials
 from reflectd.checks.catalog import Check
-from reflectd.checks.definition import Definition
 from reflectd.corrections import its_checks, offer_lines, show
 from reflectd.corrections.record import Proposal
 from reflectd.rules import remember
-from reflectd.rules.rule import Rule, Scope
+from reflectd.rules.adding import Remembered
+from reflectd.rules.rule import Scope
 from reflectd.sessions.context import Context
 from reflectd.system.errors import ReflectdError
 from reflectd.text import failures
 
 
-class Waiting(NamedTuple):
-    """A proposal's checks before it is kept. Its drafts then take the rule's id and scope."""
-
-    drafts: dict[Definition, bool]
-    """What each matches, and whether the user has seen it so."""
-    outdated: list[Check]
-
-    def now_of(self, context: Context, rule: Rule) -> list[tuple[Check, bool]]:
-        waiting = catalog.waiting(context.project) if self.drafts else []
-        tied = (check for check in waiting if check.rule == rule.id and not check.is_in_repository)
-        return [(check, self.drafts.get(check.latest.bare, False)) for check in tied]
+class Kept(NamedTuple):
+    done: Remembered
+    lines: list[str]
+    drafts: list[tuple[Check, bool]]
+    """They have the rule's id and scope by now. Each comes with whether the user has seen it."""
 
 
-def before_keeping(
-    context: Context, proposal: Proposal, has_seen: Callable[[Check], bool] | None = None
-) -> Waiting:
-    """By default, the user has seen what a session's line showed."""
-
-    def in_a_line(check: Check) -> bool:
-        return shown.has_seen(context.project, context.caller.session, check)
-
-    drafts = its_checks.waiting_with(context.project, proposal)
+def keep_rule(
+    context: Context,
+    proposal: Proposal,
+    accept: Callable[[], Remembered],
+    has_seen: Callable[[Check], bool],
+) -> Kept:
+    """Has `accept` write the rule, and ends the checks of the rule that it replaces."""
+    project = context.project
+    seen = {one.latest.bare: has_seen(one) for one in its_checks.waiting_with(project, proposal)}
     outdated = its_checks.outdated_by(remember.rules_of(context), proposal) if proposal.rule else []
-    return Waiting({one.latest.bare: (has_seen or in_a_line)(one) for one in drafts}, outdated)
+    done = accept()
+    lines = describe_moves.remembered(done) + _switch_off(context, outdated)
+    waiting = catalog.waiting(project) if seen else []
+    tied = (one for one in waiting if one.rule == done.rule.id and not one.is_in_repository)
+    return Kept(done, lines, [(one, seen.get(one.latest.bare, False)) for one in tied])
 
 
-def switch_outdated_off(context: Context, waiting: Waiting) -> list[str]:
+def _switch_off(context: Context, outdated: list[Check]) -> list[str]:
     """One may have a new id by now, if the rule's successor has another scope."""
-    approved = [check.approved for check in waiting.outdated]
+    approved = [check.approved for check in outdated]
     lines = []
     for check in catalog.listed(context.project) if approved else ():
         if check.on and check.approved in approved:
@@ -54,7 +52,7 @@ def switch_outdated_off(context: Context, waiting: Waiting) -> list[str]:
     return lines
 
 
-def switch_on(context: Context, check: Check, scope: Scope | None = None) -> list[str]:
+def switch_on(context: Context, check: Check, scope: Scope | None) -> list[str]:
     _require_scope(check, scope)
     switched = switching.switch_on(context, check)
     lines = describe.outcome(switched)
@@ -83,10 +81,10 @@ class Outcome:
         self._refusals: list[str] = []
         self._unseen: list[Check] = []
 
-    def of_a_proposal(self, waiting: Waiting, rule: Rule) -> None:
-        self.lines += switch_outdated_off(self._context, waiting)
-        for check, was_seen in waiting.now_of(self._context, rule):
-            self._decide(check, rule.scope, was_seen=was_seen)
+    def of_a_proposal(self, kept: Kept) -> None:
+        self.lines += kept.lines
+        for check, was_seen in kept.drafts:
+            self._decide(check, kept.done.rule.scope, was_seen=was_seen)
 
     def of_a_draft(self, check: Check, scope: Scope | None) -> None:
         project = self._context.project

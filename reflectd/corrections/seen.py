@@ -64,12 +64,6 @@ def hand_over(project: Project, session: str, proposal_id: str, successor: str) 
             news.corrected[successor] = news.corrected.pop(proposal_id)
 
 
-def note_offered(project: Project, session: str, ids: list[str]) -> None:
-    with _editing_news(project, session) as news:
-        earlier = [each for each in news.offered if each not in ids]
-        news.offered = [*earlier, *ids][-_MOST_A_SESSION:]
-
-
 def forget_offer(project: Project, session: str, offer_id: str) -> None:
     with _editing_news(project, session) as news:
         news.offered = [each for each in news.offered if each != offer_id]
@@ -85,10 +79,18 @@ def show_again(project: Project, proposal_id: str) -> None:
 
 
 def mark_shown(
-    project: Project, session: str, ids: list[str], proposal_ids: list[str], *, same_turn: bool
+    project: Project,
+    session: str,
+    ids: list[str],
+    proposal_ids: list[str],
+    draft_ids: list[str],
+    *,
+    same_turn: bool,
 ) -> None:
-    with _editing(project) as seen:
-        news = seen.sessions.setdefault(session, News())
+    offers = [*draft_ids, *proposal_ids]
+    with _editing_news(project, session) as news:
+        earlier = [each for each in news.offered if each not in offers]
+        news.offered = [*earlier, *offers][-_MOST_A_SESSION:]
         news.unseen = [seed_id for seed_id in news.unseen if seed_id not in ids]
         if same_turn:
             news.last_shown = list(dict.fromkeys([*news.last_shown, *proposal_ids]))

@@ -91,11 +91,11 @@ def passed_over(context: Context) -> Offers:
     """The latest offer that the session has shown, and that the user has yet to decide on."""
     project = context.project
     proposals = {proposal.id: proposal for proposal in storage.waiting(project)}
-    checks = {check.id: check for check in catalog.listed(project) if check.waits}
+    checks = {check.id: check for check in catalog.listed(project) if check.awaits_a_yes}
     for one in reversed(seen.in_session(project, context.caller.session).offered):
         if one in proposals:
             return together(project, [proposals[one]], [])
-        if one in checks and not checks[one].is_turned_down:
+        if one in checks:
             return together(project, [], [checks[one]])
     return together(project, [], [])
 
@@ -113,8 +113,8 @@ def mark_shown(context: Context, offers: Offers, turn: str = "", continued: bool
             told.turn = turn
             told.last = []
             told.with_proposals = False
-        seen.mark_shown(project, session, ids, proposal_ids, same_turn=told.with_proposals)
-        seen.note_offered(project, session, [*lone_ids, *proposal_ids])
+        same_turn = told.with_proposals
+        seen.mark_shown(project, session, ids, proposal_ids, lone_ids, same_turn=same_turn)
         told.with_proposals |= bool(proposal_ids)
         told.last = list(dict.fromkeys([*told.last, *lone_ids]))
         told.forget({check.id for check in offers.drafts})

@@ -49,7 +49,7 @@ def digest_of(entries: Iterable[Entry]) -> Digest:
     calls: dict[str, int] = {}
     for entry in not_rewound(entries):
         last = entry.at or last
-        text = ends(display.line(redact(entry.path or entry.text), sys.maxsize), _WIDTHS[0][_USER])
+        text = ends(one_line(entry.path or entry.text), _WIDTHS[0][_USER])
         if entry.kind in ("choice", "rejection") and entry.call_id in calls:
             # However the digest is thinned, the call stays, right before the words about it.
             place = calls.pop(entry.call_id)
@@ -86,6 +86,10 @@ def _fit(lines: list[_Line]) -> str:
     rejections = {i for i, line in enumerate(shown) if "rejecting" in line[:30]}
     kept = (s for i, s in enumerate(shown) if i % step == 0 or {i, i + 1} & rejections)
     return "\n".join(kept)[:LIMIT]
+
+
+def one_line(text: str) -> str:
+    return display.line(redact(text), sys.maxsize)
 
 
 def ends(text: str, width: int) -> str:

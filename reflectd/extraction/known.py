@@ -18,9 +18,9 @@ class Listing:
         self._categories = redact(", ".join(rules.categories))
         proposed = proposals.remembered(rules.project)
         ever = reversed(rules.ledger.history.items())
-        self._in_force = _lines([(rule.id, rule.text) for rule in rules.everything])
-        self._others = _lines(
+        self._lines = _lines(
             [
+                *((rule.id, rule.text) for rule in rules.everything),
                 *((rule_id, history.text) for rule_id, history in ever),
                 *((sameness.identity(one.title), one.title) for one in proposed),
                 *((seed.id, seed.title) for seed in seeds.learnings(rules.project)),
@@ -29,9 +29,8 @@ class Listing:
 
     def message(self, digest: str, also: Sequence[tuple[str, str]] = ()) -> str:
         """`also` has ids and sentences, which come first."""
-        lines = _lines(also)
-        for more in (self._in_force, self._others):
-            lines |= {key: line for key, line in more.items() if key not in lines}
+        first = _lines(also)
+        lines = first | {key: line for key, line in self._lines.items() if key not in first}
         known = "\n".join(display.bullets(list(lines.values()), self._room))
         return prompts.render(
             "prompts/extract", categories=self._categories, known=known, digest=digest

@@ -23,6 +23,7 @@ _READ_AGAIN_BYTES = 30_000
 
 class Request(NamedTuple):
     sessions: list[Surveyed]
+    known: Listing
     estimate_usd: float
 
 
@@ -30,7 +31,6 @@ class Plan(NamedTuple):
     unread: int
     requests: list[Request]
     model: str
-    known: Listing | None
 
     @property
     def stated_usd(self) -> float:
@@ -46,7 +46,7 @@ def plan(context: Context, sessions: list[Surveyed], limit: int | None) -> Plan:
     """Makes no model call."""
     unread = [session for session in sessions if session.is_unread][:limit]
     if not unread:
-        return Plan(0, [], "", None)
+        return Plan(0, [], "")
     batches = _packed(unread)
     if limit is None:
         _fill_up(batches[-1], [session for session in sessions if not session.is_unread])
@@ -56,8 +56,8 @@ def plan(context: Context, sessions: list[Surveyed], limit: int | None) -> Plan:
         job, given = _prepare(context, known, batch)
         growth = min(number * _MOST_THEMES * _THEME_BYTES, _KNOWN_CHARACTERS)
         request = given.brief + given.message + " " * growth
-        requests.append(Request(batch, prices.estimate(job, request)))
-    return Plan(len(unread), requests, job.model, known)
+        requests.append(Request(batch, known, prices.estimate(job, request)))
+    return Plan(len(unread), requests, job.model)
 
 
 def _packed(sessions: list[Surveyed]) -> list[list[Surveyed]]:
@@ -107,16 +107,15 @@ def _prepare(context: Context, known: Listing, batch: list[Surveyed]) -> tuple[J
 
 
 def read(
-    context: Context, planned: Plan, requests: Iterable[Request], wait: Callable[[Job], Job]
+    context: Context, requests: Iterable[Request], stated: float, wait: Callable[[Job], Job]
 ) -> Reading:
     """One at a time, and no further than the stated cost is sure to reach."""
-    stated = planned.stated_usd
     spent = 0.0
     overshoot = 1.0
-    for sessions, expected in requests:
-        if planned.known is None or spent + expected * overshoot > stated + 1e-9:
+    for sessions, known, expected in requests:
+        if spent + expected * overshoot > stated + 1e-9:
             return Reading(spent, is_complete=False)
-        job = wait(run_job.submit(*_prepare(context, planned.known, sessions)))
+        job = wait(run_job.submit(*_prepare(context, known, sessions)))
         cost = expected if job.cost_usd is None else job.cost_usd
         spent += cost
         overshoot = max(overshoot, cost / (expected or 1))

@@ -71,7 +71,7 @@ def gather(context: Context, sessions: list[Surveyed]) -> Finds:
 
 def tried(context: Context, checks: list[Check], progress: ShowProgress | None) -> list[Draft]:
     """Those that the user has yet to decide on, each with a finished backtest."""
-    waiting = [check for check in checks if check.waits and not check.is_turned_down]
+    waiting = [check for check in checks if check.awaits_a_yes]
     for check in waiting:
         if not trials.is_finished(context.project, check):
             trying.whole(context, check, Trial(), progress)

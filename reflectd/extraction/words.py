@@ -1,14 +1,12 @@
 """The user's own words in several sessions, for one request of a scan."""
 
-import sys
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
 from reflectd.conversation.entries import Entry, not_rewound
-from reflectd.extraction.digest import LABELS, QUOTE_WIDTH, ends
+from reflectd.extraction.digest import LABELS, QUOTE_WIDTH, ends, one_line
 from reflectd.text import display
-from reflectd.text.redact import redact
 
 REQUEST_BYTES = 100_000
 # A long message is most often a paste. The narrower widths are for a session that would not fit.
@@ -66,7 +64,7 @@ def _lines(entries: Iterable[Entry]) -> list[Line]:
     for entry in not_rewound(entries):
         if entry.kind == "call":
             calls[entry.call_id] = entry
-        elif entry.words and (text := _one_line(entry.words)):
+        elif entry.words and (text := one_line(entry.words)):
             call = calls.get(entry.call_id) if entry.kind != "prompt" else None
             lines.setdefault(text, Line(LABELS[entry.kind], text, entry.at, _about(call)))
     return list(lines.values())
@@ -75,8 +73,4 @@ def _lines(entries: Iterable[Entry]) -> list[Line]:
 def _about(call: Entry | None) -> str:
     if call is None:
         return ""
-    return f"{display.line(call.tool, 60)}: {ends(_one_line(call.path or call.text), _CALL_WIDTH)}"
-
-
-def _one_line(text: str) -> str:
-    return display.line(redact(text), sys.maxsize)
+    return f"{display.line(call.tool, 60)}: {ends(one_line(call.path or call.text), _CALL_WIDTH)}"

@@ -4,7 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
-from reflectd.checks import describe_moves, shown, trials
+from reflectd.checks import shown, trials
 from reflectd.checks.catalog import Check
 from reflectd.corrections import accept as accepting
 from reflectd.corrections import describe, its_checks, keep_checks, storage
@@ -69,11 +69,10 @@ def _accept(
         version = shown.version(check, trials.of(menu.project, check))
         return version in menu.previewed and text in ("", proposal.title)
 
-    waiting = keep_checks.before_keeping(context, proposal, was_previewed)
     accept = partial(accepting.accept, context, proposal, text, scope)
-    done = cleared.asking(accept, secrets.asker(picker))
-    lines = describe_moves.remembered(done) + keep_checks.switch_outdated_off(context, waiting)
-    for check, was_seen in waiting.now_of(context, done.rule):
+    asking = partial(cleared.asking, accept, secrets.asker(picker))
+    done, lines, drafts = keep_checks.keep_rule(context, proposal, asking, was_previewed)
+    for check, was_seen in drafts:
         if with_checks:
             lines += _switch_on(menu, picker, check, done.rule, was_seen=was_seen)
         else:

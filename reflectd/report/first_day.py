@@ -64,7 +64,7 @@ def _began(path: Path) -> date | None:
 def _step(rules: RuleSet, checks: list[Check], sessions: int) -> Step | None:
     if waiting := proposals.waiting(rules.project):
         return Step.for_proposals(len(waiting))
-    if undecided := [check.id for check in checks if check.waits and not check.is_turned_down]:
+    if undecided := [check.id for check in checks if check.awaits_a_yes]:
         return Step.for_checks(rules.project.root.name, undecided)
     own = [rule for rule in rules.everything if rule.scope != "user"]
     past = display.count(sessions, "past session")
