@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from reflectd.hosts import Host
@@ -67,7 +68,9 @@ def answers_for(prompt: str, tty: int) -> serving.Answer | None:
     return loop.answers_on_first_page(menu) if menu else None
 
 
+@cache
 def _menu_for(host: Host, prompt: Path, tty: int) -> MenuState | None:
+    """The first page's previews and the key that is pressed there share one state."""
     context = opening.context_for(host, os.getppid(), os.getcwd(), os.environ)
     if context is None:
         return None

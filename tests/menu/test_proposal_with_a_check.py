@@ -1,3 +1,5 @@
+import pytest
+
 from tests.corrections.test_propose import rules
 from tests.corrections.test_with_a_check import LINT, add, checks, offered
 from tests.harness.checks import BEFORE_COMMIT
@@ -11,8 +13,10 @@ def previewing(world, prompt):
     return terminal
 
 
-def test_enter_keeps_the_rule_and_the_check_whose_hits_the_preview_shows(world, prompt):
+@pytest.mark.parametrize("daemon", ["start", "stop"])
+def test_enter_keeps_the_rule_and_the_check_whose_hits_the_preview_shows(world, prompt, daemon):
     offered(world)
+    world.run("daemon", daemon)
     terminal = previewing(world, prompt)
     assert "1 of 1 past" in " ".join(terminal.screen.replace("│", " ").split())
     terminal.press("Enter")
