@@ -124,6 +124,7 @@ ELSEWHERE = (
 _OFF_HERE = "no checks, private rules or recording in this session: " + ELSEWHERE
 UNTOLD = b".untold"
 HAS_END_CHECKS = b".ends"
+_OPENINGS = (b"SessionStart", b"ReflectdLook")
 _END_UNCHECKED = (
     "this turn's end went unchecked, because the daemon did not answer. "
     "So will others until it does; run `reflectd doctor`"
@@ -244,7 +245,8 @@ def _may_wait(payload: bytes) -> bool:
         return is_starting and _age(b"/hook-waited") > 60
     if event == b"Stop":  # it shows what the sandbox left for a daemon that was down
         return is_starting and _is_spool_busy()
-    return is_starting and event == b"SessionStart"
+    # A command that is given up goes on to the model, though the daemon may yet carry it out.
+    return event == b"UserPromptExpansion" or (is_starting and event in _OPENINGS)
 
 
 def _has_end_checks(payload: bytes) -> bool:

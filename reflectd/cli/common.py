@@ -42,7 +42,7 @@ def report(as_json: bool, value: object, *lines: str) -> None:
 
 def job_fields(job: Job) -> dict[str, object]:
     shown = {"id", "agent", "state", "title", "mode", "model", "background", "created", "ended"}
-    return job.model_dump(mode="json", include=shown | {"cost_usd", "result", "error"})
+    return job.model_dump(mode="json", include=shown | {"cost_usd", "result", "error", "warning"})
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], wraps: int = -1) -> None:

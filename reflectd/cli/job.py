@@ -1,6 +1,5 @@
 """`reflectd job`."""
 
-import os
 import sys
 
 import click
@@ -31,7 +30,7 @@ def print_table(jobs: list[Job]) -> None:
         (
             one.id,
             one.agent,
-            "ready" if one.awaits_collection else one.state,
+            "ready" if one.awaits_collection and one.result else one.state,
             display.age((records.now() - one.created).total_seconds()),
             "-" if one.cost_usd is None else display.dollars(one.cost_usd),
             one.title,
@@ -78,7 +77,8 @@ def show(job_id: str, original: bool, as_json: bool) -> None:
     else:
         print_table([one])
         parts = {"Log": "\n".join(one.files.log_lines()), "Original": one.draft}
-        for heading, text in (parts | {"Why": one.error, "Result": one.result}).items():
+        parts |= {"Why": one.error, "Result": one.result, "Warning": one.warning}
+        for heading, text in parts.items():
             if text:
                 common.say(f"\n{heading}:\n{text}")
 
@@ -92,7 +92,7 @@ def attach(job_id: str) -> None:
         raise ReflectdError(
             f"job {one.id} is {one.state} and has no window; see `reflectd job show {one.id}`"
         )
-    attached = window.visit(one.window, os.environ)
+    attached = window.visit(one.window)
     if attached and processes.wait_in_front(attached) and not _current(one.id).is_over:
         raise ReflectdError("tmux could not attach; run this in a terminal")
 

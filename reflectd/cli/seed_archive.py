@@ -34,7 +34,9 @@ def archive(
     chosen = ids or tend.ids_in(context.project, "unarchived" if every else "stale")
     if every and chosen:
         common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)
-    done = tend.archive(context.project, chosen, outcome)
+    outcome = outcome.strip()
+    integrated = bool(outcome) and integrate.is_asked_for(context)
+    done = tend.archive(context.project, chosen, outcome, integrated=integrated)
     _tell_archived(context, done, outcome, as_json)
     for rule in filter(None, (retire.rule_to_retire(context, one) for one in done)):
         common.note(

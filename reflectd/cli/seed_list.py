@@ -15,7 +15,7 @@ from reflectd.corrections.inbox import Found
 from reflectd.hosts import spool
 from reflectd.learnings import adoption
 from reflectd.seeds.fields import fields_of_all
-from reflectd.seeds.freshness import FILTERS, ICONS
+from reflectd.seeds.freshness import FILTERS, USUAL, icon
 from reflectd.seeds.record import Kind
 from reflectd.sessions import survey
 from reflectd.sessions.context import Context
@@ -29,7 +29,10 @@ _LISTED_FOR_A_REFLECTION = 30
 
 @click.command("list")
 @click.option(
-    "--filter", "which", type=_FILTER, default="active", show_default=True, help="By freshness."
+    "--filter",
+    "which",
+    type=_FILTER,
+    help="By freshness; active means fresh or growing. Without it, all but the archived.",
 )
 @click.option("--kind", type=kind_choice, help="Only this kind.")
 @click.option(
@@ -41,7 +44,7 @@ _LISTED_FOR_A_REFLECTION = 30
 @click.option("--all-projects", is_flag=True, help="Those of every project.")
 @click.option("--for-reflection", is_flag=True, hidden=True)
 @common.json_option
-def list_(which: str, kind: str | None, search: str, as_json: bool, **flags: Any) -> None:
+def list_(which: str | None, kind: str | None, search: str, as_json: bool, **flags: Any) -> None:
     """List this project's seeds, freshest first."""
     if flags["for_reflection"]:
         return _brief_a_reflection(Context.here())
@@ -52,7 +55,8 @@ def list_(which: str, kind: str | None, search: str, as_json: bool, **flags: Any
     if not opting_out.is_excluded() and not spool.is_the_only_way():
         problems += adoption.sync(where[0])
     every = [one for one in inbox.search(where, search, problems) if kind in (None, one.seed.kind)]
-    shown = [one for one in every if one.freshness in FILTERS[which]]
+    wanted = FILTERS[which] if which else USUAL
+    shown = [one for one in every if one.freshness in wanted]
     for problem in problems:
         common.note(f"reflectd: {problem}")
     if as_json:
@@ -92,7 +96,7 @@ def _table(shown: list[Found], everywhere: bool) -> None:
     for project, seed, freshness in shown:
         name = [projects.name_of(project)] if everywhere else []
         rows.append(
-            [seed.id, ICONS[freshness], seed.kind, display.age(seed.age), *name, seed.title]
+            [seed.id, icon(seed, freshness), seed.kind, display.age(seed.age), *name, seed.title]
         )
     common.table(header, rows)
 

@@ -46,8 +46,8 @@ def until_over(job: Job, note: str = "", *, quietly: bool = False) -> Job:
         raise ReflectdError(
             f"the {job.noun} has no result: {job.error}; see `reflectd job show {job.id}`"
         )
-    if job.error:
-        common.note(f"reflectd: {job.error}")
+    for remark in filter(None, (job.error, job.warning)):
+        common.note(f"reflectd: {remark}")
     if not job.is_over:
         common.note(f"Going on in the background: reflectd job show {job.id}")
     return job

@@ -8,6 +8,7 @@ from reflectd.store.records import Model
 
 Mode = Literal["interactive", "auto"]
 Permissions = Literal["read-only", "ask", "skip"]
+Place = Literal["pane", "window"]
 Backend = Literal["claude", "api"]
 Count = Annotated[int, Field(ge=1, strict=True)]
 Amount = Annotated[float, Field(ge=0, le=1e6, strict=True)]
@@ -26,6 +27,7 @@ class Projects(Section):
 
 class Nudge(Section):
     policy: Literal["dice", "every-turn", "off"]
+    finds: Literal["ask", "plant"]
     review_logs: list[str]
 
 
@@ -43,6 +45,7 @@ class Seeds(Section):
 class Agents(Section):
     model: ModelName
     mode: Mode
+    place: Place
     permissions: Permissions
     context: Annotated[int, Field(ge=0, le=20, strict=True)] | Literal["fork"]
 

@@ -8,7 +8,7 @@ from reflectd.corrections import storage as proposals
 from reflectd.corrections.record import Proposal
 from reflectd.seeds import shelf
 from reflectd.seeds import storage as seeds
-from reflectd.seeds.freshness import freshness
+from reflectd.seeds.freshness import freshness, place_in_a_list
 from reflectd.seeds.record import Seed
 from reflectd.seeds.shelf import Shelf
 from reflectd.sessions import survey
@@ -76,7 +76,8 @@ def search(where: list[Project], words: str = "", problems: list[str] | None = N
     for project in where:
         matching = (seed for seed in listed(project, problems) if _has_all(seed, wanted))
         found += [Found(project, seed, freshness(seed, settings)) for seed in matching]
-    return sorted(found, key=lambda one: shelf.rank(one.seed), reverse=True)
+    found.sort(key=lambda one: shelf.rank(one.seed), reverse=True)
+    return sorted(found, key=lambda one: place_in_a_list(one.freshness))
 
 
 def _refile_copies(project: Project) -> None:

@@ -17,15 +17,17 @@ def ids_in(project: Project, group: str) -> list[str]:
     return [one.seed.id for one in inbox.search([project]) if one.freshness in GROUPS[group]]
 
 
-def archive(project: Project, prefixes: Sequence[str], outcome: str = "") -> list[Seed]:
-    """With an outcome, a learning counts as integrated."""
+def archive(
+    project: Project, prefixes: Sequence[str], outcome: str = "", *, integrated: bool = False
+) -> list[Seed]:
+    """The file of a learning that is `integrated` goes."""
     if any(inbox.get(project, prefix).origin.file for prefix in prefixes):
         adoption.sync(project)  # the seed must hold the file's last words
     with _editing(project, prefixes) as seeds:
         for seed in seeds:
             _set_drafts_aside(project, seed)
             seed.archive(outcome)
-            if outcome.strip():
+            if integrated:
                 integrate.delete_its_file(project, seed)
     return seeds
 

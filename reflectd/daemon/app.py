@@ -21,6 +21,7 @@ from reflectd.daemon.timers import Timers
 from reflectd.daemon.watcher import Watcher
 from reflectd.jobs import news
 from reflectd.menu import first_paint, opening
+from reflectd.sessions import mod
 from reflectd.store import upgrade
 from reflectd.system import paths
 from reflectd.text import log
@@ -106,6 +107,7 @@ class Daemon:
                 pruning.jobs()
                 pruning.leftovers()
                 news.prune()
+                mod.prune()
                 log.rotate()
             self.watcher.rescan()
 

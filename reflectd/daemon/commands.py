@@ -43,12 +43,19 @@ def _perform(jobs: Supervisor, request: Request) -> object:
         case "hand-in", {"id": str(job_id), "outcome": outcome}:
             jobs.runner_of(job_id).hand_in(Outcome.model_validate(outcome))
             return None
+    return _about_a_job(jobs, request, arguments)
+
+
+def _about_a_job(jobs: Supervisor, request: Request, arguments: object) -> Job:
+    match request.operation, arguments:
         case "look", {"id": str(job_id)}:
             return jobs.look(job_id)
         case "wait", {"id": str(job_id), "seen": str(seen)}:
             return jobs.wait(job_id, request.env, seen, _HEARTBEAT_SECONDS)
-        case "release", {"id": str(job_id)}:
-            return jobs.release(job_id)
+        case "release", {"id": str(job_id), **more}:
+            return jobs.release(job_id, bool(more.get("holds_draft")))
+        case "set-aside", {"id": str(job_id)}:
+            return jobs.set_aside(job_id)
         case "collect", {"id": str(job_id), "target": str(target)}:
             return jobs.collect(job_id, target)
         case "cancel", {"id": str(job_id)}:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from reflectd.config.loading import load_config
 from reflectd.daemon.job_kinds import kind_of
-from reflectd.hosts import editor
 from reflectd.jobs import budget, launch, news
 from reflectd.jobs.record import Job, Outcome, State
 from reflectd.store import notices, records
@@ -33,9 +32,7 @@ class Ending:
         self._job = job
         self._unstored: str | None = None
         self._keeps_files = False
-        # A client whose terminal was closed leaves its prompt file behind, and nobody reads that.
-        is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
-        if is_orphan and editor.host_of(Path(job.target)):
+        if job.is_in_a_menu and _has_lost_its_menu(job):
             job.target = ""
             job.watched = False
         unfinished = job.model_copy()
@@ -67,9 +64,8 @@ class Ending:
             self._end_as("cancelled", "you left before there was a result")
         else:
             self._finish(outcome.output)
-        # The client deletes its prompt file when the menu exits. The result waits for the next.
         land = kind_of(job).land
-        if job.state == "done" and land and os.path.exists(job.target):
+        if job.awaits_collection and land and os.path.exists(job.target):
             with log.guard(f"writing to {job.target}"):
                 land(job, Path(job.target))
                 job.collected = True
@@ -133,6 +129,12 @@ class Ending:
             job.files.clear_scratch()
 
 
+def _has_lost_its_menu(job: Job) -> bool:
+    """A client deletes its prompt file as the menu exits, but not if its terminal is closed."""
+    is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
+    return is_orphan or not os.path.exists(job.target)
+
+
 def _outcome(job: Job, given: Outcome | None) -> Outcome:
     if given is None and job.files.outcome.exists():
         given = Outcome.load(job.files.outcome)
@@ -154,7 +156,7 @@ def _mark_delivered(unfinished: Job) -> None:
 def _note_down(job: Job) -> None:
     try:
         budget.settle(job)
-        if job.state == "failed" and not _is_seen(job):
+        if job.state == "failed" and not (_is_seen(job) or news.is_left_to_the_mod(job)):
             cause = display.line(job.error, 200)
             notices.post(job.project, f"a background job failed: {cause} (`reflectd job list`)")
     except Exception as error:

@@ -17,6 +17,7 @@ from reflectd.sessions.hook_call import HookCall, Part, merged
 from reflectd.system import hurry
 from reflectd.tasks import hooks as tasks
 from reflectd.text import log
+from reflectd.thinking import hooks as thinking
 
 Hook = Callable[[HookCall], Part]
 Send = Callable[[str], bool]
@@ -35,6 +36,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         tasks.recall_open_task,
         learnings.carry_forward,  # it takes the room that is left
         sessions.waiting_notices,  # after those that post one
+        seeds.recall_stale,
         jobs.listen,
         sessions.count_start,
     ),
@@ -54,7 +56,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         sessions.nudge,
         rules.catch_up,
     ),
-    "command": (seeds.seed_command, corrections.keep_command),
+    "command": (seeds.seed_command, corrections.keep_command, thinking.enhance_command),
     "before-compaction": (learnings.ask_the_summariser,),
     "after-compaction": (partial(learnings.harvest, proposed=proposals.waiting_texts),),
     "subagent-start": (rules.subagent_note, seeds.brief_subagent, sessions.open_subagent),
@@ -126,7 +128,7 @@ def _hooks(call: HookCall) -> Sequence[Hook]:
 
 def _as_reply(whole: Part) -> Reply:
     lines = "\n".join(map(_signed, whole.to_user))
-    return Reply(whole.to_model, lines, whole.verdict, whole.watch)
+    return Reply(whole.to_model, lines, whole.verdict, whole.watch, whole.refused)
 
 
 def _signed(line: str) -> str:

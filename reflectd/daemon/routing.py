@@ -2,10 +2,11 @@
 
 import json
 import re
+from functools import partial
 
 from reflectd.config import loading, pausing
 from reflectd.config.pausing import Pause
-from reflectd.daemon import events, paused
+from reflectd.daemon import events, looking, paused
 from reflectd.daemon.events import Send
 from reflectd.daemon.extraction import Extraction
 from reflectd.daemon.supervisor import Env, Supervisor
@@ -38,6 +39,8 @@ class Router:
     def _handle(self, event: Event, env: Env, send: Send) -> None:
         if event.kind == "echo":
             send(json.dumps({"systemMessage": event.session}))
+        if event.kind == "look" and MARK not in env:
+            send(looking.answer(self._supervisor, event, env))
         if MARK in env or event.kind not in events.RECORDED:
             return
         began = opening.began_in(event)
@@ -48,6 +51,7 @@ class Router:
         paused.mark_visit(event, pause)
         with sessions.lock_of(event.session):
             call = _open(event, began, env, pause)
+            call.start_job = partial(self._supervisor.accept, env=env)
             parts = events.reply(call, send)
             is_recorded = event.attended and not call.pause and event.kind != "file-changed"
             if is_recorded:

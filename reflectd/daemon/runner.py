@@ -10,7 +10,7 @@ from reflectd.config.loading import load_config
 from reflectd.daemon import ending
 from reflectd.daemon.ending import Cut
 from reflectd.daemon.job_kinds import kind_of
-from reflectd.jobs import budget, launch
+from reflectd.jobs import budget, launch, news
 from reflectd.jobs.record import Job, Outcome
 from reflectd.store import notices, records
 from reflectd.system.errors import ReflectdError
@@ -66,6 +66,7 @@ class Runner:
             yield self._job
             self.shown = self._job.model_copy()
         self._changed()
+        news.ring(self.shown)
 
     def run(self) -> bool:
         """False for a job that has to stay queued. Otherwise it is over, and on disk."""

@@ -11,7 +11,7 @@ from reflectd.daemon.ending import Cut
 from reflectd.daemon.job_kinds import kind_of
 from reflectd.daemon.runner import Env as Env
 from reflectd.daemon.runner import Runner
-from reflectd.jobs import launch, record
+from reflectd.jobs import launch, news, record
 from reflectd.jobs.record import Input, Job
 from reflectd.store.projects import Project
 from reflectd.system.errors import ReflectdError
@@ -49,6 +49,12 @@ class Supervisor:
 
     def submit(self, job: Job, given: Input, env: Env) -> Job:
         """Returns once it has started, if there is room."""
+        self.accept(job, given, env)
+        if runner := self._runners.get(job.id):
+            self._until(lambda: runner.shown.state != "queued" or runner not in self._taken)
+        return self._get(job.id)
+
+    def accept(self, job: Job, given: Input, env: Env) -> None:
         self._pick_up()
         if not job.files.record.exists():
             given.save(job.files.input)
@@ -57,8 +63,12 @@ class Supervisor:
         if runner := self._runners.get(job.id):
             runner.env = runner.env or env
             self.reconcile()
-            self._until(lambda: runner.shown.state != "queued" or runner not in self._taken)
-        return self._get(job.id)
+
+    def all_jobs(self) -> list[Job]:
+        """With what the disk has not taken yet."""
+        self._pick_up()
+        in_memory = {runner.shown.id: runner.shown for runner in self.runners()}
+        return list(({job.id: job for job in record.listed()} | in_memory).values())
 
     def offer(self, project: Project, env: Env, host: str = hosts.DEFAULT.name) -> None:
         """A job whose environment was lost in a restart takes that of its project's next hook."""
@@ -108,12 +118,18 @@ class Supervisor:
             return runner
         raise ReflectdError(f"job {job_id} is not waiting for this process")
 
-    def release(self, job_id: str) -> Job:
+    def release(self, job_id: str, holds_draft: bool) -> Job:
         """Sends a job to the background. Its result then waits to be collected."""
         with self._editing(job_id) as job:
             if not job.is_over:
                 job.target = ""
                 job.watched = False
+                job.holds_draft |= holds_draft
+        return job
+
+    def set_aside(self, job_id: str) -> Job:
+        with self._editing(job_id) as job:
+            job.set_aside = True
         return job
 
     def collect(self, job_id: str, target: str) -> Job:
@@ -126,6 +142,7 @@ class Supervisor:
                 if target and job.awaits_collection and (land := kind_of(job).land):
                     land(job, Path(target))
                 job.collected = True
+                job.set_aside = False
         return job
 
     def cancel(self, job_id: str) -> Job:
@@ -153,6 +170,7 @@ class Supervisor:
                 yield job
                 with suppress(OSError):  # at worst, a result is offered once more
                     job.store()
+            news.ring(job)
 
     def _pick_up(self) -> None:
         """The jobs that the last daemon left."""
@@ -172,6 +190,7 @@ class Supervisor:
     def _add(self, job: Job) -> None:
         with self._changed:
             self._runners[job.id] = Runner(job, self._schedule)
+        news.ring(job)
 
     def _schedule(self) -> None:
         with self._changed:

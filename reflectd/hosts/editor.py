@@ -44,6 +44,10 @@ def read(path: Path) -> Draft:
     return Draft(host, preamble, content[len(preamble) :])
 
 
+def write(path: Path, text: str) -> None:
+    files.write(path, read(path).preamble + text)
+
+
 def swap(path: Path, known: Iterable[str], text: str) -> None:
     """Puts `text` in place of a `known` draft, or after whatever else the user has written since.
 

@@ -15,6 +15,7 @@ Kind = Literal[
     "call",  # a tool call is about to run
     "command",  # the user has typed one of reflectd's own slash commands
     "file-changed",  # one of the files that a reply asked to have watched
+    "look",  # the host's mod asks what to show, and what to put in the input box
     "echo",  # sent by `doctor` alone
 ]
 
@@ -49,6 +50,10 @@ class Event(NamedTuple):
     call: Entry | None = None
     command: str = ""
     arguments: str = ""
+    by_mod: bool = False
+    """The mod has sent this command, and shows the answer."""
+    landed: tuple[str, ...] = ()
+    """At a look: the ids of the deliveries that the mod has made."""
 
 
 class Reply(NamedTuple):
@@ -59,3 +64,26 @@ class Reply(NamedTuple):
     """On a call or a command. There is no "allow", which would skip the user's own dialog."""
     watch: tuple[str, ...] = ()
     """At a start: the files whose change the host is to report."""
+    refused: bool = False
+    """A command did nothing with the text that was typed after it."""
+
+
+class Delivery(NamedTuple):
+    id: str
+    text: str
+    """For the input box. Without any, there is only the line to show."""
+    line: str
+    replaces: list[str]
+    """The drafts that it may take the place of. Otherwise it needs an empty box."""
+
+
+class Sight(NamedTuple):
+    """The answer to a look."""
+
+    bell: str
+    """The file that changes when there is more to see."""
+    rung: str
+    """What that file holds now."""
+    status: str
+    """The lasting line under the input box."""
+    delivery: Delivery | None

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from reflectd.conversation.reader import Parser, Row
 from reflectd.hosts.agents import Agents, Env
-from reflectd.hosts.events import Event, Reply
+from reflectd.hosts.events import Event, Reply, Sight
 from reflectd.hosts.instructions import Loaded, Memory, Place, SharedScope, Site
 from reflectd.hosts.items import Hooks, Item, own
 from reflectd.hosts.verdicts import Examination
@@ -28,6 +28,10 @@ class Events(NamedTuple):
     """At a start: any lines for the user about what hinders this session."""
     for_agent: Callable[[str, Env], str] = lambda text, env: text
     """An error or a prompt of reflectd's, with each command as this host's agent types it."""
+    render_sight: Callable[[Sight], str] | None = None
+    """For a host in which reflectd has a mod."""
+    lacks_login: Callable[[Event, Env], bool] = lambda event, env: False
+    """Whether the client logs in with something that it has kept from this hook."""
 
 
 class _NewParser(Protocol):
@@ -159,6 +163,9 @@ class Editor(Protocol):
 
     def asker(self, client_pid: int, cwd: str, env: Env) -> Asker:
         """Given the editor's parent, folder and environment. The daemon asks, so never its own."""
+
+    def is_busy(self, client_pid: int, session: str, env: Env) -> bool:
+        """Whether a turn is under way."""
 
     def visual(self, folder: Path) -> str:
         """The VISUAL that the settings in this config folder give, if any."""

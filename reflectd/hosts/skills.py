@@ -1,11 +1,16 @@
-"""The skills that `install` gives to every host. Each is the prompt file of the same name."""
+"""The skills that `install` gives to every host. Each is a prompt file."""
 
 from reflectd.text import prompts
 
-_NAMES = ("reflect", "remember", "keep", "seed", "enforce", "learnings", "plan", "postmortem")
+_NAMES = (
+    *("reflect", "remember", "keep", "seed", "enhance"),
+    *("enforce", "learnings", "plan", "postmortem"),
+)
+# prompts/enhance.md is the enhancer's message, and users may have their own.
+_FILES = {"enhance": "enhance-command"}
 # What an agent may run with no dialog. None of these writes in the project.
 ALLOWED_COMMANDS = (
-    *("seed add", "seed list", "seed show"),
+    *("seed add", "seed list", "seed show", "seed archive"),
     *("rule list", "rule propose"),
     *("check add", "check test", "check list", "check show"),
     *("task start", "task phase", "task defect", "task fix", "task show"),
@@ -17,4 +22,5 @@ def rendered() -> dict[str, str]:
 
 
 def render(name: str) -> str:
-    return prompts.render(f"prompts/{name}", process=prompts.render("prompts/psp-process")) + "\n"
+    process = prompts.render("prompts/psp-process")
+    return prompts.render(f"prompts/{_FILES.get(name, name)}", process=process) + "\n"

@@ -1,6 +1,7 @@
 """Runs a host's client for a job, in the job's own process."""
 
 import os
+import select
 import signal
 import subprocess
 import threading
@@ -142,5 +143,7 @@ class _Client:
         line = display.line(redact(line), 200)
         with suppress(OSError):  # the disk may be full
             files.append(self.job.files.log, line + "\n")
-        with suppress(OSError, UnicodeError):  # the window may be gone
-            print(line, flush=True)
+        # The window may be gone, or its server stopped, and then it takes no more.
+        with suppress(OSError):
+            if select.select([], [1], [], 0)[1]:
+                os.write(1, f"{line}\n".encode(errors="replace"))

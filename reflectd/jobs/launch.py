@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from reflectd import hosts
-from reflectd.jobs import window
+from reflectd.jobs import tmux, window
 from reflectd.jobs.record import Job
 from reflectd.system import files, paths, processes
 from reflectd.system.errors import ReflectdError
@@ -25,14 +25,13 @@ def start(job: Job, caller_env: Mapping[str, str], exited: Callable[[], None]) -
     if not os.path.isdir(job.cwd):
         raise ReflectdError(f"its folder {job.cwd} is gone")
     command = [*paths.SELF, "job", "run", job.id]
-    if job.mode == "interactive" or (job.for_prompt and window.program(caller_env)):
-        # A window has the environment of whoever started the server, so it is told our folders.
-        folders = [
-            f"XDG_DATA_HOME={paths.data().parent}",
-            f"XDG_CONFIG_HOME={paths.config().parent}",
-        ]
-        job.window, job.pid = window.open_for(job, ["/usr/bin/env", *folders, *command], caller_env)
+    if job.mode == "interactive":
+        _start_in_tmux(job, command, caller_env)
         return
+    if job.for_prompt and tmux.program(caller_env):
+        with suppress(ReflectdError):  # an agent that works alone can do without
+            _start_in_tmux(job, command, caller_env)
+            return
     nothing = subprocess.DEVNULL
     child = subprocess.Popen(
         command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
@@ -44,6 +43,12 @@ def start(job: Job, caller_env: Mapping[str, str], exited: Callable[[], None]) -
         exited()
 
     threading.Thread(target=reap, daemon=True).start()
+
+
+def _start_in_tmux(job: Job, command: list[str], caller_env: Mapping[str, str]) -> None:
+    # A window has the environment of whoever started the server, so it is told our folders.
+    folders = [f"XDG_DATA_HOME={paths.data().parent}", f"XDG_CONFIG_HOME={paths.config().parent}"]
+    job.window, job.pid = window.open_for(job, ["/usr/bin/env", *folders, *command], caller_env)
 
 
 def may_log_in_with(job: Job, hook_env: Mapping[str, str]) -> bool:
@@ -88,4 +93,4 @@ def stop(job: Job) -> None:
 
 def close_window(job: Job, caller_env: Mapping[str, str]) -> None:
     if job.window:
-        window.close(job.id, job.window, caller_env or os.environ)
+        window.close(job, job.window, caller_env or os.environ)

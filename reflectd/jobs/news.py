@@ -1,4 +1,4 @@
-"""A passing line about a background job, in the client that asked for it.
+"""A passing line about a background job, in a client that asked for it and runs no mod.
 
 At a session's start the host is asked to watch a file. Touching that file fires a hook, even in an
 idle client, and the reply to the hook is the line.
@@ -9,8 +9,9 @@ from pathlib import Path
 
 from reflectd.jobs import window
 from reflectd.jobs.record import Job
+from reflectd.sessions import mod
 from reflectd.system import paths, processes
-from reflectd.text import display
+from reflectd.text import display, log
 
 _FRESH_SECONDS = 60
 _unheard: dict[int, list[tuple[float, str]]] = {}
@@ -25,14 +26,27 @@ def listen(client_pid: int | None) -> tuple[str, ...]:
     return (str(_bell(client_pid)),)
 
 
+def is_left_to_the_mod(job: Job) -> bool:
+    return job.for_prompt and not job.target and mod.runs_in(job.client_pid)
+
+
 def tell(job: Job, env: dict[str, str]) -> None:
+    if is_left_to_the_mod(job):
+        return
     if job.client_pid and _bell(job.client_pid).exists():
         short = _state(job, if_failed="press Ctrl-G")  # the client gives it one line
         line = f"the {job.noun} of “{display.line(job.title, 20)}” {short}"
         _unheard.setdefault(job.client_pid, []).append((time.monotonic(), line))
         _bell(job.client_pid).write_text(job.id)
     state = _state(job, if_failed=f"see reflectd job show {job.id}")
-    window.announce(f"reflectd: the {job.noun} {state}", env)
+    window.announce(job, f"reflectd: the {job.noun} {state}", env)
+
+
+def ring(job: Job) -> None:
+    """At each change, so that a mod asks what to show."""
+    if job.for_prompt:
+        with log.guard(f"ringing for job {job.id}"):
+            mod.ring(job.client_pid, job.session)
 
 
 def _state(job: Job, if_failed: str) -> str:

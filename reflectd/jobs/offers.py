@@ -8,12 +8,14 @@ from reflectd.sessions.caller import Caller
 from reflectd.store.projects import Project
 from reflectd.system import processes
 
-Kind = Literal["result", "running", "failed", "original"]
+Kind = Literal["result", "running", "failed", "original", "aside"]
+_MOST_SET_ASIDE = 3
 
 
 class Offer(NamedTuple):
     kind: Kind
-    """A `result` to collect, a `running` or `failed` job, or an `original` draft to take back."""
+    """A `result` to collect, a `running` or `failed` job, an `original` draft to take back, or
+    a result that was set `aside`."""
     job: Job
 
 
@@ -22,7 +24,9 @@ def for_caller(project: Project, caller: Caller) -> list[Offer]:
     jobs = [job for job in record.listed(project) if _concerns(job, caller)]
     offers = [Offer(kind, job) for job in jobs if (kind := _news_of(job))]
     with_drafts = [job for job in jobs if _has_draft_to_restore(job, caller)]
-    return offers + [Offer("original", job) for job in _of_the_last_draft(with_drafts)]
+    offers += [Offer("original", job) for job in _of_the_last_draft(with_drafts)]
+    aside = [job for job in jobs if job.set_aside and _is_own(job, caller)]
+    return offers + [Offer("aside", job) for job in aside[:_MOST_SET_ASIDE]]
 
 
 def _concerns(job: Job, caller: Caller) -> bool:
@@ -59,7 +63,7 @@ def _failed_unseen(job: Job) -> bool:
 
 
 def _has_draft_to_restore(job: Job, caller: Caller) -> bool:
-    if not job.draft:
+    if not job.draft or job.awaits_collection or job.set_aside:
         return False
     if not job.is_over:
         return _has_lost_its_client(job)

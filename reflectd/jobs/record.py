@@ -10,7 +10,8 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, Field
 
 from reflectd import hosts
-from reflectd.config.model import Backend, Mode, Permissions, Price
+from reflectd.config.model import Backend, Mode, Permissions, Place, Price
+from reflectd.hosts import editor
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
@@ -22,7 +23,12 @@ State = Literal["queued", "running", "done", "failed", "cancelled"]
 class Window(Model):
     socket: str
     id: str
+    pane: str = ""
     private: bool
+
+    @property
+    def target(self) -> str:
+        return self.pane or self.id
 
 
 class Excerpt(Model):
@@ -58,8 +64,11 @@ class Job(Record):
     """The config folder of the client that asked."""
     session: str = ""
     client_pid: int | None = None
+    terminal: str = ""
+    """The caller's, which tells whether it is the tmux pane that its variables name."""
 
     mode: Mode = "auto"
+    place: Place = "pane"
     model: str
     permissions: Permissions = "read-only"
     backend: Backend = "claude"
@@ -74,6 +83,8 @@ class Job(Record):
     draft: str = ""
     """What an enhancer was given, with its secrets masked."""
     has_secrets: bool = True
+    holds_draft: bool = False
+    """The draft has left the input box, and goes back there if no result comes."""
     excerpt: Excerpt | None = None
     more_excerpts: list[Excerpt] = Field(default_factory=list)
     """A scan reads several sessions at once."""
@@ -84,6 +95,8 @@ class Job(Record):
     watched: bool = True
     """Someone waits for the end, and needs no message about it."""
     collected: bool = False
+    set_aside: bool = False
+    """Its result was taken out of the input box again, so the menu keeps it at hand."""
 
     created: AwareDatetime = Field(default_factory=records.now)
     started: AwareDatetime | None = None
@@ -95,6 +108,8 @@ class Job(Record):
     window: Window | None = None
 
     result: str = ""
+    warning: str = ""
+    """About the result. It is for the user, and no part of the prompt."""
     counts: dict[str, int] = Field(default_factory=dict)
     """What became of an extractor's findings."""
     error: str = ""
@@ -119,7 +134,14 @@ class Job(Record):
 
     @property
     def awaits_collection(self) -> bool:
-        return self.state == "done" and self.for_prompt and not self.collected
+        """A result does, or the draft of a job that ended without one."""
+        has_text = self.state == "done" or (self.is_over and self.holds_draft)
+        return has_text and self.for_prompt and not self.collected
+
+    @property
+    def is_in_a_menu(self) -> bool:
+        """Its target is a host's input box, lent for as long as the menu is open."""
+        return editor.host_of(Path(self.target)) is not None
 
     @property
     def files(self) -> "JobFiles":

@@ -1,5 +1,6 @@
 """Making a job, handing it to the daemon, and asking after it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
 from reflectd.sessions import record as sessions
 from reflectd.sessions.context import Context
-from reflectd.system import daemon_client
+from reflectd.system import daemon_client, processes
 
 
 def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
@@ -34,9 +35,12 @@ def new(context: Context, kind: Kind, model: str, **fields: Any) -> Job:
         session=caller.session,
         client_pid=caller.client_pid,
         model=model,
+        place=context.config.agents.place,
         deadline_minutes=context.config.jobs.deadline_minutes,
         **fields,
     )
+    if job.for_prompt:
+        job.terminal = processes.terminal_of(caller.client_pid or os.getpid())
     if job.mode == "interactive":
         job.result_file = str(record.results() / job.id / "result.md")
     job.price = prices.for_job(job, context.env, context.config)

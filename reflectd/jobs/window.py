@@ -1,24 +1,18 @@
-"""A job's tmux window, in its caller's session or on reflectd's private server.
+"""Where a job runs in tmux: beside its caller, or on reflectd's private server."""
 
-No user's text reaches tmux: it runs `#(...)` in a window name or a start folder, and a `;` or a
-newline breaks the call.
-"""
-
-import shutil
+import os
+import re
 import subprocess
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from reflectd.jobs import pane, tmux
 from reflectd.jobs.record import Job, Window
-from reflectd.system import paths
+from reflectd.jobs.tmux import Env, Pane
+from reflectd.system import paths, processes
 from reflectd.system.errors import ReflectdError
+from reflectd.text import display
 
-if TYPE_CHECKING:
-    from libtmux import Server
-
-MISSING = "tmux is missing; install it with apt or brew"
-_PRINT = ("-d", "-P", "-F", "#{window_id} #{pane_pid}")
+_PRINT = ("-d", "-P", "-F", "#{window_id} #{pane_id} #{pane_pid}")
 # With no prefix key, the private server takes nothing from Claude Code but ctrl-q.
 _PRIVATE_OPTIONS = {
     "prefix": "None",
@@ -30,102 +24,116 @@ _PRIVATE_OPTIONS = {
     "terminal-features[9]": "*:extkeys",
     "status-style": "reverse",
 }
-_HOW_TO_END = "say yes to send the result back · /exit cancels"
+_HOW_TO_END = "say yes to send it back · /exit cancels"
+_SESSION_WAITS = " Your session is waiting · ctrl-q steps out, and then b releases it"
+_TITLE_COLUMNS = 30
+_NAME_COLUMNS = 20
 
 
-def program(env: Mapping[str, str]) -> str | None:
-    return shutil.which("tmux", path=env.get("PATH"))
-
-
-def own_socket(env: Mapping[str, str]) -> str:
-    """The server that the caller sits in, if any."""
-    return env.get("TMUX", "").rsplit(",", 2)[0]
-
-
-def open_for(job: Job, command: list[str], env: Mapping[str, str]) -> tuple[Window, int]:
+def open_for(job: Job, command: list[str], env: Env) -> tuple[Window, int]:
     """Returns the window and the pid of `command`, which tmux runs with no shell."""
-    name = f"reflectd-{job.id}"
+    own = tmux.pane_of(job.terminal, env)
+    opened = _beside(own, job, command) if own else None
+    return opened or _in_private(job, command, env)
+
+
+def _label(job: Job) -> str:
     what_to_do = _HOW_TO_END if job.mode == "interactive" else "the agent works alone"
-    hint = f" reflectd · {what_to_do} "
-    return _beside_the_caller(name, hint, command, env) or _in_private(name, hint, command, env)
+    return f"{display.line(job.title, _TITLE_COLUMNS)} · {what_to_do}"
 
 
-def _beside_the_caller(
-    name: str, hint: str, command: list[str], env: Mapping[str, str]
-) -> tuple[Window, int] | None:
-    socket = own_socket(env)
-    if not socket:
+def _name(job: Job) -> str:
+    """Only words, because tmux runs `#(…)` in a name."""
+    words = "-".join(re.findall(r"\w+", job.title))[:_NAME_COLUMNS].rstrip("-")
+    return f"reflectd-{words or job.id}"
+
+
+def _beside(own: Pane, job: Job, command: list[str]) -> tuple[Window, int] | None:
+    wants_a_pane = job.mode == "interactive" and job.place == "pane"
+    split = pane.split_for(own) if wants_a_pane else None
+    making = split or ["new-window", "-t", f"{own.session}:", "-n", _name(job)]
+    made = own.server.ask(*making, *_PRINT, *command)
+    if not made.lines:
         return None
-    server = _server(socket, env)
-    asked = server.cmd("display-message", "-p", "-t", env.get("TMUX_PANE", ""), "#{session_id}")
-    if not asked.stdout:
-        return None
-    made = server.cmd("new-window", *_PRINT, "-t", f"{asked.stdout[0]}:", "-n", name, *command)
-    if not made.stdout:
-        return None
-    window_id, pid = made.stdout[0].split()
-    set_option = ("set", "-w", "-t", window_id, "--")
-    show_border = (*set_option, "pane-border-status", "bottom")
-    server.cmd(*show_border, ";", *set_option, "pane-border-format", hint)
-    return Window(socket=socket, id=window_id, private=False), int(pid)
+    window_id, pane_id, pid = made.lines[0].split()
+    if job.mode == "interactive":
+        pane.label(own.server, pane_id, _label(job))
+    return Window(socket=own.server.socket, id=window_id, pane=pane_id, private=False), int(pid)
 
 
-def _in_private(
-    name: str, hint: str, command: list[str], env: Mapping[str, str]
-) -> tuple[Window, int]:
-    socket = str(paths.runtime() / "tmux.sock")
+def _in_private(job: Job, command: list[str], env: Env) -> tuple[Window, int]:
+    server = tmux.server_at(str(paths.runtime() / "tmux.sock"), env)
     setup = []
     for option, value in _PRIVATE_OPTIONS.items():
         setup += ["set", "-gq", option, value, ";"]
     setup += ["bind", "-n", "C-q", "detach-client", ";"]
+    name = f"reflectd-{job.id}"
     create = ["new-session", *_PRINT, "-s", name, "-n", name, "-x", "100", "-y", "30", *command]
-    create += [";", "set", "-t", f"={name}:", "status-format[0]", f"{hint}· ctrl-q steps out"]
+    way_out = _SESSION_WAITS if job.is_in_a_menu else " ctrl-q steps out"
+    status = {
+        "@reflectd-label": pane.drawn(_label(job)),
+        "status": "2",
+        "status-format[0]": "#{@reflectd-label}",
+        "status-format[1]": way_out,
+    }
+    for option, value in status.items():
+        create += [";", "set", "-t", f"={name}:", option, value]
     # The server exits with its last window, and a client that meets it then has to try again.
     for _ in range(2):
-        made = _server(socket, env).cmd("start-server", ";", *setup, *create)
-        if made.stdout:
-            pid = made.stdout[0].split()[1]
-            return Window(socket=socket, id=f"={name}:", private=True), int(pid)
-    raise ReflectdError(f"tmux could not open a window: {' '.join(made.stderr)}")
+        made = server.ask("start-server", ";", *setup, *create)
+        if made.lines:
+            _, pane_id, pid = made.lines[0].split()
+            return Window(socket=server.socket, id=f"={name}:", pane=pane_id, private=True), int(
+                pid
+            )
+    raise ReflectdError(f"tmux could not open a window: {made.complaint}")
 
 
-def close(job_id: str, window: Window, env: Mapping[str, str]) -> None:
-    """Checks the name first: after a server restart, the id could be one of the user's windows."""
+def close(job: Job, window: Window, env: Env) -> None:
+    """Checks the command first: after a server restart, the id could be one of the user's panes."""
     with suppress(ReflectdError):
-        server = _server(window.socket, env)
-        name = server.cmd("display-message", "-p", "-t", window.id, "#{window_name}").stdout
-        if name == [f"reflectd-{job_id}"]:
-            server.cmd("kill-window", "-t", window.id)
+        server = tmux.server_at(window.socket, env)
+        if f" job run {job.id}" in server.show(window.target, "#{pane_start_command}"):
+            server.ask("kill-pane", "-t", window.target)
+        if job.mode == "interactive" and not window.private:
+            pane.restore_borders(server, window.id)
 
 
-def announce(text: str, env: Mapping[str, str]) -> None:
-    if (socket := own_socket(env)) and program(env):
-        target = env.get("TMUX_PANE", "")
-        _server(socket, env).cmd("display-message", "-d", "5000", "-t", target, text)
+def announce(job: Job, text: str, env: Env) -> None:
+    if own := tmux.pane_of(job.terminal, env):
+        own.server.ask("display-message", "-d", "5000", "-t", own.id, text)
 
 
-def visit(window: Window, env: Mapping[str, str]) -> subprocess.Popen[bytes] | None:
+def visit(window: Window) -> subprocess.Popen[bytes] | None:
     """Takes the user there. Where that means attaching, returns the attached client."""
-    server = _server(window.socket, env)
-    if own_socket(env) == window.socket:
-        server.cmd("select-window", "-t", window.id)
+    server = tmux.server_at(window.socket, os.environ)
+    _select(server, window.target)
+    if is_at_hand(window):
         return None
-    attach = [program(env) or "tmux", "-u", "-S", window.socket, "attach-session", "-t", window.id]
-    outside = {key: value for key, value in env.items() if key != "TMUX"}
+    attach = [server.program, "-u", "-S", window.socket, "attach-session", "-t", window.id]
+    outside = {key: value for key, value in os.environ.items() if key != "TMUX"}
     # What tmux prints as it leaves, such as "[exited]", would stay on the user's screen.
     return subprocess.Popen(
         attach, env=outside, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
 
 
-def come_back(env: Mapping[str, str]) -> None:
-    if (socket := own_socket(env)) and program(env):
-        _server(socket, env).cmd("select-window", "-t", env.get("TMUX_PANE", ""))
+def is_at_hand(window: Window) -> bool:
+    """Whether this terminal is a pane of the same server."""
+    return _own_pane(window) is not None
 
 
-def _server(socket: str, env: Mapping[str, str]) -> "Server":
-    from libtmux import Server  # slow to import, and most daemons never open a window
+def come_back(window: Window) -> None:
+    if own := _own_pane(window):
+        with suppress(ReflectdError):
+            _select(own.server, own.id)
 
-    if (tmux := program(env)) is None:
-        raise ReflectdError(MISSING)
-    return Server(socket_path=socket, config_file="/dev/null", tmux_bin=tmux)
+
+def _own_pane(window: Window) -> Pane | None:
+    if not os.environ.get("TMUX", "").startswith(f"{window.socket},"):
+        return None
+    return tmux.pane_of(processes.terminal_of(os.getpid()), os.environ)
+
+
+def _select(server: tmux.Server, target: str) -> None:
+    server.ask("select-window", "-t", target, ";", "select-pane", "-t", target)

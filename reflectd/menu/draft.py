@@ -1,8 +1,5 @@
 """What can be done with the draft: edit it, enhance it, or keep it as a seed."""
 
-import os
-import time
-
 from reflectd import hosts
 from reflectd.hosts import editor
 from reflectd.menu import jobs, keys, secrets
@@ -11,9 +8,8 @@ from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 from reflectd.seeds import plant
 from reflectd.text import display
-from reflectd.thinking import enhance
+from reflectd.thinking import enhance, results
 
-_SECONDS_TO_READ = 0.7
 _STAYS: dict[plant.Left, str] = {
     "attachment": "A seed cannot hold an image or a paste, so the draft stays.",
     "secret": "The seed leaves out what looks like a secret, so the draft stays.",
@@ -29,13 +25,17 @@ _TO_TRY = {
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     text = editor.read(menu.prompt).text
     if row.kind == "edit":
-        return "enter edit", (text or "The prompt is empty.") + _things_to_try(menu)
+        own = "enter edit"
+        if results.in_the_box(menu.project, menu.prompt):
+            own += " · ctrl-y take the result back"
+        return own, (text or "The prompt is empty.") + _things_to_try(menu)
     if row.kind == "keep":
         about = "Keeps your draft for later and empties the prompt. No model is asked."
         return "enter keep it · ctrl-s the same, from any row", f"{about}\n\n{text}"
     about = "An agent rewrites your draft with a clear structure, real paths and acceptance "
     about += "criteria, and adds no scope. You can get the original back."
-    return jobs.mode_keys(menu, "enhance"), f"{about}\n\n{text}"
+    own = f"{jobs.mode_keys(menu, 'enhance')} · ctrl-f in the background, from any row"
+    return own, f"{about}\n\n{text}"
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
@@ -43,7 +43,10 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
         return _keep(menu, picker)
     if choice.kind == "enhance" and choice.key in (keys.ENTER, keys.OTHER):
         job = enhance.start(menu.context(), menu.prompt, jobs.mode(menu, choice.key))
-        jobs.wait(menu, job)
+        jobs.attend(menu, job)
+        return None
+    if choice.key == keys.ENHANCE_DRAFT:
+        jobs.leave(menu, enhance.start(menu.context(), menu.prompt, "auto"), takes_draft=True)
         return None
     return ""
 
@@ -55,8 +58,7 @@ def _keep(menu: MenuState, picker: Picker) -> str | None:
         menu.page = ""
         menu.cursor = f"seed:{seed.id}/"
         return f"{said}. {_STAYS[left]}"
-    os.write(menu.tty, f"{said}\n".encode())
-    time.sleep(_SECONDS_TO_READ)  # before the client takes the screen back
+    menu.say_in_passing(said)
     return None
 
 

@@ -9,7 +9,7 @@ from reflectd.jobs.offers import Offer
 from reflectd.menu import editors, folded
 from reflectd.menu.editor import Editor
 from reflectd.menu.page import Page, Row, dim
-from reflectd.seeds.freshness import FILTERS, ICONS, freshness
+from reflectd.seeds.freshness import IN_THE_MENU, freshness, icon, place_in_a_list
 from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
 from reflectd.store import records
@@ -17,11 +17,12 @@ from reflectd.text import display
 
 _KEYS = (
     "enter choose · ctrl-o other mode · esc back",
-    "ctrl-s keep the draft as a seed · tab paste a seed",
+    "the draft: ctrl-f enhance · ctrl-s make a seed",
 )
 _OFFERS = {
     "result": "📬 Result ready",
     "original": "⏪ Restore the original",
+    "aside": "📭 Taken back",
     "running": "⏳ Running",
     "failed": "❗ Failed",
 }
@@ -41,7 +42,7 @@ def page(context: Context) -> Page:
     waiting = offers.for_caller(context.project, context.caller)
     top = _top(context, installed, waiting)
 
-    wanted = FILTERS[context.config.menu.filter]
+    wanted = IN_THE_MENU[context.config.menu.filter]
     problems: list[str] = []
     seeds = _seeds(context, problems, with_archive="archived" in wanted)
     listed = [seed_row(seed, state) for seed, state in seeds if state in wanted]
@@ -56,7 +57,7 @@ def page(context: Context) -> Page:
 def seed_row(seed: Seed, state: str, project: str = "", *, whole: bool = False) -> Row:
     """With `whole`, the rationale follows the title, for a search."""
     title = display.line(seed.title)
-    label = f"{ICONS[state]} {_KINDS[seed.kind]}{title}"
+    label = f"{icon(seed, state)} {_KINDS[seed.kind]}{title}"
     if seed.expansions:
         label += f" (expanded {len(seed.expansions)}×)"
     if whole:
@@ -68,9 +69,9 @@ def seed_row(seed: Seed, state: str, project: str = "", *, whole: bool = False) 
 def _seeds(context: Context, problems: list[str], *, with_archive: bool) -> list[tuple[Seed, str]]:
     """Each with its freshness."""
     read = inbox.listed if with_archive else inbox.unarchived
-    return [
-        (seed, freshness(seed, context.config.seeds)) for seed in read(context.project, problems)
-    ]
+    settings = context.config.seeds
+    seeds = [(seed, freshness(seed, settings)) for seed in read(context.project, problems)]
+    return sorted(seeds, key=lambda pair: place_in_a_list(pair[1]))
 
 
 def _hint(context: Context, states: list[str]) -> str:
@@ -105,6 +106,7 @@ def _top(context: Context, installed: list[Editor], waiting: list[Offer]) -> lis
         ("enhance:", "✨ Enhance the prompt" + dim(f"({context.config.agents.mode})")),
         ("keep:", "📌 Keep the draft as a seed"),
         *_offers(waiting, "original"),
+        *_offers(waiting, "aside"),
         *_offers(waiting, "running"),
         *_offers(waiting, "failed"),
     ]
@@ -112,10 +114,16 @@ def _top(context: Context, installed: list[Editor], waiting: list[Offer]) -> lis
 
 def _offers(waiting: list[Offer], kind: str) -> list[Row]:
     return [
-        (f"{kind}:{offer.job.id}", f"{_OFFERS[kind]}: {_title(offer)}")
+        (f"{kind}:{offer.job.id}", f"{_heading(offer)}: {_title(offer)}")
         for offer in waiting
         if offer.kind == kind
     ]
+
+
+def _heading(offer: Offer) -> str:
+    if offer.kind == "result" and offer.job.state != "done":
+        return "📬 Your draft, not enhanced"
+    return _OFFERS[offer.kind]
 
 
 def _title(offer: Offer) -> str:

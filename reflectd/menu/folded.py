@@ -3,14 +3,14 @@
 from reflectd.config import raw
 from reflectd.config.model import Config
 from reflectd.menu.page import Row, dim
-from reflectd.seeds.freshness import FILTERS, GROUPS
+from reflectd.seeds.freshness import GROUPS, IN_THE_MENU
 from reflectd.text import display
 
 SETTINGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "agents.model": ("Model", ("opus", "sonnet", "haiku")),
     "agents.mode": ("Mode", ("interactive", "auto")),
     "agents.permissions": ("Permissions", ("read-only", "ask", "skip")),
-    "menu.filter": ("Filter", tuple(FILTERS)),
+    "menu.filter": ("Filter", tuple(IN_THE_MENU)),
     "agents.context": ("Context depth", ("0", "3", "5", "10", "20", "fork")),
 }
 _CLEAN_UPS = {
@@ -26,7 +26,7 @@ def value_of(config: Config, key: str) -> str:
 
 def settings(config: Config, states: list[str]) -> list[Row]:
     """`states` has each seed's freshness."""
-    hidden = sum(state not in FILTERS[config.menu.filter] for state in states)
+    hidden = sum(state not in IN_THE_MENU[config.menu.filter] for state in states)
     rows = []
     for key, (name, _) in SETTINGS.items():
         label = f"🔧 {name}: {display.line(value_of(config, key))}"

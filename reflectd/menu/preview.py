@@ -2,7 +2,7 @@
 
 import io
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from reflectd.menu import topics
@@ -21,11 +21,12 @@ def render(menu: MenuState, row: Choice, columns: int) -> str:
     return drawn(columns, Text(_in_lines(keys, columns - _SCROLL_MARK), "cyan"), "", body)
 
 
-def drawn(columns: int, *parts: str | Text) -> str:
+def drawn(columns: int, *parts: RenderableType) -> str:
     output = io.StringIO()
     console = Console(file=output, width=max(20, columns - 1), force_terminal=True)
     texts = (Text(display.printable(part)) if isinstance(part, str) else part for part in parts)
-    console.print(*texts, sep="\n")
+    for text in texts:
+        console.print(text)
     return output.getvalue()
 
 

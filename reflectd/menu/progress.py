@@ -1,6 +1,5 @@
 """The screen that a user watches while a job runs."""
 
-import os
 import select
 import socket
 import threading
@@ -67,8 +66,8 @@ def follow(job: Job, tty: int | None, note: str = "") -> Job:
                     break
             job = _watch(waiter, tty, console, note)
             go_there = True
-    if job.mode == "interactive" and job.watched:
-        window.come_back(os.environ)
+    if job.mode == "interactive" and job.watched and job.window:
+        window.come_back(job.window)
     return job
 
 
@@ -76,7 +75,7 @@ def _visit(job: Job) -> bool:
     """Whether the user was attached to the agent's window, and is back."""
     if job.window is None:
         return False
-    if attached := window.visit(job.window, os.environ):
+    if attached := window.visit(job.window):
         processes.wait_in_front(attached)
     return attached is not None
 
@@ -108,11 +107,13 @@ def _screen(job: Job, spinner: Spinner, note: str, columns: int) -> Padding:
     keys = "b background · esc cancel"
     if job.mode == "interactive":
         keys = f"enter go to the agent · {keys}"
-        lines = ["The agent is waiting in its own window."]
+        lines = ["The agent is waiting for you."]
     elif job.state == "queued":
         lines = ["Waiting for another job to end."]
     else:
         lines = job.files.log_lines()[-_LOG_LINES:] or ["Starting"]
+    if job.is_in_a_menu:
+        lines += ["", "Your session is waiting. Press b to release it; the agent goes on."]
     return Padding(
         Group(
             spinner,

@@ -13,7 +13,7 @@ from reflectd.menu.state import MenuState
 from reflectd.rules import remember
 from reflectd.seeds import paste
 from reflectd.seeds.describe import describe, fork_note
-from reflectd.seeds.freshness import FILTERS
+from reflectd.seeds.freshness import IN_THE_MENU
 from reflectd.seeds.record import Seed
 from reflectd.sessions import survey
 from reflectd.store import projects
@@ -25,7 +25,7 @@ from reflectd.thinking import expand
 def page(menu: MenuState) -> Page:
     menu.other_projects = {one.id: one for one in survey.with_the_others(menu.project)}
     every = inbox.search(list(menu.other_projects.values()))
-    wanted = FILTERS[menu.context().config.menu.filter]
+    wanted = IN_THE_MENU[menu.context().config.menu.filter]
 
     def row(found: inbox.Found, *, whole: bool = False) -> Row:
         elsewhere = "" if found.project == menu.project else found.project.id
@@ -36,7 +36,7 @@ def page(menu: MenuState) -> Page:
     return Page(
         ["Seeds of all projects: type to search · esc back"],
         rows,
-        [] if rows else ["None is listed. A search finds stale and archived seeds too."],
+        [] if rows else ["None is listed. A search finds archived seeds too."],
         lambda: [row(found, whole=True) for found in every],
     )
 
@@ -44,11 +44,12 @@ def page(menu: MenuState) -> Page:
 def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
     project, seed = chosen(menu, row)
     pasting = "tab paste the expansion · shift-tab the seed" if seed.expansions else "tab paste"
-    first = f"{jobs.mode_keys(menu, 'expand')} ·" if project == menu.project else "enter or"
+    first = "enter or"
+    if project == menu.project:
+        first = f"{jobs.mode_keys(menu, 'expand')} · ctrl-t with tools ·"
     rest = f"ctrl-e edit · ctrl-x {'restore' if seed.archived else 'archive'} · ctrl-d delete"
-    return f"{first} {pasting} · {rest}", describe(
-        project, seed, menu.context().config, _host(menu)
-    )
+    about = describe(project, seed, menu.context().config, _host(menu), with_code=True)
+    return f"{first} {pasting} · {rest}", about
 
 
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
@@ -56,10 +57,8 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     title = f"“{display.line(seed.title, 60)}”"
     match choice.key:
         # An agent reads only the project of the session that asks for it.
-        case keys.ENTER | keys.OTHER if project == menu.project:
-            context = menu.context()
-            job = expand.start(context, seed, jobs.mode(menu, choice.key), menu.prompt)
-            jobs.wait(menu, job, fork_note(seed, context.config, _host(menu)))
+        case keys.ENTER | keys.OTHER | keys.WITH_TOOLS if project == menu.project:
+            _expand(menu, seed, choice.key)
             return None
         case keys.ENTER | keys.PASTE | keys.PASTE_UNEXPANDED:
             expanded = choice.key != keys.PASTE_UNEXPANDED
@@ -80,6 +79,15 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
                 return "Archived the seed and retired the rule."
             return f"{'Rejected' if seed.kind == 'proposal' else 'Archived'} {title}."
     return ""
+
+
+def _expand(menu: MenuState, seed: Seed, key: str) -> None:
+    context = menu.context()
+    if key == keys.WITH_TOOLS:
+        job = expand.start(context, seed, "interactive", menu.prompt, "ask")
+    else:
+        job = expand.start(context, seed, jobs.mode(menu, key), menu.prompt)
+    jobs.attend(menu, job, fork_note(seed, context.config, _host(menu)))
 
 
 def chosen(menu: MenuState, row: Choice) -> tuple[Project, Seed]:

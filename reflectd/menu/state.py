@@ -1,6 +1,7 @@
 """What one opening of the menu is about."""
 
 import os
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,11 @@ class MenuState:
     def context(self, project: Project | None = None) -> Context:
         """With the settings as they are now."""
         return Context(project or self.project, self.cwd, self.caller)
+
+    def say_in_passing(self, line: str, seconds: float = 0.7) -> None:
+        """As the menu closes, before the client takes the screen back."""
+        os.write(self.tty, f"{line}\n".encode(errors="replace"))
+        time.sleep(seconds)
 
     def edit(self, path: str, number: int = 0) -> int:
         """`number` counts the editors of the first page."""

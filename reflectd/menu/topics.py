@@ -3,16 +3,27 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from rich.text import Text
+from rich.console import RenderableType
 
-from reflectd.menu import checks, clean_up, draft, jobs, keys, proposals, rules, seeds, settings
+from reflectd.menu import (
+    checks,
+    clean_up,
+    draft,
+    jobs,
+    keys,
+    proposals,
+    results,
+    rules,
+    seeds,
+    settings,
+)
 from reflectd.menu.page import Choice, Page
 from reflectd.menu.picker import Picker
 from reflectd.menu.state import MenuState
 
 
 class Topic(Protocol):
-    def preview(self, menu: MenuState, row: Choice) -> tuple[str, str | Text]:
+    def preview(self, menu: MenuState, row: Choice) -> tuple[str, RenderableType]:
         """The keys that work on the row, and what it is about."""
 
     def act(self, menu: MenuState, picker: Picker, choice: Choice) -> str | None:
@@ -23,10 +34,11 @@ _TOPICS: dict[str, Topic] = {
     "edit": draft,
     "enhance": draft,
     "keep": draft,
-    "result": jobs,
+    "result": results,
+    "aside": results,
     "running": jobs,
     "failed": jobs,
-    "original": jobs,
+    "original": results,
     "seed": seeds,
     "proposal": proposals,
     "rule": rules,
@@ -53,7 +65,7 @@ def page(menu: MenuState) -> Page:
     return _PAGES[menu.page](menu)
 
 
-def preview(menu: MenuState, row: Choice) -> tuple[str, str | Text]:
+def preview(menu: MenuState, row: Choice) -> tuple[str, RenderableType]:
     if row.kind == "page":
         return "enter open", _ABOUT_PAGES[row.subject]
     return _TOPICS[row.kind].preview(menu, row)
@@ -63,7 +75,11 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     if choice.key == keys.KEEP_DRAFT:
         choice = Choice(keys.ENTER, "keep:")
     elif choice.key == keys.TAKE_RESULT:
-        choice = Choice(keys.ENTER, choice.row if choice.kind == "result" else "result:")
+        choice = Choice(keys.ENTER, choice.row if choice.kind in ("result", "aside") else "result:")
+    elif choice.key == keys.ENHANCE_DRAFT:
+        choice = Choice(choice.key, "enhance:")
+    elif choice.key == keys.TAKE_BACK:
+        choice = Choice(choice.key, "result:")
     if choice.kind == "page" and choice.key == keys.ENTER:
         menu.cursor = f"page:{menu.page}"  # for the way back
         menu.page = choice.subject

@@ -6,13 +6,16 @@ from datetime import datetime
 from rich.text import Text
 
 from reflectd.config.model import Config
-from reflectd.seeds import anchors
-from reflectd.seeds.freshness import ICONS, freshness
+from reflectd.seeds import anchors, places
+from reflectd.seeds.freshness import freshness, icon
 from reflectd.seeds.record import Seed
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.text import display
+from reflectd.text.redact import redact
 
+_LINES_OF_CODE = 15
+_COLUMNS_OF_CODE = 160
 _STATES = {
     "same": "",
     "moved": " (moved)",
@@ -29,7 +32,9 @@ def describe(
     *,
     whole: bool = False,
     below_title: Sequence[str] = (),
+    with_code: bool = False,
 ) -> Text:
+    """The code is for the user's screen. An agent may run `seed show`, and not read that file."""
     text = Text()
     text.append(display.line(seed.title) + "\n", "bold")
     text.append("".join(display.printable(line) + "\n" for line in below_title))
@@ -40,7 +45,14 @@ def describe(
     if seed.rationale:
         rationale = seed.rationale if whole else display.clip(seed.rationale, 3000)
         text.append(f"\n{display.printable(rationale)}\n")
-    for heading, lines in _sections(project, seed, config, host, whole).items():
+    if seed.anchors and not with_code:  # a preview may have only nine rows
+        text.append("\nAnchors\n", "bold")
+    for anchor in seed.anchors:
+        place = anchors.follow(project, anchor)
+        text.append(display.line(place.where) + _STATES[place.state] + "\n", "cyan")
+        if with_code:
+            text.append(_code(project, place), "dim")
+    for heading, lines in _sections(seed, config, host, whole).items():
         if any(lines):
             text.append(f"\n{heading}\n", "bold")
             text.append("".join(display.printable(line) + "\n" for line in lines))
@@ -50,7 +62,7 @@ def describe(
 
 def _facts(seed: Seed, config: Config) -> str:
     state = freshness(seed, config.seeds)
-    facts = [f"{ICONS[state]} {state}"]
+    facts = [f"{icon(seed, state)} {state}"]
     if seed.kind != "observation":
         facts.append(seed.kind)
     if seed.terms:
@@ -60,16 +72,24 @@ def _facts(seed: Seed, config: Config) -> str:
     return " · ".join([*facts, _age(seed.created), seed.id])
 
 
-def _sections(
-    project: Project, seed: Seed, config: Config, host: str, whole: bool
-) -> dict[str, list[str]]:
-    places = [anchors.follow(project, anchor) for anchor in seed.anchors]
+def _code(project: Project, place: places.Place) -> str:
+    lines = places.code(project, place)
+    shown = redact("\n".join(lines[:_LINES_OF_CODE])).split("\n") if lines else []
+    rows = [
+        f"{number:>4} {display.clip(display.printable(line).expandtabs(4), _COLUMNS_OF_CODE)}\n"
+        for number, line in enumerate(shown, place.start or 1)
+    ]
+    if len(lines) > _LINES_OF_CODE:
+        rows.append(f"     … {display.count(len(lines) - _LINES_OF_CODE, 'more line')}\n")
+    return "".join(rows)
+
+
+def _sections(seed: Seed, config: Config, host: str, whole: bool) -> dict[str, list[str]]:
     sections = {}
     if seed.terms:
         sections["Only for"] = seed.terms.paths
         sections["Category"] = [seed.terms.category]
     sections["Proposed artifact"] = [seed.artifact]
-    sections["Anchors"] = [display.line(place.where) + _STATES[place.state] for place in places]
     sections["File"] = [seed.origin.file]
     sections["Outcome"] = [seed.outcome]
     if not seed.terms:

@@ -4,8 +4,11 @@ from functools import partial
 
 from reflectd.seeds import mention, plant
 from reflectd.sessions.context import Context
-from reflectd.sessions.hook_call import HookCall, Part, slash_command
+from reflectd.sessions.hook_call import NOTHING, HookCall, Part, slash_command
+from reflectd.store import notices
 from reflectd.text import prompts
+
+_DAYS_BETWEEN_RECALLS = 7
 
 
 def seed_command(call: HookCall) -> Part:
@@ -22,6 +25,17 @@ def mention_anchored(call: HookCall) -> Part:
         to_user=[mention.mention(seed) for seed in touched],
         when_heard=partial(mention.mark_mentioned, call.project, touched),
     )
+
+
+def recall_stale(call: HookCall) -> Part:
+    if not call.has_user or call.event.source == "compact":
+        return NOTHING
+    if notices.days_since(call.project, "stale") < _DAYS_BETWEEN_RECALLS:
+        return NOTHING
+    line = mention.oldest_stale(call.project, call.config.seeds)
+    if not line:
+        return NOTHING
+    return Part(to_user=[line], when_heard=partial(notices.came_up, call.project, "stale"))
 
 
 def _jot(context: Context, thought: str) -> list[str]:

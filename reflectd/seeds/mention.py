@@ -1,7 +1,9 @@
-"""Telling the user of a seed whose file has just been edited."""
+"""Telling the user of a seed whose file has just been edited, or that has gone stale."""
 
+from reflectd.config.model import Seeds
 from reflectd.conversation.entries import Entry
 from reflectd.seeds import storage
+from reflectd.seeds.freshness import freshness
 from reflectd.seeds.record import Seed
 from reflectd.store.projects import Project
 from reflectd.text import display
@@ -26,6 +28,19 @@ def touched_by(project: Project, edits: list[Entry]) -> list[Seed]:
 
 def mention(seed: Seed) -> str:
     return f"the seed “{display.line(seed.title, 80)}” is about a file just edited (Ctrl-G)"
+
+
+def oldest_stale(project: Project, settings: Seeds) -> str:
+    """Empty if none is stale."""
+    seeds = storage.seeds_of(project).unarchived()
+    stale = [seed for seed in seeds if freshness(seed, settings) == "stale"]
+    if not stale:
+        return ""
+    oldest = max(stale, key=lambda seed: seed.age)
+    named = f"💤 “{display.line(oldest.title, 60)}” ({display.age(oldest.age)})"
+    if len(stale) == 1:
+        return f"{named} has gone stale; Ctrl-G has it"
+    return f"{named} is the oldest of {len(stale):,} stale seeds; Ctrl-G has them"
 
 
 def mark_mentioned(project: Project, seeds: list[Seed]) -> None:

@@ -60,11 +60,21 @@ def prints(project: Project, path: str) -> list[int] | None:
     """
     if not os.path.exists(project.root / path):
         return None
+    return [zlib.crc32(line.strip()) for line in _lines(project, path)]
+
+
+def code(project: Project, place: Place) -> list[str]:
+    if place.state == "gone":
+        return []
+    lines = _lines(project, place.path)[(place.start or 1) - 1 : place.end]
+    return [line.decode(errors="replace") for line in lines]
+
+
+def _lines(project: Project, path: str) -> list[bytes]:
     file = project.inside(path)
     if file is None or not os.path.isfile(file) or file.stat().st_size > limits.FILE_BYTES:
         return []
-    content = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    return [zlib.crc32(line.strip()) for line in content.splitlines()]
+    return file.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()
 
 
 def whole(lines: list[int]) -> int:

@@ -25,6 +25,8 @@ class Tally(NamedTuple):
     """A human turn has come since the last roll."""
     reflecting: bool = False
     just_rejected: bool = False
+    owed: bool = False
+    """The dice came up on a turn that ended in a question, so the nudge is the next turn's."""
 
     def next_turn(self) -> "Tally":
         return self.after(Entry("prompt"))
@@ -61,11 +63,15 @@ def count(tally: Tally, dice: Dice) -> int:
     return (tally.turns * POINT + pressure(tally, dice)) // (dice.turns_per_die * POINT)
 
 
+def _is_sure(tally: Tally, dice: Dice) -> bool:
+    return tally.owed or pressure(tally, dice) >= SURE
+
+
 def chance(tally: Tally, config: Config) -> float:
     """Of a nudge, if a turn ends with this tally."""
     if not config.enabled or config.nudge.policy == "off":
         return 0.0
-    if config.nudge.policy == "every-turn" or pressure(tally, config.dice) >= SURE:
+    if config.nudge.policy == "every-turn" or _is_sure(tally, config.dice):
         return 1.0
     return 1 - (1 - 1 / config.dice.sides) ** count(tally, config.dice)
 
@@ -77,7 +83,7 @@ def next_roll(tally: Tally, config: Config) -> str:
     if config.nudge.policy != "dice":
         return config.nudge.policy
     coming = tally.next_turn()
-    if pressure(coming, config.dice) >= SURE:
+    if _is_sure(coming, config.dice):
         return "sure"
     if dice := count(coming, config.dice):
         return f"{dice}d{config.dice.sides} {chance(coming, config):.0%}"
@@ -85,14 +91,23 @@ def next_roll(tally: Tally, config: Config) -> str:
     return f"in {config.dice.turns_per_die - points} turns"
 
 
-def roll(tally: Tally, config: Config, random: Random) -> tuple[bool, Tally]:
+def roll(
+    tally: Tally, config: Config, random: Random, *, asked: bool = False
+) -> tuple[bool, Tally]:
     """Whether the turn that just ended brings a nudge, and the tally that follows.
 
     One draw against the chance of any die showing its highest side stands for all the dice.
     """
     if tally.roll_due and random.random() < chance(tally, config):
-        return True, RESET
+        return after_a_hit(tally, asked=asked)
     return False, tally._replace(roll_due=False)
+
+
+def after_a_hit(tally: Tally, *, asked: bool) -> tuple[bool, Tally]:
+    """A nudge would bury what the agent has just `asked` the user."""
+    if asked:
+        return False, tally._replace(roll_due=False, owed=True)
+    return True, RESET
 
 
 def cause(tally: Tally, dice: Dice) -> tuple[str, int]:

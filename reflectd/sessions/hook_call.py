@@ -26,6 +26,8 @@ class Part(NamedTuple):
     verdict: Literal["stop", "ask"] | None = None
     watch: tuple[str, ...] = ()
     """The files whose change the host is to report."""
+    refused: bool = False
+    """A command did nothing with the text that was typed after it."""
     when_heard: Callable[[], object] | None = None
     """Records that the reply arrived. It may change the session, and must be quick."""
     afterwards: Callable[[], object] | None = None
@@ -48,6 +50,7 @@ def merged(parts: Sequence[Part]) -> Part:
         to_user=[line for part in parts for line in part.to_user],
         verdict=next((part.verdict for part in parts if part.verdict), None),
         watch=tuple(path for part in parts for path in part.watch),
+        refused=any(part.refused for part in parts),
         when_heard=when_heard,
     )
 
@@ -68,6 +71,8 @@ class HookCall:
     """At a start: the note carries some."""
     room: int = _NOTE_CHARACTERS
     """What is left for a start note. Rules have room of their own."""
+    start_job: Callable[..., object] | None = None
+    """At a command: takes a job and its input, and runs it with this call's environment."""
     heard: str | None = None
     """What the reply told the model, once the host has taken it. That may be nothing."""
 
@@ -104,4 +109,10 @@ def slash_command(call: HookCall, name: str, run: Callable[[Context, str], list[
         said = "\n".join(run(call.context, call.event.arguments.strip()))
     except Exception as error:
         said = failures.explain(error)
+        return Part(to_user=[display.printable(said)], verdict="stop", refused=takes_text(name))
     return Part(to_user=[display.printable(said)], verdict="stop")
+
+
+def takes_text(command: str) -> bool:
+    """Whether the user's own words follow it, and not only ids."""
+    return command != "keep"

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from reflectd.config import exclusions, opting_out
+from reflectd.conversation import questions
 from reflectd.sessions import dice, following, once
 from reflectd.sessions import record as sessions
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part
@@ -79,7 +80,8 @@ def nudge(call: HookCall) -> Part:
     if call.event.continued or call.is_held:
         return NOTHING
     session = call.session
-    is_due, tally = dice.roll(session.tally, call.config, Random())
+    asked = questions.ends_in_one(call.event.answer)
+    is_due, tally = dice.roll(session.tally, call.config, Random(), asked=asked)
     changes: dict[str, object] = {"tally": tally}
     text = ""
     if is_due:
@@ -102,6 +104,8 @@ def _nudge_text(call: HookCall) -> str:
         cause = "every-turn"
     why = prompts.render(f"prompts/nudge-{cause}", count=number)
     text = prompts.render("prompts/nudge", cause=why)
+    if call.config.nudge.finds == "plant":
+        text += " " + prompts.render("prompts/nudge-plant")
     if logs := call.config.nudge.review_logs:
         text += " " + prompts.render("prompts/review-logs", logs=", ".join(logs))
     return display.line(text)

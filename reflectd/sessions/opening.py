@@ -2,6 +2,7 @@
 
 from reflectd.config.pausing import Pause
 from reflectd.hosts.events import Event
+from reflectd.sessions import mod
 from reflectd.sessions import record as sessions
 from reflectd.sessions.hook_call import HookCall
 from reflectd.sessions.record import Session
@@ -27,6 +28,7 @@ def recorded(event: Event, began: str, env: dict[str, str]) -> HookCall:
     session.ended = event.kind == "end"
     session.transcript = event.transcript or session.transcript
     session.client_pid = event.client_pid
+    session.has_mod = mod.runs_in(event.client_pid)
     return HookCall(event, session, here, env)
 
 

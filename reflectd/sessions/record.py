@@ -33,6 +33,7 @@ class Session(Record):
     seen: AwareDatetime
     transcript: str = ""
     client_pid: int | None = None
+    has_mod: bool = False
     ended: bool = False
     lacks_note: bool = False
     """The reply to its start was not heard, and the user has not been told yet."""

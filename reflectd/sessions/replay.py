@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from reflectd.config.model import Config
+from reflectd.conversation import questions
 from reflectd.conversation.entries import Entry
 from reflectd.sessions import dice
 from reflectd.sessions.dice import Tally
@@ -45,19 +46,29 @@ def replay(entries: list[Entry], config: Config) -> Replay:
     for turn in _split_at_stops(entries):
         prompts = [entry for entry in turn if entry.kind == "prompt" and not entry.is_reflection]
         result.turns += len(prompts)
+        asked = questions.ends_in_one(_last_answer(turn))
         following: dict[tuple[Tally, bool], float] = defaultdict(float)
         for (tally, nudged), weight in worlds.items():
             for entry in turn:
                 tally = tally.after(entry)
             chance = dice.chance(tally, config) if tally.roll_due else 0.0
-            if chance:
-                following[dice.RESET, True] += weight * chance
+            is_nudged, after_a_hit = dice.after_a_hit(tally, asked=asked)
+            following[after_a_hit, nudged or is_nudged] += weight * chance
+            if chance and is_nudged:
                 result.by_turn[result.turns] = result.by_turn.get(result.turns, 0) + weight * chance
             following[tally._replace(roll_due=False), nudged] += weight * (1 - chance)
         worlds = {world: weight for world, weight in following.items() if weight > _NEGLIGIBLE}
     result.turns = whole.turns
     result.chance = min(1.0, sum(weight for (_, nudged), weight in worlds.items() if nudged))
     return result
+
+
+def _last_answer(turn: list[Entry]) -> str:
+    """Empty if the agent went on working after it."""
+    for entry in reversed(turn):
+        if entry.kind in ("answer", "call"):
+            return entry.text if entry.kind == "answer" else ""
+    return ""
 
 
 def _without_nudged_reflections(entries: list[Entry]) -> Iterator[Entry]:

@@ -15,12 +15,14 @@ from reflectd.hosts import Host, echo, installer, setup
 from reflectd.hosts.receipt import Install
 from reflectd.hosts.verdicts import Examination, Level, Verdicts
 from reflectd.report import diagnose_install
+from reflectd.sessions import mod
+from reflectd.sessions import record as sessions
 from reflectd.sessions.context import Context
 from reflectd.setup import install, project_doctor, service
-from reflectd.store import disk
+from reflectd.store import disk, records
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client, errors, paths
-from reflectd.text import failures
+from reflectd.text import display, failures
 
 _PROGRAMS = (("tmux", "-V", (3, 2)), ("fzf", "--version", (0, 38)))
 
@@ -48,7 +50,8 @@ def examine() -> list[Finding]:
         findings += _findings(_of_files(*each), project, each.host.name)
     findings += _findings({"programs": _programs, "data": _data, "daemon": _daemon}, project)
     for each in used:
-        findings += _findings({"hook": partial(_hook, *each)}, project, each.host.name)
+        links = {"hook": partial(_hook, *each), "mod": partial(_mod, each.host)}
+        findings += _findings(links, project, each.host.name)
     if project.id:
         findings += _findings(project_doctor.EXAMINATIONS, project)
     return _without_repeats(findings)
@@ -132,3 +135,24 @@ def _hook(host: Host, folder: Path, _: Project) -> Verdicts:
     if paths.hook_failure().exists():
         paths.hook_failure().unlink()
         yield "warn", "an earlier hook could not reach the daemon; see `reflectd daemon logs`"
+
+
+def _mod(host: Host, _: Project) -> Verdicts:
+    """Only a session can show it, so this goes by the open ones, or else by the last."""
+    if host.events.render_sight is None:
+        return
+    known = sessions.Session.load_all(sessions.folder())
+    own = [each for each in known if each.host == host.name and each.client_pid]
+    clients = {each.client_pid for each in own if each.is_live(records.now())}
+    without = sum(not mod.runs_in(client) for client in clients)
+    so = "so results wait in Ctrl-G; a new session loads it, if the client has and allows mods"
+    if without:
+        yield "warn", f"does not run in {display.count(without, 'open session')}, {so}"
+    elif clients:
+        yield "ok", f"runs in {display.count(len(clients), 'open session')}"
+    elif not own:
+        yield "ok", "no session has tried it yet"
+    elif max(own, key=lambda each: each.seen).has_mod:
+        yield "ok", "ran in the last session"
+    else:
+        yield "warn", f"did not run in the last session, {so}"

@@ -40,6 +40,16 @@ def add_up(project: Project, counts: Counter[str], describe: Callable[[Counter[s
             notices.waiting = [*notices.waiting, line][-_MOST:]
 
 
+def days_since(project: Project, topic: str) -> float:
+    last = Notices.load_or_new(project.data / "notices.json").last_posted.get(topic)
+    return abs(date.today() - last).days if last else float("inf")
+
+
+def came_up(project: Project, topic: str) -> None:
+    with Notices.editing(project.data / "notices.json") as notices:
+        notices.last_posted[topic] = date.today()
+
+
 def waiting(project: Project) -> list[str]:
     return Notices.load_or_new(project.data / "notices.json").waiting
 

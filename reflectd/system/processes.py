@@ -93,10 +93,42 @@ def arguments_of(pid: int) -> list[str]:
     return []
 
 
+def started(pid: int) -> float:
+    """In seconds since the epoch."""
+    with suppress(*_UNSEEN):
+        return Process(pid).create_time()
+    return 0
+
+
+def has_variable(pid: int, name: str) -> bool:
+    with suppress(*_UNSEEN):
+        return bool(Process(pid).environ().get(name))
+    return False
+
+
+def children_running(argument: str) -> list[Process]:
+    return all_proven(lambda one: one.ppid() == os.getpid() and argument in one.cmdline())
+
+
+def terminal_of(pid: int) -> str:
+    """Its own, or that of the nearest process above it that has one."""
+    _forget_terminals()
+    with suppress(*_UNSEEN):
+        process: Process | None = Process(pid)
+        while process and not process.terminal():
+            process = process.parent()
+        return str(process.terminal()) if process else ""
+    return ""
+
+
+def _forget_terminals() -> None:
+    """psutil lists them only once, and the daemon outlives that list."""
+    _psposix.get_terminal_map.cache_clear()  # type: ignore[attr-defined]
+
+
 def in_terminals(name: str, folder: str) -> list[int]:
     """The pids of those that have a terminal, work in `folder`, and whose name opens so."""
-    # psutil lists the terminals only once, and the daemon outlives that list.
-    _psposix.get_terminal_map.cache_clear()  # type: ignore[attr-defined]
+    _forget_terminals()
     found = []
     for pid in psutil.pids():
         with suppress(*_UNSEEN):

@@ -15,7 +15,19 @@ _ENDING = re.compile(
     r"\w\.(?:c|cc|cfg|cpp|cs|css|csv|ex|go|h|html|ini|java|js|json|jsx|kt|lock|md|mjs|php|proto|py"
     r"|rb|rs|rst|scss|sh|sql|svelte|swift|tf|toml|ts|tsx|txt|vue|xml|yaml|yml)$"
 )
-_NEW_AFTER = re.compile(r"(?i)(?::[\d-]+)?[`*\s]*(?:[(\[]|[—–:-] )(?:a )?new\b")
+# A model that answers in the user's language translates the mark too.
+_NEW = (
+    r"\b(?:new|neu\w*|nouve\w+|nuev[oa]|nuov[oa]|nov[oaáéýi]|nou[aă]?|now[yae]|nieuwe?|ny(?:tt?)?"
+    r"|uusi|új|yeni|baru|mới|créer|crear|creare|criar|нов\w*|νέ\w+)\b|新|새|신규|ใหม่|جديد|חדש|नय|नई"
+)
+_NEW_AFTER = re.compile(
+    rf"(?i)(?::[\d-]+)?[`*\s]*(?:[(\[（【][^)\]）】\n]{{0,16}}?(?:{_NEW})|[—–:-] (?:a )?new\b)"
+)
+_NEW_BEFORE_UNSPACED = re.compile(r"(?:新建|创建|創建|新增|新しい|新規)\w{0,6}[`*:：\s]*$")
+_OF_A_BRANCH = re.compile(r"(?i)\b(?:branch(?:es)?|prefix)\b")
+# These scripts put no space between a path and the next word.
+_UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
+_PIECE = re.compile(f"[^{_UNSPACED}]+")
 _NEW_BEFORE = re.compile(r"(?i)\b(?:create|new(?: \w+){0,2}?)(?: at| in| called)?[`*:,\s]+$")
 _DOT = re.compile(r"\.")
 _NOT_SEARCHED = (".git", ".venv", "node_modules")
@@ -67,13 +79,30 @@ def _not_new(text: str, root: Path) -> list[str]:
 
 def _paths(text: str, root: Path) -> Iterator[tuple[str, bool]]:
     """Each with whether it is marked as new."""
-    for match in _WORD.finditer(text):
-        word = _without_marks(match[0])
-        start, end = match.span()
+    for start, end in _words(text):
+        word = _without_marks(text[start:end])
         before = text[max(0, start - 40) : start]
         after = text[end : end + 40]
-        if not after.startswith("(") and _is_path(word, root, quoted=before.endswith("`")):
-            yield word, bool(_NEW_AFTER.match(after) or _NEW_BEFORE.search(before))
+        is_branch = word.endswith("/") and _OF_A_BRANCH.search(before + after)
+        if is_branch or after.startswith("("):
+            continue
+        if _is_path(word, root, quoted=before.endswith("`")):
+            is_announced = _NEW_BEFORE.search(before) or _NEW_BEFORE_UNSPACED.search(before)
+            yield word, bool(is_announced or _NEW_AFTER.match(after))
+
+
+def _words(text: str) -> Iterator[tuple[int, int]]:
+    """Outside backticks, a name in an unspaced script cannot be told from the words around it."""
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        is_quoted = text[start - 1 : start] == text[end : end + 1] == "`"
+        if _PIECE.fullmatch(word[0]) or (is_quoted and _ENDING.search(word[0])):
+            yield start, end
+            continue
+        for piece in _PIECE.finditer(text, start, end):
+            # Anything less may be the end of a longer name.
+            if re.fullmatch(r"[A-Za-z][\w.-]{2,}/.*\w\.\w+\.?", piece[0]):
+                yield piece.span()
 
 
 def _without_marks(written: str) -> str:

@@ -10,7 +10,7 @@ from reflectd.seeds.snapshot import Turn
 from reflectd.sessions.context import Context
 from reflectd.system import limits
 from reflectd.system.errors import ReflectdError
-from reflectd.text import named_paths, prompts
+from reflectd.text import display, named_paths, prompts
 from reflectd.text.redact import redact
 
 
@@ -49,9 +49,10 @@ def cleaned(output: str) -> str:
     return result
 
 
-def flag_missing_paths(job: Job, result: str) -> str:
+def missing_paths(job: Job, result: str) -> str:
+    """The warning, if any. A path that the user wrote themselves is no invention of the agent's."""
     missing = named_paths.missing(result, Path(job.root), Path(job.cwd))
-    if not missing:
-        return result
-    named = ", ".join(f"`{path}`" for path in missing)
-    return prompts.join(result, prompts.render("prompts/missing-paths", paths=named))
+    invented = [path for path in missing if path.removeprefix("./") not in job.draft]
+    return (
+        display.line(f"⚠ not found in the project: {', '.join(invented)}", 600) if invented else ""
+    )

@@ -1,22 +1,22 @@
 """An agent rewrites the draft, and the user can always have the original back."""
 
 from pathlib import Path
+from typing import Any
 
+from reflectd import hosts
 from reflectd.config.model import Mode
 from reflectd.hosts import editor
-from reflectd.jobs import record as jobs
 from reflectd.jobs import run_job
 from reflectd.jobs.kind import Kind
 from reflectd.jobs.record import Input, Job
 from reflectd.seeds import snapshot
 from reflectd.seeds import storage as seeds
 from reflectd.sessions.context import Context
-from reflectd.store.projects import Project
 from reflectd.system import files, limits
 from reflectd.system.errors import ReflectdError
 from reflectd.tasks import storage as tasks
 from reflectd.text import display, prompts, redact
-from reflectd.thinking import brief_agent
+from reflectd.thinking import brief_agent, guard, wrapping
 
 LOST = "[⚠ secret lost in a restart: type it again]"
 _MOST_TURNS = 3
@@ -24,7 +24,13 @@ _NOTES_CHARACTERS = 3000
 
 
 def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -> Job:
-    text = editor.read(target).text
+    draft = editor.read(target)
+    text = draft.text.removeprefix(_command(draft.host))
+    prepared = prepare(context, text, mode, target=str(target.absolute()), watched=watched)
+    return run_job.submit(*prepared)
+
+
+def prepare(context: Context, text: str, mode: Mode, **fields: Any) -> tuple[Job, Input]:
     if not text.strip("\ufeff \t\r\n"):
         raise ReflectdError("there is no draft to enhance; write a few words first")
     limits.check("the draft", text, limits.DRAFT_BYTES)
@@ -38,8 +44,7 @@ def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -
         model=context.config.agents.model,
         draft=masked,
         has_secrets=bool(secrets),
-        target=str(target.absolute()),
-        watched=watched,
+        **fields,
     )
     if secrets:
         files.write(job.files.secrets, text)
@@ -51,7 +56,11 @@ def start(context: Context, target: Path, mode: Mode, *, watched: bool = True) -
         brief_agent.closing(job),
     )
     message = prompts.render("prompts/enhance", draft=plain)
-    return run_job.submit(job, Input(brief=brief, message=message))
+    return job, Input(brief=brief, message=message)
+
+
+def _command(host: hosts.Host) -> str:
+    return host.setup.invocation("enhance") + " "
 
 
 def _last_turns(context: Context) -> str:
@@ -75,20 +84,26 @@ def _project_notes(context: Context) -> str:
 
 
 def finish(job: Job, output: str) -> None:
-    job.result = brief_agent.flag_missing_paths(job, brief_agent.cleaned(output))
+    draft = files.plain(job.draft).strip()
+    rewrite = wrapping.without(brief_agent.cleaned(output), draft)
+    if not rewrite:
+        raise ReflectdError("the agent returned nothing")
+    attachments = hosts.named(job.host).require_editor().attachments(draft)
+    job.result = guard.made_whole(rewrite, draft, attachments)
+    job.warning = brief_agent.missing_paths(job, rewrite)
 
 
 def land(job: Job, target: Path) -> None:
-    editor.swap(target, [original(job)], _with_secrets(job))
+    editor.swap(target, as_typed(job), for_the_box(job))
 
 
-def take_back(job: Job, target: Path) -> None:
-    editor.swap(target, rewrites(job.project), original(job))
+def for_the_box(job: Job) -> str:
+    return _with_secrets(job) if job.state == "done" else original(job)
 
 
-def rewrites(project: Project) -> list[str]:
-    """What enhancers have written. Unlike the user's own words, it may be replaced."""
-    return [_with_secrets(job) for job in jobs.listed(project) if job.draft]
+def as_typed(job: Job) -> list[str]:
+    """The forms in which the draft may still stand in the box."""
+    return [original(job), _command(hosts.named(job.host)) + original(job)]
 
 
 def original(job: Job) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from reflectd import hosts
-from reflectd.config.model import Mode
+from reflectd.config.model import Mode, Permissions
 from reflectd.corrections import inbox
 from reflectd.hosts import excluded_work
 from reflectd.jobs import run_job
@@ -19,7 +19,13 @@ from reflectd.text import display, markdown, prompts
 from reflectd.thinking import brief_agent
 
 
-def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
+def start(
+    context: Context,
+    seed: Seed,
+    mode: Mode,
+    target: Path | None,
+    permissions: Permissions | None = None,
+) -> Job:
     agents = context.config.agents
     may_fork = agents.context == "fork" and seed.origin.can_fork
     if may_fork and excluded_work.is_in(Path(seed.origin.transcript)):
@@ -32,7 +38,7 @@ def start(context: Context, seed: Seed, mode: Mode, target: Path | None) -> Job:
         title=display.line(seed.title, 80),
         mode=mode,
         model=agents.model,
-        permissions=agents.permissions,
+        permissions=permissions or agents.permissions,
         seed=seed.id,
         target=str(target.absolute()) if target else "",
     )
@@ -68,11 +74,11 @@ def _facts(context: Context, seed: Seed) -> str:
 
 def finish(job: Job, output: str) -> None:
     result = brief_agent.cleaned(output)
-    job.result = brief_agent.flag_missing_paths(job, result)
+    job.warning = brief_agent.missing_paths(job, result)
     expansion = Expansion(
-        job=job.id, at=records.now(), conclusion=conclusion(result), result=job.result
+        job=job.id, at=records.now(), conclusion=conclusion(result), result=result
     )
-    job.result = paste.with_its_id(job.result, job.seed, hosts.named(job.host))
+    job.result = paste.with_its_id(result, job.seed, hosts.named(job.host))
     if found := inbox.find(job.project, job.seed):
         with shelf.holding(job.project, found).editing(found.id) as seed:
             seed.attach(expansion)

@@ -22,7 +22,7 @@ def test_a_session_in_an_excluded_folder_is_not_counted_stored_or_sent_to(world)
     world.run("daemon", "stop")
 
     assert world.api.seen("projects.exclude names")  # what the agent's command answered
-    for text in ("Reflect now", "rule propose", "a private thought"):
+    for text in ("Then reflect", "rule propose", "a private thought"):
         assert not world.api.seen(text)
     assert not (private / ".git/reflectd.json").exists() and not world.jobs()
     assert "patient" not in world.stored() + " ".join(map(str, world.data.rglob("*")))

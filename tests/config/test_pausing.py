@@ -149,4 +149,4 @@ def test_an_open_session_keeps_its_check_through_a_pull_and_a_typo(world):
     screen = " ".join(claude.screen.split())
     assert screen.count("Your own checks and rules stay on") == 1
     assert screen.count("recording is paused, and your checks and rules go on") == 1
-    assert not (world.project / "installed").exists() and not world.api.seen("Reflect now")
+    assert not (world.project / "installed").exists() and not world.api.seen("Then reflect")

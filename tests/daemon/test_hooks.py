@@ -324,7 +324,7 @@ def test_a_corrupt_seed_or_notice_stops_no_note_and_no_nudge(world):
     session = Session(world)
     assert "Fact 9" in session.start()["model"]
     session.call("Edit", file_path=str(world.project / "src/cart.py"))
-    assert "Reflect now" in session.turn()["model"]
+    assert "Then reflect" in session.turn()["model"]
     assert len(world.json("status")["problems"]) == 2
 
 

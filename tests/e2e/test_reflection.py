@@ -3,7 +3,7 @@ from tests.harness.replies import question
 from tests.harness.terminal import Claude
 from tests.harness.world import eventually
 
-NUDGE = "Reflect now:"
+NUDGE = "Then reflect:"
 SAVE = """reflectd seed add --title 'Totals ignore currency' --lens engineering \
 --artifact 'A Money type' --file src/cart.py:1-2 --why 'It’s adding `euros` to "dollars".'"""
 

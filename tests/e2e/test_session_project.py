@@ -41,7 +41,7 @@ def test_cd_does_not_undo_opting_out(world):
     claude.say("go in", bash("cd vendor/lib"))
     claude.say("no, always use pnpm")
     claude.quit()
-    assert not world.api.seen("Reflect now")
+    assert not world.api.seen("Then reflect")
     assert world.records("sessions/*.json") == [] and world.jobs() == []
 
 

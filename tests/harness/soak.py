@@ -41,7 +41,7 @@ def soak(world, turns_each, sessions=50):
             session.prompt()
             session.call()
             session.answer()
-            heard[session.id] += b"Reflect now" in send(world, session.payload("Stop"))
+            heard[session.id] += b"Then reflect" in send(world, session.payload("Stop"))
 
     def run(turns):
         with ThreadPoolExecutor(sessions) as pool:

@@ -55,6 +55,10 @@ class Terminal:
     def type(self, text):
         self._tmux("send-keys", "-l", "--", text)
 
+    def paste(self, text):
+        self._tmux("set-buffer", "--", text)
+        self._tmux("paste-buffer", "-p")
+
     def answer(self, dialog, key="Enter"):
         """A dialog that has only just opened ignores keys, so the key is repeated until it acts."""
         self.see(dialog)
@@ -88,8 +92,21 @@ class Claude(Terminal):
     @property
     def box(self):
         """What stands in the input box."""
-        parts = re.split(r"(?m)^─{20,}.*$", self.screen)
+        parts = re.split(r"(?m)^─{3}.*─{17}.*$", self.screen)
         return " ".join(parts[-2].replace("❯", "").split()) if len(parts) > 2 else ""
+
+    @property
+    def status(self):
+        """reflectd's line under the input box."""
+        line = re.search(r"⚠ reflectd: ([^│\n]*)", self.screen)
+        return line[1].strip() if line else ""
+
+    def see_status(self, text):
+        return self.until(lambda: text in (line := self.status) and line, f"the status {text!r}")
+
+    def clear_box(self):
+        self.press("C-c")
+        self.until(lambda: not self.box, "an empty box")
 
     def see_in_box(self, text):
         return self.until(lambda: text in (box := self.box) and box, f"{text!r} in the box")

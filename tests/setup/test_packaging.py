@@ -26,7 +26,7 @@ def source(world):
 def assert_works(world):
     assert str(CHECKOUT) not in " ".join(world.hook_command)
     world.configure(nudge__policy="every-turn")
-    assert "Reflect now" in Session(world).turn()["model"]
+    assert "Then reflect" in Session(world).turn()["model"]
     world.api.on("Expand this seed", EXPANSION)
     assert "Use a Money type." in world.run("seed", "expand", world.plant("A seed"), "--auto")
 

@@ -8,7 +8,9 @@ from reflectd.hosts.claude import (
     events,
     home,
     instructions,
+    login,
     memory,
+    mod,
     plugin,
     setup,
     transcripts,
@@ -24,6 +26,8 @@ HOST = Host(
         render=events.render,
         session_of_shell=events.session_of_shell,
         prepare=events.prepare,
+        render_sight=mod.render_sight,
+        lacks_login=login.is_hidden_from,
     ),
     transcripts=Transcripts(
         is_first_row=transcripts.is_first_row,

@@ -72,6 +72,7 @@ def thinker(order: Order, session: str) -> Launch:
     if not order.fork:
         launch.arguments.extend(["--append-system-prompt-file", _file(order, "brief.md", brief)])
     if result:
+        launch.env["CLAUDE_CODE_DISABLE_TERMINAL_TITLE"] = "1"  # its pane is named after the job
         launch.arguments.extend(["--session-id", session, "--", order.message.replace("\0", "")])
     else:
         _go_headless(launch)

@@ -30,6 +30,10 @@ def asker(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
     return Asker(*home.session_of_client(client_pid, env))
 
 
+def is_busy(client_pid: int, session: str, env: Mapping[str, str]) -> bool:
+    return home.about_client(client_pid, env).get("status") == "busy"
+
+
 def visual(folder: Path) -> str:
     found = jsonread.lookup(jsonread.read_json(settings.path(folder)), ["env", "VISUAL"])
     return found if isinstance(found, str) else ""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reflectd.conversation.reader import Row
-from reflectd.hosts.claude import home, sandbox, tools
+from reflectd.hosts.claude import editor, home, mod, sandbox, tools
 from reflectd.hosts.claude.tools import text_of
 from reflectd.hosts.events import Background, Event, Kind, Reply
 
@@ -20,6 +20,7 @@ KINDS: dict[str, Kind] = {
     "PreToolUse": "call",
     "UserPromptExpansion": "command",
     "FileChanged": "file-changed",
+    mod.LOOK: "look",
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 
@@ -31,6 +32,9 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
     def field(name: str) -> str:
         return text_of(payload.get(name))
 
+    by_mod = payload.get("by_mod") is True
+    if by_mod and editor.attachments(field("command_args")):
+        return None  # only a command that a hook blocks goes back into the box, with its images
     call = None
     if kind == "call":
         given = payload["tool_name"], payload["tool_input"], field("tool_use_id"), field("cwd")
@@ -55,6 +59,8 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         call=call,
         command=field("command_name").removeprefix("reflectd:"),
         arguments=field("command_args"),
+        by_mod=by_mod,
+        landed=tuple(map(text_of, payload.get("landed") or ())),
     )
 
 
@@ -84,6 +90,8 @@ def prepare(event: Event) -> list[str]:
 def render(event: Event, reply: Reply) -> str:
     if event.kind == "before-compaction":
         return reply.to_model  # plain text joins the summariser's instructions; JSON is shown
+    if event.by_mod and reply.verdict:
+        return mod.render_answer(event, reply)
     if event.kind == "command" and reply.verdict:
         return json.dumps({"decision": "block", "reason": reply.to_user})
     specific: Row = {"watchPaths": reply.watch} if reply.watch else {}

@@ -42,8 +42,12 @@ def current_session() -> str:
 
 def session_of_client(pid: int, env: Mapping[str, str] = os.environ) -> tuple[str, str]:
     """Its id and its folder. The editor is told neither, but it is the client's child."""
-    known = read_json(folder(env) / "sessions" / f"{pid}.json")
+    known = about_client(pid, env)
     return str(known.get("sessionId", "")), str(known.get("cwd", ""))
+
+
+def about_client(pid: int, env: Mapping[str, str]) -> dict[str, Any]:
+    return read_json(folder(env) / "sessions" / f"{pid}.json")
 
 
 def slug(root: Path) -> str:

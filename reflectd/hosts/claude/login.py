@@ -4,6 +4,8 @@ from pathlib import Path
 
 from reflectd.hosts.agents import Env
 from reflectd.hosts.claude import home, settings
+from reflectd.hosts.events import Event
+from reflectd.system import processes
 from reflectd.text import jsonread
 
 KEY = "ANTHROPIC_API_KEY"
@@ -35,6 +37,13 @@ def has_declined_key(env: Env) -> bool:
 def is_through_a_cloud(env: Env) -> bool:
     switches = (env.get(f"CLAUDE_CODE_USE_{cloud}", "").strip().lower() for cloud in _CLOUDS)
     return any(switch not in ("", "0", "false", "no", "off") for switch in switches)
+
+
+def is_hidden_from(event: Event, env: Env) -> bool:
+    """The client takes a `claude setup-token` token out of a hook's environment."""
+    if environment(env, Path(event.cwd)).get(_TOKEN) or event.client_pid is None:
+        return False
+    return processes.has_variable(event.client_pid, _TOKEN)
 
 
 def background_problem(env: Env, cwd: Path) -> str:

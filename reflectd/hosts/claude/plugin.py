@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reflectd import __version__
 from reflectd.hosts import hook_script, launcher, skills
+from reflectd.hosts.claude import mod
 from reflectd.text.jsonread import read_json
 
 # No hook here holds up a tool call, or a request that is not our own command.
@@ -13,7 +14,7 @@ _HOOKED = (
     *("SessionStart", "Stop", "SessionEnd", "PreCompact", "PostCompact"),
     *("SubagentStart", "SubagentStop", "FileChanged"),
 )
-_OWN_COMMANDS = "^reflectd:(keep|seed)$"
+_OWN_COMMANDS = "^reflectd:(keep|seed|enhance)$"
 _ROOT = "${CLAUDE_PLUGIN_ROOT}"
 
 
@@ -39,6 +40,7 @@ def contents() -> dict[str, str]:
     hook = {"type": "command", "command": f"{_ROOT}/hook.py", "args": [], "timeout": 5}
     hooks: dict[str, object] = {event: [{"hooks": [hook]}] for event in _HOOKED}
     hooks["UserPromptExpansion"] = [{"matcher": _OWN_COMMANDS, "hooks": [hook]}]
+    registered = {"hooks": hooks, "modules": ["./register.ts"]}
     manifest = {
         "name": "reflectd",
         "version": __version__,
@@ -50,6 +52,7 @@ def contents() -> dict[str, str]:
         "bin/reflectd": launcher.text(),
         **{f"skills/{name}/SKILL.md": text for name, text in skills.rendered().items()},
         "agents/psp.md": skills.render("psp-agent"),
-        "hooks/hooks.json": json.dumps({"hooks": hooks}, indent=2) + "\n",
+        "hooks/register.ts": mod.source(),
+        "hooks/hooks.json": json.dumps(registered, indent=2) + "\n",
         ".claude-plugin/plugin.json": json.dumps(manifest, indent=2) + "\n",
     }

@@ -49,6 +49,7 @@ def arguments(order: Order) -> list[str]:
         chosen["developer_instructions"] = prompts.join(theirs, order.brief)
     fork = ["fork", transcripts.session_of(order.fork)] if order.fork else []
     if order.result:
+        chosen["tui.terminal_title"] = []  # its pane is named after the job
         flags += ["--no-daemon", "-C", str(order.cwd), *_overrides(chosen)]
         return [order.program, *fork, *flags, "--", order.message.replace("\0", "")]
     chosen["features.unbounded_connection_retries"] = False

@@ -50,6 +50,7 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         turn=field("turn_id"),
         source=field("source"),
         continued=bool(payload.get("stop_hook_active")),
+        answer=field("last_assistant_message"),
         subagent=subagent,
         subagent_type=field("agent_type"),
         call=call,

@@ -97,7 +97,7 @@ def test_trust_is_asked_once_and_outlives_an_upgrade_in_any_folder(world):
         os.remove(home.folder / "skills/reflectd/reflect/SKILL.md")
         home.install(nudge__policy="every-turn")
         codex = Codex(home, "--no-daemon")
-        assert "Reflect now" in codex.say(
+        assert "Then reflect" in codex.say(
             "hello", shell(f"{home.reflectd} seed add --title 'A find'")
         )
         assert len(world.seeds()) == 1

@@ -8,7 +8,7 @@ from reflectd.store import projects
 from tests.harness.codex import Codex
 from tests.harness.responses import function, patch, shell
 
-NUDGE = "Reflect now"
+NUDGE = "Then reflect"
 TEAM = "collaboration"
 SEED = "seed add --title 'Totals ignore $currency' --why 'It’s `sum`\nalone.'"
 

@@ -1,0 +1,50 @@
+"""Takes off what a model puts round a rewrite: a lead-in, a fence and a parting line."""
+
+import re
+
+_BETTER = "(?:enhanced|improved|rewritten|revised|refined|updated|clearer)"
+_THING = "(?:prompt|draft|version|rewrite)"
+_HERE_IS = (
+    r"(?:(?:sure|certainly|of course|okay|ok)[,!.]? )?(?:here(?:['’]s| is)|below is) "
+    rf"[^\n:.]{{0,40}}\b{_THING}\b[^\n:]{{0,80}}?(?::|[.!]?(?=[*_]*\r?\n))"
+)
+_LABEL = rf"{_BETTER} {_THING}(?::|(?=[*_]*:?\r?\n))"
+_LEAD_IN = re.compile(rf"(?i)[#*_ ]*({_HERE_IS}|{_LABEL})[*_:]*\s*(?:-{{3,}}\s+)?")
+_PARTING = re.compile(
+    rf"(?i)\n\s*(?:-{{3,}}\s+)?(?:let me know if|would you like me to|this {_BETTER}) .{{0,200}}\Z"
+)
+_FENCED = re.compile(
+    r"(?is)(`{3,}+|~{3,}+)(?:markdown|md|text|txt|plaintext|prompt)?[ \t]*\r?\n(.*)\n\1"
+)
+
+
+def without(rewrite: str, draft: str) -> str:
+    """What the user wrote themselves is no wrapping."""
+    lead_in = _LEAD_IN.match(rewrite)
+    if lead_in and lead_in[1].casefold().rstrip(":.") not in draft.casefold():
+        rewrite = rewrite[lead_in.end() :]
+        parting = _PARTING.search(rewrite)
+        if parting and parting[0].strip() not in draft:
+            rewrite = rewrite[: parting.start()].rstrip()
+    return _without_fence(_without_foreign_lead_in(rewrite, draft), draft)
+
+
+def _without_foreign_lead_in(rewrite: str, draft: str) -> str:
+    """In any language, a line with a colon and then a fence that calls the rest Markdown."""
+    first, _, rest = rewrite.partition("\n")
+    rest = rest.lstrip()
+    is_fenced = re.match(r"[`~]{3,}(?:markdown|md|prompt)\b", rest) and _FENCED.fullmatch(rest)
+    has_own_fence = "```" in draft or "~~~" in draft
+    if first.rstrip().endswith((":", "：")) and is_fenced and not has_own_fence:
+        return rest
+    return rewrite
+
+
+def _without_fence(rewrite: str, draft: str) -> str:
+    fenced = _FENCED.fullmatch(rewrite)
+    if not fenced:
+        return rewrite
+    fence, inside = fenced.groups()
+    first_block = inside.partition(fence)[0].strip()
+    is_users_block = fence in draft and first_block and first_block in draft.partition(fence)[2]
+    return rewrite if is_users_block else inside.strip()
