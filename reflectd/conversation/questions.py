@@ -15,12 +15,17 @@ _REQUEST = re.compile(
 
 def ends_in_one(answer: str) -> bool:
     """Options may follow the question, and a recommendation may follow those."""
-    prose = _CODE.sub("code", answer)[-_END_CHARACTERS:]
+    prose = _CODE.sub(_in_place_of, answer)[-_END_CHARACTERS:]
     paragraphs = re.split(r"\n[ \t\r]*\n", prose.strip())
     ending = [paragraphs.pop()]
     while paragraphs and (_opens_with_an_option(ending[-1]) or _ends_in_an_option(paragraphs[-1])):
         ending.append(paragraphs.pop())
     return any(_MARK.search(each) or _REQUEST.search(each) for each in ending)
+
+
+def _in_place_of(code: re.Match[str]) -> str:
+    """A block after a question is what it asks about, so that ends no answer."""
+    return "" if code[1] else "code"
 
 
 def _opens_with_an_option(paragraph: str) -> bool:

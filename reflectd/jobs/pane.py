@@ -5,11 +5,10 @@ from reflectd.jobs.tmux import Pane, Server
 _WIDE_COLUMNS = 140
 _TALL_ROWS = 40
 _LABEL = "@reflectd-label"
-# On a window whose borders reflectd has changed: the window's own two settings, as they were.
-_BORDER_OPTIONS = {
-    "pane-border-status": "@reflectd-status",
-    "pane-border-format": "@reflectd-format",
-}
+_THEIR_TEXT = "@reflectd-their-text"
+_BORDER_TEXT = f"#{{?{_LABEL},#{{{_LABEL}}},#{{E:{_THEIR_TEXT}}}}}"
+# The window's own settings wait in these while an agent is in it.
+_SAVED_IN = {"pane-border-status": "@reflectd-status", "pane-border-format": "@reflectd-format"}
 _INHERITED = "inherited"
 
 
@@ -27,40 +26,41 @@ def split_for(own: Pane) -> list[str] | None:
 
 def label(server: Server, pane: str, text: str) -> None:
     """The user's other panes keep the border text that they would have."""
-    own_format = "".join(server.ask("show", "-wAv", "-t", pane, "pane-border-format").lines)
-    server.ask("set", "-p", "-t", pane, _LABEL, drawn(text))
-    server.ask("select-pane", "-t", pane, "-T", drawn(text))
-    if _LABEL in own_format:
-        return
-    for option, saved in _BORDER_OPTIONS.items():
-        own = "".join(server.ask("show", "-wv", "-t", pane, option).lines)
-        server.ask("set", "-w", "-t", pane, "--", saved, own or _INHERITED)
-    theirs = "#{E:@reflectd-theirs}"
-    server.ask("set", "-w", "-t", pane, "--", "@reflectd-theirs", own_format)
-    server.ask(
-        "set", "-w", "-t", pane, "pane-border-format", f"#{{?{_LABEL},#{{{_LABEL}}},{theirs}}}"
-    )
-    if server.show(pane, "#{pane-border-status}") == "off":
-        server.ask("set", "-w", "-t", pane, "pane-border-status", "top")
+    title = ["select-pane", "-t", pane, "-T", drawn(text)]
+    commands = [["set", "-p", "-t", pane, _LABEL, drawn(text)], title]
+    their_text = server.show(pane, "#{pane-border-format}")
+    if their_text != _BORDER_TEXT:
+        wanted = {_THEIR_TEXT: their_text, "pane-border-format": _BORDER_TEXT}
+        for option, saved in _SAVED_IN.items():
+            wanted[saved] = _own_value(server, pane, option) or _INHERITED
+        if server.show(pane, "#{pane-border-status}") == "off":
+            wanted["pane-border-status"] = "top"
+        commands += [["set", "-w", "-t", pane, "--", *setting] for setting in wanted.items()]
+    server.ask_all(commands)
 
 
 def restore_borders(server: Server, window: str) -> None:
     """Once the window's last agent has gone."""
-    if _of_agents(server, window):
+    if server.show(window, "#{pane-border-format}") != _BORDER_TEXT or _of_agents(server, window):
         return
-    for option, saved in _BORDER_OPTIONS.items():
-        own = "".join(server.ask("show", "-wqv", "-t", window, saved).lines)
+    unset = [_THEIR_TEXT, *_SAVED_IN.values()]
+    commands = []
+    for option, saved in _SAVED_IN.items():
+        own = _own_value(server, window, saved)
         if own == _INHERITED:
-            server.ask("set", "-wu", "-t", window, option)
-        elif own:
-            server.ask("set", "-w", "-t", window, "--", option, own)
-        server.ask("set", "-wu", "-t", window, saved)
-    server.ask("set", "-wu", "-t", window, "@reflectd-theirs")
+            unset.append(option)
+        else:
+            commands.append(["set", "-w", "-t", window, "--", option, own])
+    server.ask_all(commands + [["set", "-wu", "-t", window, option] for option in unset])
 
 
 def drawn(text: str) -> str:
     """tmux would run `#(…)`, obey `#[…]`, and take a last `;` for the end of the command."""
     return f" {text.replace('#', '##')} "
+
+
+def _own_value(server: Server, window: str, option: str) -> str:
+    return "".join(server.ask("show", "-wqv", "-t", window, option).lines)
 
 
 def _of_agents(server: Server, window: str) -> list[str]:

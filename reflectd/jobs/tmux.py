@@ -47,6 +47,10 @@ class Server(NamedTuple):
             processes.send(signal.SIGKILL, processes.children_running(f"-S{self.socket}"))
             raise ReflectdError(f"the tmux server at {self.socket} does not answer") from None
 
+    def ask_all(self, commands: list[list[str]]) -> Answer:
+        """In one call."""
+        return self.ask(*[word for command in commands for word in (";", *command)][1:])
+
     def show(self, target: str, template: str) -> str:
         """Empty if the target is gone."""
         return "".join(self.ask("display-message", "-p", "-t", target, template).lines)

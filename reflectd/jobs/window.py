@@ -24,9 +24,9 @@ _PRIVATE_OPTIONS = {
     "terminal-features[9]": "*:extkeys",
     "status-style": "reverse",
 }
-_HOW_TO_END = "say yes to send it back · /exit cancels"
+_HOW_TO_END = "say yes to send the result back · /exit cancels"
 _SESSION_WAITS = " Your session is waiting · ctrl-q steps out, and then b releases it"
-_TITLE_COLUMNS = 30
+_TITLE_COLUMNS = 28
 _NAME_COLUMNS = 20
 
 
@@ -56,31 +56,30 @@ def _beside(own: Pane, job: Job, command: list[str]) -> tuple[Window, int] | Non
     if not made.lines:
         return None
     window_id, pane_id, pid = made.lines[0].split()
-    if job.mode == "interactive":
+    with suppress(ReflectdError):  # the agent has started, and can do without
         pane.label(own.server, pane_id, _label(job))
     return Window(socket=own.server.socket, id=window_id, pane=pane_id, private=False), int(pid)
 
 
 def _in_private(job: Job, command: list[str], env: Env) -> tuple[Window, int]:
     server = tmux.server_at(str(paths.runtime() / "tmux.sock"), env)
-    setup = []
-    for option, value in _PRIVATE_OPTIONS.items():
-        setup += ["set", "-gq", option, value, ";"]
-    setup += ["bind", "-n", "C-q", "detach-client", ";"]
     name = f"reflectd-{job.id}"
-    create = ["new-session", *_PRINT, "-s", name, "-n", name, "-x", "100", "-y", "30", *command]
-    way_out = _SESSION_WAITS if job.is_in_a_menu else " ctrl-q steps out"
     status = {
         "@reflectd-label": pane.drawn(_label(job)),
         "status": "2",
         "status-format[0]": "#{@reflectd-label}",
-        "status-format[1]": way_out,
+        "status-format[1]": _SESSION_WAITS if job.is_in_a_menu else " ctrl-q steps out",
     }
-    for option, value in status.items():
-        create += [";", "set", "-t", f"={name}:", option, value]
+    commands = [
+        ["start-server"],
+        *(["set", "-gq", *setting] for setting in _PRIVATE_OPTIONS.items()),
+        ["bind", "-n", "C-q", "detach-client"],
+        ["new-session", *_PRINT, "-s", name, "-n", name, "-x", "100", "-y", "30", *command],
+        *(["set", "-t", f"={name}:", *setting] for setting in status.items()),
+    ]
     # The server exits with its last window, and a client that meets it then has to try again.
     for _ in range(2):
-        made = server.ask("start-server", ";", *setup, *create)
+        made = server.ask_all(commands)
         if made.lines:
             _, pane_id, pid = made.lines[0].split()
             return Window(socket=server.socket, id=f"={name}:", pane=pane_id, private=True), int(
@@ -95,7 +94,7 @@ def close(job: Job, window: Window, env: Env) -> None:
         server = tmux.server_at(window.socket, env)
         if f" job run {job.id}" in server.show(window.target, "#{pane_start_command}"):
             server.ask("kill-pane", "-t", window.target)
-        if job.mode == "interactive" and not window.private:
+        if not window.private:
             pane.restore_borders(server, window.id)
 
 
@@ -136,4 +135,4 @@ def _own_pane(window: Window) -> Pane | None:
 
 
 def _select(server: tmux.Server, target: str) -> None:
-    server.ask("select-window", "-t", target, ";", "select-pane", "-t", target)
+    server.ask_all([["select-window", "-t", target], ["select-pane", "-t", target]])

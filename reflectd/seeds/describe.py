@@ -35,6 +35,7 @@ def describe(
     with_code: bool = False,
 ) -> Text:
     """The code is for the user's screen. An agent may run `seed show`, and not read that file."""
+    gap = "" if with_code else "\n"  # a preview may have only nine rows
     text = Text()
     text.append(display.line(seed.title) + "\n", "bold")
     text.append("".join(display.printable(line) + "\n" for line in below_title))
@@ -44,8 +45,8 @@ def describe(
         text.append(f"You said: “{said}”\n", "italic")
     if seed.rationale:
         rationale = seed.rationale if whole else display.clip(seed.rationale, 3000)
-        text.append(f"\n{display.printable(rationale)}\n")
-    if seed.anchors and not with_code:  # a preview may have only nine rows
+        text.append(f"{gap}{display.printable(rationale)}\n")
+    if seed.anchors and not with_code:
         text.append("\nAnchors\n", "bold")
     for anchor in seed.anchors:
         place = anchors.follow(project, anchor)

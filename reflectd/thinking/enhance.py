@@ -53,6 +53,7 @@ def prepare(context: Context, text: str, mode: Mode, **fields: Any) -> tuple[Job
         brief_agent.rules_note(context, job),
         _project_notes(context),
         _last_turns(context),
+        _long_pastes(plain),
         brief_agent.closing(job),
     )
     message = prompts.render("prompts/enhance", draft=plain)
@@ -71,6 +72,14 @@ def _last_turns(context: Context) -> str:
         return ""
     _, taken = snapshot.take("enhance", context.caller.session, context.transcript)
     return brief_agent.turns("prompts/enhance-turns", taken.last(depth))
+
+
+def _long_pastes(draft: str) -> str:
+    """To copy one would be most of the job's time and cost."""
+    openings = [display.line(paste.partition("\n")[0], 80) for paste in guard.pastes(draft)]
+    if not openings:
+        return ""
+    return prompts.render("prompts/enhance-pastes", openings=brief_agent.as_json(openings))
 
 
 def _project_notes(context: Context) -> str:

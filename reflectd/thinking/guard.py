@@ -18,13 +18,11 @@ def made_whole(rewrite: str, draft: str, attachments: list[str]) -> str:
     """A leading command goes first again, and all else after the rewrite."""
     kept = _squeezed(rewrite)
     blocks = [block[0] for block in _BLOCK.finditer(draft) if _squeezed(block[2]) not in kept]
-    outside_blocks = _BLOCK.sub("\n\nCode.\n\n", draft)
-    pastes = list(_pastes(outside_blocks))
-    of_pastes = [_left_out(paste, kept, opens=draft.startswith(paste)) for paste in pastes]
+    of_pastes = [_left_out(paste, kept, opens=draft.startswith(paste)) for paste in pastes(draft)]
     whole = prompts.join(rewrite, *blocks, *of_pastes)
 
     mentioned = _MENTION.findall(whole)
-    mentions = [each for each in _MENTION.findall(outside_blocks) if each not in mentioned]
+    mentions = [each for each in _MENTION.findall(_BLOCK.sub(" ", draft)) if each not in mentioned]
     tokens = [token for token in attachments if token not in whole]
     return _with_command(prompts.join(whole, " ".join(dict.fromkeys(mentions + tokens))), draft)
 
@@ -36,20 +34,28 @@ def _with_command(rewrite: str, draft: str) -> str:
     return f"{command[0]} {rewrite}"
 
 
-def _pastes(draft: str) -> Iterator[str]:
-    """A paste arrives as plain text. It may have blank lines, and a lone sentence ends it."""
+def pastes(draft: str) -> Iterator[str]:
+    """A paste arrives as plain text. What is typed into the box has one line to a paragraph."""
+    for outside_blocks in _BLOCK.split(draft)[:: _BLOCK.groups + 1]:
+        for paragraphs in _stretches(outside_blocks):
+            stretch = "".join(paragraphs).strip("\n")
+            lines = len(_lines(stretch))
+            if lines >= _PASTE_LINES and lines > len(paragraphs):
+                yield stretch
+
+
+def _stretches(text: str) -> list[list[str]]:
+    """A lone sentence ends one, unless it stands between longer paragraphs, as in a traceback."""
+    paragraphs = re.split(r"(?<=\S)[ \t]*(?=\n[ \t]*\n)", text)
+    is_long = [False, *(len(_lines(paragraph)) > 1 for paragraph in paragraphs), False]
     stretches: list[list[str]] = [[]]
-    for paragraph in re.split(r"(?<=\n)(?=[ \t]*\n)", draft):
-        if _SENTENCE.fullmatch(paragraph.strip("\n").rstrip()):
+    for number, paragraph in enumerate(paragraphs):
+        is_enclosed = is_long[number] and is_long[number + 2]
+        if _SENTENCE.fullmatch(paragraph.strip("\n")) and not is_enclosed:
             stretches.append([])
         else:
             stretches[-1].append(paragraph)
-    for paragraphs in stretches:
-        stretch = "".join(paragraphs).strip("\n")
-        lines = len(_lines(stretch))
-        # What is typed into the box has one line to a paragraph.
-        if lines >= _PASTE_LINES and lines > len(paragraphs):
-            yield stretch
+    return stretches
 
 
 def _left_out(paste: str, kept: str, *, opens: bool) -> str:

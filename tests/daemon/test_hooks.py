@@ -239,7 +239,7 @@ def test_a_bad_payload_is_harmless(world):
     eventually(lambda: "the limit is 8,388,608" in world.log)
     assert not list(world.home.rglob("escaped*"))
     (world.data / "hook-failed").unlink()
-    assert "model" in session.hook("Stop", last_assistant_message="half a pair: \ud83d")
+    assert "model" in session.hook("Stop", last_assistant_message="\ud83d is half a pair.\n\nDone.")
 
 
 def test_a_stopped_daemon_is_harmless_shown_and_costs_no_nudge(world):

@@ -85,6 +85,7 @@ def test_an_old_interactive_job_is_delivered_from_where_its_agent_writes(world, 
     (draft := world.home / "draft.md").touch()
     job |= {"state": "running", "mode": "interactive", "claimed": True, "window": None}
     job |= {"pid": None, "client_pid": None, "ended": None, "target": str(draft)}
+    job["collected"] = False
     files.write(world.data / f"jobs/{job['id']}.json", json.dumps(job))
     files.write(world.data / f"jobs/{job['id']}/scratch/result.md", "Handed in.")
     assert world.json("job", "show", job["id"])["error"] == ""

@@ -141,6 +141,7 @@ def test_an_agents_window_says_how_to_end_it_and_keeps_the_users_keys(world, in_
 
 def test_the_enhancer_gets_three_turns_and_an_idle_client_hears_of_its_end(world):
     world.install(agents__mode="auto", agents__context=10)
+    world.break_the_mod()
     claude = Claude(world, size=NARROW)
     for text in ("turn one", "turn two", "turn three with TOKEN=swordfish1", "turn four"):
         claude.say(text)

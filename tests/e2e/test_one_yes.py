@@ -37,7 +37,8 @@ class InClaudeCode:
     def say_yes(self, session):
         asked = len(self.api.requests)
         session.submit(self.keep)
-        session.see("no-npm-install is on")
+        said = " ".join(session.see("To undo").split())
+        assert "no-npm-install is on" in said and "blocked by hook" not in said
         assert len(self.api.requests) == asked
 
 

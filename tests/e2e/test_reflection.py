@@ -124,7 +124,24 @@ def test_a_thought_is_planted_with_its_turns_and_no_request(world):
     (world.project / ".reflectd.toml").write_text("enabled = false\n")
     claude.submit("/reflectd:seed another")
     claude.see("reflectd is switched off here")
+    assert "blocked by hook" not in claude.see("you typed: another")
     assert len(world.api.requests) == 1
     (world.project / ".reflectd.toml").unlink()
     claude.say("go on")
     counted(world, 2)
+
+
+def test_a_nudge_waits_out_a_question_and_then_plants_with_no_dialog(world):
+    world.install(nudge__policy="every-turn", nudge__finds="plant")
+    world.api.on("which way", "1 or 2?")
+    world.api.on("without asking", tool("Skill", skill="reflectd:reflect"))
+    world.api.on("three lenses", bash(SAVE), "Planted: Totals ignore currency.")
+    claude = Claude(world, size=(80, 24))
+    claude.submit("which way")
+    claude.see("1 or 2?")
+    counted(world, 1)
+    claude.idle()
+    assert not world.api.seen(NUDGE)
+    claude.submit("the first")
+    claude.see("Planted: Totals")
+    assert [seed["title"] for seed in world.seeds()] == ["Totals ignore currency"]

@@ -24,9 +24,12 @@ def open_with_draft(world, **options):
 
 @pytest.mark.parametrize("in_tmux", [True, False], ids=["in-tmux", "outside-tmux"])
 @pytest.mark.parametrize("mode", ["auto", "interactive"])
-def test_an_enhancement_and_an_expansion_land_in_the_input_box(world, mode, in_tmux):
+def test_without_the_mod_the_menu_waits_and_lands_an_enhancement_and_an_expansion(
+    world, mode, in_tmux
+):
     world.install(agents__mode=mode)
     seed = world.plant(TITLE, "--file", "src/cart.py:1-2", rationale="Euros meet dollars.")
+    world.break_the_mod()
     claude = open_with_draft(world, in_tmux=in_tmux)
 
     def run(row, cue, result):
@@ -57,13 +60,14 @@ def test_an_enhancement_and_an_expansion_land_in_the_input_box(world, mode, in_t
     assert world.git("status", "--porcelain") == ""
 
 
-def test_a_background_result_returns_to_the_session_that_asked(world):
+def test_without_the_mod_a_background_result_waits_for_the_session_that_asked(world):
     world.install(agents__mode="interactive")
     world.plant(TITLE)
     held = Held(EXPANSION)
     world.api.on(
         "Expand this seed", tool("Read", file_path=str(world.project / "src/cart.py")), held
     )
+    world.break_the_mod()
     claude, neighbour = open_with_draft(world, in_tmux=True), Claude(world)
     claude.choose("Totals", "C-o")
     assert "Expanding: Totals" in claude.see("Read src/cart.py")
@@ -124,17 +128,25 @@ def test_an_agent_outlives_ctrl_z_and_clear_and_is_not_the_session_to_continue(w
 
 
 @pytest.mark.parametrize(
-    ("reply", "row", "text"),
-    [("Better.", "Result ready", "Better."), (Failure(400, "no"), "Restore the", "fix the cart")],
+    ("has_mod", "reply", "row", "text"),
+    [
+        (False, "Better.", "Result ready", "Better."),
+        (False, Failure(400, "no"), "Restore the", "fix the cart"),
+        (True, Failure(400, "no"), "Your draft, not", "fix the cart"),
+    ],
 )
-def test_closing_the_terminal_during_an_enhancement_loses_no_text(world, reply, row, text):
+def test_closing_the_terminal_during_an_enhancement_loses_no_text(world, has_mod, reply, row, text):
     world.install(agents__mode="auto")
     world.api.on("Enhance this draft", held := Held(reply))
-    open_with_draft(world).choose("Enhance")
+    if not has_mod:
+        world.break_the_mod()
+    claude = open_with_draft(world)
+    claude.choose("Enhance")
+    claude.see("Enhancing")
     assert held.reached.wait(60)
     [job] = world.jobs()
-    [menu] = [pid for pid, line in world.processes().items() if "-m reflectd menu" in line]
-    for pid in (job["client_pid"], menu):
+    menus = [pid for pid, line in world.processes().items() if "-m reflectd menu" in line]
+    for pid in (job["client_pid"], *menus):
         os.kill(pid, signal.SIGKILL)
     eventually(lambda: not processes.is_running(job["client_pid"]))
     held.released.set()
@@ -193,9 +205,33 @@ def test_a_job_logs_in_through_the_users_settings_with_no_secret_on_a_command_li
     assert "helper-key-123" not in " ".join(command_lines) + world.stored()
 
 
-def test_every_way_out_keeps_the_draft_and_the_client(world):
+def test_a_draft_comes_back_by_itself_from_an_agent_that_is_left_killed_or_cancelled(world):
     world.install()
     world.api.on("Enhance this draft", "Shall I send it back?")
+    claude = Claude(world, in_tmux=True)
+    claude.draft("fix the cart")
+
+    def cancel():
+        claude.users_tmux("select-window", "-t", ":0")
+        claude.see_status("⏳")
+        claude.menu()
+        claude.choose("Running", "C-d")
+        claude.see("Your draft is back")
+        claude.press("Escape")
+
+    for way_out in (lambda: claude.submit("/exit"), lambda: claude.users_tmux("kill-pane"), cancel):
+        claude.menu()
+        claude.choose("Enhance")
+        claude.see("Shall I send it back?")
+        way_out()
+        assert claude.see_in_box("fix the cart") == "fix the cart"
+        claude.until(lambda: not claude.status, "no line")
+
+
+def test_every_way_out_of_a_waiting_menu_keeps_the_draft_and_the_client(world):
+    world.install()
+    world.api.on("Enhance this draft", "Shall I send it back?")
+    world.break_the_mod()
     claude = Claude(world, in_tmux=True)
     claude.draft("fix the cart")
 

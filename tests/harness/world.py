@@ -12,6 +12,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from reflectd.system import files
 from tests.harness.api import Api
 from tests.harness.warm import mark_of
 
@@ -144,6 +145,13 @@ class World:
     def install(self, **settings):
         self.configure(**settings)
         self.run("install", "--yes")
+
+    def break_the_mod(self):
+        """As a client whose API has changed would. The mark keeps the daemon from mending it."""
+        with files.lock(self.data / "plugin.lock"):
+            (self.plugin / ".written-by-reflectd").write_text("another copy")
+        mod = self.plugin / "hooks/register.ts"
+        mod.write_text(mod.read_text().replace('"ui.render"', '"an.event.that.went"'))
 
     def plant(self, title, *options, rationale="", **more):
         return self.json("seed", "add", "--title", title, *options, stdin=rationale, **more)["id"]

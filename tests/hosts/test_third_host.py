@@ -44,7 +44,7 @@ def test_a_host_with_only_the_required_members_works_from_install_to_uninstall(w
     switch_on(world, NO_NPM, PNPM, "--scope", "private")
     assert PNPM in hook("start")["to_model"]
     talk()
-    assert "Reflect" in hook("stop")["to_model"]
+    assert "Then reflect" in hook("stop")["to_model"]
     assert [hook("call", command=each)["verdict"] for each in ("npm install", "ls")] == [
         "stop",
         None,

@@ -42,10 +42,9 @@ def test_an_enhancement_keeps_images_secrets_and_the_context_block(world, draft)
     draft.write_bytes((context + original).encode())
     world.api.on("Enhance", "Deploy with TOKEN=[redacted-1] from `ops/deploy.sh`.")
     job = world.json("enhance", draft, "--auto")
-    assert draft.read_text() == (
-        f"{context}Deploy with TOKEN=swordfish1 from `ops/deploy.sh`.\n\n"
-        "> ⚠ Not found in the project: `ops/deploy.sh`\n\n[Image #3]"
-    )
+    rewrite = "Deploy with TOKEN=swordfish1 from `ops/deploy.sh`.\n\n[Image #3]"
+    assert draft.read_text() == context + rewrite
+    assert job["warning"] == "⚠ not found in the project: ops/deploy.sh"
     assert not world.api.seen("swordfish1") and not world.api.seen("The last answer")
     assert "swordfish1" not in world.stored() and KEY not in world.stored()
     assert world.run("job", "show", job["id"], "--original") == original

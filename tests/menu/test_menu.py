@@ -25,9 +25,10 @@ def test_the_list_has_editors_then_seeds_freshest_first_with_a_preview(world, pr
         "Enhance",
         "🌱 Don't retry",
         "💭 Older",
+        "💤 Forgotten",
     ]
     assert [screen.index(text) for text in order] == sorted(screen.index(text) for text in order)
-    assert "Forgotten" not in screen and "Model" not in screen
+    assert "Model" not in screen
     terminal.type("retry parse")
     assert "src/cart.py:1-2" in terminal.see("Because of reasons.")
     terminal.choose("Cursor")
@@ -56,6 +57,7 @@ def test_settings_are_kept_and_skipping_permissions_asks(world, prompt):
     assert settings["agents"] == {
         "model": "opus",
         "mode": "auto",
+        "place": "pane",
         "permissions": "read-only",
         "context": 5,
     }

@@ -12,7 +12,9 @@ def test_a_search_wants_every_word_in_the_title_or_the_rationale(world):
     world.plant("Cart icon")
     age(world, world.plant("Old euros"), 100)
     assert found(world, "--search", "euros  cart STRASSE a.*b") == [(None, "Cart totals")]
-    assert "1 seed not shown" in world.run("seed", "list", "--search", "euros")
+    assert "1 seed not shown" in world.run(
+        "seed", "list", "--search", "euros", "--filter", "active"
+    )
     assert len(found(world, "--search", "euros", "--filter", "all")) == 2
     assert "No seed has the words “c.rt”" in world.run("seed", "list", "--search", "c.rt")
 

@@ -30,12 +30,12 @@ def test_freshness_follows_age_and_nothing_is_deleted(world):
     assert [s["freshness"] for s in world.seeds()] == [
         "fresh",
         "growing",
-        "stale",
-        "stale",
         "growing",
+        "stale",
+        "stale",
     ]
     assert [s["title"] for s in world.seeds("active")] == ["23 hours", "25 hours", "An old fact"]
-    assert "2 seeds not shown" in world.run("seed", "list")
+    assert "💤" in world.run("seed", "list").splitlines()[-1]
     archived = world.json("seed", "archive", "--stale")
     assert [s["title"] for s in world.seeds("archived")] == ["73 hours", "9000 hours"]
     assert world.json("seed", "restore", archived[1]["id"][:6])[0]["freshness"] == "fresh"

@@ -97,3 +97,23 @@ def test_replay_rolls_for_the_turn_in_which_the_real_nudge_came(world):
     session.answer("nothing")
     [result] = world.json("replay", session.path)
     assert result["nudges"] == [{"turn": 1, "chance": 1}]
+
+
+def test_a_nudge_waits_for_the_turn_after_a_question_and_replay_agrees(world):
+    world.install(dice__sides=1, dice__turns_per_die=2)
+    session, nudged = Session(world), []
+    for turn, answer in enumerate(["ok", "1 or 2?", "Sure?", "ok", "ok", "ok"], 1):
+        session.prompt(), session.answer(answer)
+        if "model" in session.hook("Stop", last_assistant_message=answer):
+            nudged.append(turn)
+    [result] = world.json("replay", session.path)
+    assert nudged == [4, 6]
+    assert result["nudges"] == [{"turn": turn, "chance": 1} for turn in nudged]
+
+
+def test_dice_that_came_up_at_a_question_are_not_rolled_again(world):
+    settings = load_config()
+    nudged, tally = dice.roll(Tally(turns=7, roll_due=True), settings, Random(31), asked=True)
+    assert not nudged and dice.next_roll(tally, settings) == "sure"
+    assert dice.roll(tally, settings, Random(0)) == (False, tally)
+    assert dice.roll(tally.next_turn(), settings, Random(0)) == (True, dice.RESET)

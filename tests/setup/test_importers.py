@@ -80,6 +80,7 @@ def test_import_is_repeatable_changes_none_of_their_files_and_says_what_it_left(
     assert settings["agents"] == {
         "model": "sonnet",
         "mode": "interactive",
+        "place": "pane",
         "permissions": "read-only",
         "context": 10,
     }

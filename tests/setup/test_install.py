@@ -14,6 +14,7 @@ ALLOWED = [
     "Bash(reflectd seed add:*)",
     "Bash(reflectd seed list:*)",
     "Bash(reflectd seed show:*)",
+    "Bash(reflectd seed archive:*)",
     "Bash(reflectd rule list:*)",
     "Bash(reflectd rule propose:*)",
     "Bash(reflectd check add:*)",

@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 
 from reflectd.hosts.events import Event, Reply, Sight
+from reflectd.text import display
 
 LOOK = "ReflectdLook"
 _LONGEST_LINE = 2000  # the client draws no more of one
+_LONGEST_ECHO = 300
 # Each reading of the bell costs the client about four milliseconds of CPU.
 _BUSY_MS = 250
 _IDLE_MS = 1000
@@ -31,16 +33,18 @@ def render_sight(sight: Sight) -> str:
 
 
 def render_answer(event: Event, reply: Reply) -> str:
-    """The client signs the line, and keeps the typed command neither on screen nor in history."""
+    """The client signs the line, and keeps the typed command neither on screen nor in history.
+
+    So a refusal repeats a short thought, and gives a draft or a long one back to the box.
+    """
     said = [line.strip() for line in reply.to_user.removeprefix("reflectd: ").splitlines()]
     one_line = ""
     for line in filter(None, said):
         gap = " " if one_line.endswith((".", ":")) else " · "
         one_line = f"{one_line}{gap}{line}" if one_line else line
-    typed = f"/reflectd:{event.command} {event.arguments}"
-    return json.dumps(
-        {
-            "lines": [one_line] if len(one_line) <= _LONGEST_LINE else said,
-            "giveBack": typed if reply.refused and event.arguments.strip() else "",
-        }
-    )
+    typed = event.arguments.strip() if reply.refused else ""
+    if typed and event.command != "enhance" and typed == display.line(typed, _LONGEST_ECHO):
+        one_line += f" · you typed: {typed}"
+        typed = ""
+    lines = [one_line] if len(one_line) <= _LONGEST_LINE else said
+    return json.dumps({"lines": lines, "giveBack": typed})

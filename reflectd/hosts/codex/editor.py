@@ -27,16 +27,19 @@ def asker(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
 
 
 def is_busy(client_pid: int, session: str, env: Mapping[str, str]) -> bool:
-    found = home.transcripts_of(home.folder(env), session) if session else []
-    if not found:
-        return False
-    with found[-1].open("rb") as transcript:
-        transcript.seek(max(0, found[-1].stat().st_size - _TAIL_BYTES))
-        marks = re.findall(
-            rb'"type":"(task_started|task_complete|turn_aborted)"', transcript.read()
-        )
-    # A long turn has pushed its start out of the tail. A session without a turn has no file.
-    return marks[-1:] in ([], [b"task_started"])
+    """Where the terminal's session cannot be told, it may be any of the open ones."""
+    folder = home.folder(env)
+    sessions = [session] if session else [each.session for each in open_sessions.listed(folder)]
+    return any(
+        _is_in_a_turn(path) for each in sessions for path in home.transcripts_of(folder, each)
+    )
+
+
+def _is_in_a_turn(transcript: Path) -> bool:
+    with transcript.open("rb") as file:
+        file.seek(max(0, transcript.stat().st_size - _TAIL_BYTES))
+        marks = re.findall(rb'"type":"(task_started|task_complete|turn_aborted)"', file.read())
+    return marks[-1:] in ([], [b"task_started"])  # a long turn pushes its start out of the tail
 
 
 def visual(folder: Path) -> str:

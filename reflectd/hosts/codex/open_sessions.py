@@ -18,7 +18,7 @@ _ID_IN_A_TITLE = 29
 def of_terminal(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
     folder = home.folder(env)
     here = _start_folder(client_pid, cwd)
-    candidates = _open(folder)
+    candidates = listed(folder)
     if len(candidates) > 1 and _is_alone_here(client_pid, cwd):
         candidates = [each for each in candidates if each.folder in ("", here)]
     if len(candidates) > 1 and "TMUX_PANE" in env:
@@ -27,7 +27,7 @@ def of_terminal(client_pid: int, cwd: str, env: Mapping[str, str]) -> Asker:
     return found._replace(folder=found.folder or here)
 
 
-def _open(folder: Path) -> list[Asker]:
+def listed(folder: Path) -> list[Asker]:
     """Each holds a lock. One that has had no prompt yet has no transcript, and so no folder."""
     found = []
     for lock in filter(files.is_locked, (folder / "thread-writer-locks").glob("[!.]*.lock")):

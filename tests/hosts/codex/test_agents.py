@@ -205,3 +205,25 @@ def test_a_fork_has_the_conversation_and_cannot_answer_with_a_link(world, alone)
     first, linked, *_ = alone.api.seen("Expand this seed")
     assert "the cart rounds twice" in first.text and "linked" in linked.latest
     eventually(lambda: alone.transcripts() == own, "the agent's conversation to be archived")
+
+
+def test_a_turn_goes_on_beside_a_job_and_its_question_is_not_buried(world, alone):
+    alone.install(agents__mode="auto", nudge__policy="every-turn")
+    codex = Codex(alone, trusts=True)
+    alone.api.on("a long task", turn := Held("1 or 2?"))
+    alone.api.on("Enhance this draft", rewrite := Held("A better prompt."))
+    codex.submit("a long task")
+    assert turn.reached.wait(60)
+    codex.draft("fix it")
+    codex.menu()
+    codex.choose("Enhance")
+    codex.see_in_box("fix it")
+    turn.released.set()
+    codex.see("1 or 2?")
+    codex.see("Worked for")
+    rewrite.released.set()
+    world.jobs_over()
+    codex.menu()
+    codex.press("C-r")
+    assert codex.see_in_box("better") == "A better prompt."
+    assert not alone.api.seen("Then reflect")
