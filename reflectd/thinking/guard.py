@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reflectd.text import prompts
 
 _COMMAND = re.compile(r"[/$][A-Za-z][\w:-]*(?=\s|$)")
-_BLOCK = re.compile(r"(?s)(`{3,}+|~{3,}+)[^\n`]*\n(.*?)(?:\1|\Z)")
+_BLOCK = re.compile(r"(?s)(?<![`~])(`{3,}+|~{3,}+)[^\n`]*\n(.*?)(?:\1|\Z)")
 # A client takes it for a mention only after a space, so not in backticks or brackets.
 _MENTION = re.compile(r'(?<!\S)@(?:"[^"\n]+"|[^\s，。、；：！？]*[\w/])')
 _SENTENCE = re.compile(r"\w.*[.?!:。？！：]")
@@ -38,7 +38,7 @@ def pastes(draft: str) -> Iterator[str]:
     """A paste arrives as plain text. What is typed into the box has one line to a paragraph."""
     for outside_blocks in _BLOCK.split(draft)[:: _BLOCK.groups + 1]:
         for paragraphs in _stretches(outside_blocks):
-            stretch = "".join(paragraphs).strip("\n")
+            stretch = _trimmed("".join(paragraphs))
             lines = len(_lines(stretch))
             if lines >= _PASTE_LINES and lines > len(paragraphs):
                 yield stretch
@@ -51,7 +51,7 @@ def _stretches(text: str) -> list[list[str]]:
     stretches: list[list[str]] = [[]]
     for number, paragraph in enumerate(paragraphs):
         is_enclosed = is_long[number] and is_long[number + 2]
-        if _SENTENCE.fullmatch(paragraph.strip("\n")) and not is_enclosed:
+        if _SENTENCE.fullmatch(_trimmed(paragraph)) and not is_enclosed:
             stretches.append([])
         else:
             stretches[-1].append(paragraph)
@@ -65,6 +65,12 @@ def _left_out(paste: str, kept: str, *, opens: bool) -> str:
     pasted = others if is_first_typed else [first, *others]
     missing = [line for line in pasted if _squeezed(line) not in kept]
     return paste if len(missing) > _FEW_LINES else "\n".join(missing)
+
+
+def _trimmed(text: str) -> str:
+    """Without the blank lines round it. The first line keeps its indentation."""
+    blank = text.removesuffix(text.lstrip())
+    return text[blank.rfind("\n") + 1 :].rstrip()
 
 
 def _lines(text: str) -> list[str]:

@@ -10,12 +10,13 @@ from reflectd.checks.book import Book
 from reflectd.checks.budget import TooHard
 from reflectd.checks.definition import Definition
 from reflectd.cli import common
-from reflectd.conversation import quotes
+from reflectd.conversation import questions, quotes
 from reflectd.hosts.claude import imports
 from reflectd.hosts.instructions import Loaded
 from reflectd.rules import gate, handwritten, hazards, sameness, section, sentences
 from reflectd.tasks import commands
 from reflectd.text import columns, display, front_matter, named_paths, redact
+from reflectd.thinking import guard, wrapping
 from tests.harness import awkward
 
 NOWHERE = Path("/nowhere")
@@ -35,6 +36,16 @@ RULE_READERS = [
     lambda text: named_paths.missing(text, NOWHERE),
     lambda text: list(imports.named_in(text, NOWHERE / "x")),
     lambda text: front_matter.paths(f"---\npaths: {text}\n---\n"),
+]
+DRAFTS = ["`", "```\n", "~", "@", " @a", '@"', " ", "\n", "a\n", "\n\n- a", "?", "*", "#", "a.\n\n"]
+DRAFTS += ["Here is ", "prompt", "文a/", "/", "(new"]
+DRAFT_READERS = [
+    lambda text: guard.made_whole("Short.", text, []),
+    lambda text: guard.made_whole(text, text, []),
+    lambda text: wrapping.without(text, "Short."),
+    lambda text: wrapping.without(f"Here is the prompt:\n{text}", text),
+    lambda text: named_paths.missing(text, NOWHERE),
+    questions.ends_in_one,
 ]
 
 
@@ -115,6 +126,7 @@ def rows(row):
     growth_row(row, "Reading rules and instructions", RULE_READERS, shapes(awkward.MARKDOWN, 15))
     growth_row(row, "Finding a quote", [find_quote], shapes(awkward.CLAUSES, 15))
     growth_row(row, "Telling a task's checks", [commands.kinds], shapes(awkward.COMMANDS, 60))
+    growth_row(row, "Guarding a rewrite, and telling a question", DRAFT_READERS, shapes(DRAFTS, 30))
     likeness_row(row)
     table_row(row)
     slowest_row(row, "The slowest of five large calls", "400 ms", awkward.LARGE_CALLS.values())

@@ -31,6 +31,7 @@ def test_what_a_rewrite_leaves_out_is_put_back(world):
         ("use\r\n~~~\r\nx = 1\r\n~~~", "Use it.", "Use it.\n\n~~~\nx = 1\n~~~"),
         ("use\n```\nx = 1", "Use it.", "Use it.\n\n```\nx = 1"),
         (f"Why?\n\n{LOG}\n\nFix it.", "Fix it.", f"Fix it.\n\n{LOG}"),
+        (f"Why? \n \n{LOG} \n \nFix it. ", "Fix it.", f"Fix it.\n\n{LOG}"),
         (f"Tidy this:\n\n{CODE}", "Tidy it.", f"Tidy it.\n\n{CODE}"),
         (f"Why?\n\n{LOG}", f"Why?\n{LOG[:99]}…", f"Why?\n{LOG[:99]}…\n\n{LOG}"),
         (f"why\n{LOG}\nError: x", f"Explain:\n{LOG}", f"Explain:\n{LOG}\n\nError: x"),
