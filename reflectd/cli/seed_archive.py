@@ -10,6 +10,7 @@ from reflectd.rules import remember
 from reflectd.seeds.fields import fields
 from reflectd.seeds.record import Seed
 from reflectd.sessions.context import Context
+from reflectd.system.errors import ReflectdError
 from reflectd.text import display
 
 
@@ -31,6 +32,8 @@ def archive(
     if [bool(ids), stale, every].count(True) != 1:
         raise click.UsageError("give ids, --stale or --all")
     context = Context.here()
+    if every and context.caller.session:  # an agent may run this command with no dialog
+        raise ReflectdError("in a session, name the seeds; `--all` is for a terminal, or Ctrl-G")
     chosen = ids or tend.ids_in(context.project, "unarchived" if every else "stale")
     if every and chosen:
         common.confirm(f"Archive {display.count(len(chosen), 'seed')}?", yes)

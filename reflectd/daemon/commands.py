@@ -54,6 +54,8 @@ def _about_a_job(jobs: Supervisor, request: Request, arguments: object) -> Job:
             return jobs.wait(job_id, request.env, seen, _HEARTBEAT_SECONDS)
         case "release", {"id": str(job_id), **more}:
             return jobs.release(job_id, bool(more.get("holds_draft")))
+        case "adopt", {"id": str(job_id), "session": str(session), "client_pid": int(pid)}:
+            return jobs.adopt(job_id, session, pid)
         case "set-aside", {"id": str(job_id)}:
             return jobs.set_aside(job_id)
         case "collect", {"id": str(job_id), "target": str(target)}:

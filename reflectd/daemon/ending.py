@@ -11,7 +11,7 @@ from reflectd.daemon.job_kinds import kind_of
 from reflectd.jobs import budget, launch, news
 from reflectd.jobs.record import Job, Outcome, State
 from reflectd.store import notices, records
-from reflectd.system import files, paths, processes
+from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 from reflectd.text import display, failures, log
 from reflectd.text.redact import redact
@@ -131,8 +131,7 @@ class Ending:
 
 def _has_lost_its_menu(job: Job) -> bool:
     """A client deletes its prompt file as the menu exits, but not if its terminal is closed."""
-    is_orphan = job.client_pid is not None and not processes.is_running(job.client_pid)
-    return is_orphan or not os.path.exists(job.target)
+    return job.is_orphan or not os.path.exists(job.target)
 
 
 def _outcome(job: Job, given: Outcome | None) -> Outcome:

@@ -30,3 +30,13 @@ def answer(supervisor: Supervisor, event: Event, env: Env) -> str:
             supervisor.offer(job.project, env, event.host)
     bell = str(mod.bell(event.client_pid))
     return render(Sight(bell, rung, deliveries.status(jobs), deliveries.next_of(jobs)))
+
+
+def follow_move(supervisor: Supervisor, event: Event) -> None:
+    """Hands a client's jobs to the one that has taken over its conversation."""
+    if event.moved_from is None or event.client_pid is None:
+        return
+    client_started = processes.started(event.moved_from)
+    for job in supervisor.all_jobs():
+        if job.for_prompt and job.is_of(event.moved_from, client_started):
+            supervisor.adopt(job.id, event.session, event.client_pid)

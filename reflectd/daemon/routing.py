@@ -59,6 +59,7 @@ class Router:
                 sessions.save(call.session)
         if is_recorded:
             self._follow_up(call)
+        looking.follow_move(self._supervisor, event)
         events.finish(parts)
 
     def _follow_up(self, call: HookCall) -> None:

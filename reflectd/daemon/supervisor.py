@@ -127,6 +127,13 @@ class Supervisor:
                 job.holds_draft |= holds_draft
         return job
 
+    def adopt(self, job_id: str, session: str, client_pid: int) -> Job:
+        """Its result then goes to this client."""
+        with self._editing(job_id) as job:
+            job.session = session
+            job.client_pid = client_pid
+        return job
+
     def set_aside(self, job_id: str) -> Job:
         with self._editing(job_id) as job:
             job.set_aside = True

@@ -33,6 +33,8 @@ class Event(NamedTuple):
     """Where the session began, if the host says."""
     attended: bool = True
     client_pid: int | None = None
+    moved_from: int | None = None
+    """At a start: the client that had this conversation until now, under another session's id."""
     transcript: str = ""
     turn: str = ""
     source: str = ""
@@ -75,6 +77,8 @@ class Delivery(NamedTuple):
     line: str
     replaces: list[str]
     """The drafts that it may take the place of. Otherwise it needs an empty box."""
+    otherwise: str
+    """A further line, if it does not take such a draft's place."""
 
 
 class Sight(NamedTuple):

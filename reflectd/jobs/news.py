@@ -5,16 +5,18 @@ idle client, and the reply to the hook is the line.
 """
 
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from reflectd.jobs import window
 from reflectd.jobs.record import Job
 from reflectd.sessions import mod
 from reflectd.system import paths, processes
+from reflectd.system.errors import ReflectdError
 from reflectd.text import display, log
 
 _FRESH_SECONDS = 60
-_unheard: dict[int, list[tuple[float, str]]] = {}
+_unheard: dict[int, list[tuple[float, Job, str]]] = {}
 
 
 def listen(client_pid: int | None) -> tuple[str, ...]:
@@ -36,7 +38,7 @@ def tell(job: Job, env: dict[str, str]) -> None:
     if job.client_pid and _bell(job.client_pid).exists():
         short = _state(job, if_failed="press Ctrl-G")  # the client gives it one line
         line = f"the {job.noun} of “{display.line(job.title, 20)}” {short}"
-        _unheard.setdefault(job.client_pid, []).append((time.monotonic(), line))
+        _unheard.setdefault(job.client_pid, []).append((time.monotonic(), job.model_copy(), line))
         _bell(job.client_pid).write_text(job.id)
     state = _state(job, if_failed=f"see reflectd job show {job.id}")
     window.announce(job, f"reflectd: the {job.noun} {state}", env)
@@ -57,7 +59,14 @@ def _state(job: Job, if_failed: str) -> str:
 
 def take(client_pid: int | None) -> list[str]:
     lines = _unheard.pop(client_pid or 0, [])
-    return [line for at, line in lines if time.monotonic() - at < _FRESH_SECONDS]
+    fresh = [(job, line) for at, job, line in lines if time.monotonic() - at < _FRESH_SECONDS]
+    return [line for job, line in fresh if not _was_taken_since(job)]
+
+
+def _was_taken_since(job: Job) -> bool:
+    with suppress(ReflectdError, OSError):
+        return not job.collected and Job.load(job.files.record).collected
+    return False
 
 
 def prune() -> None:

@@ -6,7 +6,6 @@ from reflectd.jobs import record
 from reflectd.jobs.record import Job
 from reflectd.sessions.caller import Caller
 from reflectd.store.projects import Project
-from reflectd.system import processes
 
 Kind = Literal["result", "running", "failed", "original", "aside"]
 _MOST_SET_ASIDE = 3
@@ -32,7 +31,7 @@ def for_caller(project: Project, caller: Caller) -> list[Offer]:
 def _concerns(job: Job, caller: Caller) -> bool:
     if not job.for_prompt:
         return False
-    return _is_own(job, caller) or job.client_pid is None or _has_lost_its_client(job)
+    return _is_own(job, caller) or job.client_pid is None or job.is_orphan
 
 
 def _is_own(job: Job, caller: Caller) -> bool:
@@ -40,10 +39,6 @@ def _is_own(job: Job, caller: Caller) -> bool:
     if job.session and job.session == caller.session:
         return True
     return job.client_pid == caller.client_pid
-
-
-def _has_lost_its_client(job: Job) -> bool:
-    return job.client_pid is not None and not processes.is_running(job.client_pid)
 
 
 def _news_of(job: Job) -> Kind | None:
@@ -59,14 +54,14 @@ def _news_of(job: Job) -> Kind | None:
 def _failed_unseen(job: Job) -> bool:
     if job.state != "failed" or job.collected:
         return False
-    return _has_lost_its_client(job) or not job.watched
+    return job.is_orphan or not job.watched
 
 
 def _has_draft_to_restore(job: Job, caller: Caller) -> bool:
     if not job.draft or job.awaits_collection or job.set_aside:
         return False
     if not job.is_over:
-        return _has_lost_its_client(job)
+        return job.is_orphan
     if job.state == "done":
         return job.collected and _is_own(job, caller)
     return _failed_unseen(job)

@@ -15,7 +15,7 @@ from reflectd.hosts import editor
 from reflectd.store import records
 from reflectd.store.projects import Project
 from reflectd.store.records import Model, Record
-from reflectd.system import paths
+from reflectd.system import paths, processes
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
@@ -139,6 +139,11 @@ class Job(Record):
         return has_text and self.for_prompt and not self.collected
 
     @property
+    def is_orphan(self) -> bool:
+        """The client that asked for it has gone."""
+        return self.client_pid is not None and not processes.is_running(self.client_pid)
+
+    @property
     def is_in_a_menu(self) -> bool:
         """Its target is a host's input box, lent for as long as the menu is open."""
         return editor.host_of(Path(self.target)) is not None
@@ -146,6 +151,10 @@ class Job(Record):
     @property
     def files(self) -> "JobFiles":
         return JobFiles(self.id, self.result_file)
+
+    def is_of(self, client_pid: int | None, client_started: float) -> bool:
+        """The same pid may have been an earlier client's."""
+        return self.client_pid == client_pid and self.created.timestamp() > client_started
 
     def store(self) -> None:
         self.save(self.files.record)

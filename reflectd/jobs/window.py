@@ -10,7 +10,7 @@ from reflectd.jobs.record import Job, Window
 from reflectd.jobs.tmux import Env, Pane
 from reflectd.system import paths, processes
 from reflectd.system.errors import ReflectdError
-from reflectd.text import display
+from reflectd.text import columns, display
 
 _PRINT = ("-d", "-P", "-F", "#{window_id} #{pane_id} #{pane_pid}")
 # With no prefix key, the private server takes nothing from Claude Code but ctrl-q.
@@ -26,7 +26,7 @@ _PRIVATE_OPTIONS = {
 }
 _HOW_TO_END = "say yes to send the result back · /exit cancels"
 _SESSION_WAITS = " Your session is waiting · ctrl-q steps out, and then b releases it"
-_TITLE_COLUMNS = 28
+_TITLE_COLUMNS = 25
 _NAME_COLUMNS = 20
 
 
@@ -39,7 +39,7 @@ def open_for(job: Job, command: list[str], env: Env) -> tuple[Window, int]:
 
 def _label(job: Job) -> str:
     what_to_do = _HOW_TO_END if job.mode == "interactive" else "the agent works alone"
-    return f"{display.line(job.title, _TITLE_COLUMNS)} · {what_to_do}"
+    return f"{columns.clip(display.line(job.title), _TITLE_COLUMNS)} · {what_to_do}"
 
 
 def _name(job: Job) -> str:

@@ -22,7 +22,7 @@ _KEYS = (
 _OFFERS = {
     "result": "📬 Result ready",
     "original": "⏪ Restore the original",
-    "aside": "📭 Taken back",
+    "aside": "📭 Set aside",
     "running": "⏳ Running",
     "failed": "❗ Failed",
 }

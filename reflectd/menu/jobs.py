@@ -32,6 +32,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     target = str(menu.prompt.absolute())
     match choice.kind, choice.key:
         case "running", keys.ENTER:
+            _adopt_if_orphaned(menu, jobs.get(choice.subject))
             job = ask_about("collect", choice.subject, target=target)
             if job.mode == "interactive":
                 attend(menu, job)
@@ -46,6 +47,12 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
         case "failed", _:
             return f"The job failed: {ask_about('collect', choice.subject, target='').error}"
     return ""
+
+
+def _adopt_if_orphaned(menu: MenuState, job: Job) -> None:
+    caller = menu.caller
+    if job.is_orphan and caller.client_pid:
+        ask_about("adopt", job.id, session=caller.session, client_pid=caller.client_pid)
 
 
 def mode(menu: MenuState, key: str) -> Mode:

@@ -34,7 +34,7 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, RenderableType]:
 def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     if choice.key == keys.TAKE_BACK:
         return _take_back(menu)
-    job = jobs.get(choice.subject or _newest(menu))
+    job = jobs.get(choice.subject or _next_in_line(menu))
     match choice.kind, choice.key:
         case "original", keys.ENTER:
             _restore(menu, job)
@@ -51,15 +51,15 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
 def _take(menu: MenuState, job: Job) -> None:
     """It takes the place of a result that the user has not touched, so prompts do not pile up."""
     earlier = [one for one in results.in_the_box(menu.project, menu.prompt) if _may_go(one.job)]
-    remarks = [results.remark(job)]
+    warnings = [results.remark(job), results.lost_images(job, editor.read(menu.prompt).text)]
     if earlier and earlier[-1].job.id != job.id:
         ask_about("set-aside", earlier[-1].job.id)
         results.take_out(earlier[-1], menu.prompt)
-        remarks.append(f"“{display.line(earlier[-1].job.title, 30)}” is back in the menu")
+        menu.say_in_passing(f"“{display.line(earlier[-1].job.title, 30)}” is back in the menu")
     results.land(job, menu.prompt)
     ask_about("collect", job.id, target="")
-    if any(remarks):
-        menu.say_in_passing("; ".join(filter(None, remarks)), _SECONDS_TO_READ)
+    if any(warnings):
+        menu.say_in_passing("; ".join(filter(None, warnings)), _SECONDS_TO_READ)
 
 
 def _may_go(job: Job) -> bool:
@@ -121,8 +121,11 @@ def _shown(text: str) -> Text:
     return Text(display.printable(display.clip(text, _MOST_CHARACTERS)))
 
 
-def _newest(menu: MenuState) -> str:
-    for offer in offers.for_caller(menu.project, menu.caller):
-        if offer.kind == "result":
-            return offer.job.id
-    raise ReflectdError("no result is waiting")
+def _next_in_line(menu: MenuState) -> str:
+    """Of this session's own, the one that has waited longest, which the mod's line names."""
+    offered = offers.for_caller(menu.project, menu.caller)
+    waiting = [offer.job for offer in offered if offer.kind == "result"]
+    if not waiting:
+        raise ReflectdError("no result is waiting")
+    own = [job for job in waiting if job.client_pid == menu.caller.client_pid]
+    return min(own, key=lambda job: job.ended or job.created).id if own else waiting[0].id

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from reflectd.checks import retire
 from reflectd.corrections import inbox, tend
+from reflectd.jobs import offers
 from reflectd.learnings import edit_seed
 from reflectd.menu import jobs, keys, secrets
 from reflectd.menu.first_page import seed_row
@@ -58,8 +59,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     match choice.key:
         # An agent reads only the project of the session that asks for it.
         case keys.ENTER | keys.OTHER | keys.WITH_TOOLS if project == menu.project:
-            _expand(menu, seed, choice.key)
-            return None
+            return _expand(menu, seed, choice.key)
         case keys.ENTER | keys.PASTE | keys.PASTE_UNEXPANDED:
             expanded = choice.key != keys.PASTE_UNEXPANDED
             paste.paste(menu.project, project, seed, menu.prompt, expanded=expanded)
@@ -81,13 +81,19 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
     return ""
 
 
-def _expand(menu: MenuState, seed: Seed, key: str) -> None:
+def _expand(menu: MenuState, seed: Seed, key: str) -> str | None:
+    for kind, other in offers.for_caller(menu.project, menu.caller):
+        if kind == "running" and other.seed == seed.id:
+            menu.page = ""
+            menu.cursor = f"running:{other.id}"
+            return "An agent is expanding that seed already."
     context = menu.context()
     if key == keys.WITH_TOOLS:
         job = expand.start(context, seed, "interactive", menu.prompt, "ask")
     else:
         job = expand.start(context, seed, jobs.mode(menu, key), menu.prompt)
     jobs.attend(menu, job, fork_note(seed, context.config, _host(menu)))
+    return None
 
 
 def chosen(menu: MenuState, row: Choice) -> tuple[Project, Seed]:

@@ -2,31 +2,41 @@
 
 from reflectd.hosts.events import Delivery, Event
 from reflectd.jobs.record import Job
-from reflectd.text import display
+from reflectd.sessions import mod
+from reflectd.text import columns, display
 from reflectd.thinking import results
 
-_TITLE_CHARACTERS = 24
+_TITLE_COLUMNS = 22
 
 
 def is_for(job: Job, look: Event, client_started: float) -> bool:
-    """/clear keeps the process, and a resume the session. A pid may have been another client's."""
-    is_same_client = job.client_pid == look.client_pid and job.created.timestamp() > client_started
-    return job.for_prompt and (is_same_client or job.session == look.session)
+    """/clear keeps the process, and a resume the session."""
+    is_resumed = job.session == look.session and not _is_open_elsewhere(job, look)
+    return job.for_prompt and (job.is_of(look.client_pid, client_started) or is_resumed)
+
+
+def _is_open_elsewhere(job: Job, look: Event) -> bool:
+    """One session may be open in two terminals, and the one that asked gets the result."""
+    return job.client_pid != look.client_pid and mod.runs_in(job.client_pid) and not job.is_orphan
 
 
 def status(jobs: list[Job]) -> str:
     """It fits 80 columns, after the client's own sign and the plugin's name."""
     waiting = [job for job in _unseen(jobs) if job.awaits_collection]
     running = [job for job in jobs if not job.is_over]
-    if waiting:
-        what = "is ready" if waiting[0].state == "done" else "is back"
-        line = f"📬 {_title(waiting[0])} {what}: empty the box, or Ctrl-G"
-    elif running:
-        line = _at_work(running[0])
-    else:
+    if not (waiting or running):
         return ""
-    others = len(waiting) + len(running) - 1
-    return f"{line} +{others}" if others else line
+    job, *others = waiting + running
+    title = f"“{columns.clip(display.line(job.title), _TITLE_COLUMNS)}”"
+    if others:
+        title += f" (+{len(others)})"
+    if waiting:
+        what = "is ready" if job.state == "done" else "is back"
+        how = "Ctrl-G, Ctrl-R" if results.attachments(job) else "empty the box, or Ctrl-G"
+        return f"📬 {title} {what}: {how}"
+    if job.mode == "interactive" and job.window and job.window.private:
+        return f"⏳ {job.doing} {title}: Ctrl-G goes there"
+    return f"⏳ {job.doing} {title}"
 
 
 def next_of(jobs: list[Job]) -> Delivery | None:
@@ -36,7 +46,9 @@ def next_of(jobs: list[Job]) -> Delivery | None:
         return None
     job = unseen[0]
     text = results.text_of(job) if job.awaits_collection else ""
-    return Delivery(job.id, text, results.remark(job), _replaceable(job))
+    return Delivery(
+        job.id, text, results.remark(job), _replaceable(job), results.lost_images(job, "")
+    )
 
 
 def _unseen(jobs: list[Job]) -> list[Job]:
@@ -49,14 +61,3 @@ def _unseen(jobs: list[Job]) -> list[Job]:
 def _replaceable(job: Job) -> list[str]:
     """An image would be lost with its draft, so that has stayed in the box."""
     return results.drafts_of(job) if results.attachments(job) else []
-
-
-def _at_work(job: Job) -> str:
-    line = f"⏳ {job.doing} {_title(job)}"
-    if job.mode == "interactive" and job.window and job.window.private:
-        return f"{line}: Ctrl-G goes to the agent"
-    return line
-
-
-def _title(job: Job) -> str:
-    return f"“{display.line(job.title, _TITLE_CHARACTERS)}”"

@@ -53,7 +53,7 @@ def prepare(context: Context, text: str, mode: Mode, **fields: Any) -> tuple[Job
         brief_agent.rules_note(context, job),
         _project_notes(context),
         _last_turns(context),
-        _long_pastes(plain),
+        _long_paste(plain),
         brief_agent.closing(job),
     )
     message = prompts.render("prompts/enhance", draft=plain)
@@ -74,12 +74,13 @@ def _last_turns(context: Context) -> str:
     return brief_agent.turns("prompts/enhance-turns", taken.last(depth))
 
 
-def _long_pastes(draft: str) -> str:
-    """To copy one would be most of the job's time and cost."""
-    openings = [display.line(paste.partition("\n")[0], 80) for paste in guard.pastes(draft)]
-    if not openings:
+def _long_paste(draft: str) -> str:
+    """To copy it would be most of the job's time and cost."""
+    lines = guard.paste(draft).split("\n")
+    if len(lines) == 1:
         return ""
-    return prompts.render("prompts/enhance-pastes", openings=brief_agent.as_json(openings))
+    first, last = (brief_agent.as_json(display.line(line, 80)) for line in (lines[0], lines[-1]))
+    return prompts.render("prompts/enhance-paste", first=first, last=last)
 
 
 def _project_notes(context: Context) -> str:
@@ -97,8 +98,7 @@ def finish(job: Job, output: str) -> None:
     rewrite = wrapping.without(brief_agent.cleaned(output), draft)
     if not rewrite:
         raise ReflectdError("the agent returned nothing")
-    attachments = hosts.named(job.host).require_editor().attachments(draft)
-    job.result = guard.made_whole(rewrite, draft, attachments)
+    job.result = guard.made_whole(rewrite, draft, hosts.named(job.host), Path(job.cwd))
     job.warning = brief_agent.missing_paths(job, rewrite)
 
 

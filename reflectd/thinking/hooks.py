@@ -19,7 +19,7 @@ def enhance_command(call: HookCall) -> Part:
 
 def _enhance(call: HookCall, context: Context, draft: str) -> list[str]:
     if not draft:
-        return ["type the draft after the command, as in: fix the cart"]
+        return ["type the draft after the command, as in: /reflectd:enhance fix the cart"]
     if not call.has_user or call.start_job is None:
         raise ReflectdError("there is no input box here; `reflectd enhance FILE` rewrites a file")
     if call.host.events.lacks_login(call.event, call.env):
@@ -38,6 +38,6 @@ def _enhance(call: HookCall, context: Context, draft: str) -> list[str]:
 
 
 def _is_under_way(job: jobs.Job) -> bool:
-    """A mod that got no answer in time leaves the same command to the hook."""
+    """A command that seemed to get no answer is typed again, and must not be paid for twice."""
     unfinished = (other for other in jobs.listed(job.project) if not other.is_over)
     return any((other.session, other.draft) == (job.session, job.draft) for other in unfinished)

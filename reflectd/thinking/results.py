@@ -42,6 +42,12 @@ def attachments(job: Job) -> list[str]:
     return hosts.named(job.host).require_editor().attachments(job.draft)
 
 
+def lost_images(job: Job, box: str) -> str:
+    """A client drops an image whose token has left the box, and a new token does not bring it."""
+    lost = [token for token in attachments(job) if token not in box]
+    return f"⚠ {' '.join(lost)} left with the draft: paste it again" if lost else ""
+
+
 def remark(job: Job) -> str:
     """What the user is told as its text arrives, or in place of any."""
     told = []

@@ -4,15 +4,17 @@ import re
 
 _BETTER = "(?:enhanced|improved|rewritten|revised|refined|updated|clearer)"
 _THING = "(?:prompt|draft|version|rewrite)"
+_ITSELF = (
+    rf"(?:{_BETTER} prompt\b[^\n:.]{{0,80}}?|prompt|rewrite"
+    rf"|{_BETTER} {_THING}(?: of (?:your|the) (?:prompt|draft|request))?)"
+)
 _HERE_IS = (
     r"(?:(?:sure|certainly|of course|okay|ok)[,!.]? )?(?:here(?:['’]s| is)|below is) "
-    rf"[^\n:.]{{0,40}}\b{_THING}\b[^\n:]{{0,80}}?(?::|[.!]?(?=[*_]*\r?\n))"
+    rf"(?:the|your|my|an?) {_ITSELF}(?::|[.!]?(?=[*_]*\r?\n))"
 )
 _LABEL = rf"{_BETTER} {_THING}(?::|(?=[*_]*:?\r?\n))"
 _LEAD_IN = re.compile(rf"(?i)[#*_ ]*({_HERE_IS}|{_LABEL})[*_:]*\s*(?:-{{3,}}\s+)?")
-_PARTING = re.compile(
-    rf"(?i)\n\s*(?:-{{3,}}\s+)?(?:let me know if|would you like me to|this {_BETTER}) .{{0,200}}\Z"
-)
+_PARTING = re.compile(rf"(?i)(?:let me know if|would you like me to|this {_BETTER} {_THING}) ")
 _FENCED = re.compile(
     r"(?is)(`{3,}+|~{3,}+)(?:markdown|md|text|txt|plaintext|prompt)?[ \t]*\r?\n(.*)\n\1"
 )
@@ -23,9 +25,9 @@ def without(rewrite: str, draft: str) -> str:
     lead_in = _LEAD_IN.match(rewrite)
     if lead_in and lead_in[1].casefold().rstrip(":.") not in draft.casefold():
         rewrite = rewrite[lead_in.end() :]
-        parting = _PARTING.search(rewrite)
-        if parting and parting[0].strip() not in draft:
-            rewrite = rewrite[: parting.start()].rstrip()
+        body, _, last = rewrite.rpartition("\n")
+        if body and _PARTING.match(last) and "let me know" not in draft.casefold():
+            rewrite = body.rstrip().removesuffix("\n---").rstrip()
     return _without_fence(_without_foreign_lead_in(rewrite, draft), draft)
 
 

@@ -111,6 +111,16 @@ def test_a_draft_comes_back_if_no_rewrite_does_and_an_image_stays_alive(world):
     claude.say(" Thanks.")
     assert '"type": "image"' in json.dumps(world.api.requests[-1].body["messages"])
 
+    world.api.on(ENHANCER, held := Held("Match it again."))
+    claude.paste(str(image))
+    claude.see_in_box("[Image #")
+    claude.menu()
+    claude.press("C-f")
+    claude.see_status("⏳")
+    claude.clear_box()
+    held.released.set()
+    claude.see("left with the draft")
+
 
 def test_the_enhancer_pays_with_a_token_that_hooks_do_not_get(world):
     del world.env["ANTHROPIC_API_KEY"]
@@ -151,6 +161,12 @@ def test_the_main_agent_finishes_a_turn_while_an_expander_is_open_beside_it(worl
         time.sleep(0.2)
         claude.press("Enter")
 
+    claude.users_tmux("select-pane", "-t", "{left}")
+    claude.menu()
+    claude.choose("🌱 Totals")
+    claude.see("expanding that seed already")
+    claude.press("Escape")
+    claude.see_status("⏳")
     world.api.on("meanwhile", "still here")
     say_in("left", "meanwhile")
     claude.see("still here")
@@ -188,3 +204,54 @@ def test_without_the_mod_no_result_is_lost_and_a_busy_session_is_not_held_up(wor
     claude.choose("ready: fix the cart")
     assert claude.see_in_box("better") == "A better prompt."
     assert "Result ready: Totals" in claude.menu()
+
+
+def test_a_session_that_is_open_twice_gets_one_result_and_a_stashed_draft_is_not_lost(world):
+    world.install()
+    held = held_enhancer(world, "fix the cart", "A better prompt.")
+    asking = Claude(world)
+    asking.say("hello")
+    other = Claude(world, "--continue")
+    other.see("hello")
+    asking.submit("/reflectd:enhance fix the cart")
+    asking.see_status("⏳")
+    asking.draft("my own words")
+    held.released.set()
+    asking.see_status("📬")
+    asking.press("C-s")
+    asking.see_in_box("A better prompt.")
+    assert (other.box, other.status) == ("", "")
+    asking.press("C-s")
+    asking.until(lambda: not asking.box, "the second stash")
+    asking.press("C-s")
+    asking.see("∷ reflectd: my own words")
+
+
+def test_a_command_that_a_stuck_daemon_takes_late_is_not_sent_again(world):
+    del world.env["REFLECTD_HOOK_SECONDS"]
+    world.install()
+    claude = Claude(world)
+    eventually(lambda: list((world.data / "run").glob("mod-*")), "the mod's bell")
+    os.kill(daemon := world.daemon_pid, signal.SIGSTOP)
+    claude.submit("/reflectd:seed a thought")
+    claude.see("the daemon did not answer")
+    os.kill(daemon, signal.SIGCONT)
+    eventually(world.seeds)
+    assert "blocked by hook" not in claude.screen and not world.api.requests
+
+
+def test_a_result_follows_its_conversation_through_the_agents_view(world):
+    world.install()
+    held = held_enhancer(world, "fix the cart", "A better prompt.")
+    claude = Claude(world)
+    claude.say("hello")
+    claude.submit("/reflectd:enhance fix the cart")
+    claude.see_status("⏳")
+    [asked] = world.jobs()
+    claude.press("Left")
+    claude.see("enter to return")
+    eventually(lambda: world.jobs()[0]["client_pid"] != asked["client_pid"])
+    held.released.set()
+    world.jobs_over()
+    claude.press("Escape")
+    assert claude.see_in_box("better") == "A better prompt."

@@ -6,6 +6,7 @@ import time
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
+from reflectd import hosts
 from reflectd.checks.book import Book
 from reflectd.checks.budget import TooHard
 from reflectd.checks.definition import Definition
@@ -38,10 +39,10 @@ RULE_READERS = [
     lambda text: front_matter.paths(f"---\npaths: {text}\n---\n"),
 ]
 DRAFTS = ["`", "```\n", "~", "@", " @a", '@"', " ", "\n", "a\n", "\n\n- a", "?", "*", "#", "a.\n\n"]
-DRAFTS += ["Here is ", "prompt", "文a/", "/", "(new"]
+DRAFTS += ["Here is ", "prompt", "文a/", "/", "(new", "~~~ ", "~~~a\n", "``` ", "a```b\n"]
 DRAFT_READERS = [
-    lambda text: guard.made_whole("Short.", text, []),
-    lambda text: guard.made_whole(text, text, []),
+    lambda text: guard.made_whole("Short.", text, hosts.DEFAULT, NOWHERE),
+    lambda text: guard.made_whole(text, text, hosts.DEFAULT, NOWHERE),
     lambda text: wrapping.without(text, "Short."),
     lambda text: wrapping.without(f"Here is the prompt:\n{text}", text),
     lambda text: named_paths.missing(text, NOWHERE),

@@ -47,6 +47,20 @@ def test_a_pane_needs_140_columns(world, columns, place, windows):
     assert terminal.users_tmux("show", "-w") == options
 
 
+def test_a_narrow_pane_is_split_across_and_a_zoomed_one_not_at_all(world):
+    terminal = shell_in_tmux(world, (200, 50))
+    terminal.users_tmux("split-window", "-dh")
+    terminal.users_tmux("resize-pane", "-Z")
+    expand = f"reflectd seed expand {world.plant('A seed')}\n"
+    for places in (["0 200x49", "0 99x49", "1 200x48"], ["0 100x23", "0 100x24", "0 99x48"]):
+        terminal.type(expand)
+        terminal.see("─ A seed · say yes")
+        assert terminal.users_tmux("list-panes", "-aF", PLACES).splitlines() == places
+        world.run("job", "cancel", world.jobs()[-1]["id"])
+        terminal.see(f"job show {world.jobs()[-1]['id']}")
+        terminal.users_tmux("resize-pane", "-Z")
+
+
 def test_an_inherited_variable_does_not_send_the_agent_to_another_terminal(world):
     other = shell_in_tmux(world, (200, 30))
     seed = world.plant("A seed")

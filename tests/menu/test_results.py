@@ -40,23 +40,23 @@ def test_results_do_not_pile_up_and_one_key_takes_the_last_back(world, prompt):
     box.enhance("first draft", answers("First rewrite."))
     box.enhance("second draft", answers("Second rewrite."))
     box.open("my notes")
-    box.terminal.press("Down")
-    assert ["second", "draft", "Second", "rewrite."] in map(
+    box.terminal.press("Down", "Down")
+    assert ["first", "draft", "First", "rewrite."] in map(
         str.split, box.terminal.see("Original  ").splitlines()
     )
-    assert box.press("C-r") == "my notes\n\nSecond rewrite."
-    box.open()
     assert box.press("C-r") == "my notes\n\nFirst rewrite."
-    assert "Taken back: second draft" in box.open()
-    assert box.press("C-y") == "my notes\n\nfirst draft"
+    box.open()
+    assert box.press("C-r") == "my notes\n\nSecond rewrite."
+    assert "Set aside: first draft" in box.open()
+    assert box.press("C-y") == "my notes\n\nsecond draft"
     box.open()
     box.terminal.press("C-y")
     box.terminal.see("nothing was taken back")
-    assert box.press("Enter", "back: second draft") == "my notes\n\nfirst draft\n\nSecond rewrite."
+    assert box.press("Enter", "aside: first draft") == "my notes\n\nsecond draft\n\nFirst rewrite."
     box.open()
-    assert box.press("Enter", "original: second") == "my notes\n\nfirst draft\n\nsecond draft"
-    box.open("Second rewrite. And my own words.")
-    assert box.press("Enter", "original: second").endswith("own words.\n\nsecond draft")
+    assert box.press("Enter", "original: first") == "my notes\n\nsecond draft\n\nfirst draft"
+    box.open("First rewrite. And my own words.")
+    assert box.press("Enter", "original: first").endswith("own words.\n\nfirst draft")
 
 
 def test_a_draft_that_left_the_box_waits_in_the_menu_when_its_enhancer_fails(world, prompt):

@@ -37,12 +37,13 @@ def test_the_preview_shows_the_anchored_code_and_seed_show_does_not(world):
     assert "sum(items)" not in world.run("seed", "show", seed)
 
 
-def test_an_agent_that_archives_unasked_deletes_no_file(world):
+def test_an_agent_that_archives_unasked_deletes_no_file_and_empties_no_inbox(world):
     (folder := world.project / ".claude/learnings").mkdir(parents=True)
     (folder / "cache.md").write_text("# The cache is shared\n\nBy all workers.\n")
     archive = ("seed", "archive", world.seeds()[0]["id"], "--outcome", "Mended")
     session = Session(world)
     session.prompt()
+    assert "name the seeds" in world.refusal("seed", "archive", "--all", "--yes", env=session.env)
     assert "only /reflectd:learnings" in world.run(*archive, env=session.env)
     assert (folder / "cache.md").exists()
     session.skill("reflectd:learnings")

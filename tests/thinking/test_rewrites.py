@@ -7,6 +7,13 @@ from reflectd.thinking import enhance
 LOG = "\n".join(f"  at frame{number} (app.js:{number})" for number in range(12))
 CODE = "\n\n".join(f"def f{number}():\n    return {number}" for number in range(6))
 CHAINED = "a\n b\n c\n d\ne\n\nDuring that, another one occurred:\n\nf\n g\n h\n i\nj"
+FRAME = '  File "a.py", line 2\n    total(items)\n    ~~~~~^^^^^^^\n    ~~~~~\n'
+UNDERLINED = f"Traceback:\n{FRAME * 3}KeyError: 3"
+SPEC = "\n\n".join(
+    f"## Part {n}\n\nIt says so.\n\n- a{n}\n- b{n}\n```\nc{n}\n```" for n in range(4)
+)
+REPEATED = "\n".join(["Connection refused"] * 12)
+DATA = str([{"id": number} for number in range(100)])
 BLOCK = "```py\nx = 1\n```"
 
 
@@ -36,6 +43,12 @@ def test_what_a_rewrite_leaves_out_is_put_back(world):
         (f"Why?\n\n{LOG}", f"Why?\n{LOG[:99]}…", f"Why?\n{LOG[:99]}…\n\n{LOG}"),
         (f"why\n{LOG}\nError: x", f"Explain:\n{LOG}", f"Explain:\n{LOG}\n\nError: x"),
         (f"Why?\n\n{CHAINED}", "Explain.", f"Explain.\n\n{CHAINED}"),
+        (f"Why?\n\n{UNDERLINED}", "Explain.", f"Explain.\n\n{UNDERLINED}"),
+        (f"Build it.\n\n{SPEC}", "Build this.", f"Build this.\n\n{SPEC}"),
+        (REPEATED, "Why Connection refused?", f"Why Connection refused?\n\n{REPEATED}"),
+        ("it fails\n```\nls\n```", "It fails.", "It fails.\n\n```\nls\n```"),
+        (f"fix {DATA}", "Fix the JSON.", f"Fix the JSON.\n\nfix {DATA}"),
+        ("look in @src", "Look in `src`.", "Look in `src`.\n\n@src"),
         ("like [Image #2]", "Like the image.", "Like the image.\n\n[Image #2]"),
     ]
     for draft, output, whole in cases:
@@ -51,6 +64,16 @@ def test_a_rewrite_that_has_it_all_stays_as_it_is(world):
         (f"why this\n{LOG}", f"Explain:\n```\n{LOG}\n```\nNow."),
         ("\n".join(LOG.splitlines()[:9]), "Explain the nine lines."),
         (typed, "Do the twelve steps."),
+        (f"why\n{UNDERLINED}", f"Explain:\n{UNDERLINED}"),
+        ("wrap it in ``` fences\nplease", "Fence it."),
+        ("$home is wrong in @src/cart.py", "Mend @src/cart.py's `$home`."),
+        ("plan", "Here is a draft of the plan, not for production.\nReview it."),
+        ("fix it", "Here is the updated version of `total()` that fails:\nx"),
+        (f"why: {LOG} any idea?", f"Why?\n```\n{LOG}\n```"),
+        (f"why\n{LOG} thanks", f"Why?\n{LOG}"),
+        (f"fix {DATA} please", f"Fix this:\n{DATA}"),
+        ("so I was thinking that we might, " * 40, "Do it."),
+        ("use @property and @types/node", "Use `@property`, and install types/node."),
         (BLOCK, BLOCK),
         ("```\na\n```\nvs\n```\nb\n```", "```\na\n```\nCompare it with:\n```\nb\n```"),
         ("here is the new version: fix it", "Here is the new version: fix the cart."),

@@ -47,6 +47,7 @@ def parse(payload: Row, env: Mapping[str, str]) -> Event | None:
         started_in=env.get("CLAUDE_PROJECT_DIR", ""),
         attended=_is_attended(env),
         client_pid=session_of_shell(env)[1],
+        moved_from=home.parked_client(env) if field("source") == "fork" else None,
         transcript=field("transcript_path"),
         turn=field("prompt_id"),
         source=field("source"),

@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from reflectd.store import projects
+from reflectd.system.errors import ReflectdError
 from reflectd.text.jsonread import lookup, object_at, read_json
 
 # The sessions of reflectd's own interactive agents have ids that open with this.
@@ -48,6 +50,16 @@ def session_of_client(pid: int, env: Mapping[str, str] = os.environ) -> tuple[st
 
 def about_client(pid: int, env: Mapping[str, str]) -> dict[str, Any]:
     return read_json(folder(env) / "sessions" / f"{pid}.json")
+
+
+def parked_client(env: Mapping[str, str]) -> int | None:
+    """The agents view moves a conversation to a background session, and its first client stays."""
+    job = Path(env.get("CLAUDE_JOB_DIR", "")).name
+    for path in (folder(env) / "sessions").glob("*.json") if job else ():
+        with suppress(ReflectdError, OSError, ValueError):  # it is being written, or has just gone
+            if read_json(path).get("parkedJobId") == job:
+                return int(path.stem)
+    return None
 
 
 def slug(root: Path) -> str:

@@ -33,7 +33,7 @@ def render_sight(sight: Sight) -> str:
 
 
 def render_answer(event: Event, reply: Reply) -> str:
-    """The client signs the line, and keeps the typed command neither on screen nor in history.
+    """The client signs the line, and does not leave the typed command on the screen.
 
     So a refusal repeats a short thought, and gives a draft or a long one back to the box.
     """

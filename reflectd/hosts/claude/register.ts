@@ -3,7 +3,7 @@
 
 import type { EngineInterface as Engine, Register } from "claude-code";
 
-type Delivery = { id: string; text: string; line: string; replaces: string[] };
+type Delivery = { id: string; text: string; line: string; replaces: string[]; otherwise: string };
 type Sight = {
   bell: string;
   rung: string;
@@ -17,6 +17,10 @@ type Answer = { lines: string[]; giveBack: string };
 const COMMANDS = ["reflectd:keep", "reflectd:seed", "reflectd:enhance"];
 const RETRY_MS = 61_000;
 const RESTART_MS = 2000;
+const GAVE_UP_MS = 2500;
+const UNANSWERED = "the daemon did not answer, and may yet do that; run `reflectd doctor`. " +
+  "The up arrow has what you typed.";
+const STASH_REPLACED = "Claude Code has one stash. If this replaced your draft, here it is:";
 
 let isAttended = false;
 let isShellMode = false;
@@ -26,6 +30,9 @@ let retryAt = 0;
 let landed: string[] = [];
 /** Since when the box has been free for the delivery. Undefined while it is not. */
 let freeSince: number | undefined = 0;
+/** No call tells a stashed draft from a cleared one, and a second stash replaces the first. */
+let lastDraft = "";
+let covered: { draft: string; by: string } | undefined;
 
 async function ask<Reply>(
   $: Engine,
@@ -64,6 +71,7 @@ async function hasNews($: Engine) {
 async function wayIn($: Engine, replaces: string[]) {
   const draft = (await $.prompt.read()).text.trim();
   if (isShellMode) return undefined;
+  lastDraft = draft || lastDraft;
   if (!draft) return "append";
   return replaces.includes(draft) ? "replace" : undefined;
 }
@@ -73,15 +81,21 @@ async function putIn($: Engine, text: string, replaces: string[] = []) {
   return mode !== undefined && (await $.prompt.fill({ text, mode })).isFilled;
 }
 
-async function deliver($: Engine, { delivery, emptyForMs }: Sight) {
-  if (!delivery) return;
+async function deliver($: Engine, { delivery, emptyForMs, status }: Sight) {
+  if (!delivery) {
+    if (status) await wayIn($, []);
+    return;
+  }
   if (delivery.text) {
-    const isFree = await wayIn($, delivery.replaces);
-    freeSince = isFree ? freeSince ?? Date.now() : undefined;
+    const way = await wayIn($, delivery.replaces);
+    freeSince = way ? freeSince ?? Date.now() : undefined;
     if (freeSince === undefined || Date.now() - freeSince < emptyForMs) return;
     if (await hasNews($)) return; // the menu may have been open meanwhile
     freeSince = undefined;
     if (!await putIn($, delivery.text, delivery.replaces)) return;
+    if (way === "append" && delivery.otherwise) $.ui.log(delivery.otherwise);
+    covered = { draft: lastDraft, by: delivery.text };
+    lastDraft = "";
   }
   landed.push(delivery.id);
   if (delivery.line) $.ui.log(delivery.line);
@@ -116,6 +130,14 @@ export const register: Register = (on) => {
     return next(event);
   });
 
+  on("prompt.change", { origin: { kind: "engine" } }, ($, event, next) => {
+    if (covered?.draft && event.text === covered.by) { // the result has come back from the stash
+      for (const line of [STASH_REPLACED, ...covered.draft.split("\n")]) $.ui.log(line);
+      covered = undefined;
+    }
+    return next(event);
+  });
+
   on("command.run", { command: COMMANDS }, async ($, event, next) => {
     if (!isAttended) return next(event);
     const payload = {
@@ -124,8 +146,12 @@ export const register: Register = (on) => {
       command_args: event.args,
       by_mod: true,
     };
-    const answer = await ask<Answer>($, payload, await loginFor($, event.command));
-    if (!answer?.lines) return next(event);
+    const asked = Date.now();
+    let answer = await ask<Answer>($, payload, await loginFor($, event.command));
+    if (!answer?.lines) {
+      if (Date.now() - asked < GAVE_UP_MS) return next(event);
+      answer = { lines: [UNANSWERED], giveBack: "" }; // the hook would have it done twice
+    }
     // As the command's own output, the line would take the typed text to the model with it.
     for (const line of answer.lines) $.ui.log(line);
     if (answer.giveBack && !await putIn($, answer.giveBack)) $.ui.log(answer.giveBack);
