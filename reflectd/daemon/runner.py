@@ -32,6 +32,7 @@ class Runner:
         self._poked = threading.Event()
         self._cut: Cut | None = None
         self._handed_in: Outcome | None = None
+        self._ending: ending.Ending | None = None
 
     def poke(self) -> None:
         self._poked.set()
@@ -56,7 +57,8 @@ class Runner:
     def editing(self) -> Iterator[Job]:
         with self._changing() as job:
             yield job
-            if not job.is_over:  # one that is over is saved after what its result has to store
+            # One that is over is first saved after what its result has to store.
+            if self._ending is None or self._ending.is_saved:
                 with suppress(OSError):
                     job.store()
 
@@ -81,7 +83,7 @@ class Runner:
         with self._changing():
             with log.guard(f"stopping job {job.id}"):
                 launch.stop(job)  # first, for its process may hand its outcome in as it stops
-            end = ending.Ending(job, self.env or {}, self._cut, self._handed_in)
+            self._ending = end = ending.Ending(job, self.env or {}, self._cut, self._handed_in)
         while not end.is_saved:
             self._poked.wait()
             self._poked.clear()

@@ -10,7 +10,7 @@ from reflectd.jobs.record import Job, Window
 from reflectd.jobs.tmux import Env, Pane
 from reflectd.system import paths, processes
 from reflectd.system.errors import ReflectdError
-from reflectd.text import columns, display
+from reflectd.text import display
 
 _PRINT = ("-d", "-P", "-F", "#{window_id} #{pane_id} #{pane_pid}")
 # With no prefix key, the private server takes nothing from Claude Code but ctrl-q.
@@ -39,7 +39,7 @@ def open_for(job: Job, command: list[str], env: Env) -> tuple[Window, int]:
 
 def _label(job: Job) -> str:
     what_to_do = _HOW_TO_END if job.mode == "interactive" else "the agent works alone"
-    return f"{columns.clip(display.line(job.title), _TITLE_COLUMNS)} · {what_to_do}"
+    return f"{display.title(job.title, _TITLE_COLUMNS)} · {what_to_do}"
 
 
 def _name(job: Job) -> str:
@@ -82,9 +82,8 @@ def _in_private(job: Job, command: list[str], env: Env) -> tuple[Window, int]:
         made = server.ask_all(commands)
         if made.lines:
             _, pane_id, pid = made.lines[0].split()
-            return Window(socket=server.socket, id=f"={name}:", pane=pane_id, private=True), int(
-                pid
-            )
+            opened = Window(socket=server.socket, id=f"={name}:", pane=pane_id, private=True)
+            return opened, int(pid)
     raise ReflectdError(f"tmux could not open a window: {made.complaint}")
 
 

@@ -25,10 +25,6 @@ def lay_out(rows: list[list[str]], wraps: int, room: int | None) -> list[str]:
     return lines
 
 
-def clip(text: str, room: int) -> str:
-    return text if width(text) <= room else chop_cells(text, room - 1)[0].rstrip() + "…"
-
-
 def _padded(cell: str, room: int) -> str:
     return cell + " " * (room - width(cell))
 

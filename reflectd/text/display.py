@@ -1,6 +1,7 @@
 """Makes users' text safe to put in a row, a table or a terminal."""
 
 import re
+import unicodedata
 
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -19,6 +20,19 @@ def line(text: str, width: int = 10_000) -> str:
 
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+
+
+def title(text: str, columns: int) -> str:
+    """As `line`, where a wide character counts twice."""
+    whole = line(text, columns)
+    for length in range(len(whole), 1, -1):
+        short = clip(whole, length)
+        if (
+            len(short) + sum(unicodedata.east_asian_width(each) in "WF" for each in short)
+            <= columns
+        ):
+            return short
+    return whole
 
 
 def count(number: int, noun: str) -> str:

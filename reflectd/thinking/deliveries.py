@@ -3,7 +3,7 @@
 from reflectd.hosts.events import Delivery, Event
 from reflectd.jobs.record import Job
 from reflectd.sessions import mod
-from reflectd.text import columns, display
+from reflectd.text import display
 from reflectd.thinking import results
 
 _TITLE_COLUMNS = 22
@@ -27,7 +27,7 @@ def status(jobs: list[Job]) -> str:
     if not (waiting or running):
         return ""
     job, *others = waiting + running
-    title = f"“{columns.clip(display.line(job.title), _TITLE_COLUMNS)}”"
+    title = f"“{display.title(job.title, _TITLE_COLUMNS)}”"
     if others:
         title += f" (+{len(others)})"
     if waiting:

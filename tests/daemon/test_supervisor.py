@@ -1,3 +1,10 @@
+from reflectd.daemon.ending import Cut
+from reflectd.daemon.runner import Runner
+from reflectd.jobs import run_job
+from reflectd.jobs.record import Job
+from reflectd.sessions.context import Context
+from reflectd.thinking import enhance
+
 """One job's slow work holds up nothing else, and a daemon with nothing to do does nothing."""
 
 import re
@@ -56,3 +63,13 @@ def test_a_waiter_sleeps_and_a_jobs_changes_leave_the_plugin_alone(world):
     (world.project / "go").touch()
     waiter.communicate(timeout=60)
     assert waiter.returncode == 0 and skill.read_text() == "Not rendered again."
+
+
+def test_a_job_that_is_collected_as_it_ends_stays_collected(world):
+    job = run_job.new(Context.here(), enhance.KIND, "opus", title="x", draft="x", holds_draft=True)
+    runner = Runner(job, lambda: None)
+    runner.cut_short(Cut("cancelled", "it was cancelled"))
+    runner.run()
+    with runner.editing() as ended:
+        ended.collected = True
+    assert not Job.load(job.files.record).awaits_collection
