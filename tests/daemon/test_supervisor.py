@@ -1,10 +1,3 @@
-from reflectd.daemon.ending import Cut
-from reflectd.daemon.runner import Runner
-from reflectd.jobs import run_job
-from reflectd.jobs.record import Job
-from reflectd.sessions.context import Context
-from reflectd.thinking import enhance
-
 """One job's slow work holds up nothing else, and a daemon with nothing to do does nothing."""
 
 import re
@@ -12,6 +5,12 @@ import shutil
 import time
 from pathlib import Path
 
+from reflectd.daemon.ending import Cut
+from reflectd.daemon.runner import Runner
+from reflectd.jobs import run_job
+from reflectd.jobs.record import Job
+from reflectd.sessions.context import Context
+from reflectd.thinking import enhance
 from tests.harness.replies import answers
 from tests.harness.session import Session
 from tests.harness.world import eventually
