@@ -40,6 +40,14 @@ def _run(arguments: list[str]) -> int:
         sys.stdout.flush()
         os._exit(status)  # without waiting for the previews' imports
 
+    if arguments[:2] == ["job", "run"] and len(arguments) == 3:
+        from reflectd.jobs import run  # the commands would add a quarter to its start
+        from reflectd.store import upgrade
+
+        upgrade.retire_old_daemon()
+        run.run(arguments[2])
+        return 0
+
     from reflectd.cli import reflectd
     from reflectd.hosts import spool
 

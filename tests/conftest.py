@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,10 @@ from tests.harness.codex import CodexHome
 from tests.harness.disk import Disk
 from tests.harness.warm import Warm
 from tests.harness.world import World
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk over all the tests and their modules
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,6 @@ import click
 
 from reflectd.cli import common
 from reflectd.jobs import record, run_job, window
-from reflectd.jobs import run as running
 from reflectd.jobs.record import Job
 from reflectd.sessions.context import Context
 from reflectd.store import records
@@ -105,9 +104,3 @@ def cancel(job_id: str, as_json: bool) -> None:
     """Stop a job. The draft is kept."""
     one = run_job.ask_about("cancel", record.get(job_id).id)
     common.report(as_json, common.job_fields(one), f"Job {one.id} is {one.state}.")
-
-
-@job.command(hidden=True)
-@click.argument("job_id")
-def run(job_id: str) -> None:
-    running.run(job_id)

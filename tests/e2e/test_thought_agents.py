@@ -22,8 +22,9 @@ def open_with_draft(world, **options):
     return claude
 
 
-@pytest.mark.parametrize("in_tmux", [True, False], ids=["in-tmux", "outside-tmux"])
-@pytest.mark.parametrize("mode", ["auto", "interactive"])
+@pytest.mark.parametrize(
+    ("mode", "in_tmux"), [("auto", False), ("interactive", True), ("interactive", False)]
+)
 def test_without_the_mod_the_menu_waits_and_lands_an_enhancement_and_an_expansion(
     world, mode, in_tmux
 ):

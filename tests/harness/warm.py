@@ -25,7 +25,8 @@ _START_THE_DAEMON = {"install", "start", "expand", "enhance", "extract", "scan"}
 _LOADED_LATER = (
     *("markdown_it", "rich.console", "rich.table", "reflectd.menu.progress"),
     *("reflectd.daemon.app", "reflectd.checks.shell.commands", "pathspec", "re2"),
-    "apscheduler.schedulers.background",
+    *("apscheduler.schedulers.background", "apscheduler.executors.pool", "libtmux"),
+    *("apscheduler.triggers.interval", "apscheduler.triggers.date"),
 )
 
 
@@ -139,8 +140,11 @@ def serve():
         import_module(module.name)
     for name in _LOADED_LATER:
         import_module(name)
-    for record in records.Record.__subclasses__():
-        record.model_rebuild()
+    models = [records.Model]
+    while models:
+        model = models.pop()
+        model.model_rebuild()
+        models += model.__subclasses__()
     gc.freeze()  # or each fork would copy the pages that the collector marks
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for order in os.fdopen(os.dup(0)):

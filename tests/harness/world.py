@@ -19,14 +19,17 @@ from tests.harness.warm import mark_of
 CLIENT = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
 CHECKOUT = Path(__file__).parents[2]
 KEY = "sk-ant-dummy-key-for-the-scripted-api"
+_first_repository = {}
+"""Its folders and files, of which every later one is a copy. That saves three runs of git."""
 
 
 def eventually(probe, what="", timeout=60):
     """Waits until `probe` returns something true, and returns that."""
-    give_up = time.monotonic() + timeout
+    began = time.monotonic()
     while not (value := probe()):
-        assert time.monotonic() < give_up, f"timed out: {what() if callable(what) else what}"
-        time.sleep(0.05)
+        waited = time.monotonic() - began
+        assert waited < timeout, f"timed out: {what() if callable(what) else what}"
+        time.sleep(min(0.05 + waited / 8, 0.25))  # most probes start a process
     return value
 
 
@@ -75,10 +78,13 @@ class World:
 
     def repository(self, name):
         root = self.home / name
-        (root / "src").mkdir(parents=True)
-        (root / "src/cart.py").write_text("def total(items):\n    return sum(items)\n")
-        for command in ("init -q", "add .", "commit -qm Start"):
-            self.git(*command.split(), cwd=root)
+        if not _first_repository:
+            self._make_repository(root)
+        for path, content in _first_repository.items():
+            if content is None:
+                (root / path).mkdir(parents=True, exist_ok=True)
+            elif not (root / path).exists():
+                (root / path).write_bytes(content)
         self._trusted[str(root)] = {"hasTrustDialogAccepted": True}
         state = {
             "hasCompletedOnboarding": True,
@@ -87,6 +93,16 @@ class World:
         }
         (self.home / ".claude.json").write_text(json.dumps(state))
         return root
+
+    def _make_repository(self, root):
+        (root / "src").mkdir(parents=True)
+        (root / "src/cart.py").write_text("def total(items):\n    return sum(items)\n")
+        for command in ("init -q", "add .", "commit -qm Start"):
+            self.git(*command.split(), cwd=root)
+        for path in sorted(root.rglob("*")):
+            if path.suffix != ".sample":
+                content = None if path.is_dir() else path.read_bytes()
+                _first_repository[path.relative_to(root)] = content
 
     def git(self, *arguments, cwd=None):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
