@@ -26,9 +26,8 @@ def refuse_command(call: HookCall) -> Part:
     """Or it would go on to the model."""
     if call.pause is None:
         return NOTHING
-    return Part(
-        to_user=[_refusal(call.pause)], verdict="stop", refused=takes_text(call.event.command)
-    )
+    refused = takes_text(call.event.command)
+    return Part(to_user=[_refusal(call.pause)], verdict="stop", refused=refused)
 
 
 def forget_session(call: HookCall) -> Part:

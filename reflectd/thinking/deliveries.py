@@ -46,9 +46,8 @@ def next_of(jobs: list[Job]) -> Delivery | None:
         return None
     job = unseen[0]
     text = results.text_of(job) if job.awaits_collection else ""
-    return Delivery(
-        job.id, text, results.remark(job), _replaceable(job), results.lost_images(job, "")
-    )
+    otherwise = results.lost_images(job, box="")
+    return Delivery(job.id, text, results.remark(job), _replaceable(job), otherwise)
 
 
 def _unseen(jobs: list[Job]) -> list[Job]:

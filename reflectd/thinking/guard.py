@@ -8,7 +8,7 @@ from pathlib import Path
 from reflectd.hosts import Host
 from reflectd.text import fences, prompts
 
-_COMMAND = re.compile(r"[/$][a-z][\w:-]*(?=\s|$)")
+_COMMAND = re.compile(r"(?:/\w|\$[a-z])[\w:-]*(?=\s|$)")
 # A client takes it for a mention only after a space, so not in backticks or brackets.
 _MENTION = re.compile(r"""(?<!\S)@(?:"[^"\n]+"|[^\s'’，。、；：！？]*[\w/])""")
 _PARAGRAPH = re.compile(r"(?m)^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*+")

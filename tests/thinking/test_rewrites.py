@@ -29,6 +29,7 @@ def finished(world, draft, output):
 def test_what_a_rewrite_leaves_out_is_put_back(world):
     cases = [
         ("/review the cart", "Check it.", "/review Check it."),
+        ("/审查 购物车", "检查。", "/审查 检查。"),
         ("/my:cmd\nthe cart", "Use /my:cmd on it.", "/my:cmd Use /my:cmd on it."),
         ("see @src/cart.py, please", "See `src/cart.py`.", "See `src/cart.py`.\n\n@src/cart.py"),
         ("see @src/cart.py", "See `@src/cart.py`.", "See `@src/cart.py`.\n\n@src/cart.py"),
