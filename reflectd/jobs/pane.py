@@ -14,10 +14,9 @@ _INHERITED = "inherited"
 
 def split_for(own: Pane) -> list[str] | None:
     """The start of the command that makes the pane. None where either half would be cramped."""
-    if (
-        own.window_columns < _WIDE_COLUMNS
-        or own.server.show(own.id, "#{window_zoomed_flag}") == "1"
-    ):
+    if own.window_columns < _WIDE_COLUMNS:
+        return None
+    if own.server.show(own.id, "#{window_zoomed_flag}") == "1":  # a split would undo the zoom
         return None
     if int(own.server.show(own.id, "#{pane_width}") or 0) >= _WIDE_COLUMNS:
         return ["split-window", "-h", "-t", own.id]

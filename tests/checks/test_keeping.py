@@ -61,6 +61,7 @@ def test_a_bare_keep_takes_what_was_shown_last_and_ids_may_mix_both_kinds(world)
     session.hook("Stop")
     add(session, lint, "--run=git commit", "--needs=make lint")
     assert session.turn()["user"].endswith(f"until `make lint` has run; {UNTRIED}")
+    session.settle()
     assert "before-git-commit is on" in world.run("keep", env=session.env)
     assert len(world.json("rule", "list")) == 2
 

@@ -152,7 +152,8 @@ def test_the_main_agent_finishes_a_turn_while_an_expander_is_open_beside_it(worl
     assert not (world.project / "repro").exists()
     claude.answer("Do you want to proceed?")
     claude.see("Shall I send it back?")
-    assert (world.project / "repro").exists() and not list(world.base.rglob("ran"))
+    assert (world.project / "repro").exists()
+    assert not any("ran" in names for _, _, names in os.walk(world.base))
 
     def say_in(side, text):
         claude.users_tmux("select-pane", "-t", f"{{{side}}}")

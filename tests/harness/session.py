@@ -79,6 +79,10 @@ class Session:
         model = reply.get("hookSpecificOutput", {}).get("additionalContext")
         return {k: v for k, v in {"model": model, "user": reply.get("systemMessage")}.items() if v}
 
+    def settle(self):
+        """The daemon notes what was shown after its reply, and before the session's next hook."""
+        self.hook("FileChanged")
+
     def start(self, **options):
         return self.hook("SessionStart", source="startup", **options)
 

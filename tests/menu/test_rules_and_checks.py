@@ -75,7 +75,9 @@ def test_a_check_is_backtested_switched_edited_and_removed(world, prompt):
     terminal = rules_page(world, prompt)
 
     terminal.choose(name, "C-t")
+    terminal.see("q  Back")  # the row's own preview shows the hit too
     answer(terminal, "npm install left-pad", "q")
+    terminal.see("Rules and checks: type")
     terminal.choose(name)
     assert "This writes .reflectd/checks/" in terminal.see("It would have stopped 1 call")
     terminal.press("Enter")

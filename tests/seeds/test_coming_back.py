@@ -4,7 +4,6 @@ from datetime import date, timedelta
 from tests.harness.menu import menu
 from tests.harness.seeds import age
 from tests.harness.session import Session
-from tests.harness.world import eventually
 
 
 def test_once_a_week_a_start_names_the_oldest_stale_seed(world):
@@ -15,9 +14,11 @@ def test_once_a_week_a_start_names_the_oldest_stale_seed(world):
         age(world, world.plant(title), 24 * days)
     assert "user" not in Session(world).start(env={"CLAUDE_CODE_SESSION_ATTENDED": "0"})
     line = "reflectd: 💤 “Oldest” (9d ago) is the oldest of 2 stale seeds; Ctrl-G has them"
-    assert Session(world).start()["user"] == line
+    session = Session(world)
+    assert session.start()["user"] == line
+    session.settle()
 
-    [notices] = eventually(lambda: list(world.data.rglob("notices.json")))
+    [notices] = [path for path in world.files() if path.name == "notices.json"]
     for days, told in ((0, None), (6, None), (7, line)):
         posted = {"last_posted": {"stale": str(date.today() - timedelta(days))}}
         notices.write_text(json.dumps(json.loads(notices.read_text()) | posted))
