@@ -1,6 +1,7 @@
 """Seeds and proposals together, as the `seed` commands and the menu list them."""
 
 import unicodedata
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from reflectd.config.loading import load_config
@@ -76,8 +77,11 @@ def search(where: list[Project], words: str = "", problems: list[str] | None = N
     for project in where:
         matching = (seed for seed in listed(project, problems) if _has_all(seed, wanted))
         found += [Found(project, seed, freshness(seed, settings)) for seed in matching]
-    found.sort(key=lambda one: shelf.rank(one.seed), reverse=True)
-    return sorted(found, key=lambda one: place_in_a_list(one.freshness))
+    return sorted(found, key=_rank, reverse=True)
+
+
+def _rank(one: Found) -> tuple[int, datetime]:
+    return -place_in_a_list(one.freshness), one.seed.tended
 
 
 def _refile_copies(project: Project) -> None:

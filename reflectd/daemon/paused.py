@@ -7,7 +7,7 @@ from reflectd.config import opting_out, raw
 from reflectd.config.pausing import Pause
 from reflectd.hosts.events import Event
 from reflectd.sessions import once
-from reflectd.sessions.hook_call import NOTHING, HookCall, Part, takes_text
+from reflectd.sessions.hook_call import NOTHING, HookCall, Part
 
 
 def tell_why(call: HookCall) -> Part:
@@ -26,8 +26,7 @@ def refuse_command(call: HookCall) -> Part:
     """Or it would go on to the model."""
     if call.pause is None:
         return NOTHING
-    refused = takes_text(call.event.command)
-    return Part(to_user=[_refusal(call.pause)], verdict="stop", refused=refused)
+    return Part(to_user=[_refusal(call.pause)], verdict="stop", refused=True)
 
 
 def forget_session(call: HookCall) -> Part:

@@ -67,7 +67,7 @@ class Reply(NamedTuple):
     watch: tuple[str, ...] = ()
     """At a start: the files whose change the host is to report."""
     refused: bool = False
-    """A command did nothing with the text that was typed after it."""
+    """A command has failed, or was turned away."""
 
 
 class Delivery(NamedTuple):

@@ -27,7 +27,7 @@ class Part(NamedTuple):
     watch: tuple[str, ...] = ()
     """The files whose change the host is to report."""
     refused: bool = False
-    """A command did nothing with the text that was typed after it."""
+    """A command has failed, or was turned away."""
     when_heard: Callable[[], object] | None = None
     """Records that the reply arrived. It may change the session, and must be quick."""
     afterwards: Callable[[], object] | None = None
@@ -109,10 +109,5 @@ def slash_command(call: HookCall, name: str, run: Callable[[Context, str], list[
         said = "\n".join(run(call.context, call.event.arguments.strip()))
     except Exception as error:
         said = failures.explain(error)
-        return Part(to_user=[display.printable(said)], verdict="stop", refused=takes_text(name))
+        return Part(to_user=[display.printable(said)], verdict="stop", refused=True)
     return Part(to_user=[display.printable(said)], verdict="stop")
-
-
-def takes_text(command: str) -> bool:
-    """Whether the user's own words follow it, and not only ids."""
-    return command != "keep"

@@ -62,10 +62,11 @@ def remark(job: Job) -> str:
 def in_the_box(project: Project, prompt: Path) -> list[Landed]:
     """Those that stand there unchanged, from the top down."""
     box = editor.read(prompt).text
-    if not box.strip():
+    squeezed = _squeezed(box)
+    if not squeezed:
         return []
     taken = (job for job in jobs.listed(project) if job.for_prompt and job.collected and job.result)
-    found = (_find(job, box) for job in reversed(list(taken)))
+    found = (_find(job, box, squeezed) for job in reversed(list(taken)))
     return sorted(filter(None, found), key=lambda landed: len(landed.before))
 
 
@@ -76,10 +77,10 @@ def take_out(landed: Landed, prompt: Path, in_its_place: str = "") -> None:
     editor.write(prompt, prompts.join(*parts))
 
 
-def _find(job: Job, box: str) -> Landed | None:
+def _find(job: Job, box: str, squeezed: str) -> Landed | None:
     """A client may change tabs and line ends, so white space does not count."""
     wanted = _squeezed(text_of(job))
-    at = _squeezed(box).rfind(wanted)
+    at = squeezed.rfind(wanted)
     if at < 0 or not wanted:
         return None
     places = [place for place, character in enumerate(box) if not character.isspace()]

@@ -21,6 +21,11 @@ def held_enhancer(world, draft, result):
     return held
 
 
+def start_enhancing(claude):
+    claude.submit("/reflectd:enhance fix the cart")
+    claude.see_status("⏳")
+
+
 def test_two_sessions_each_get_their_own_rewrite_once_across_a_restart(world):
     world.install()
     cart = held_enhancer(world, "fix the cart", "Mend total(), and `src/money.py`.")
@@ -61,8 +66,7 @@ def test_a_result_keeps_out_of_a_dialog_and_of_shell_mode_and_outlives_clear(wor
     world.install()
     held = held_enhancer(world, "fix the cart", "Mend `total()`.")
     claude = Claude(world)
-    claude.submit("/reflectd:enhance fix the cart")
-    claude.see_status("⏳")
+    start_enhancing(claude)
     claude.submit("/clear")
     claude.until(lambda: "✨" not in claude.screen and not claude.box, "an empty conversation")
     world.api.on("go on", bash("touch file"), turn := Held("gone on"))
@@ -131,6 +135,12 @@ def test_the_enhancer_pays_with_a_token_that_hooks_do_not_get(world):
     claude.see_in_box("A better prompt.")
     assert world.api.requests[0].headers["authorization"] == "Bearer dummy-token"
     assert "dummy-token" not in world.stored()
+
+    world.break_the_mod()
+    claude = Claude(world, env={"CLAUDE_CODE_OAUTH_TOKEN": "dummy-token"})
+    claude.submit("/reflectd:enhance fix the tax")
+    claude.see("keeps your login from its hooks")
+    assert len(world.jobs()) == 1
 
 
 def test_the_main_agent_finishes_a_turn_while_an_expander_is_open_beside_it(world):
@@ -214,8 +224,7 @@ def test_a_session_that_is_open_twice_gets_one_result_and_a_stashed_draft_is_not
     asking.say("hello")
     other = Claude(world, "--continue")
     other.see("hello")
-    asking.submit("/reflectd:enhance fix the cart")
-    asking.see_status("⏳")
+    start_enhancing(asking)
     asking.draft("my own words")
     held.released.set()
     asking.see_status("📬")
@@ -246,8 +255,7 @@ def test_a_result_follows_its_conversation_through_the_agents_view(world):
     held = held_enhancer(world, "fix the cart", "A better prompt.")
     claude = Claude(world)
     claude.say("hello")
-    claude.submit("/reflectd:enhance fix the cart")
-    claude.see_status("⏳")
+    start_enhancing(claude)
     [asked] = world.jobs()
     claude.press("Left")
     claude.see("enter to return")

@@ -42,7 +42,8 @@ def render_answer(event: Event, reply: Reply) -> str:
     for line in filter(None, said):
         gap = " " if one_line.endswith((".", ":")) else " · "
         one_line = f"{one_line}{gap}{line}" if one_line else line
-    typed = event.arguments.strip() if reply.refused else ""
+    has_own_words = event.command != "keep"  # that takes only ids
+    typed = event.arguments.strip() if reply.refused and has_own_words else ""
     if typed and event.command != "enhance" and typed == display.line(typed, _LONGEST_ECHO):
         one_line += f" · you typed: {typed}"
         typed = ""
