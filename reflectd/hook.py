@@ -18,6 +18,9 @@ PROTOCOL = b"reflectd/1"
 DEADLINE_SECONDS = 0.85
 # A session's note is sent once, and a banned call runs once. Both wait for a starting daemon.
 COLD_START_SECONDS = 3.0
+# After a reply that ends so, the hook stays: Claude Code takes 1.5 s to load changed settings.
+LINGER = b"\t"
+LINGER_SECONDS = 2.0
 TOLD_FOLDER = b"/told-of-outage"
 _REST = ""
 """In the program, the second half of this file. Python compiles a program at each run."""
@@ -108,6 +111,8 @@ def main(operation: bytes, start_daemon: list[str]) -> None:
     try:
         sys.stdout.buffer.write(reply)
         sys.stdout.buffer.flush()
+        if reply.endswith(LINGER):
+            time.sleep(LINGER_SECONDS)
         posix.unlink(data_folder() + _told(payload))  # the next outage is news again
     finally:
         posix._exit(0)

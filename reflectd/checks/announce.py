@@ -1,15 +1,13 @@
 """Telling the user, once, of checks that a pull or an edit has added, changed or deleted."""
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from reflectd import hosts
-from reflectd.checks import approvals, catalog, hooking, told
+from reflectd.checks import approvals, catalog, told
 from reflectd.checks.catalog import Check
 from reflectd.checks.told import ToldChecks
-from reflectd.hosts import Host
 from reflectd.sessions.context import Context
 from reflectd.store import notices, records
 from reflectd.store.projects import Project
@@ -31,17 +29,6 @@ def post_news(project: Project) -> None:
         if new := [check for check in waiting if _version(check) not in known.versions]:
             known.versions = [*known.versions, *map(_version, new)][-_REMEMBERED:]
             notices.post(project, _line(new))
-
-
-def missing_hook(
-    project: Project, checks: list[Check], host: Host, env: Mapping[str, str]
-) -> list[str]:
-    for check in checks:
-        if check.approved and not hooking.runs_for(host, check.approved, (project, None), env):
-            return [
-                f"the checks' hook is missing here; `reflectd check on {check.id}` puts it back"
-            ]
-    return []
 
 
 def decided(project: Project, check: Check, *, by_the_user: bool = True) -> None:
@@ -104,7 +91,7 @@ def _line(checks: list[Check]) -> str:
     if len(checks) > 1:
         named = ", ".join(f"{check.id} ({_what(check)})" for check in checks[:_NAMED])
         more = f" and {len(checks) - _NAMED} more" if len(checks) > _NAMED else ""
-        return display.line(f"checks await your approval: {named}{more}; `reflectd check list`")
+        return display.line(f"checks wait for your yes: {named}{more}; `reflectd check list`")
     name = display.line(checks[0].id, 80)
     return {
         "new": f"the project has a new check, off until you run `reflectd check on {name}`",

@@ -117,7 +117,7 @@ def warnings(check: Check) -> list[str]:
     if check.problem:
         line = f"The check {name} is broken: {check.problem}"
         if check.approved:
-            line += ". What works in its approved copy is still enforced."
+            line += ". What works in the version that is on is still enforced."
         return [display.line(line)]
     if check.change == "deleted":
         return [
@@ -181,7 +181,7 @@ def outcome(switched: Switched) -> list[str]:
         "on": f"{name} is on{everywhere}. To undo: reflectd check off {name}",
         "off": f"{name} is off{everywhere}. To undo: reflectd check on {name}",
         "removed": f"Removed {name}.",
-        "discarded": f"Discarded the draft of {name}.",
+        "discarded": f"Removed the draft of {name}.",
     }[switched.to]
     if switched.to in ("removed", "discarded"):  # so that a slip can be typed in again
         return [said, *keys(switched.check.latest)]

@@ -58,7 +58,7 @@ def _no_hits(definition: Definition, result: Backtest) -> list[str]:
     if definition.remind or (definition.at and not definition.has_needs):
         return told
     in_all = "all " if result.covered > 1 else ""
-    return [*told, f"The agent kept the rule in {in_all}{covered}."]
+    return [*told, f"The agent followed the rule in {in_all}{covered}."]
 
 
 def _hits(definition: Definition, result: Backtest) -> list[str]:

@@ -5,8 +5,9 @@ import time
 from contextlib import suppress
 from functools import lru_cache
 
-from reflectd.checks import approvals, compiled
+from reflectd.checks import approvals, compiled, hooking
 from reflectd.checks.book import Book
+from reflectd.hosts.host import Tools
 from reflectd.store.projects import Project
 from reflectd.system import files
 from reflectd.system.errors import ReflectdError
@@ -21,6 +22,17 @@ def book(project: Project) -> Book | None:
     if not any(names for _, names in listings):
         return None
     return _load(Project(project.id, project.data), listings)
+
+
+def tools(project: Project) -> Tools:
+    """The calls that the project's own checks need a hook for."""
+    return _tools(Project(project.id, project.data), _listing(project))
+
+
+@lru_cache(maxsize=8)
+def _tools(project: Project, listing: _Listing) -> Tools:
+    """`listing` is there to be the cache's key."""
+    return hooking.needed(project)
 
 
 def _listing(whose: Project | None) -> _Listing:

@@ -27,7 +27,7 @@ def chosen(key: str, globs: tuple[str, ...], exceptions: tuple[str, ...] = ()) -
 @lru_cache(maxsize=256)
 def _compiled(key: str, globs: tuple[str, ...]) -> Globs:
     if not globs:
-        return lambda name: not name.startswith(".git/")
+        return lambda name: not name.startswith((".git/", ".jj/"))
 
     from pathspec import GitIgnoreSpec  # slow to load, and only a check with globs needs it
 

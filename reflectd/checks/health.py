@@ -31,7 +31,7 @@ def problems(project: Project) -> list[str]:
             if check.approved:
                 compiled.compile_check(check.approved)
         except Refused as error:
-            found.append(f"the approved copy of the check {check.id} is not enforced: {error}")
+            found.append(f"the check {check.id} is on, but not enforced: {error}")
     return [*found, *unhooked(project, on), *_unjudged(project)]
 
 

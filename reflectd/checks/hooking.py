@@ -1,7 +1,7 @@
 """Keeping the per-call hook to the tools that the checks which are on need."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +10,10 @@ from reflectd.checks import approvals
 from reflectd.checks.definition import Definition
 from reflectd.hosts import Host, call_hook, setup
 from reflectd.hosts.host import EDITS, SHELL, Tools
+from reflectd.sessions import record as sessions
+from reflectd.store import projects, records, worktrees
 from reflectd.store.projects import Project
+from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 
 Env = Mapping[str, str]
@@ -50,7 +53,42 @@ def put_in(whose: Project | None, env: Env) -> tuple[Host, ...]:
     tools = needed(whose)
     if not tools:
         return ()
-    return tuple(host for host in served(env) if call_hook.put_in(host, whose, tools, env))
+    changed = []
+    for host in served(env):
+        if call_hook.put_in(host, whose, tools, env, _where_sessions_are(host, whose)):
+            changed.append(host)
+    return tuple(changed)
+
+
+def _where_sessions_are(host: Host, whose: Project | None) -> Iterator[Project]:
+    """The open ones that would not read the file at their worktree's top."""
+    if whose is None:
+        return
+    trees = [whose._replace(root=top) for top in worktrees.roots(whose.root)]
+    trees = [tree for tree in trees if not host.call_hook.reaches_subfolders(tree)]
+    for session in sessions.Session.load_all(sessions.folder()) if trees else ():
+        start = Path(session.cwd)
+        if session.host == host.name and session.is_live(records.now()) and start.is_dir():
+            top = projects.top_of(start)
+            yield from (call_hook.as_read_from(host, t, start) for t in trees if t.root == top)
+
+
+def put_back(host: Host, project: Project, start: Path, tools: Tools, env: Env) -> Path | None:
+    """Returns the file of a session that starts there, if that lacked the project's hook.
+
+    The user's own settings are theirs to change, so a hook that has left those stays away.
+    """
+    if not tools:
+        return None
+    tree = call_hook.as_read_from(host, project, start)
+    file = call_hook.file(host, tree, env)
+    if file == call_hook.file(host, None, env):
+        return None
+    if any(call_hook.is_in_place(host, whose, tools, env) for whose in (tree, None)):
+        return None
+    with files.all_or_nothing():
+        call_hook.put_in(host, project, tools, env, [tree])
+    return file
 
 
 def cut_back(whose: Project | None) -> list[Path]:

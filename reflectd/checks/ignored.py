@@ -67,7 +67,7 @@ def _standing_lists(top: Path) -> list[str]:
     for config in (f"{home}/git/config", os.path.expanduser("~/.gitconfig"), f"{common}/config"):
         for named in _EXCLUDES_FILE.findall(_text(config)):
             users = os.path.expanduser(named)
-    return [f"{common}/info/exclude", users]
+    return [str(worktrees.exclude_file(top)), users]
 
 
 def _text(path: str) -> str:

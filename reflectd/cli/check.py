@@ -120,7 +120,7 @@ def show(check_id: str, as_json: bool) -> None:
 
 @check.command()
 @click.argument("check_ids", metavar="[ID]...", nargs=-1)
-@click.option("--all", "every", is_flag=True, help="All that wait, but none that you turned down.")
+@click.option("--all", "every", is_flag=True, help="All that wait, but none that you switched off.")
 @common.yes_option
 @common.json_option
 def on(check_ids: tuple[str, ...], every: bool, yes: bool, as_json: bool) -> None:

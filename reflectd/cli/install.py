@@ -61,10 +61,14 @@ def install(named: list[Host], as_service: bool, yes: bool, as_json: bool) -> No
         _offer_extraction(settings)
     tell(f"\nInstalled. The daemon is running (pid {pid})." if pid else "\nInstalled.")
     tell("\n".join([*_remarks(wanted, offered), "", *_first_steps([h for h, _ in wanted])]))
+    to_add = installing.left_to_add(wanted)
+    for lines in installing.describe(to_add):
+        tell(lines)
     if as_json:
         places = {host.name: str(host.setup.location(folder)) for host, folder in wanted}
         daemon = {"running": pid is not None, "pid": pid}
-        common.emit({"plugin": places[wanted[0].host.name], "hosts": places, "daemon": daemon})
+        plugin = places[wanted[0].host.name]
+        common.emit({"plugin": plugin, "hosts": places, "daemon": daemon, "to_add": to_add})
 
 
 def _preview(wanted: list[Install], as_service: bool) -> list[str]:
@@ -143,19 +147,19 @@ def _remarks_on(host: Host) -> list[str]:
 def _first_steps(used: list[Host]) -> list[str]:
     first, *others = used
     skill = first.setup.invocation
-    steps = {
-        "Correct the agent": f"it proposes a rule, and {skill('keep')} keeps it",
-        skill("enforce"): "make checks of the instructions that you already have",
-        f"{skill('seed')} TEXT": "note a thought for later",
-    }
+    steps = {f"{skill('seed')} TEXT": "plant a thought for later"}
     if first.editor:
-        steps["Ctrl-G"] = "the menu: edit or enhance your prompt, or use a seed"
+        steps["Ctrl-G"] = "the menu: expand a seed, edit or enhance your prompt"
+    if first.events.render_sight:
+        steps[f"{skill('enhance')} TEXT"] = "have an agent enhance a prompt while you work"
+    steps["Correct the agent"] = f"it proposes a rule, and {skill('keep')} keeps it"
+    steps[skill("enforce")] = "make checks of the instructions you already have"
     return [
         f"To try first, in a new {first.title} session:",
-        *(f"  {step:<21}{effect}" for step, effect in steps.items()),
+        *(f"  {step:<24}{effect}" for step, effect in steps.items()),
         *(f"In {h.title}, type {h.setup.invocation('enforce')} and so on." for h in others),
         "And in a project's folder:",
-        "  reflectd rule scan   find what you keep saying; it asks before it spends",
+        "  reflectd rule scan      find what you keep saying; it asks before it spends",
     ]
 
 
@@ -164,7 +168,7 @@ def _first_steps(used: list[Host]) -> list[str]:
 @common.yes_option
 @common.json_option
 def uninstall(named: list[Host], yes: bool, as_json: bool) -> None:
-    """Undo what install did. Seeds, rules, checks, tasks and settings are kept."""
+    """Undo what install did. Your seeds, rules, checks, tasks and settings stay."""
     removal = uninstalling.plan(named)
     for host, folder in removal.going:
         common.note("\n".join(installer.preview_uninstall(host, folder)))

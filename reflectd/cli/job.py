@@ -101,6 +101,6 @@ def attach(job_id: str) -> None:
 @common.needless_yes_option
 @common.json_option
 def cancel(job_id: str, as_json: bool) -> None:
-    """Stop a job. The draft is kept."""
+    """Cancel a job. Its draft comes back."""
     one = run_job.ask_about("cancel", record.get(job_id).id)
     common.report(as_json, common.job_fields(one), f"Job {one.id} is {one.state}.")

@@ -73,7 +73,7 @@ def postmortem(
 )
 @common.json_option
 def improve(text: str, form: str, as_json: bool) -> None:
-    """Keep an improvement from the postmortem. A seed's rationale comes on standard input."""
+    """Save an improvement from the postmortem. A seed's rationale comes on standard input."""
     detail = common.standard_input("the rationale") if form == "seed" else ""
     made = looking_back.improve(Context.here(), text, as_rule=form == "rule", detail=detail)
-    common.report(as_json, {form: made}, f"Kept as {form} {made}.")
+    common.report(as_json, {form: made}, f"Saved as {form} {made}.")

@@ -30,7 +30,7 @@ def menu(file: str | None) -> None:
 )
 @common.json_option
 def enhance(file: Path, auto: bool, interactive: bool, no_wait: bool, as_json: bool) -> None:
-    """Have an agent rewrite the draft prompt in FILE."""
+    """Have an agent enhance the draft prompt in FILE."""
     file.stat()
     context = Context.here()
     job = enhancing.start(

@@ -27,7 +27,7 @@ from reflectd.system.errors import ReflectdError
     ]
 )
 def rule() -> None:
-    """Keep the rules that every session is told."""
+    """Add, list and forget the rules that every session is told."""
 
 
 @rule.result_callback()
@@ -100,7 +100,7 @@ def add(
 @click.option("--scope", type=SCOPE, help=f"{SCOPES_HELP}  [default: as proposed]")
 @common.json_option
 def accept(seed_id: str | None, scope: Scope | None, as_json: bool) -> None:
-    """Write the rule that a seed in the inbox proposes.
+    """Keep a proposal: write its rule.
 
     With no SEED, in a session, it writes those that the session showed last. A check that was
     drafted with the rule stays off.

@@ -54,7 +54,7 @@ def move(rule_id: str, scope: Scope | None, paths: tuple[str, ...], as_json: boo
 @common.needless_yes_option
 @common.json_option
 def forget(rule_id: str, as_json: bool) -> None:
-    """Remove a rule. `undo` brings it back."""
+    """Forget a rule. `undo` brings it back."""
     context = Context.here()
     rule_id = storage.rule_id(context.project, rule_id)
     gone = remember.forget(context, rule_id)
@@ -69,16 +69,16 @@ def forget(rule_id: str, as_json: bool) -> None:
 @common.yes_option
 @common.json_option
 def clear(category: str | None, scope: Scope, yes: bool, as_json: bool) -> None:
-    """Remove all the rules of a scope, or one category's."""
+    """Forget all the rules of a scope, or one category's."""
     context = Context.here()
     rules = remember.rules_of(context)
     chosen = remember.to_clear(rules, scope, category)
     what = display.count(len(chosen), "rule")
     if chosen:
         what += f" from {', '.join(dict.fromkeys(rules.shown(one.file) for one in chosen))}"
-        common.confirm(f"Remove {what}?", yes)
+        common.confirm(f"Forget {what}?", yes)
         remember.clear(context, chosen)
-    common.report(as_json, [{"id": one.id} for one in chosen], f"Removed {what}.")
+    common.report(as_json, [{"id": one.id} for one in chosen], f"Forgot {what}.")
 
 
 @click.command()

@@ -61,4 +61,4 @@ def _ask_about(context: Context, job: Job, proposals: list[Proposal]) -> None:
             common.note(line)
     apply_findings.note_written(job, [proposal.title for proposal in chosen])
     if len(chosen) < len(proposals):
-        common.note("What you declined waits in Ctrl-G.")
+        common.note("What you did not keep waits in Ctrl-G.")

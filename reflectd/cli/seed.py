@@ -20,4 +20,4 @@ _COMMANDS = {
 
 @click.group(cls=LazyGroup, modules=_COMMANDS)
 def seed() -> None:
-    """Keep and tend what was noticed."""
+    """Plant, list, expand and archive seeds: thoughts for later."""

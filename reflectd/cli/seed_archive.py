@@ -43,7 +43,7 @@ def archive(
     _tell_archived(context, done, outcome, as_json)
     for rule in filter(None, (retire.rule_to_retire(context, one) for one in done)):
         common.note(
-            f"If a test or a linter enforces “{rule.text}” now, retire it: "
+            f"If a test or a linter enforces “{rule.text}” now, forget it: "
             f"reflectd rule forget {rule.id}"
         )
         if common.is_attended() and not yes and click.confirm("Retire it?", err=True):

@@ -32,6 +32,8 @@ def _show(findings: list[checks.Finding]) -> None:
         mark, colour = _MARKS[level]
         name = f"{host or '':<7}{check:<11}" if has_several else f"{check:<11}"
         click.echo(f"{click.style(mark, colour)} {name} {display.line(detail)}")
+    for lines in checks.entries_to_add():
+        click.echo(lines)
 
 
 @click.command("import")

@@ -1,8 +1,11 @@
 """`reflectd statusline`."""
 
 import json
+import os
 import re
+import select
 import sys
+import time
 from collections import Counter
 from contextlib import suppress
 
@@ -22,6 +25,8 @@ from reflectd.sessions.caller import Caller
 from reflectd.store import disk, projects
 from reflectd.system.errors import ReflectdError
 
+_PATIENCE_SECONDS = 0.5
+
 
 @click.command()
 @common.json_option
@@ -33,7 +38,7 @@ def statusline(as_json: bool) -> None:
     session_id = ""
     cwd = "."
     with suppress(ValueError, AttributeError, RecursionError):
-        given = {} if sys.stdin.isatty() else json.load(sys.stdin)
+        given = {} if sys.stdin.isatty() else json.loads(_given())
         session_id = str(given.get("session_id", ""))
         cwd = str(given.get("cwd", "."))
     try:
@@ -41,6 +46,26 @@ def statusline(as_json: bool) -> None:
     except (ReflectdError, OSError, ValueError):
         line = "⚠ reflectd doctor"
     common.report(as_json, {"line": line}, line)
+
+
+def _given() -> bytes:
+    """Whoever starts this may send nothing, and may never close its input."""
+    give_up = time.monotonic() + _PATIENCE_SECONDS
+    content = b""
+    while not _is_whole(content) and (left := give_up - time.monotonic()) > 0:
+        is_ready, _, _ = select.select([sys.stdin], [], [], left)
+        more = os.read(sys.stdin.fileno(), 2**20) if is_ready else b""
+        if not more:
+            break
+        content += more
+    return content
+
+
+def _is_whole(content: bytes) -> bool:
+    with suppress(ValueError):
+        json.loads(content)
+        return True
+    return False
 
 
 def _parts(session_id: str, cwd: str) -> list[str]:

@@ -12,7 +12,7 @@ from reflectd.tasks import storage, track, vocabulary
 
 @click.group(commands=[postmortem.candidates, postmortem.postmortem, postmortem.improve])
 def task() -> None:
-    """Keep PSP0 time and defect logs."""
+    """Measure a task's time and defects, in PSP0 logs."""
 
 
 def _minutes(_: click.Context, option: click.Parameter, value: float | None) -> float | None:

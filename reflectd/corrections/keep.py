@@ -140,7 +140,7 @@ def _nothing_to_keep(context: Context) -> ReflectdError:
     if waiting := _waiting(context):
         cause += f"; Ctrl-G has {display.count(len(waiting), 'proposal')}"
     if drafts := show.waiting_checks(project):
-        cause += f"; `reflectd check list` has {display.count(len(drafts), 'check')} to approve"
+        cause += f"; `reflectd check list` has {display.count(len(drafts), 'check')} to switch on"
     return ReflectdError(cause)
 
 

@@ -10,7 +10,7 @@ from reflectd.hosts import setup
 from reflectd.sessions.context import Context
 from reflectd.text import display, prompts
 
-_LABELS = {"waiting": "(proposed) ", "rejected": "(turned down) "}
+_LABELS = {"waiting": "(proposed) ", "rejected": "(rejected) "}
 _WIDTH = 300
 
 

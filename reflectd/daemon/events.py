@@ -7,6 +7,7 @@ from reflectd.checks import hooks as checks
 from reflectd.corrections import hooks as corrections
 from reflectd.corrections import storage as proposals
 from reflectd.daemon import paused, spooling
+from reflectd.hook import LINGER
 from reflectd.hosts.events import Kind, Reply
 from reflectd.jobs import hooks as jobs
 from reflectd.learnings import hooks as learnings
@@ -54,6 +55,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         seeds.mention_anchored,
         checks.hold_turn,  # before a nudge, which then waits
         sessions.nudge,
+        checks.keep_hook,
         rules.catch_up,
     ),
     "command": (seeds.seed_command, corrections.keep_command, thinking.enhance_command),
@@ -77,6 +79,7 @@ _PAUSED: dict[Kind, Sequence[Hook]] = {
         checks.switched_off,
         rules.missed_note,
         checks.hold_turn,
+        checks.keep_hook,
     ),
     "command": (paused.refuse_command,),
     "subagent-start": (rules.subagent_note,),
@@ -103,7 +106,8 @@ def reply(call: HookCall, send: Send) -> list[Part]:
             with log.guard(f"a part of the {call.event.kind} hook"):
                 parts.append(hook(call))
         whole = merged(parts)
-        if send(call.host.events.render(call.event, _as_reply(whole))):
+        rendered = call.host.events.render(call.event, _as_reply(whole))
+        if send(rendered + LINGER.decode() if whole.lingers else rendered):
             call.heard = whole.to_model
             if whole.when_heard:
                 whole.when_heard()

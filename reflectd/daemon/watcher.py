@@ -1,6 +1,7 @@
 """Watches agents' result files, the spool, the config and live projects' learnings.
 
-An event only triggers what the minute timer also runs, so a lost one costs a minute.
+An event only triggers what the minute timer also runs, so a lost one costs a minute. No folder
+that holds the user's code is watched, because macOS reports all that happens below a folder.
 """
 
 import threading
@@ -42,6 +43,7 @@ class Watcher:
         self._ours: dict[Path, Callable[[], None]] = {}
         self._woken = threading.Event()
         self._projects: frozenset[Project] = frozenset()
+        self._aimed_at: set[Path] = set()
         self._watches: dict[tuple[Path, int], ObservedWatch] = {}
 
     def wake(self) -> None:
@@ -52,7 +54,10 @@ class Watcher:
         self.wake()
 
     def follow(self, project: Project) -> None:
-        if project not in self._projects:
+        """At each hook, which is how a new folder of learnings comes to be watched."""
+        learnings = learning_files.folder(project)
+        is_unwatched = learnings is not None and learnings not in self._aimed_at
+        if project not in self._projects or is_unwatched:
             self._projects |= {project}
             self.wake()
 
@@ -87,12 +92,8 @@ class Watcher:
                         adoption.sync(project)
 
     def _aim(self, observer: BaseObserver) -> None:
-        folders = list(self._ours)
-        for project in self._projects:
-            # Until the learnings folder exists, the nearest one above it tells when it does.
-            ladder = (project.root / learning_files.FOLDER, project.root / ".claude", project.root)
-            if nearest := next(filter(Path.is_dir, ladder), None):
-                folders.append(nearest)
+        folders = {*self._ours, *filter(None, map(learning_files.folder, self._projects))}
+        self._aimed_at = folders
         # A folder that was deleted and made again needs a new watch.
         wanted = {(folder, folder.stat().st_ino) for folder in folders if folder.is_dir()}
         for key in self._watches.keys() - wanted:
@@ -105,11 +106,9 @@ class Watcher:
         handler = _Handler(self._ours.get(folder, self.wake))
         # Reads fire events too, and atomic saves arrive as moves.
         kinds: list[type[events.FileSystemEvent]] = [events.DirCreatedEvent, events.DirMovedEvent]
-        is_ours = folder in self._ours
-        if is_ours or folder.match(learning_files.FOLDER):
-            kinds += [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
-            kinds += [events.FileClosedEvent, events.FileDeletedEvent]
+        kinds += [events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent]
+        kinds += [events.FileClosedEvent, events.FileDeletedEvent, events.DirDeletedEvent]
         # The sandbox could fill the spool with folders, each of which would take a watch.
-        recursive = is_ours and folder != spool.folder()
+        recursive = folder in self._ours and folder != spool.folder()
         real = str(folder.resolve())  # a watch on a link gives no events
         return observer.schedule(handler, real, recursive=recursive, event_filter=kinds)

@@ -5,12 +5,12 @@ files serves them. Several may share one file, and the hook leaves with the last
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pydantic import Field
 
-from reflectd.hosts import Host, hook_script, matchers
+from reflectd.hosts import Host, by_hand, matchers, programs
 from reflectd.hosts.hook_file import HookFile
 from reflectd.hosts.host import Tools
 from reflectd.hosts.items import Hooks
@@ -45,22 +45,40 @@ def is_in_place(
     host: Host, project: Project | None, tools: Tools, env: Mapping[str, str] = os.environ
 ) -> bool:
     """Whether it runs for these tools, if also for others."""
-    hook = _item(host, project, env)
+    return _covers(host, _item(host, project, env), tools)
+
+
+def _covers(host: Host, hook: Hooks, tools: Tools) -> bool:
     needed = host.call_hook.matcher(tools) if host.call_hook.matcher else ""
     found = hook.matchers_in(jsonread.read_json(hook.path))
     return any(matchers.covers(each, needed) for each in found) and hook.script.exists()
 
 
+def as_read_from(host: Host, project: Project, start: Path) -> Project:
+    """The project whose file a session that starts in this folder reads."""
+    real = Path(os.path.realpath(start))
+    if host.call_hook.reaches_subfolders(project) or not real.is_relative_to(project.root):
+        return project
+    return project._replace(root=real)
+
+
 def put_in(
-    host: Host, project: Project | None, tools: Tools, env: Mapping[str, str] = os.environ
+    host: Host,
+    project: Project | None,
+    tools: Tools,
+    env: Mapping[str, str] = os.environ,
+    subfolders: Iterable[Project] = (),
 ) -> bool:
     """For all of the project's worktrees. Returns whether the hook has changed in any file."""
-    hooks = {hook.path: hook for hook in (_item(host, tree, env) for tree in _trees(project))}
+    trees = [*_trees(project), *subfolders]
+    hooks = {hook.path: hook for hook in (_item(host, tree, env) for tree in trees)}
     is_new = False
     with CallHooks.editing(_receipt(host)) as placed:
         placed.follow_move(_owner(project), file(host, project, env))
-        hook_script.write(host.name)
+        programs.write(host.name)
         for path, hook in hooks.items():
+            if by_hand.is_read_only(path) and _covers(host, hook, tools):
+                continue
             known = placed.find(path)
             if known is None:
                 known = HookFile(path=str(path), tools=[])

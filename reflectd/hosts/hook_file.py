@@ -6,13 +6,16 @@ from pathlib import Path
 
 from pydantic import Field
 
-from reflectd.hosts import user_files
+from reflectd.hosts import by_hand, user_files
 from reflectd.hosts.host import EDITS, SHELL
 from reflectd.hosts.items import Hooks
 from reflectd.hosts.items.undo import Undo
+from reflectd.store import jj, projects, worktrees
 from reflectd.store.records import Model
 from reflectd.system import files, git
 from reflectd.system.errors import ReflectdError
+
+_YOURS_ALONE = "and the hook that enforces checks is yours alone"
 
 
 class HookFile(Model):
@@ -34,6 +37,11 @@ class HookFile(Model):
         path = Path(self.path)
         if not os.path.lexists(path.parent):
             self.is_folder_new = True
+        if by_hand.is_read_only(path):
+            raise ReflectdError(
+                f"{path} is read-only, and lacks the hook that enforces checks; "
+                f"add this to it and try again: {by_hand.additions(path, [hook], indent=None)}"
+            )
         return user_files.write(path, user_files.put_in(path, [hook], self.undo))
 
     def remove(self, hook: Hooks) -> list[Path]:
@@ -46,35 +54,60 @@ class HookFile(Model):
         return [path.parent] if self.is_folder_new else []
 
     def hide_from_git(self) -> None:
-        """For a file in a folder at the top of a checkout."""
+        """For a file in a folder such as .claude, at the top of a checkout or below it."""
         path = Path(self.path)
-        root = path.parents[1]
-        name = f"{path.parent.name}/{path.name}"
-        if not (root / ".git").exists():
+        folder = path.parents[1]
+        top = projects.top_of(folder)
+        if not _is_a_checkout(top):
             return
-        tracked = git.tracked(root, path.parent.name)
-        # A tracked link would let a clone choose where this writes.
-        for each in (name, path.parent.name):
-            if each in tracked:
-                raise ReflectdError(
-                    f"git tracks {each}, and the hook that enforces checks is yours alone; "
-                    f"run `git rm --cached {each}` in {root} and try again"
-                )
-        if git.would_add(root, name):
-            exclude = git.exclude_file(root)
-            text = files.read_exact(exclude)
+        name = f"{path.parent.name}/{path.name}"
+        line = f"/{name}\n" if folder == top else f"**/{name}\n"
+        exclude = worktrees.exclude_file(top)
+        text = files.read_exact(exclude)
+        if jj.is_without_git(top):
+            _refuse_if_jj_tracks(top, path)
+            would_show = f"\n{line}" not in f"\n{text}"
+        else:
+            _refuse_if_git_tracks(folder, name)
+            would_show = git.would_add(folder, name)
+        if would_show:
             lacks_line_end = text != "" and not text.endswith("\n")
-            self.excluded = f"\n/{name}\n" if lacks_line_end else f"/{name}\n"
+            self.excluded = f"\n{line}" if lacks_line_end else line
             files.write(exclude, text + self.excluded, 0o666)
 
     def _show_to_git(self) -> None:
-        root = Path(self.path).parents[1]
-        if not self.excluded or not (root / ".git").exists():
+        top = projects.top_of(Path(self.path).parents[1])
+        if not self.excluded or not _is_a_checkout(top):
             return
-        exclude = git.exclude_file(root)
+        exclude = worktrees.exclude_file(top)
         text = files.read_exact(exclude)
         if text.endswith(self.excluded):
             text = text.removesuffix(self.excluded)
         else:
             text = re.sub(rf"(?m)^{re.escape(self.excluded.strip())}\n", "", text, count=1)
         files.write(exclude, text, 0o666)
+
+
+def _is_a_checkout(top: Path) -> bool:
+    return (top / ".git").exists() or jj.is_without_git(top)
+
+
+def _refuse_if_git_tracks(folder: Path, name: str) -> None:
+    """A tracked link would let a clone choose where this writes."""
+    parent = os.path.dirname(name)
+    tracked = git.tracked(folder, parent)
+    for each in (name, parent):
+        if each in tracked:
+            raise ReflectdError(
+                f"git tracks {each}, {_YOURS_ALONE}; "
+                f"run `git rm --cached {each}` in {folder} and try again"
+            )
+
+
+def _refuse_if_jj_tracks(top: Path, path: Path) -> None:
+    for each in (str(path.relative_to(top)), str(path.parent.relative_to(top))):
+        if jj.tracks(top, each):
+            raise ReflectdError(
+                f"jj tracks {each}, {_YOURS_ALONE}; "
+                f"ignore it, run `jj file untrack {each}` in {top} and try again"
+            )

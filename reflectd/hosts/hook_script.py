@@ -11,8 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from reflectd.hosts.items import own
-from reflectd.system import files, paths
+from reflectd.system import paths
 
 _SECOND_HALF = "# The second half: where no daemon answers at once.\n"
 _OPENING = re.compile(r"#!(?:/bin/sh\n'''exec' '?)?(.*?)'? -IS")
@@ -30,23 +29,8 @@ def text(host: str) -> str:
 
 
 def path(host: str) -> Path:
-    """A copy for the hooks that are registered outside a plugin. The path never changes."""
+    """The lines of `portable` look for it there."""
     return paths.data() / f"hook-{host}"
-
-
-def write(host: str) -> Path:
-    wanted = text(host)
-    if not own.holds(path(host), wanted):
-        files.write(path(host), wanted, 0o700)
-        path(host).chmod(0o700)
-    return path(host)
-
-
-def refresh(host: str) -> None:
-    """The script of another copy of reflectd is left alone."""
-    script = path(host).read_bytes() if path(host).exists() else b""
-    if ascii(sys.executable).encode() in script or not script.startswith(b"#!"):
-        write(host)
 
 
 def interpreter() -> str:

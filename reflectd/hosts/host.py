@@ -131,6 +131,8 @@ class CallHook(NamedTuple):
     """For a config folder, and a project's checks or with None the user's own."""
     matcher: Callable[[Tools], str] | None = None
     """A regular expression for the item's groups. Without one, the hook runs for every tool."""
+    reaches_subfolders: Callable[[Project], bool] = lambda project: True
+    """If not, a session reads the item of a project whose root is the folder that it starts in."""
     only_widens: bool = False
     """Each change costs the user a dialog, so a hook that stays is never narrowed."""
     can_ask: bool = False

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from reflectd import hosts
-from reflectd.hosts import Host, hook_script, user_files
+from reflectd.hosts import Host, by_hand, programs, user_files
 from reflectd.hosts.items import Block, Edit, Entries, Hooks, Item, Own, own
 from reflectd.hosts.items.undo import Undo
 from reflectd.hosts.receipt import Receipt
@@ -25,10 +25,22 @@ def preview(host: Host, folder: Path) -> list[str]:
     _refuse_foreign(items)
     lines = [line for item in _own(items) for line in item.preview()]
     for path, edits in _edits(items).items():
-        if changes := _changes(path, edits):
+        changes = _changes(path, edits)
+        if changes and by_hand.is_read_only(path):
+            lines.append(f"{paths.shown(path)} is read-only, so it prints what you have to add.")
+        elif changes:
             lines.append(f"It changes {paths.shown(path)}:")
             lines += [f"  {line}" for line in changes]
     return lines
+
+
+def left_to_add(host: Host, folder: Path) -> dict[Path, str]:
+    """What each read-only file lacks."""
+    edits = _edits(host.setup.items(folder))
+    found = {
+        path: by_hand.additions(path, edits[path]) for path in filter(by_hand.is_read_only, edits)
+    }
+    return {path: text for path, text in found.items() if text}
 
 
 def _changes(path: Path, edits: list[Edit]) -> list[str]:
@@ -47,9 +59,10 @@ def install(host: Host, folder: Path) -> None:
     texts = {
         path: user_files.put_in(path, edits, receipt.undo_for(folder, path))
         for path, edits in _edits(items).items()
+        if not by_hand.is_read_only(path)
     }
     receipt.save(paths.receipt(folder))  # first, so that no change is without its record
-    hook_script.write(host.name)
+    programs.write(host.name)
     for item in _own(items):
         item.write()
     for path, text in texts.items():
@@ -74,13 +87,13 @@ def refresh(host: Host, folder: Path) -> None:
 
     It grants the agent nothing, and leaves alone what another copy of reflectd installed.
     """
-    hook_script.refresh(host.name)
+    programs.refresh(host.name)
     if not own.is_of_this_copy(host.setup.location(folder)):
         return
     for item in host.setup.items(folder):
         if isinstance(item, Own):
             item.refresh()
-        elif isinstance(item, Block):
+        elif isinstance(item, Block) and not by_hand.is_read_only(item.path):
             # A failure here must not undo the rest, which withdraws old grants. `doctor` names it.
             with suppress(ReflectdError, OSError):
                 user_files.write(item.path, item.upgraded(files.read_exact(item.path)))
@@ -101,10 +114,10 @@ def examinations(host: Host, folder: Path) -> dict[str, Examination]:
 def _examine(
     host: Host, items: list[Item], further: Examination | None, project: Project
 ) -> Verdicts:
-    fault = next(filter(None, map(_fault, items)), "")
+    faulty = next(filter(_fault, items), None)
     verdicts = list(further(project)) if further else []
-    if fault:
-        yield "fail", f"{fault}; {reinstall(host)}"
+    if faulty:
+        yield "fail", f"{_fault(faulty)}; {_remedy(host, faulty)}"
         yield from (verdict for verdict in verdicts if verdict[0] != "ok")
     elif verdicts:
         yield from verdicts
@@ -116,6 +129,12 @@ def _fault(item: Item) -> str:
     if isinstance(item, Own):
         return item.fault()
     return item.fault(files.read_exact(item.path))
+
+
+def _remedy(host: Host, item: Item) -> str:
+    if isinstance(item, Own):
+        return reinstall(host)
+    return by_hand.remedy(item.path) or reinstall(host)
 
 
 def reinstall(host: Host) -> str:
@@ -139,7 +158,12 @@ def preview_uninstall(host: Host, folder: Path) -> list[str]:
     lines = [f"This removes {paths.shown(item.path)}" for item in _own(items)]
     for path, edits in _edits(items).items():
         user_files.taken_out(path, edits, Undo())
-        lines.append(f"It takes reflectd's entries out of {paths.shown(path)}")
+        if by_hand.is_read_only(path):
+            lines.append(
+                f"{paths.shown(path)} is read-only, so take reflectd's entries out yourself."
+            )
+        else:
+            lines.append(f"It takes reflectd's entries out of {paths.shown(path)}")
     return lines
 
 

@@ -1,6 +1,5 @@
 """The script through which a host's Ctrl-G, and its agent's shell, reach reflectd."""
 
-import re
 import shlex
 import site
 import sys
@@ -25,7 +24,6 @@ _QUICK_START = (
     "import sys; sys.path += {folders!a}; del sys.argv[1:3]; "
     "from reflectd.__main__ import main; main()"
 )
-WHAT_VISUAL_DOES = "VISUAL makes Ctrl-G open the menu, with your own editor as its first row."
 
 
 def text(opening: str = "") -> str:
@@ -42,6 +40,6 @@ def text(opening: str = "") -> str:
     )
 
 
-def is_menu(command: str) -> bool:
-    """Whether this value of VISUAL or EDITOR is the menu."""
-    return re.search(r"""reflectd['"]? +menu *$""", command) is not None
+def path() -> Path:
+    """The lines of `portable` look for it there."""
+    return paths.data() / "launcher"

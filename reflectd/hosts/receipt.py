@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from reflectd import hosts
-from reflectd.hosts import Host, launcher
+from reflectd.hosts import Host, portable
 from reflectd.hosts.items.undo import Undo
 from reflectd.store.records import Record
 from reflectd.system import paths
@@ -36,10 +36,12 @@ class Receipt(Record):
         self.host = host.name
         self.folder = str(folder)
         in_settings = host.editor.visual(folder) if host.editor else ""
-        if not launcher.is_menu(in_settings):
+        if portable.is_menu(in_settings):
+            self.replaced_visual = portable.editor_in(in_settings) or self.replaced_visual
+        else:
             self.replaced_visual = in_settings
         in_shell = os.environ.get("VISUAL", "")
-        if launcher.is_menu(in_shell):
+        if portable.is_menu(in_shell):
             in_shell = ""
         self.visual = self.replaced_visual or in_shell or self.visual
         self.editor = os.environ.get("EDITOR") or self.editor

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from reflectd.hosts import by_hand
 from reflectd.hosts.items import Edit, containers
 from reflectd.hosts.items.undo import Undo
 from reflectd.system import files
@@ -30,6 +31,8 @@ def taken_out(path: Path, edits: Sequence[Edit], undo: Undo) -> str:
 
 
 def restore(path: Path, edits: Sequence[Edit], undo: Undo) -> None:
+    if by_hand.is_read_only(path):
+        return
     text = taken_out(path, edits, undo)
     if undo.is_new and not text:
         files.delete(path)

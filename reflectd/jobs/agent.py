@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from psutil import Process
+
 from reflectd import hosts
 from reflectd.hosts.agents import Ending, Order
 from reflectd.jobs import launch, prices
@@ -59,6 +61,7 @@ class _Client:
         self.started = hosts.named(job.host).require_agents().start(order)
         self.stopped_because = ""
         self.child: subprocess.Popen[bytes] | None = None
+        self.offspring: list[Process] = []
 
     def run(self) -> Ending:
         for number in _SIGNALS:
@@ -69,6 +72,7 @@ class _Client:
             talk = self._converse if self.job.mode == "interactive" else self._work_alone
             ending, status = talk(stderr)
         if self.stopped_because:
+            self._kill()
             return Ending(error=self.stopped_because, usage=ending.usage)
         if status:
             said = redact(complaints.read_text("utf-8", "replace"))[-300:].strip()
@@ -84,6 +88,8 @@ class _Client:
         """Passes the signal on, and stays to write the outcome."""
         if not self.stopped_because:
             self.stopped_because = _SIGNALS[signal.Signals(number)]
+            # macOS may hide a process's environment, and with it the job's mark.
+            self.offspring = processes.below(self.child.pid) if self.child else []
             processes.signal_group(os.getpid(), signal.SIGTERM)
             threading.Thread(target=self._see_off, daemon=True).start()
 
@@ -98,6 +104,7 @@ class _Client:
     def _kill(self, *_: object) -> None:
         if self.child:
             self.child.kill()
+        processes.send(signal.SIGKILL, self.offspring)
         processes.kill_marked(self.job.id)
 
     def _converse(self, stderr: IO[bytes]) -> tuple[Ending, int]:

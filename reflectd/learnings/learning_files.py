@@ -17,14 +17,19 @@ FOLDER = ".claude/learnings"
 _LINK_TO_A_PAGE = re.compile(r"[\W\d]{0,8}\[[^\]]*\]\([^:)]*\.md\)")
 
 
+def folder(project: Project) -> Path | None:
+    """If it is there. A symlink could lead anywhere, so none is followed."""
+    path = project.root / FOLDER
+    return path if os.path.isdir(path) and project.inside(FOLDER) == path else None
+
+
 def found(project: Project) -> list[Path]:
-    """A symlink could lead anywhere, so none is followed."""
-    folder = project.root / FOLDER
-    if project.inside(FOLDER) != folder or not folder.is_dir():
+    there = folder(project)
+    if there is None:
         return []
     return sorted(
-        folder / entry.name
-        for entry in os.scandir(folder)
+        there / entry.name
+        for entry in os.scandir(there)
         if entry.name.lower().endswith((".md", ".markdown"))
         and entry.name.isprintable()
         and not is_about_the_folder(entry.name)

@@ -46,11 +46,11 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
     switch = "enter switch off" if check.on else "enter switch on"
     others = "ctrl-e edit · ctrl-d remove"
     if check.is_undecided:
-        switch += " · ctrl-o turn it down"
+        switch += " · ctrl-o leave it off"
     elif check.on and check.change == "deleted":
-        others = "ctrl-o write its file again · ctrl-d agree to its removal"
+        others = "ctrl-o write its file again · ctrl-d remove it"
     elif check.on and check.change and not check.problem:
-        switch += " · ctrl-o approve the change"
+        switch += " · ctrl-o switch the change on"
     lines = describe.details(menu.context(), check)
     if check.waits and (trial := trials.of(menu.project, check)):
         lines[1:1] = describe_trial.with_hits(check, trial)

@@ -16,7 +16,7 @@ _STAYS: dict[plant.Left, str] = {
     "repeat": "It was there already in other spelling, so the draft stays.",
 }
 _TO_TRY = {
-    "seed": "keeps a thought, with the last turns",
+    "seed": "plants a thought, with the last turns",
     "reflect": "looks back for what is worth keeping",
     "enforce": "turns your rules into checks",
 }
@@ -30,8 +30,8 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, str]:
             own += " · ctrl-y take the result back"
         return own, (text or "The prompt is empty.") + _things_to_try(menu)
     if row.kind == "keep":
-        about = "Keeps your draft for later and empties the prompt. No model is asked."
-        return "enter keep it · ctrl-s the same, from any row", f"{about}\n\n{text}"
+        about = "Plants your draft for later and empties the prompt. No model is asked."
+        return "enter plant it · ctrl-s the same, from any row", f"{about}\n\n{text}"
     about = "An agent rewrites your draft with a clear structure, real paths and acceptance "
     about += "criteria, and adds no scope. You can get the original back."
     own = f"{jobs.mode_keys(menu, 'enhance')} · ctrl-f in the background, from any row"

@@ -8,23 +8,34 @@ from typing import NamedTuple
 
 from reflectd import hosts
 from reflectd.config.loading import configured_editor
-from reflectd.hosts import launcher, receipt
+from reflectd.hosts import portable, receipt
 from reflectd.menu.editor import Editor
 from reflectd.system.errors import ReflectdError
 
 Env = Mapping[str, str]
-# Program: name, and the flag without which it returns before the file is saved.
-_KNOWN = {
-    "vi": ("vi", ""),
-    "nvim": ("Neovim", ""),
-    "nano": ("nano", ""),
-    "code": ("VS Code", "--wait"),
-    "cursor": ("Cursor", "--wait"),
-    "zed": ("Zed", "--wait"),
-    "windsurf": ("Windsurf", "--wait"),
-    "antigravity": ("Antigravity", "--wait"),
-    "agy": ("Antigravity", "--wait"),
-    "subl": ("Sublime Text", "--wait"),
+_WAIT = ("--wait", "-w")
+_NO_FORK = ("-f", "--nofork")
+# Program: name, and the spellings of the flag without which it returns before the file is saved.
+_KNOWN: dict[str, tuple[str, tuple[str, ...]]] = {
+    "vi": ("vi", ()),
+    "nvim": ("Neovim", ()),
+    "nano": ("nano", ()),
+    "code": ("VS Code", _WAIT),
+    "code-insiders": ("VS Code Insiders", _WAIT),
+    "codium": ("VSCodium", _WAIT),
+    "cursor": ("Cursor", _WAIT),
+    "zed": ("Zed", _WAIT),
+    "zeditor": ("Zed", _WAIT),
+    "windsurf": ("Windsurf", _WAIT),
+    "antigravity": ("Antigravity", _WAIT),
+    "agy": ("Antigravity", _WAIT),
+    "subl": ("Sublime Text", _WAIT),
+    "mate": ("TextMate", _WAIT),
+    "bbedit": ("BBEdit", _WAIT),
+    "gedit": ("gedit", _WAIT),
+    "kate": ("Kate", ("--block", "-b")),
+    "gvim": ("gVim", _NO_FORK),
+    "mvim": ("MacVim", _NO_FORK),
 }
 _CLIENTS_OWN_CHOICE = ("code", "vi", "nano")
 
@@ -80,7 +91,7 @@ def _chosen(env: Env) -> list[str]:
         env.get("EDITOR", ""),
         *(editor for _, editor in replaced),
     ]
-    return [line for line in lines if line and not launcher.is_menu(line)]
+    return list(filter(None, map(portable.editor_in, lines)))
 
 
 def _parse(line: str, cwd: str, env: Env) -> Editor | None:
@@ -92,7 +103,7 @@ def _parse(line: str, cwd: str, env: Env) -> Editor | None:
     program = os.path.expanduser(program)
     if not is_installed(program, cwd, env):
         return None
-    name, wait = _KNOWN.get(os.path.basename(program), (os.path.basename(program), ""))
-    if wait and not {wait, "-w"} & set(arguments):
-        arguments.append(wait)
-    return Editor(name, [program, *arguments], bool(wait))
+    name, waits = _KNOWN.get(os.path.basename(program), (os.path.basename(program), ()))
+    if waits and set(waits).isdisjoint(arguments):
+        arguments.append(waits[0])
+    return Editor(name, [program, *arguments], bool(waits))

@@ -104,7 +104,7 @@ def _top(context: Context, installed: list[Editor], waiting: list[Offer]) -> lis
         *_offers(waiting, "result"),
         *edit[1:],
         ("enhance:", "✨ Enhance the prompt" + dim(f"({context.config.agents.mode})")),
-        ("keep:", "📌 Keep the draft as a seed"),
+        ("keep:", "📌 Plant the draft as a seed"),
         *_offers(waiting, "original"),
         *_offers(waiting, "aside"),
         *_offers(waiting, "running"),

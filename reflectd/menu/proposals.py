@@ -25,7 +25,7 @@ def preview(menu: MenuState, row: Choice) -> tuple[str, Text]:
     proposal = _chosen(menu, row)
     drafts = trials.with_each(menu.project, its_checks.waiting_with(menu.project, proposal))
     menu.previewed |= {shown.version(*draft) for draft in drafts if draft.is_tried}
-    first = "enter keep both · ctrl-l the rule alone" if drafts else "enter accept"
+    first = "enter keep both · ctrl-l the rule alone" if drafts else "enter keep"
     last = "restore" if proposal.archived else "reject"
     own = f"{first} · ctrl-o choose a scope · ctrl-e reword · ctrl-x {last}"
     about = describe.what_comes_with(context, proposal, drafts)

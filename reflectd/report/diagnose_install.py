@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reflectd.config import exclusions, opting_out, raw
 from reflectd.config.loading import load_config
-from reflectd.hosts import Host, hook_script, installer, setup
+from reflectd.hosts import Host, installer, programs, setup
 from reflectd.hosts.verdicts import Examination, Verdicts
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client
@@ -50,16 +50,15 @@ def where_kept_out(cause: opting_out.Excluded) -> list[str]:
 def examinations(host: Host, folder: Path) -> dict[str, Examination]:
     """By the name that `doctor` shows."""
     return {
-        "python": partial(_interpreter, host, folder),
+        "python": partial(_programs, host, folder),
         **installer.examinations(host, folder),
         "login": partial(_login, host),
     }
 
 
-def _interpreter(host: Host, folder: Path, _: Project) -> Verdicts:
-    command = installer.hook_command(host, folder)
-    if command and (gone := hook_script.missing_interpreter(Path(command[0]))):
-        yield "fail", f"the hooks' Python, {gone}, is gone; {installer.reinstall(host)}"
+def _programs(host: Host, folder: Path, _: Project) -> Verdicts:
+    if host.setup.is_installed(folder) and (fault := programs.fault(host.name)):
+        yield "fail", f"{fault}; {installer.reinstall(host)}"
 
 
 def _login(host: Host, _: Project) -> Verdicts:

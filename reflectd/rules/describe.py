@@ -83,7 +83,7 @@ def moved(rules: RuleSet, rule: Rule, about_checks: list[str]) -> list[str]:
     lines += about_checks
     if rule.scope == "user" and (others := other_projects.with_rule(rule, rules.project)):
         lines.append(f"The copy in {', '.join(others)} was left alone, since a team may need it.")
-        lines.append("  To drop it, see `reflectd rule list` there.")
+        lines.append("  To forget it, see `reflectd rule list` there.")
     return lines
 
 
@@ -144,7 +144,9 @@ def warnings(rules: RuleSet, listed: Sequence[Rule]) -> list[list[str]]:
         remarks = [f"⚠ missing: {', '.join(gone)}"] if gone else []
         spelling = sameness.identity(rule.text)
         if rule.scope != "user" and not rule.by_hand and spelling in users:
-            remarks.append(f"(also a user rule; to drop this copy: reflectd rule forget {rule.id})")
+            remarks.append(
+                f"(also a user rule; to forget this copy: reflectd rule forget {rule.id})"
+            )
         if spelling in replaced:
             remarks.append(f"⚠ replaced by {replaced[spelling]}, which is not merged here yet")
         if rules.history(rule).state == "taken":

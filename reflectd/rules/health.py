@@ -57,7 +57,7 @@ def alarms(known: Ledger) -> list[Alarm]:
 def _taken(rule_id: str, history: History) -> str:
     return (
         f"git took the rule “{display.line(history.text, 80)}” out of {history.file} before it "
-        f"was merged, and it is still sent; to drop it, run `reflectd rule forget {rule_id}`"
+        f"was merged, and it is still sent; to end it, run `reflectd rule forget {rule_id}`"
     )
 
 

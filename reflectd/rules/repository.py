@@ -38,7 +38,7 @@ class Step(NamedTuple):
 class Repository:
     def __init__(self, sources: Sources, ledger: Ledger, standing: list[Worktree]) -> None:
         """Raises `git.Unanswered`, as any method may."""
-        self.root = sources.project.root
+        self.root = standing[0].root
         self._names = _file_names(sources, ledger)
         self._since = min(map(kept_at, ledger.watched().values()))
         self._standing = standing

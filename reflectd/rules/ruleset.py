@@ -253,7 +253,7 @@ def is_unsettled(project: Project) -> bool:
     if not known.watched():
         return False
     standing = worktrees.listed(project.root)
-    return standing[0].is_in_git and known.surveyed != _marks(standing)
+    return any(each.is_in_git for each in standing) and known.surveyed != _marks(standing)
 
 
 def _marks(standing: list[Worktree]) -> dict[str, Mark]:

@@ -117,7 +117,8 @@ class Sources:
         target = real(path)
         if not path.is_relative_to(root) or root == real(Path.home()):
             return True
-        is_own = target.is_relative_to(root) and not target.is_relative_to(root / ".git")
+        is_hidden = any(target.is_relative_to(root / name) for name in (".git", ".jj"))
+        is_own = target.is_relative_to(root) and not is_hidden
         return is_own or str(target) in self.ledger.followed_links
 
     def _candidates(self, scope: Literal["project", "user"], ledger: Ledger) -> Iterator[Path]:

@@ -47,6 +47,8 @@ def line_seen(history: History, worktree: Worktree) -> None:
     if history.is_watched and _is_gits(history, worktree):
         history.seen[worktree.key] = worktree.mark
         return
+    if history.is_watched and _is_jjs(history, worktree):
+        return
     _file(history)
     if history.is_in_worktrees:
         history.seen[worktree.key] = None
@@ -60,9 +62,11 @@ def reworded(history: History) -> None:
 
 def is_deleted(history: History, worktree: Worktree, finding: Finding | None) -> bool:
     """Whether a person took out the line that this worktree lacks, by hand or with a commit."""
+    was_here = worktree.key in history.seen
+    if _is_jjs(history, worktree):
+        return was_here and not history.is_watched
     if not _is_gits(history, worktree):
         return True
-    was_here = worktree.key in history.seen
     if not history.is_watched:
         return was_here
     mark = history.seen.get(worktree.key)
@@ -120,3 +124,8 @@ def _file(history: History) -> None:
 
 def _is_gits(history: History, worktree: Worktree) -> bool:
     return history.is_in_worktrees and worktree.is_in_git
+
+
+def _is_jjs(history: History, worktree: Worktree) -> bool:
+    """Such a workspace has no reflog, so its file says nothing of a rule that git watches."""
+    return history.is_in_worktrees and worktree.is_jj

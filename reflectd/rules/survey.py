@@ -54,11 +54,14 @@ def take(sources: Sources, ledger: Ledger) -> Survey:
     if not ledger.watched() or hurry.is_on():
         return NONE
     standing = worktrees.listed(sources.project.root)
+    of_git = [each for each in standing if not each.is_jj]
+    if not of_git:
+        return NONE
     findings = {}
     try:
-        repository = Repository(sources, ledger, standing)
+        repository = Repository(sources, ledger, of_git)
         for rule_id, history in ledger.watched().items():
-            files = {w: sources.open(w.root / history.file, "project", w.root) for w in standing}
+            files = {w: sources.open(w.root / history.file, "project", w.root) for w in of_git}
             findings[rule_id] = _Search(repository, ledger, rule_id, files).finding()
     except git.Unanswered:
         return NONE

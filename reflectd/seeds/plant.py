@@ -59,7 +59,7 @@ def from_draft(context: Context, prompt: Path, ask: cleared.Ask) -> tuple[Seed, 
     """Empties the input box, unless it holds something that the seed does not."""
     draft = editor.read(prompt)
     if draft.holds_only([]):
-        raise ReflectdError("there is no draft to keep; write the thought in the prompt first")
+        raise ReflectdError("there is no draft to plant; write the thought in the prompt first")
     text = files.plain(draft.text).strip()
     clear_with_user([text], ask)
     seed, _ = jot(context, draft.text, "draft")

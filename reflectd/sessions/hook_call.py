@@ -28,6 +28,8 @@ class Part(NamedTuple):
     """The files whose change the host is to report."""
     refused: bool = False
     """A command has failed, or was turned away."""
+    lingers: bool = False
+    """The host has to notice a change to its settings before it goes on."""
     when_heard: Callable[[], object] | None = None
     """Records that the reply arrived. It may change the session, and must be quick."""
     afterwards: Callable[[], object] | None = None
@@ -51,6 +53,7 @@ def merged(parts: Sequence[Part]) -> Part:
         verdict=next((part.verdict for part in parts if part.verdict), None),
         watch=tuple(path for part in parts for path in part.watch),
         refused=any(part.refused for part in parts),
+        lingers=any(part.lingers for part in parts),
         when_heard=when_heard,
     )
 

@@ -57,6 +57,12 @@ def examine() -> list[Finding]:
     return _without_repeats(findings)
 
 
+def entries_to_add() -> list[str]:
+    with suppress(errors.ReflectdError, OSError):  # a finding names a broken file
+        return list(install.describe(install.left_to_add([*map(Install.here, setup.installed())])))
+    return []
+
+
 def _without_repeats(findings: list[Finding]) -> list[Finding]:
     """One cause can fail several examinations."""
     kept: list[Finding] = []

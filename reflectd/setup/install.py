@@ -55,6 +55,17 @@ def install(wanted: list[Install], *, as_service: bool = False) -> None:
             service.write()
 
 
+def left_to_add(installed: list[Install]) -> dict[str, str]:
+    """What the read-only files lack, by their paths."""
+    found = (each for install in installed for each in installer.left_to_add(*install).items())
+    return {str(path): text for path, text in found}
+
+
+def describe(to_add: dict[str, str]) -> Iterator[str]:
+    for path, text in to_add.items():
+        yield f"\n{paths.shown(path)} is read-only. Add this to it, wherever it is made:\n{text}"
+
+
 def refresh() -> None:
     """After an upgrade or a change to a prompt. A folder that fails holds up no other."""
     failure = None

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflectd import hosts
-from reflectd.hosts import Host, call_hook, hook_script, installer, receipt
+from reflectd.hosts import Host, call_hook, hook_script, installer, launcher, receipt
 from reflectd.hosts.receipt import Install
 from reflectd.jobs import record as jobs
 from reflectd.jobs.record import Job
@@ -70,6 +70,7 @@ def uninstall(removal: Removal) -> None:
         for job in removal.jobs:
             daemon_client.call("cancel", id=job.id)
         if not removal.hosts_left:
+            files.delete(launcher.path())
             service.remove()
             daemon_client.stop()
     files.remove_if_empty(sorted(emptied, reverse=True))

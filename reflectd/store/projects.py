@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from reflectd.store import places, worktrees
+from reflectd.store import jj, places, worktrees
 from reflectd.system import files, paths
 from reflectd.system.errors import ReflectdError
 
@@ -17,9 +17,9 @@ _MARKER = "reflectd.json"
 class Project(NamedTuple):
     id: str
     root: Path
-    """The top of this worktree or, outside git, the working folder."""
+    """The top of this worktree or, outside a repository, the working folder."""
     worktree: str = ""
-    """git's name for a linked worktree."""
+    """The name of a linked worktree, or of a further jj workspace."""
 
     @property
     def data(self) -> Path:
@@ -74,14 +74,25 @@ def _locate(folder: str | Path) -> _Location:
     start = Path(os.path.realpath(folder))
     # A repository of dotfiles in the home folder does not make one project of all that is below.
     home = Path(os.path.realpath(os.path.expanduser("~")))
-    for root in (start, *(parent for parent in start.parents if parent != home)):
+    around = [start, *(parent for parent in start.parents if parent != home)]
+    return _nearest(around) or _Location(start, None, "")
+
+
+def _nearest(around: list[Path]) -> _Location | None:
+    for depth, root in enumerate(around):
         git = _git_folder(root)
         if (git / "commondir").is_file():
             common = git / (git / "commondir").read_text().strip()
             return _Location(root, common.resolve(), git.name)
         if (git / "HEAD").is_file():
             return _Location(root, git.resolve(), "")
-    return _Location(start, None, "")
+        if store := jj.git_folder(root):
+            # A clone can bring a `.jj`, which must not pass it off as another project.
+            outer = _nearest(around[depth + 1 :])
+            if outer and outer.git != store:
+                return outer
+            return _Location(root, store, jj.name_of(root))
+    return None
 
 
 def top_of(folder: Path) -> Path:
@@ -115,7 +126,9 @@ def is_in_place(project: Project) -> bool:
 
 
 def _top(git: Path) -> Path:
-    return git.parent if git.name == ".git" else git
+    if git.name == ".git":
+        return git.parent
+    return jj.owner_of(git) or git
 
 
 def _git_folder(root: Path) -> Path:

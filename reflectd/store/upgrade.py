@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from reflectd.store import formats, old_layout, projects
+from reflectd.store import formats, old_layout, old_workspaces, projects
 from reflectd.store.projects import Project
 from reflectd.system import daemon_client, files, hurry, paths
 from reflectd.system.errors import ReflectdError
@@ -33,6 +33,9 @@ def ensure_all() -> list[str]:
     for project in projects.known():
         try:
             ensure(project)
+            if successor := old_workspaces.successor(project):
+                ensure(successor)
+                old_workspaces.join(project, successor)
         except ReflectdError as error:
             problems.append(str(error))
     return problems

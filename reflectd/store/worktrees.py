@@ -8,6 +8,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from reflectd.store import jj
+
 MAIN = "main"
 # The reflog's entries for which git writes no file in the worktree.
 _QUIET = (b"commit: ", b"commit (amend): ", b"commit (initial): ", b"Branch: renamed ")
@@ -43,6 +45,8 @@ class Worktree(NamedTuple):
     mark: Mark
     applied: str
     """The tree that git merged into the files, as `stash apply` does, if that was its last act."""
+    is_jj: bool = False
+    """It has no `.git`, so git knows nothing of its files."""
 
     @property
     def is_in_git(self) -> bool:
@@ -81,6 +85,29 @@ class Worktree(NamedTuple):
 
 def listed(root: Path) -> list[Worktree]:
     """All that are on disk, the one at `root` first."""
+    checkout = _git_checkout(root)
+    found = _of_git(checkout) if checkout else []
+    found += map(_of_jj, _workspaces(root))
+    return sorted(found, key=lambda each: each.root != root)
+
+
+def _git_checkout(root: Path) -> Path | None:
+    """Where git can be asked about the repository. For a jj workspace, that is elsewhere."""
+    store = jj.git_folder(root)
+    if store is None or os.path.exists(root / ".git"):
+        return root
+    return store.parent if store.name == ".git" else None
+
+
+def _workspaces(root: Path) -> list[Path]:
+    return jj.workspaces(main_root(root))
+
+
+def _of_jj(root: Path) -> Worktree:
+    return Worktree(jj.name_of(root) or MAIN, root, root / ".jj", "", Mark(None), "", is_jj=True)
+
+
+def _of_git(root: Path) -> list[Worktree]:
     git, common = git_folders(root)
     found = {git: _worktree(git, root)}
     if common.name == ".git":
@@ -94,8 +121,9 @@ def listed(root: Path) -> list[Worktree]:
 
 def roots(root: Path) -> set[Path]:
     """With those that were deleted and that git has yet to prune."""
-    _, common = git_folders(root)
+    _, common = git_folders(_git_checkout(root) or root)
     found = {root, common.parent} if common.name == ".git" else {root}
+    found.update(_workspaces(root))
     if os.path.isdir(f"{common}/worktrees"):
         for pointer in common.glob("worktrees/*/gitdir"):
             found.add(Path(os.path.realpath(pointer.parent / _line(pointer))).parent)
@@ -103,6 +131,7 @@ def roots(root: Path) -> set[Path]:
 
 
 def main_root(root: Path) -> Path:
+    """As git and the clients see it, to whom a jj workspace is a plain folder."""
     _, common = git_folders(root)
     return common.parent if common.name == ".git" else root
 
@@ -112,6 +141,12 @@ def branch_of(root: Path) -> str:
     git, _ = git_folders(root)
     head = _line(git / "HEAD")
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+
+
+def exclude_file(root: Path) -> Path:
+    """The list of ignored names that is this clone's alone. jj reads it too."""
+    store = jj.git_folder(root) if jj.is_without_git(root) else None
+    return (store or git_folders(root)[1]) / "info/exclude"
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:

@@ -81,11 +81,6 @@ def is_ignored(file: Path) -> bool:
     return bool(_output(file.parent, *listing, "--", file.name))
 
 
-def exclude_file(root: Path) -> Path:
-    """The list of ignored names that is this clone's alone."""
-    return root / _output(root, "rev-parse", "--git-path", "info/exclude").rstrip("\n")
-
-
 def authored_at(file: Path) -> dict[int, int]:
     """For each line, from 1, the time of the commit that wrote it."""
     blame = _output(file.parent, "blame", "--no-textconv", "--line-porcelain", "--", file.name)

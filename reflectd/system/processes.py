@@ -62,8 +62,16 @@ def signal_group(leader: int, number: int) -> None:
 
 
 def kill_marked(job_id: str) -> None:
-    """Reaches even those that left their process group."""
+    """Reaches even those that left their process group, where their environment can be read."""
     send(signal.SIGKILL, all_proven(lambda process: process.environ().get(MARK) == job_id))
+
+
+def below(pid: int) -> list[Process]:
+    """For a child of ours: all that it has started, and that still hangs from it."""
+    process = proven(pid, lambda one: one.ppid() == os.getpid())
+    with suppress(*_UNSEEN):
+        return process.children(recursive=True) if process else []
+    return []
 
 
 def wait_in_front(child: Popen[bytes]) -> int:

@@ -30,7 +30,7 @@ _UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\u
 _PIECE = re.compile(f"[^{_UNSPACED}]+")
 _NEW_BEFORE = re.compile(r"(?i)\b(?:create|new(?: \w+){0,2}?)(?: at| in| called)?[`*:,\s]+$")
 _DOT = re.compile(r"\.")
-_NOT_SEARCHED = (".git", ".venv", "node_modules")
+_NOT_SEARCHED = (".git", ".jj", ".venv", "node_modules")
 _MOST_FOLDERS = 20_000
 
 

@@ -21,7 +21,7 @@ def _enhance(call: HookCall, context: Context, draft: str) -> list[str]:
     if not draft:
         return ["type the draft after the command, as in: /reflectd:enhance fix the cart"]
     if not call.has_user or call.start_job is None:
-        raise ReflectdError("there is no input box here; `reflectd enhance FILE` rewrites a file")
+        raise ReflectdError("there is no input box here; `reflectd enhance FILE` enhances a file")
     if call.host.events.lacks_login(call.event, call.env):
         raise ReflectdError(f"{call.host.title} keeps your login from its hooks; {_USE_THE_MENU}")
     job, given = enhance.prepare(context, draft, "auto", watched=False)

@@ -57,7 +57,7 @@ def _standing(known: Known, exported: ExportedRule) -> New | Here | Left:
     if rules.was_removed(sameness.identity(text)):
         return Left(exported, "you removed it here")
     if match.verdict == "rejected":
-        return Left(exported, "you turned it down here")
+        return Left(exported, "you rejected it here")
     file = placing.choose(rules.sources, exported.scope, paths, text).path
     like = next(iter(rules.near(text)), None)
     return New(exported, text, paths, rules.shown(file), like)

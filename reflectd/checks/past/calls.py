@@ -166,7 +166,7 @@ def _own_top(started_in: str, tops: list[Path]) -> list[Path]:
     if any(folder.resolve().is_relative_to(top) for top in tops):
         return []
     for each in around:
-        if os.path.exists(each / ".git"):
+        if os.path.exists(each / ".git") or os.path.exists(each / ".jj"):
             return [each]
     return [folder]
 

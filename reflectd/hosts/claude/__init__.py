@@ -64,6 +64,7 @@ HOST = Host(
     call_hook=CallHook(
         item=call_hook.item,
         matcher=call_hook.matcher,
+        reaches_subfolders=call_hook.reaches_subfolders,
         can_ask=True,
         hindrance=call_hook.hindrance,
     ),

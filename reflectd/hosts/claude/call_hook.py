@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reflectd.hosts import hook_script, matchers
+from reflectd.hosts import hook_script, matchers, portable
 from reflectd.hosts.claude import settings
 from reflectd.hosts.host import EDITS, SHELL, Tools
 from reflectd.hosts.items import Hooks
@@ -14,9 +14,11 @@ _EDITS = "Edit|Write|NotebookEdit"
 
 
 def item(folder: Path, project: Project | None) -> Hooks:
-    script = hook_script.path("claude")
-    hook = {"type": "command", "command": str(script), "args": [], "timeout": 5}
-    return Hooks(_file(folder, project), script, {"PreToolUse": {"hooks": [hook]}})
+    arguments = ["-c", portable.hook("claude")]
+    hook = {"type": "command", "command": "/bin/sh", "args": arguments, "timeout": 5}
+    return Hooks(
+        _file(folder, project), hook_script.path("claude"), {"PreToolUse": {"hooks": [hook]}}
+    )
 
 
 def matcher(tools: Tools) -> str:
@@ -31,6 +33,12 @@ def _file(folder: Path, project: Project | None) -> Path:
         return settings.path(folder)
     # Every worktree and subfolder reads the main checkout's. Those of a bare repository have none.
     return worktrees.main_root(project.root) / ".claude/settings.local.json"
+
+
+def reaches_subfolders(project: Project) -> bool:
+    """Without a main checkout, a session reads only the local settings of its own folder."""
+    git, common = worktrees.git_folders(project.root)
+    return git.is_dir() and (git == common or common.name == ".git")
 
 
 def hindrance(folder: Path, project: Project) -> str:

@@ -4,7 +4,7 @@ import json
 from functools import partial
 from pathlib import Path
 
-from reflectd.hosts import launcher
+from reflectd.hosts import portable
 from reflectd.hosts.claude import managed, sandbox, settings
 from reflectd.hosts.verdicts import Examination, Verdicts
 from reflectd.store.projects import Project
@@ -32,7 +32,7 @@ def _settings(folder: Path, _: Project) -> Verdicts:
     layers = settings.in_force(Path.cwd())
     for base, layer in layers:
         visual = settings.environment(layer).get("VISUAL")
-        if base != folder and visual and not launcher.is_menu(visual):
+        if base != folder and visual and not portable.is_menu(visual):
             yield "warn", f"the settings of {base} set their own VISUAL; remove it to get the menu"
     for key, silencing in _SWITCHES:
         setting = [(base, layer) for base, layer in layers if lookup(layer, key) is not None]

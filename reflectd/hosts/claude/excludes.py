@@ -4,18 +4,11 @@ import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from reflectd.hosts.instructions import Site
-from reflectd.store import worktrees
 from reflectd.text.jsonread import read_json
 
 
-def globs_for(site: Site, config_folder: Path) -> list[str]:
-    sources = (
-        config_folder / "settings.json",
-        site.folder / ".claude/settings.json",
-        site.folder / ".claude/settings.local.json",
-        worktrees.main_root(site.root) / ".claude/settings.local.json",
-    )
+def globs_in(sources: list[Path]) -> list[str]:
+    """Of these settings files."""
     lists = (read_json(source).get("claudeMdExcludes") for source in sources)
     return [str(glob) for globs in lists if isinstance(globs, list) for glob in globs]
 

@@ -27,8 +27,10 @@ def state(config: Path, env: Mapping[str, str] = os.environ) -> dict[str, Any]:
 
 def checkout_of(start: Path) -> Path:
     """The top of the repository's main checkout, or outside git the folder itself."""
-    top = next((each for each in (start, *start.parents) if (each / ".git").exists()), start)
-    return projects.main_checkout(top) or top
+    for top in (start, *start.parents):
+        if (top / ".git").exists():
+            return projects.main_checkout(top) or top
+    return start
 
 
 def is_trusted(start: Path, env: Mapping[str, str] = os.environ) -> bool:

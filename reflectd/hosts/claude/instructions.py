@@ -1,7 +1,7 @@
 """Which instruction files Claude Code loads.
 
-It reads each folder from the top of the disk down to the working folder. AGENTS.md files count
-only while no CLAUDE.md or CLAUDE.local.md with any text in it loads from one of those folders.
+It reads each folder from the top of the disk down to the working folder. By default, AGENTS.md
+files count only while no CLAUDE.md or CLAUDE.local.md with any text in it loads from one of those.
 """
 
 import os
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from reflectd.hosts.claude import excludes, imports
+from reflectd.hosts.claude import excludes, imports, instruction_mode
 from reflectd.hosts.instructions import Loaded, Place, Scope, SharedScope, Site, text_of
 from reflectd.store import worktrees
 from reflectd.text import front_matter
@@ -50,10 +50,12 @@ def _imported(text: str, path: Path, scope: Scope, site: Site) -> Iterator[Path]
 
 def _candidates(site: Site) -> Iterator[tuple[Path, Scope]]:
     """The files that the client looks for, in its order."""
+    names = _names(site)
+    if not names:
+        return
     config = _config_folder(site)
     for path in (config / "CLAUDE.md", *_rule_files(config)):
         yield path, "user"
-    names = _OWN if _own_files(site) else _SHARED
     outer = _outer_checkout(site)
     for folder in _folders(site):
         if folder not in outer:
@@ -65,14 +67,16 @@ def _candidates(site: Site) -> Iterator[tuple[Path, Scope]]:
 def places(site: Site, scope: SharedScope) -> list[Place]:
     globs = _excludes(site)
     ours = folder_for_path_rules(site, scope) / "reflectd.md"
+    names = _names(site)
     if scope == "user":
         paths = [ours, _config_folder(site) / "CLAUDE.md"]
-        return [Place(path, not excludes.cover(globs, path)) for path in paths]
+        return [Place(path, bool(names) and not excludes.cover(globs, path)) for path in paths]
     sent = {os.path.realpath(file.path) for file in loaded(site)}
     shared = [site.root / name for name in _SHARED]
-    hidden = [path for path in shared if os.path.realpath(path) not in sent and _own_files(site)]
+    unread = [site.root / name for name in _SHARED if name not in names]
+    hidden = [path for path in unread if os.path.realpath(path) not in sent]
     return [
-        Place(path, path not in hidden and not excludes.cover(globs, path))
+        Place(path, bool(names) and path not in hidden and not excludes.cover(globs, path))
         for path in (*(site.root / name for name in _OWN), *shared, ours)
         if path.parent.name != ".claude" or os.path.lexists(path)
     ]
@@ -86,7 +90,7 @@ def would_hide(site: Site, path: Path) -> bool:
         return True
     walk = os.walk(site.root)
     for _, subfolders, names in islice(walk, _MOST_FOLDERS):
-        subfolders[:] = set(subfolders) - {".git", ".venv", "node_modules"}
+        subfolders[:] = set(subfolders) - {".git", ".jj", ".venv", "node_modules"}
         if "AGENTS.md" in names:
             return True
     return next(walk, None) is not None  # too large to be sure
@@ -101,7 +105,29 @@ def _config_folder(site: Site) -> Path:
 
 
 def _excludes(site: Site) -> list[str]:
-    return excludes.globs_for(site, _config_folder(site))
+    return excludes.globs_in([_config_folder(site) / "settings.json", *_projects_settings(site)])
+
+
+def _projects_settings(site: Site) -> list[Path]:
+    return [
+        site.folder / ".claude/settings.json",
+        site.folder / ".claude/settings.local.json",
+        worktrees.main_root(site.root) / ".claude/settings.local.json",
+    ]
+
+
+def _names(site: Site) -> tuple[str, ...]:
+    """The files that load from each folder. Empty where no instructions load at all."""
+    users = _config_folder(site) / "settings.json"
+    match instruction_mode.in_force(users, _projects_settings(site)):
+        case "none":
+            return ()
+        case "claude-md":
+            return _OWN
+        case "both":
+            return (*_OWN, *_SHARED)
+        case "either":
+            return _OWN if _own_files(site) else _SHARED
 
 
 def _folders(site: Site) -> list[Path]:

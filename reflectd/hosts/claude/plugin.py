@@ -1,11 +1,10 @@
-"""The plugin folder that Claude Code loads in place."""
+"""The plugin folder that Claude Code loads in place. It is the same on every machine."""
 
 import json
-import shlex
 from pathlib import Path
 
 from reflectd import __version__
-from reflectd.hosts import hook_script, launcher, skills
+from reflectd.hosts import portable, skills
 from reflectd.hosts.claude import mod
 from reflectd.text.jsonread import read_json
 
@@ -22,11 +21,6 @@ def path(folder: Path) -> Path:
     return folder / "skills" / "reflectd"
 
 
-def menu_command(folder: Path) -> str:
-    """The launcher's folder is also on the PATH of the agent's Bash."""
-    return f"{shlex.quote(str(path(folder) / 'bin' / 'reflectd'))} menu"
-
-
 def registered_hook(folder: Path) -> list[str]:
     try:
         hook = read_json(path(folder) / "hooks/hooks.json")["hooks"]["Stop"][0]["hooks"][0]
@@ -37,7 +31,7 @@ def registered_hook(folder: Path) -> list[str]:
 
 def contents() -> dict[str, str]:
     # After a compaction the client shows this command to the user, as it stands here.
-    hook = {"type": "command", "command": f"{_ROOT}/hook.py", "args": [], "timeout": 5}
+    hook = {"type": "command", "command": f"{_ROOT}/hook", "args": [], "timeout": 10}
     hooks: dict[str, object] = {event: [{"hooks": [hook]}] for event in _HOOKED}
     hooks["UserPromptExpansion"] = [{"matcher": _OWN_COMMANDS, "hooks": [hook]}]
     registered = {"hooks": hooks, "modules": ["./register.ts"]}
@@ -48,8 +42,8 @@ def contents() -> dict[str, str]:
         "author": {"name": "reflectd"},
     }
     return {
-        "hook.py": hook_script.text("claude"),
-        "bin/reflectd": launcher.text(),
+        "hook": portable.hook_program("claude"),
+        "bin/reflectd": portable.reflectd_program(),
         **{f"skills/{name}/SKILL.md": text for name, text in skills.rendered().items()},
         "agents/psp.md": skills.render("psp-agent"),
         "hooks/register.ts": mod.source(),

@@ -46,7 +46,7 @@ async function ask<Reply>(
       ...payload,
     });
     const env = { ...await $.process.hookEnv(), ...login };
-    const { stdout } = await $.process.run([`${$.plugin.root}/hook.py`], { stdin, env });
+    const { stdout } = await $.process.run([`${$.plugin.root}/hook`], { stdin, env });
     return JSON.parse(stdout);
   } catch {
     return undefined;

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reflectd.hosts import spool
+from reflectd.hosts import by_hand, spool
 from reflectd.hosts.claude import home, settings
 from reflectd.hosts.verdicts import REINSTALL, Verdicts
 from reflectd.system import paths
@@ -77,10 +77,12 @@ def problems(cwd: Path, env: Mapping[str, str]) -> Iterator[Problem]:
     granted = list(_entries(layers, ALLOW_WRITE))
     allowed = [*granted, *_entries(layers, _ADDED_FOLDERS)]
     denied = list(_entries(layers, _DENY_WRITE))
+    read_only = by_hand.remedy(settings.path(folder))
     for entry in allowed:
         if exposed := _exposed(entry, denied):
             cause = f'"{entry.written}" lets the Bash sandbox change {exposed}'
-            if entry in granted and entry.base == folder and entry.path == _real(paths.data()):
+            is_ours = entry in granted and entry.base == folder and not read_only
+            if is_ours and entry.path == _real(paths.data()):
                 yield Problem(f"{cause}; {REINSTALL}", install_mends_it=True)
             else:
                 yield Problem(f"{cause}; narrow it in the settings of {entry.base}")
@@ -88,7 +90,7 @@ def problems(cwd: Path, env: Mapping[str, str]) -> Iterator[Problem]:
         remedy = f'narrow "{denial.written}" under denyWrite in the settings of {denial.base}'
         yield Problem(f"{_CANNOT_SAVE}; {remedy}")
     elif not any(entry.covers(spool.folder()) for entry in allowed):
-        yield Problem(f"{_CANNOT_SAVE}; {REINSTALL}", install_mends_it=True)
+        yield Problem(f"{_CANNOT_SAVE}; {read_only or REINSTALL}", install_mends_it=True)
 
 
 def _is_on(layers: Layers) -> bool:

@@ -4,9 +4,9 @@ import errno
 import shutil
 from pathlib import Path
 
-from reflectd.hosts import launcher
+from reflectd.hosts import portable
 from reflectd.hosts.agents import Env
-from reflectd.hosts.claude import home, managed, plugin, sandbox, settings
+from reflectd.hosts.claude import editor, home, managed, plugin, sandbox, settings
 from reflectd.hosts.items import Entries, Item, OwnFolder, Value
 from reflectd.hosts.skills import ALLOWED_COMMANDS
 from reflectd.hosts.verdicts import REINSTALL
@@ -26,9 +26,10 @@ def items(folder: Path) -> list[Item]:
         Value(
             settings.path(folder),
             ["env", "VISUAL"],
-            plugin.menu_command(folder),
-            is_ours=launcher.is_menu,
-            says=launcher.WHAT_VISUAL_DOES,
+            portable.visual(portable.editor_in(editor.visual(folder))),
+            is_ours=portable.is_menu,
+            theirs_in=portable.editor_in,
+            says=portable.WHAT_VISUAL_DOES,
             complaint="VISUAL does not open the menu",
             check="settings",
         ),

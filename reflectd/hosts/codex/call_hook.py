@@ -16,7 +16,8 @@ AFTER_ADDING = "Codex will ask you to trust its new hook. Checks hold there from
 
 
 def item(folder: Path, project: Project | None) -> Hooks:
-    return Hooks(hooks_file.path(folder), hooks_file.script(), {"PreToolUse": hooks_file.group(5)})
+    groups = {"PreToolUse": hooks_file.group("PreToolUse", 5)}
+    return Hooks(hooks_file.path(folder), hooks_file.script(), groups, needs_trust=True)
 
 
 def matcher(tools: Tools) -> str:

@@ -5,8 +5,7 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from reflectd.hosts import launcher
-from reflectd.hosts.codex import home
+from reflectd.hosts import portable
 from reflectd.hosts.items import Block
 from reflectd.store import old_installs
 from reflectd.system import files
@@ -14,20 +13,20 @@ from reflectd.system import files
 _HEADING = "# reflectd: Ctrl-G opens its menu."
 _OURS = re.compile(
     rf"(?m)^\ufeff?{re.escape(_HEADING)}\r?\n"
-    r'|^VISUAL=".*/skills/reflectd/bin/reflectd\'? menu"(?:\r?\n|\Z)'
+    r'|^VISUAL=".*reflectd\'? menu"(?:\r?\n|\Z)'
 )
 _VISUAL = re.compile(r"(?m)^[ \t]*(?:export +)?VISUAL *= *(.*)")
 
 
 def item(folder: Path) -> Block:
     path = folder / ".env"
-    program = _escaped(shlex.quote(str(home.launcher(folder))))
+    menu = _escaped(portable.visual(""))
     return Block(
         path,
-        f'{_HEADING}\nVISUAL="{program} menu"\n',
+        f'{_HEADING}\nVISUAL="{menu}"\n',
         ours=_OURS,
         rival=_VISUAL,
-        says=launcher.WHAT_VISUAL_DOES,
+        says=portable.WHAT_VISUAL_DOES,
         complaint=f"VISUAL in {path} does not open the menu",
         check="editor",
         upgraded=old_installs.codex_env,

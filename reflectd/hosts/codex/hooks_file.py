@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reflectd.hosts import hook_script
+from reflectd.hosts import hook_script, portable
 from reflectd.hosts.codex import settings
 from reflectd.hosts.items import Hooks
 from reflectd.text.jsonread import list_at, lookup, read_json
@@ -37,12 +37,14 @@ def script() -> Path:
 
 
 def item(folder: Path) -> Hooks:
-    groups = {event: group(seconds) for event, seconds in HOOKED.items()}
-    return Hooks(path(folder), script(), groups, check="trust")
+    groups = {event: group(event, seconds) for event, seconds in HOOKED.items()}
+    return Hooks(path(folder), script(), groups, check="trust", needs_trust=True)
 
 
-def group(seconds: int) -> dict[str, Any]:
-    command = shlex.quote(str(script()))
+def group(event: str, seconds: int) -> dict[str, Any]:
+    """The user's own shell reads the command, and that may be fish."""
+    line = portable.hook("codex", tells=event == "SessionStart")
+    command = shlex.join(["/bin/sh", "-c", line])
     return {"hooks": [{"type": "command", "command": command, "timeout": seconds}]}
 
 

@@ -1,11 +1,14 @@
 """reflectd's hooks among the user's own, in a JSON file."""
 
+import shlex
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from reflectd.hosts.items import containers
 from reflectd.hosts.items.undo import Member, Undo
 from reflectd.text import display, jsonedit, jsonread
+
+_ANY = {"matcher": ""}
 
 
 class Hooks(NamedTuple):
@@ -21,6 +24,8 @@ class Hooks(NamedTuple):
     groups: dict[str, dict[str, Any]]
     """By event."""
     check: str = ""
+    needs_trust: bool = False
+    """Then a group that names the script by its path on this machine is left as it is."""
 
     def preview(self, text: str) -> list[str]:
         return [f"It gets {display.count(len(self.groups), 'hook')}."]
@@ -41,13 +46,14 @@ class Hooks(NamedTuple):
             str(found.get("matcher", ""))
             for event, group in self.groups.items()
             for found in jsonread.list_at(content, ["hooks", event])
-            if isinstance(found, dict) and found | {"matcher": ""} == group | {"matcher": ""}
+            if isinstance(found, dict) and found | _ANY in self._spellings(group | _ANY)
         ]
 
     def put_in(self, text: str, undo: Undo) -> str:
         for event, group in self.groups.items():
             text = containers.make(text, self.path, ["hooks", event], list, undo)
-            if group not in self._found(text, event):
+            will_do = self._spellings(group) if self.needs_trust else [group]
+            if not any(found in will_do for found in self._found(text, event)):
                 text = jsonedit.push(self._without(text, event), ["hooks", event], group)
         return text
 
@@ -64,7 +70,16 @@ class Hooks(NamedTuple):
     def ours_in(self, group: object) -> list[dict[str, Any]]:
         ending = f"/{self.script.parent.name}/{self.script.name}"
         hooks = jsonread.list_at(group, ["hooks"])
-        return [hook for hook in hooks if ending in str(jsonread.lookup(hook, ["command"]))]
+        return [hook for hook in hooks if ending in _command_of(hook)]
+
+    def _spellings(self, group: dict[str, Any]) -> list[dict[str, Any]]:
+        """As it is written, and as release 2 stored it: with the script's own path."""
+        [hook] = group["hooks"]
+        if "args" in hook:
+            by_path = hook | {"command": str(self.script), "args": []}
+        else:
+            by_path = hook | {"command": shlex.quote(str(self.script))}
+        return [group, group | {"hooks": [by_path]}]
 
     def _without(self, text: str, event: str) -> str:
         """The user may have put a hook of their own beside ours."""
@@ -79,3 +94,8 @@ class Hooks(NamedTuple):
 
     def _found(self, text: str, event: str) -> list[Any]:
         return jsonread.list_at(jsonread.parse(text, self.path), ["hooks", event])
+
+
+def _command_of(hook: object) -> str:
+    words = [jsonread.lookup(hook, ["command"]), *jsonread.list_at(hook, ["args"])]
+    return " ".join(map(str, words))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reflectd.hosts.instructions import text_of
 from reflectd.system import files, paths
 
-# It holds the path of the Python that wrote the folder.
+# It holds the path of the Python that wrote the folder, with ~ for the home folder.
 _MARK = ".written-by-reflectd"
 
 
@@ -35,6 +35,8 @@ class OwnFolder(NamedTuple):
         return f"{', '.join(outdated[:3])} missing or out of date" if outdated else ""
 
     def write(self) -> None:
+        if not holds(self.path / _MARK, paths.shown(sys.executable)):
+            files.write(self.path / _MARK, paths.shown(sys.executable), 0o644)
         for name, text in self._outdated().items():
             files.write(self.path / name, text, 0o644)
             if text.startswith("#!"):
@@ -57,7 +59,7 @@ class OwnFolder(NamedTuple):
         return folders
 
     def _outdated(self) -> dict[str, str]:
-        wanted = {_MARK: sys.executable} | self.contents()
+        wanted = self.contents()
         return {name: text for name, text in wanted.items() if not holds(self.path / name, text)}
 
 
@@ -105,7 +107,7 @@ def is_marked(folder: Path) -> bool:
 
 
 def is_of_this_copy(folder: Path) -> bool:
-    return holds(folder / _MARK, sys.executable)
+    return paths.shown(text_of(folder / _MARK)) == paths.shown(sys.executable)
 
 
 def holds(file: Path, wanted: str) -> bool:

@@ -1,5 +1,6 @@
 """Values, and entries of arrays, in a JSON file of the user's."""
 
+import json
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -19,6 +20,8 @@ class Value(NamedTuple):
     value: str
     is_ours: Callable[[str], bool]
     """It also knows what an install from another place has put there."""
+    theirs_in: Callable[[str], str]
+    """The user's own value, if ours carries it from the machine on which it was replaced."""
     says: str
     complaint: str
     """What `doctor` says if it is not there."""
@@ -28,7 +31,10 @@ class Value(NamedTuple):
         return [self.says]
 
     def fault(self, text: str) -> str:
-        return "" if self._found(text) == self.value else self.complaint
+        found = self._found(text)
+        if found == self.value:
+            return ""
+        return f"{self.keys[-1]} is out of date" if self.is_ours(str(found)) else self.complaint
 
     def put_in(self, text: str, undo: Undo) -> str:
         text = containers.make(text, self.path, self.keys[:-1], dict, undo)
@@ -37,9 +43,12 @@ class Value(NamedTuple):
         return jsonedit.put(text, self.keys, self.value)
 
     def take_out(self, text: str, undo: Undo) -> str:
-        if not self.is_ours(str(self._found(text))):
+        found = str(self._found(text))
+        if not self.is_ours(found):
             return text
         before = undos.find(undo.values, self.keys) or Member(keys=self.keys)
+        if not before.was and (theirs := self.theirs_in(found)):
+            before = Member(keys=self.keys, was=json.dumps(theirs, ensure_ascii=False))
         return containers.put_back(text, before)
 
     def _found(self, text: str) -> object:
