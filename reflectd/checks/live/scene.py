@@ -125,7 +125,8 @@ class Live:
     def finish(self, *, may_store: bool = True) -> None:
         """After the reply. What is not stored, a new daemon learns again from the transcript."""
         if self.book.follows_transcripts:
-            self.read()
+            with suppress(FileNotFoundError):  # it was just moved or deleted, and debts still count
+                self.read()
         if may_store:
             self.held.save()
         if self.book.watched and self._past().skipped() and may_store:
