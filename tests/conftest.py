@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 import pytest
 
@@ -11,6 +12,12 @@ from tests.harness.world import World
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection would walk over all the tests and their modules
+
+
+def pytest_runtest_setup(item):
+    needs_linux = item.get_closest_marker("linux") or "disk" in item.fixturenames
+    if needs_linux and sys.platform != "linux":
+        pytest.skip("needs Linux")
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import click
 
 from reflectd import __version__
-from reflectd.cli.lazy import Entry, LazyGroup
+from reflectd.cli.grouped import Entry, Grouped
 
 # A module is imported only when its command runs, so the list has words of its own.
 _SECTIONS = {
@@ -48,7 +48,7 @@ _IN_A_SESSION = {
 
 
 @click.group(
-    cls=LazyGroup,
+    cls=Grouped,
     sections=_SECTIONS,
     after_the_first=("Then, in a session (in Codex, $ in place of /)", _IN_A_SESSION),
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -25,6 +25,7 @@ from reflectd.system.errors import ReflectdError
 from reflectd.text import log
 
 _SETTLE_SECONDS = 0.05
+_LOOK_SECONDS = 2
 
 
 class _Handler(events.FileSystemEventHandler):
@@ -54,10 +55,7 @@ class Watcher:
         self.wake()
 
     def follow(self, project: Project) -> None:
-        """At each hook, which is how a new folder of learnings comes to be watched."""
-        learnings = learning_files.folder(project)
-        is_unwatched = learnings is not None and learnings not in self._aimed_at
-        if project not in self._projects or is_unwatched:
+        if project not in self._projects:
             self._projects |= {project}
             self.wake()
 
@@ -76,7 +74,8 @@ class Watcher:
         threading.Thread(target=self._run, args=(observer,), daemon=True).start()
 
     def _run(self, observer: BaseObserver) -> None:
-        while self._woken.wait():
+        while True:
+            self._wait_for_news()
             time.sleep(_SETTLE_SECONDS)
             self._woken.clear()
             with log.guard("watching folders"):
@@ -91,9 +90,17 @@ class Watcher:
                     if load_config(project).enabled:
                         adoption.sync(project)
 
+    def _wait_for_news(self) -> None:
+        """Only a watch on the project would tell of a new folder of learnings, so this looks."""
+        while not self._woken.wait(_LOOK_SECONDS if self._projects else None):
+            if self._folders() != self._aimed_at:
+                return
+
+    def _folders(self) -> set[Path]:
+        return {*self._ours, *filter(None, map(learning_files.folder, self._projects))}
+
     def _aim(self, observer: BaseObserver) -> None:
-        folders = {*self._ours, *filter(None, map(learning_files.folder, self._projects))}
-        self._aimed_at = folders
+        self._aimed_at = folders = self._folders()
         # A folder that was deleted and made again needs a new watch.
         wanted = {(folder, folder.stat().st_ino) for folder in folders if folder.is_dir()}
         for key in self._watches.keys() - wanted:

@@ -81,7 +81,8 @@ class HookFile(Model):
             return
         exclude = worktrees.exclude_file(top)
         text = files.read_exact(exclude)
-        if text.endswith(self.excluded):
+        is_last = text.splitlines()[-1:] == [self.excluded.strip()]
+        if is_last and text.endswith(self.excluded):
             text = text.removesuffix(self.excluded)
         else:
             text = re.sub(rf"(?m)^{re.escape(self.excluded.strip())}\n", "", text, count=1)

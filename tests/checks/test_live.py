@@ -381,6 +381,7 @@ def test_with_a_full_disk_the_checks_go_on_in_memory(world, disk):
     assert [session.runs(COMMIT) for _ in range(3)] == ["deny", "deny", "ask"]
 
 
+@pytest.mark.linux
 @pytest.mark.cold_daemon
 def test_a_daemon_with_no_check_on_loads_no_parser(world):
     world.install()

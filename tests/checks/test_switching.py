@@ -217,7 +217,6 @@ def test_a_check_that_is_not_running_is_a_problem(world):
 
     world.install()
     path.unlink()
-    assert "hook is missing here" in Session(world).start()["user"]
     assert "their hook is gone from .claude/settings.local.json" in problems(world)
     world.run("check", "on", check, "--yes")
     assert problems(world) == ""

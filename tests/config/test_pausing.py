@@ -51,14 +51,14 @@ def test_a_pulled_opt_out_stops_recording_and_leaves_what_was_approved(world, fi
 
 
 @pytest.mark.parametrize("text", ["enabled = false", BROKEN])
-def test_a_paused_session_still_hears_of_a_lost_hook_and_a_full_note(world, text):
+def test_a_paused_session_gets_its_lost_hook_back_and_hears_of_a_full_note(world, text):
     approved(world)
     [private] = world.data.glob("projects/*/private-rules/reflectd.md")
     private.write_text("".join(f"- Keep part {n} {'very ' * 200}small.\n" for n in range(8)))
     settings_of(world.project).unlink()
     (world.project / ".reflectd.toml").write_text(text)
     session = Checked(world)
-    assert "hook is missing" in session.start()["user"]
+    assert "put the checks' hook into" in session.start()["user"]
     assert "the start note is full" in session.turn()["user"] and session.turn() == {}
 
 

@@ -66,7 +66,7 @@ def test_a_stray_comma_is_refused_by_file_and_line_and_never_reset(world):
         said = world.refusal(*command)
         assert str(world.config_file) in said and "line 2" in said
     assert world.config_file.read_text() == broken
-    world.script("mend", 'sed -i s/,// "$1"')
+    world.script("mend", 'perl -pi -e s/,// "$1"')
     world.run("config", "edit", env={"EDITOR": "mend"})
     assert world.json("config", "show")["dice"]["sides"] == 6
 

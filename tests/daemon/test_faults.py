@@ -101,6 +101,7 @@ def test_killing_the_daemon_loses_no_acknowledged_expansion(world):
     assert_nothing_torn(world)
 
 
+@pytest.mark.linux
 @pytest.mark.cold_daemon
 def test_fifty_sessions_at_once_are_counted_exactly(world):
     _, end = soak(world, turns_each=24)

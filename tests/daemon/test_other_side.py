@@ -13,6 +13,8 @@ from tests.harness.replies import answers
 from tests.harness.terminal import Terminal
 from tests.harness.world import eventually
 
+pytestmark = pytest.mark.linux
+
 WHY = "shares this data folder"
 # Starts an innocent process under the given pid, runs the rest, and says what became of it.
 WITH_BYSTANDER = """

@@ -3,9 +3,13 @@
 import json
 import os
 
+import pytest
+
 from tests.harness.checks import PNPM
 from tests.harness.session import Session
 from tests.harness.world import eventually
+
+pytestmark = pytest.mark.linux
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 

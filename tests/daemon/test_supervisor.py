@@ -1,9 +1,8 @@
 """One job's slow work holds up nothing else, and a daemon with nothing to do does nothing."""
 
-import re
-import shutil
 import time
-from pathlib import Path
+
+import psutil
 
 from reflectd.daemon.ending import Cut
 from reflectd.daemon.runner import Runner
@@ -20,7 +19,7 @@ def test_a_job_that_is_stuck_in_tmux_holds_up_no_other_job_or_hook(world):
     world.install(rules__auto="propose")
     world.script("claude", answers("Better."))
     stuck = f"touch {world.base}/stuck; until [ -e {world.base}/go ]; do sleep 0.05; done"
-    tmux = shutil.which("tmux", path="/usr/bin:/bin")
+    tmux = (world.bin / "tmux").readlink()
     world.script("tmux", f'{stuck}; exec {tmux} "$@"')
     for name in ("slow.md", "quick.md"):
         (world.project / name).write_text("a draft")
@@ -50,8 +49,7 @@ def test_a_waiter_sleeps_and_a_jobs_changes_leave_the_plugin_alone(world):
     skill.write_text("Not rendered again.")
 
     def wake_ups():
-        status = Path(f"/proc/{waiter.pid}/status").read_text()
-        return int(re.search(r"(?m)^voluntary_ctxt_switches:\s+(\d+)", status)[1])
+        return psutil.Process(waiter.pid).num_ctx_switches().voluntary
 
     def sleeps_for_a_second():
         before = wake_ups()

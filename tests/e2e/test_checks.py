@@ -161,6 +161,7 @@ def test_a_backtest_agrees_with_the_hook_on_a_file_too_large_for_the_transcript(
     ]
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("mode", [None, "acceptEdits"], ids=["auto", "accept-edits"])
 def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(world, mode):
     prepare(world, "Bash(sed:*)", "Bash(make:*)")
@@ -181,6 +182,7 @@ def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(
     assert world.json("check", "test", "end-make-test")["stopped"] == 1
 
 
+@pytest.mark.linux
 def test_in_auto_mode_the_shell_gets_past_no_check(world):
     prepare(world, "Bash(git:*)", "Bash(sed:*)", "Bash(cat:*)", "Bash(rename-it:*)", "Bash(lint:*)")
     world.script("rename-it", "echo 'total = 0' >> src/cart.py")
@@ -202,6 +204,7 @@ def test_in_auto_mode_the_shell_gets_past_no_check(world):
     assert commits(world) == ["Start"] and LINT in world.api.requests[-1].latest
 
 
+@pytest.mark.linux
 def test_an_edit_counts_though_esc_ended_its_call_and_a_step_fails_in_the_background(world):
     prepare(world, "Bash(git:*)", "Bash(sed:*)", "Bash(make:*)")
     world.script("make", "[ -e started ] && exit 1; touch started; sleep 600")

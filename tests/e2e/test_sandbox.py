@@ -3,11 +3,15 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.e2e.test_psp import REVIEW, START
 from tests.harness.api import bash, tool
 from tests.harness.checks import LINT, PNPM
 from tests.harness.terminal import Claude
 from tests.harness.world import eventually
+
+pytestmark = pytest.mark.linux
 
 SANDBOX = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
 
@@ -55,7 +59,7 @@ def test_an_unattended_run_and_its_subagent_save_and_read_and_change_nothing_els
     world.api.on("look around", learn, "the subagent's report")
     reading = ["rule list --all", "seed list", "check list", f"check show {check}"]
     reading += [f"check test {check}", "task show"]
-    guarded = [world.data / "hook-claude", world.data / "checks", world.plugin / "hook.py"]
+    guarded = [world.data / "hook-claude", world.data / "checks", world.plugin / "hook"]
     world.script("tamper", f"touch {' '.join(map(str, guarded))}")
     world.api.on(
         "Hold the postmortem",

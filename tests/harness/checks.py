@@ -51,7 +51,8 @@ def call_hooks(world):
 def hook_command(world):
     groups = call_hooks(world)
     assert groups, "no per-call hook is registered"
-    return [groups[0]["hooks"][0]["command"]]
+    [hook] = groups[0]["hooks"]
+    return [hook["command"], *hook["args"]]
 
 
 def is_hooked(world, tool):

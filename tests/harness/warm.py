@@ -19,6 +19,8 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
+import psutil
+
 # A daemon is stopped only if its command line ends so, and a fork has this process's.
 _AS_A_DAEMON = ("reflectd", "daemon", "run")
 _START_THE_DAEMON = {"install", "start", "expand", "enhance", "extract", "scan"}
@@ -70,8 +72,8 @@ def kill_at_rename(number):
 
 def mark_of(pid):
     """With the moment of its start, so that no later process with that pid has it."""
-    started = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[19]
-    return f"{pid}-{started}"
+    started = psutil.Process(pid).create_time() - psutil.boot_time()
+    return f"{pid}-{started:.2f}"
 
 
 def keep_a_daemon_ready(register):

@@ -12,6 +12,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from reflectd.system import files
 from tests.harness.api import Api
 from tests.harness.warm import mark_of
@@ -43,8 +45,9 @@ class World:
     def __init__(self, home_name="home", warm=None, cold_daemon=False):
         self.warm = warm
         self.cold_daemon = cold_daemon
-        self._older_processes = set(os.listdir("/proc"))
-        self.base = Path(tempfile.mkdtemp(prefix="rd-")).resolve()
+        self._older_processes = set(psutil.pids())
+        # The temporary folder of macOS is too deep for a socket.
+        self.base = Path(tempfile.mkdtemp(prefix="rd-", dir="/tmp")).resolve()
         self.home, self.bin = self.base / home_name, self.base / "bin"
         for folder in (self.home / ".claude", self.bin, self.base / "run", self.base / "tmp"):
             folder.mkdir(parents=True, mode=0o700)
@@ -233,14 +236,13 @@ class World:
     def processes(self):
         """Those that this world started, known by its home or as its forks: pid -> command line."""
         found = {}
-        for name in filter(str.isdigit, set(os.listdir("/proc")) - self._older_processes):
-            entry = Path("/proc", name)
-            with suppress(OSError):
-                variables = (entry / "environ").read_bytes().split(b"\0")
-                is_a_fork = variables != [b""] and (self.base / f"daemon-{mark_of(name)}").exists()
-                is_ours = is_a_fork or f"HOME={self.home}".encode() in variables
-                if is_ours and int(name) != os.getpid():
-                    found[int(name)] = (entry / "cmdline").read_text().replace("\0", " ")
+        for pid in set(psutil.pids()) - self._older_processes:
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                variables = process.environ()
+                is_a_fork = variables and (self.base / f"daemon-{mark_of(pid)}").exists()
+                if is_a_fork or variables.get("HOME") == str(self.home):
+                    found[pid] = "".join(f"{word} " for word in process.cmdline())
         return found
 
     def close(self):

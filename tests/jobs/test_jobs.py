@@ -4,6 +4,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
+import psutil
 import pytest
 
 from reflectd.hosts.claude.agent_transcripts import AgentTranscripts
@@ -18,7 +19,8 @@ from tests.harness.replies import EXPANSION, Held, answers
 from tests.harness.session import Session
 from tests.harness.world import KEY, eventually
 
-HANGS = "setsid sleep 601 & sleep 602 & exec sleep 603"
+DETACHED = "perl -MPOSIX -e 'setsid; exec @ARGV'"
+HANGS = f"{DETACHED} sleep 601 & sleep 602 & exec sleep 603"
 
 
 @pytest.fixture
@@ -153,14 +155,13 @@ def test_a_job_uses_its_callers_key_and_user_never_the_daemons(world, draft):
 
     def look(_):
         [client] = running(world, str(world.bin / "claude"))
-        with open(f"/proc/{client}/environ") as environ, open(f"/proc/{pid}/environ") as daemons:
-            seen.extend([environ.read(), daemons.read()])
+        seen.extend(psutil.Process(each).environ() for each in (client, pid))
         return "ok"
 
     world.api.on("Enhance", look)
     world.run("enhance", draft, "--auto")
     assert world.api.requests[0].headers["x-api-key"] == KEY
-    assert "USER=ada" in seen[0] and "other-key" not in "".join(seen)
+    assert seen[0]["USER"] == "ada" and "other-key" not in str(seen)
 
 
 @pytest.mark.parametrize("how", ["deadline", "cancel", "closed window", "killed"])
@@ -183,6 +184,15 @@ def test_a_hung_and_forking_agent_leaves_no_process_or_window(world, draft, how)
     assert how.split()[-1] in ended["error"]
     eventually(lambda: list(world.processes()) == [world.daemon_pid], world.processes)
     assert draft.read_text() == "fix the cart"
+
+
+def test_a_detached_child_ends_though_its_environment_hides_the_jobs_mark(world, draft):
+    """As on macOS, which keeps the environment of its own programs to itself."""
+    world.script("claude", f"env -u REFLECTD_JOB {DETACHED} sleep 601 & exec sleep 602")
+    job = start(world, draft)
+    eventually(lambda: {"sleep 601 ", "sleep 602 "} <= set(world.processes().values()))
+    world.run("job", "cancel", job)
+    eventually(lambda: not running(world, "sleep 60"), world.processes)
 
 
 def test_uninstall_cancels_jobs_and_nothing_starts_the_daemon_again(world, draft):

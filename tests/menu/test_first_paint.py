@@ -187,7 +187,7 @@ def test_where_no_menu_is_wanted_the_editor_does_not_wait_for_the_rest(world, pr
 
 
 def typed_while_waiting(world, terminal, key):
-    eventually(lambda: "-icanon" in world.exec("stty", "-a", "-F", terminal.tty).stdout)
+    eventually(lambda: "-icanon" in world.exec("sh", "-c", f"stty -a <{terminal.tty}").stdout)
     terminal.press(key)
 
 

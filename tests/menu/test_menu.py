@@ -88,7 +88,7 @@ def test_cleaning_up(world, prompt):
 def test_a_proposal_is_accepted_edited_or_rejected_with_a_key(world, prompt):
     for title in (PNPM, "Deploy only on Mondays, for safety.", "Write tests first, for focus."):
         world.plant(title, "--kind", "proposal")
-    world.script("mine", 'sed -i s/Mondays/Tuesdays/ "$1"')
+    world.script("mine", 'perl -pi -e s/Mondays/Tuesdays/ "$1"')
     terminal = menu(world, prompt)
     terminal.choose("Install pack")
     terminal.see("Added ")
@@ -149,10 +149,28 @@ def test_any_other_file_goes_straight_to_the_real_editor(world, prompt, name):
     world.settings_file.write_text(json.dumps({"env": {"VISUAL": "code --wait -n"}}))
     world.install()
     ours = json.loads(world.settings_file.read_text())["env"]["VISUAL"]
-    Terminal(world, "sh", "-c", f"$VISUAL {name}", env={"VISUAL": ours, "EDITOR": ours}).see(
+    Terminal(world, "sh", "-c", f"{ours} {name}", env={"VISUAL": ours, "EDITOR": ours}).see(
         "[exit 0]"
     )
     assert (world.project / name).read_text() == f" +code --wait -n {name}"
+
+
+@pytest.mark.parametrize(
+    ("editor", "command"),
+    [
+        ("codium", "codium --wait"),
+        ("code-insiders -n", "code-insiders -n --wait"),
+        ("mate", "mate --wait"),
+        ("mate -w", "mate -w"),
+        ("gvim", "gvim -f"),
+        ("gvim -w keys.log", "gvim -w keys.log -f"),
+        ("gvim --nofork", "gvim --nofork"),
+    ],
+)
+def test_an_editor_with_a_window_is_told_to_wait(world, editor, command):
+    world.script(editor.split()[0], 'echo "$(basename "$0")" "$@"')
+    done = world.exec("reflectd", "menu", "notes.md", env={"VISUAL": editor})
+    assert done.stdout == f"{command} notes.md\n"
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_rules_of_every_scope_are_seen_edited_moved_and_forgotten(world, prompt)
     world.run("rule", "add", checks.LINT)
     world.run("rule", "add", checks.PNPM, "--scope", "private")
     tabs = world.json("rule", "add", TABS, "--scope", "user")["id"]
-    world.script("mine", 'sed -i s/tabs/spaces/ "$1"')
+    world.script("mine", 'perl -pi -e s/tabs/spaces/ "$1"')
     terminal = rules_page(world, prompt)
     screen = terminal.see("by hand Keep functions")
     assert all(row in screen for row in ("project Run `make", "private Install", "user    Indent"))
@@ -88,7 +88,7 @@ def test_a_check_is_backtested_switched_edited_and_removed(world, prompt):
     session = checks.Checked(world)
     assert [session.runs("npm install"), session.runs("yarn add x")] == ["deny", "allow"]
 
-    world.script("mine", """sed -i 's/npm install/yarn add/' "$1" """)
+    world.script("mine", """perl -pi -e 's/npm install/yarn add/' "$1" """)
     terminal.choose(name, "C-e")
     answer(terminal, "enforced as it was", "y")
     terminal.see(f"{name} is on")

@@ -79,7 +79,7 @@ def test_a_saved_expansion_or_the_seed_itself_is_pasted_after_the_draft(world, p
 def test_a_search_covers_rationales_and_a_seed_can_be_edited(world, prompt):
     world.plant("Alpha", rationale="Nothing of note.")
     age(world, old := world.plant("Bravo", rationale="word " * 200 + "\nEuros and dollars."), 100)
-    world.script("mine", 'sed -i s/Bravo/Charlie/ "$1"')
+    world.script("mine", 'perl -pi -e s/Bravo/Charlie/ "$1"')
     terminal = menu(world, prompt, size=(80, 24))
     assert "Euros" not in terminal.see("Alpha")
     terminal.type("dollars EUROS")

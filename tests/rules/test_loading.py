@@ -82,6 +82,40 @@ def test_a_rule_loads_once_and_hides_nothing(world, files, start, expected):
     assert not world.json("rule", "add", PNPM, cwd=folder)["new"]
 
 
+def option(value, name="instructionFiles"):
+    return {"pluginConfigs": {"cc-plugin-agents-md@builtin": {"options": {name: value}}}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "files", "way"),
+    [
+        (option("claude-md"), {}, "note"),
+        (option("claude-md-and-agents-md"), {"CLAUDE.md": "MARK_c"}, "file"),
+        (option("both", "projectInstructions"), {"CLAUDE.md": "MARK_c"}, "file"),
+        (option("managed-only"), {}, "note"),
+        ({"enabledPlugins": {"cc-plugin-agents-md@builtin": False}}, {}, "note"),
+        ({}, {".claude/settings.json": json.dumps(option("claude-md"))}, "file"),
+    ],
+    ids=["claude-md", "both", "older name", "managed-only", "plugin off", "set by the project"],
+)
+def test_a_rule_in_agents_md_loads_once_whichever_files_the_client_reads(
+    world, settings, files, way
+):
+    world.install()
+    lay_out(world.project, {"AGENTS.md": "# Shop\n"})
+    assert world.json("rule", "add", PNPM)["file"] == str(world.project / "AGENTS.md")
+    world.settings_file.write_text(
+        json.dumps(json.loads(world.settings_file.read_text()) | settings)
+    )
+    lay_out(world.project, files)
+    later = "Round prices in one place, because totals drift."
+    assert world.json("rule", "add", later)["loads"]
+    sent = request(world)
+    assert sent.count(PNPM) == sent.count(later) == 1
+    [listed] = (rule for rule in world.json("rule", "list") if rule["text"] == PNPM)
+    assert listed["hosts"]["claude"]["by"] == way
+
+
 def test_a_rule_stays_out_of_another_tools_block(world):
     lay_out(world.project, {"CLAUDE.md": f"{OLD}\n{BLOCK}"})
     for category in ("General", "Tooling"):

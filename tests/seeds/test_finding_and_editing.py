@@ -55,7 +55,7 @@ def edit(world, seed, script, run=None):
 def test_a_seed_is_edited_in_the_editor_or_by_flags_and_keeps_its_id(world):
     seed = world.plant(ODD, "--file", "src/cart.py", rationale="# One\n\nTwo")
     assert edit(world, seed, "true").startswith("Unchanged")
-    edit(world, seed, 'sed -i s/Two/Three/ "$1"')
+    edit(world, seed, 'perl -pi -e s/Two/Three/ "$1"')
     assert [(s["title"], s["rationale"]) for s in world.seeds()] == [(ODD, "# One\n\nThree")]
     edit(world, seed, r'''printf '\357\273\277\r\nNew\r\nTOKEN=swordfish1\r\nMore\r\n' > "$1"''')
     [edited] = world.seeds()
@@ -87,7 +87,7 @@ def test_a_learning_from_a_file_is_edited_in_that_file(world):
     (folder := world.project / ".claude/learnings").mkdir(parents=True)
     (folder / "cache.md").write_text("# Cache\nIt is cold.\n")
     [seed] = world.seeds()
-    edit(world, seed["id"], 'sed -i s/cold/warm/ "$1"')
+    edit(world, seed["id"], 'perl -pi -e s/cold/warm/ "$1"')
     assert "warm" in (folder / "cache.md").read_text()
     assert world.seeds()[0]["rationale"] == "It is warm."
     assert "edit that file" in world.refusal("seed", "edit", seed["id"], "--why", "Lost later")

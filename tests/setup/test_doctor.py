@@ -20,7 +20,7 @@ def test_doctor_names_each_remedy(world):
     world.install()
     assert {finding["level"] for finding in world.json("doctor")} == {"ok"}
     os.kill(world.daemon_pid, signal.SIGSTOP)  # or it could mend the plugin first
-    (world.plugin / "hook.py").write_text("")
+    (world.plugin / "hook").write_text("")
     world.script("fzf", "echo 0.29.0")
     hooks = {"Stop": [{"hooks": [{"command": "bun ~/.claude/dice/stop.ts"}]}]}
     plugins = {"sw@specweave": True}
@@ -32,7 +32,7 @@ def test_doctor_names_each_remedy(world):
         "get it from https://claude.com",
         "tmux is missing; install it",
         "fzf is older than 0.38",
-        "hook.py missing or out of date",
+        "hook missing or out of date",
         "VISUAL does not open the menu",
         "disableAllHooks",
         "the daemon does not answer",
@@ -43,6 +43,7 @@ def test_doctor_names_each_remedy(world):
         assert remedy in said
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(
     ("name", "policy", "works"),
     [
@@ -67,7 +68,7 @@ def test_doctor_agrees_with_the_client_about_managed_settings(world, name, polic
     managed = ("bwrap", "--dev-bind", "/", "/", "--bind", etc, "/etc")
     world.api.on("hello", bash("reflectd seed add --title Saved"), "done")
     (world.plugin / ".written-by-reflectd").write_text("another copy")
-    (world.plugin / "hook.py").write_text(f"#!/bin/sh\ntouch {world.base}/hooked\n")
+    (world.plugin / "hook").write_text(f"#!/bin/sh\ntouch {world.base}/hooked\n")
     world.exec(*managed, "claude", "-p", "--permission-mode", "manual", "hello")
     assert ((world.base / "hooked").exists() and len(world.seeds()) == 1) == works
 

@@ -50,6 +50,7 @@ def test_doctor_names_an_interpreter_that_is_gone(world, name):
     shutil.rmtree(world.base / "versions")
     said = world.run("doctor", status=1)
     assert f"the hooks' Python, {python}, is gone; run `reflectd install`" in said
+    assert "not installed here" in Session(world).start()["user"]
     world.install()
     world.run("doctor")
 
@@ -57,18 +58,20 @@ def test_doctor_names_an_interpreter_that_is_gone(world, name):
 def test_install_mends_files_of_its_own_that_a_crash_has_garbled(world):
     world.install()
     world.run("daemon", "stop")
-    for path in (world.plugin / "hook.py", world.data / "hook-claude"):
+    for path in (world.plugin / "hook", world.data / "hook-claude", world.data / "launcher"):
         path.write_bytes(b"\0\xff" * 100)
-    assert "hook.py missing or out of date" in world.run("doctor", status=1)
+    said = world.run("doctor", status=1)
+    assert "hook missing or out of date" in said and "hook-claude is missing or cannot run" in said
     world.install()
     world.run("doctor")
 
 
 def test_a_session_that_was_open_during_the_upgrade_keeps_its_hooks(world):
     world.install(nudge__policy="every-turn")
-    (world.plugin / "hook.py").chmod(0o644)
+    (world.plugin / "hook").chmod(0o644)
+    shutil.copy(world.data / "hook-claude", world.plugin / "hook.py")  # as earlier releases had it
     world.run("daemon", "stop"), world.run("daemon", "start")
-    eventually(lambda: (world.plugin / "hook.py").stat().st_mode & 0o100)
+    eventually(lambda: (world.plugin / "hook").stat().st_mode & 0o100)
     session = Session(world)
     session.prompt(), session.answer()
     start = [sys.executable, "-EP", "-m", "reflectd", "daemon", "run"]

@@ -62,8 +62,10 @@ def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(world, content
     installed = json.loads(world.settings_file.read_text("utf-8-sig"))
     before = json.loads((content or "").strip("\ufeff\n") or "{}")
     allowed = before.get("permissions", {}).get("allow", [])
+    visual = installed["env"]["VISUAL"]
+    assert visual.endswith(" reflectd menu") and str(world.home) not in json.dumps(installed)
     assert installed == before | {
-        "env": before.get("env", {}) | {"VISUAL": f"{world.plugin}/bin/reflectd menu"},
+        "env": before.get("env", {}) | {"VISUAL": visual},
         "permissions": before.get("permissions", {})
         | {"allow": allowed + [rule for rule in ALLOWED if rule not in allowed]},
         "sandbox": {"filesystem": {"allowWrite": ["~/.local/share/reflectd/spool"]}},

@@ -1,10 +1,14 @@
 import re
 import shlex
 
+import pytest
+
 from tests.harness.replies import write_result
 from tests.harness.session import Session
 from tests.harness.terminal import Terminal
 from tests.harness.world import eventually
+
+pytestmark = pytest.mark.linux
 
 
 def install_units(world):

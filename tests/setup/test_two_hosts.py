@@ -57,7 +57,7 @@ def test_uninstalling_one_host_leaves_the_others_job_and_hook(world, codex, goin
 
 
 def test_if_the_second_host_cannot_be_written_the_first_is_as_it_was(world, codex):
-    (codex.folder / "rules").symlink_to("/proc/nothing-can-be-made-here")
+    (codex.folder / "rules").symlink_to("/dev/fd/nothing-can-be-made-here")
     before = tree(codex.folder)
     assert "could not write" in world.refusal("install", "-y", "--host=claude", "--host=codex")
     assert tree(codex.folder) == before and not tree(world.home / ".claude")

@@ -89,7 +89,7 @@ def test_an_install_that_fails_at_its_last_file_changes_nothing(world, blocked):
     world.script("systemctl", "true")
     world.settings_file.write_text('{"env": {"VISUAL": "nano"}}')
     (world.home / ".config").mkdir()
-    (world.home / blocked).symlink_to("/proc/nothing-can-be-made-here")
+    (world.home / blocked).symlink_to("/dev/fd/nothing-can-be-made-here")
     before = tree(world.home / ".claude"), tree(world.home / ".config")
     assert "could not write" in world.refusal("install", "--yes", "--service")
     assert (tree(world.home / ".claude"), tree(world.home / ".config")) == before

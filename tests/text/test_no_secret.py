@@ -87,7 +87,7 @@ def test_a_private_check_takes_no_secret_into_the_repository(world):
 def test_the_menu_asks_too_and_a_refused_edit_reaches_no_file(world):
     name = draft(world, NO_NPM)
     world.script(
-        "mine", """sed -i 's/npm install/mysql -pdev4all/; s/pnpm,/TOKEN=a1b2c3,/' "$1" """
+        "mine", """perl -pi -e 's/npm install/mysql -pdev4all/; s/pnpm,/TOKEN=a1b2c3,/' "$1" """
     )
     (prompt := world.base / "claude-prompt-1.md").write_text("draft")
     terminal = menu(world, prompt, size=(80, 24), env={"EDITOR": "mine"})

@@ -83,6 +83,7 @@ def test_a_project_with_no_check_on_is_not_held_to_anothers(world, alone):
     assert "exit_code" in ran.latest and BLOCKED not in ran.latest
 
 
+@pytest.mark.linux
 def test_an_edit_through_the_shell_holds_the_turn_once_until_the_tests_have_run(world, alone):
     world.script("make", "echo passed")
     world.script("serve", "sleep 600")
@@ -175,7 +176,7 @@ BY_CHECK = [cases for cases in (list(filter(is_for_codex, some)) for some in ALL
 def test_each_case_has_its_verdict_live_and_in_a_backtest(world, alone, share):
     (fakes := world.base / "fakes").mkdir()
     for program in PROGRAMS.split():
-        (fakes / program).symlink_to("/bin/true")
+        (fakes / program).symlink_to("/usr/bin/true")
     (world.home / ".profile").write_text(f"export PATH='{fakes}:{world.env['PATH']}'\n")
     alone.install()
     commit_a_migration(world)

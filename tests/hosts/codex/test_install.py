@@ -87,7 +87,7 @@ def test_a_file_that_is_not_safe_to_change_is_named(world, codex, name, text, ca
 def test_trust_is_asked_once_and_outlives_an_upgrade_in_any_folder(world):
     home = CodexHome(world, world.home / "work account")
     try:
-        fill(home.folder, FILES["theirs"] | {".env": "VISUAL='sed -i s/draft/edited/'"})
+        fill(home.folder, FILES["theirs"] | {".env": "VISUAL='perl -pi -e s/draft/edited/'"})
         home.install(nudge__policy="every-turn")
         assert list(failing(world)) == ["trust"]
         Codex(home, "--no-daemon", trusts=True)
