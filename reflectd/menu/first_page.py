@@ -17,7 +17,7 @@ from reflectd.text import display
 
 _KEYS = (
     "enter choose · ctrl-o other mode · esc back",
-    "the draft: ctrl-f enhance · ctrl-s make a seed",
+    "the draft: ctrl-f enhance · ctrl-s plant a seed",
 )
 _OFFERS = {
     "result": "📬 Result ready",
