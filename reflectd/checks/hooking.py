@@ -1,6 +1,8 @@
 """Keeping the per-call hook to the tools that the checks which are on need."""
 
+import math
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +19,8 @@ from reflectd.system import files
 from reflectd.system.errors import ReflectdError
 
 Env = Mapping[str, str]
+_CLIENTS_START_SECONDS = 5
+_put_back_at: dict[str, float] = {}
 
 
 def served(env: Env = os.environ) -> list[Host]:
@@ -78,7 +82,7 @@ def put_back(host: Host, project: Project, start: Path, tools: Tools, env: Env) 
 
     The user's own settings are theirs to change, so a hook that has left those stays away.
     """
-    if not tools:
+    if not tools or not start.is_dir():
         return None
     tree = call_hook.as_read_from(host, project, start)
     file = call_hook.file(host, tree, env)
@@ -86,9 +90,17 @@ def put_back(host: Host, project: Project, start: Path, tools: Tools, env: Env) 
         return None
     if any(call_hook.is_in_place(host, whose, tools, env) for whose in (tree, None)):
         return None
+    if os.path.realpath(file) != str(file):
+        raise ReflectdError(f"{file} is reached through a link, which only `check on` follows")
+    _put_back_at[project.id] = time.monotonic()
     with files.all_or_nothing():
         call_hook.put_in(host, project, tools, env, [tree])
     return file
+
+
+def was_just_put_back(project: Project) -> bool:
+    """Then a client that was starting meanwhile has read its settings without the hook."""
+    return time.monotonic() - _put_back_at.get(project.id, -math.inf) < _CLIENTS_START_SECONDS
 
 
 def cut_back(whose: Project | None) -> list[Path]:

@@ -6,20 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from reflectd import hook
-from reflectd.checks import announce, catalog, enforced, hooking
+from reflectd.checks import announce, enforced
 from reflectd.checks.book import Book
 from reflectd.checks.live import breaches, calls, ends, memory, outcomes, stop_message
 from reflectd.checks.live.scene import Live
 from reflectd.conversation.entries import Entry
-from reflectd.hosts import call_hook
 from reflectd.sessions import once
 from reflectd.sessions.hook_call import NOTHING, HookCall, Part, merged
 from reflectd.store import notices
-from reflectd.system import files, hurry, paths
-from reflectd.system.errors import ReflectdError
+from reflectd.system import files
 from reflectd.text import failures
 
-_SECONDS_TO_PUT_BACK = 0.4
 _UNCHECKED = "a subagent's call went through unchecked; `reflectd status` says why"
 
 
@@ -102,37 +99,6 @@ def switched_off(call: HookCall) -> Part:
             mark.unlink(missing_ok=True)
 
     return Part(to_user=list(told.values()), when_heard=note)
-
-
-def missing_hook(call: HookCall) -> Part:
-    """`git clean -x` takes it away, and a subfolder may never have had it."""
-    with suppress(ReflectdError, OSError), hurry.within(_SECONDS_TO_PUT_BACK):
-        if file := _put_back(call):
-            line = f"put the checks' hook into {paths.shown(file)}"
-            return Part(to_user=[line] if call.event.attended else (), lingers=True)
-    tree = call_hook.as_read_from(call.host, call.project, Path(call.session.cwd))
-    for check in catalog.listed(call.project) if call.event.attended else ():
-        if check.approved and not hooking.runs_for(
-            call.host, check.approved, (tree, None), call.env
-        ):
-            line = f"the checks' hook is missing here; `reflectd check on {check.id}` puts it back"
-            return keep_hook(call)._replace(to_user=[line])
-    return keep_hook(call)
-
-
-def keep_hook(call: HookCall) -> Part:
-    """The agent itself may have cleaned the worktree."""
-
-    def put_back() -> None:
-        with suppress(ReflectdError, OSError):  # the next start tells
-            _put_back(call)
-
-    return Part(afterwards=put_back)
-
-
-def _put_back(call: HookCall) -> Path | None:
-    tools = enforced.tools(call.project)
-    return hooking.put_back(call.host, call.project, Path(call.session.cwd), tools, call.env)
 
 
 def unchecked_subagent(call: HookCall) -> Part:

@@ -93,7 +93,7 @@ def list_(as_json: bool) -> None:
         return common.emit([views.fields(one, by_id[one.id]) for one in checks])
     if not checks:
         return common.say(
-            f"No checks yet. {invocation('enforce')} makes some from your instructions."
+            f"No checks yet. {invocation('enforce')} drafts some from your instructions."
         )
     rows = [(one.id, describe.decision(one), one.scope, one.says) for one in checks]
     common.table(("id", "state", "scope", "rule"), rows)
@@ -124,7 +124,7 @@ def show(check_id: str, as_json: bool) -> None:
 @common.yes_option
 @common.json_option
 def on(check_ids: tuple[str, ...], every: bool, yes: bool, as_json: bool) -> None:
-    """Show each backtest, ask once, and enforce the checks as they now read."""
+    """Show each backtest, ask once, and switch the checks on as they now read."""
     if every == bool(check_ids):
         raise click.UsageError("give the ids of some checks, or else --all")
     check_on.run(Context.here(), check_ids, yes=yes, as_json=as_json)
@@ -135,7 +135,7 @@ def on(check_ids: tuple[str, ...], every: bool, yes: bool, as_json: bool) -> Non
 @common.needless_yes_option
 @common.json_option
 def off(check_id: str, as_json: bool) -> None:
-    """Stop enforcing a check. Its file stays."""
+    """Switch a check off. Its file stays."""
     context = Context.even_if_paused(or_excluded=True)
     switched = switching.switch_off(context, catalog.get(context.project, check_id))
     views.report(as_json, transfer.fields(switched.check), describe.outcome(switched))

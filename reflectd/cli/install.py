@@ -153,7 +153,7 @@ def _first_steps(used: list[Host]) -> list[str]:
     if first.events.render_sight:
         steps[f"{skill('enhance')} TEXT"] = "have an agent enhance a prompt while you work"
     steps["Correct the agent"] = f"it proposes a rule, and {skill('keep')} keeps it"
-    steps[skill("enforce")] = "make checks of the instructions you already have"
+    steps[skill("enforce")] = "draft checks for the instructions you already have"
     return [
         f"To try first, in a new {first.title} session:",
         *(f"  {step:<24}{effect}" for step, effect in steps.items()),

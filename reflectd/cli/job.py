@@ -17,7 +17,7 @@ from reflectd.thinking import enhance
 
 @click.group()
 def job() -> None:
-    """Watch and stop agents' runs."""
+    """Watch and cancel the agents' runs."""
 
 
 def _current(job_id: str) -> Job:

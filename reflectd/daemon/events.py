@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from reflectd.checks import hooks as checks
+from reflectd.checks import lost_hook
 from reflectd.corrections import hooks as corrections
 from reflectd.corrections import storage as proposals
 from reflectd.daemon import paused, spooling
@@ -29,7 +30,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         sessions.full_disk,
         sessions.prepare_host,
         checks.announce_changes,
-        checks.missing_hook,
+        lost_hook.at_the_start,
         checks.switched_off,
         checks.load_ahead,
         rules.start_note,
@@ -55,7 +56,7 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
         seeds.mention_anchored,
         checks.hold_turn,  # before a nudge, which then waits
         sessions.nudge,
-        checks.keep_hook,
+        lost_hook.at_a_turns_end,
         rules.catch_up,
     ),
     "command": (seeds.seed_command, corrections.keep_command, thinking.enhance_command),
@@ -69,7 +70,12 @@ RECORDED: dict[Kind, Sequence[Hook]] = {
 
 # Nothing is stored, and what the user has approved still holds.
 _PAUSED: dict[Kind, Sequence[Hook]] = {
-    "start": (rules.start_note, checks.missing_hook, paused.tell_why, sessions.doubtful_exclusions),
+    "start": (
+        rules.start_note,
+        lost_hook.at_the_start,
+        paused.tell_why,
+        sessions.doubtful_exclusions,
+    ),
     "call": (checks.judge, paused.tell_why),
     "stop": (
         paused.tell_why,
@@ -79,7 +85,7 @@ _PAUSED: dict[Kind, Sequence[Hook]] = {
         checks.switched_off,
         rules.missed_note,
         checks.hold_turn,
-        checks.keep_hook,
+        lost_hook.at_a_turns_end,
     ),
     "command": (paused.refuse_command,),
     "subagent-start": (rules.subagent_note,),

@@ -128,7 +128,13 @@ def take_out_all(host: Host) -> list[Path]:
 def _remove(host: Host, placed: CallHooks, leaving: list[HookFile]) -> list[Path]:
     placed.files = [each for each in placed.files if each not in leaving]
     hook = _item(host, None)
-    return [folder for each in leaving for folder in each.remove(hook)]
+    emptied = [folder for each in leaving for folder in each.remove(hook)]
+    # One line in a repository's list hides the files of all its worktrees and subfolders.
+    still_hidden = {each.exclude_file for each in leaving if each.is_left_behind}
+    for each in leaving:
+        if each.exclude_file not in still_hidden:
+            each.show_to_git()
+    return emptied
 
 
 def _item(host: Host, project: Project | None, env: Mapping[str, str] = os.environ) -> Hooks:

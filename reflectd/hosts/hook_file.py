@@ -48,10 +48,16 @@ class HookFile(Model):
         """Returns the folder that was made for it, if that may now be empty."""
         path = Path(self.path)
         user_files.restore(path, [hook._replace(path=path)], self.undo)
-        if self.undo.is_new and path.exists():  # what the client has saved there stays out of git
-            return []
-        self._show_to_git()
-        return [path.parent] if self.is_folder_new else []
+        return [path.parent] if self.is_folder_new and not self.is_left_behind else []
+
+    @property
+    def is_left_behind(self) -> bool:
+        """Once the hook is out: the client has saved something in the file that was made for it."""
+        return self.undo.is_new and os.path.exists(self.path)
+
+    @property
+    def exclude_file(self) -> Path:
+        return worktrees.exclude_file(projects.top_of(Path(self.path).parents[1]))
 
     def hide_from_git(self) -> None:
         """For a file in a folder such as .claude, at the top of a checkout or below it."""
@@ -62,7 +68,7 @@ class HookFile(Model):
             return
         name = f"{path.parent.name}/{path.name}"
         line = f"/{name}\n" if folder == top else f"**/{name}\n"
-        exclude = worktrees.exclude_file(top)
+        exclude = self.exclude_file
         text = files.read_exact(exclude)
         if jj.is_without_git(top):
             _refuse_if_jj_tracks(top, path)
@@ -75,11 +81,10 @@ class HookFile(Model):
             self.excluded = f"\n{line}" if lacks_line_end else line
             files.write(exclude, text + self.excluded, 0o666)
 
-    def _show_to_git(self) -> None:
-        top = projects.top_of(Path(self.path).parents[1])
-        if not self.excluded or not _is_a_checkout(top):
+    def show_to_git(self) -> None:
+        exclude = self.exclude_file
+        if not self.excluded or not exclude.exists():
             return
-        exclude = worktrees.exclude_file(top)
         text = files.read_exact(exclude)
         is_last = text.splitlines()[-1:] == [self.excluded.strip()]
         if is_last and text.endswith(self.excluded):

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from reflectd import hosts
-from reflectd.hosts import Host, by_hand, programs, user_files
+from reflectd.hosts import Host, by_hand, portable, programs, user_files
 from reflectd.hosts.items import Block, Edit, Entries, Hooks, Item, Own, own
 from reflectd.hosts.items.undo import Undo
 from reflectd.hosts.receipt import Receipt
@@ -181,11 +181,12 @@ def uninstall(host: Host, folder: Path) -> list[Path]:
 
 
 def _receipt(host: Host, folder: Path, items: list[Item]) -> Receipt:
-    """If it is lost, every entry that `install` adds counts as ours."""
+    """If it is lost, or on another machine, every entry that `install` adds counts as ours."""
     if paths.receipt(folder).exists():
         return Receipt.load(paths.receipt(folder))
     receipt = Receipt()
-    if host.setup.is_installed(folder):
+    has_our_editor = host.editor and portable.is_menu(host.editor.visual(folder))
+    if host.setup.is_installed(folder) or has_our_editor:
         for item in items:
             if isinstance(item, Entries):
                 receipt.undo_for(folder, item.path).entries += item.all_as_added()

@@ -5,6 +5,7 @@ this machine. Each looks for a program in the data folder, and does without it w
 """
 
 import json
+import os
 import re
 import shlex
 from contextlib import suppress
@@ -12,8 +13,15 @@ from contextlib import suppress
 # As `hook.data_folder` finds it.
 _DATA = "case $XDG_DATA_HOME in /*) d=$XDG_DATA_HOME;; *) d=~/.local/share;; esac"
 _LAUNCHER = '"$d/reflectd/launcher"'
-_ANY_EDITOR = "${EDITOR:-vi}"
-_FALLBACK = re.compile(r'; shift; exec (.*) "\$@"\Z')
+# The program's first line names it. This takes no process, as the hook's time is short.
+_HAS_ITS_PYTHON = '[ -x "$h" ] && read -r p <"$h" && p=${p#??} && [ -x "${p% -IS}" ]'
+# A client adds the flag by itself, which it cannot do for an editor behind a shell.
+_NEED_WAIT = ("code", "code-insiders", "codium", "cursor", "windsurf", "zed", "subl", "mate")
+_ANY_EDITOR = (
+    f'case ${{EDITOR##*/}} in {"|".join(_NEED_WAIT)}) set -- --wait "$@";; esac; '
+    "exec ${EDITOR:-vi}"
+)
+_CARRIED = re.compile(r'; shift; exec (.*) "\$@"\Z')
 _ABSENT = "reflectd is not installed here, so its checks and private rules are off"
 _NEW_SESSION = '"source": ?"(startup|resume)"'
 
@@ -26,8 +34,7 @@ def hook(host: str, *, tells: bool = False) -> str:
     if tells:
         line = shlex.quote(json.dumps({"systemMessage": _ABSENT}))
         otherwise = f"! grep -Eq {shlex.quote(_NEW_SESSION)} || echo {line}"
-    # The hook always exits 0, so only a missing program or a missing Python goes on from here.
-    return f'{_DATA}; "$d/reflectd/hook-{host}" 2>/dev/null || {otherwise}'
+    return f'{_DATA}; h=$d/reflectd/hook-{host}; {_HAS_ITS_PYTHON} && exec "$h"; {otherwise}'
 
 
 def hook_program(host: str) -> str:
@@ -50,10 +57,14 @@ def _program(*lines: str) -> str:
 
 def visual(replaced: str) -> str:
     """It carries the VISUAL that it `replaced`, which another machine has no other way to know."""
-    editor = _ANY_EDITOR
+    otherwise = _ANY_EDITOR
     with suppress(ValueError):
-        editor = shlex.join(shlex.split(replaced)) or editor
-    script = f'{_DATA}; [ -x {_LAUNCHER} ] && exec {_LAUNCHER} "$@"; shift; exec {editor} "$@"'
+        words = shlex.split(replaced)
+        if len(words) == 1 and os.path.basename(words[0]) in _NEED_WAIT:
+            words.append("--wait")
+        if words:
+            otherwise = f"exec {shlex.join(words)}"
+    script = f'{_DATA}; [ -x {_LAUNCHER} ] && exec {_LAUNCHER} "$@"; shift; {otherwise} "$@"'
     return shlex.join(["/bin/sh", "-c", script, "reflectd", "menu"])
 
 
@@ -67,7 +78,6 @@ def editor_in(command: str) -> str:
     if not is_menu(command):
         return command
     with suppress(ValueError, IndexError):
-        carried = _FALLBACK.search(shlex.split(command)[2])
-        if carried and carried[1] != _ANY_EDITOR:
+        if carried := _CARRIED.search(shlex.split(command)[2]):
             return carried[1]
     return ""

@@ -38,7 +38,7 @@ def line_about(menu: MenuState, rule_id: str) -> str:
     if own:
         return "Checks: " + ", ".join(f"{one.id} ({describe.state(one)})" for one in own)
     typed = hosts.named(menu.caller.host).setup.invocation("enforce")
-    return f"It has no check. `{typed} {rule_id}` writes one."
+    return f"It has no check. `{typed} {rule_id}` drafts one."
 
 
 def preview(menu: MenuState, row: Choice) -> tuple[str, str]:

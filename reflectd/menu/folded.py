@@ -16,7 +16,7 @@ SETTINGS: dict[str, tuple[str, tuple[str, ...]]] = {
 _CLEAN_UPS = {
     "stale": "Archive the stale seeds",
     "unarchived": "Archive all seeds",
-    "archived": "Purge the archived seeds",
+    "archived": "Delete the archived seeds",
 }
 
 

@@ -76,7 +76,7 @@ def act(menu: MenuState, picker: Picker, choice: Choice) -> str | None:
         case keys.ARCHIVE:
             tend.archive(project, [seed.id])
             if project == menu.project and _retired_its_rule(menu, picker, seed):
-                return "Archived the seed and retired the rule."
+                return "Archived the seed and forgot the rule."
             return f"{'Rejected' if seed.kind == 'proposal' else 'Archived'} {title}."
     return ""
 
@@ -110,8 +110,8 @@ def _retired_its_rule(menu: MenuState, picker: Picker, seed: Seed) -> bool:
     rule = retire.rule_to_retire(menu.context(), seed)
     if rule is None:
         return False
-    question = f"If a test or a linter enforces it now, retire “{rule.text}”?"
-    if not picker.confirm(question, "Retire it"):
+    question = f"If a test or a linter enforces it now, forget “{rule.text}”?"
+    if not picker.confirm(question, "Forget it"):
         return False
     remember.forget(menu.context(), rule.id)
     return True

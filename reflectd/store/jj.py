@@ -54,9 +54,10 @@ def workspaces(root: Path) -> list[Path]:
 def tracks(root: Path, name: str) -> bool:
     """As of jj's last snapshot, in which each name follows a tag and its length."""
     encoded = os.fsencode(name)
-    with suppress(OSError, ValueError):
-        state = (root / ".jj/working_copy/tree_state").read_bytes()
-        return b"\n" + bytes([len(encoded)]) + encoded in state
+    high, low = divmod(len(encoded), 0x80)
+    length = bytes([low + 0x80, high] if high else [low])
+    with suppress(OSError):
+        return b"\n" + length + encoded in (root / ".jj/working_copy/tree_state").read_bytes()
     return False
 
 

@@ -6,14 +6,13 @@ What they stored there joins the repository's project. A file whose name is take
 import json
 from pathlib import Path
 
-from reflectd.store import formats, jj, projects
+from reflectd.store import formats, jj, notices, projects
 from reflectd.store.projects import Project
 from reflectd.system import files
 
-_FOLDERS = (
-    *("seeds", "proposals", "archive/seeds", "archive/proposals", "snapshots"),
-    *("tasks", "reports", "checks/drafts", "checks/private", "checks/on"),
-)
+_SEEDS = ("seeds", "proposals", "archive/seeds", "archive/proposals")
+_OTHERS = ("snapshots", "tasks", "reports", "checks/drafts", "checks/private")
+_CHECKS_ON = "checks/on"
 _JOINED = "joined"
 
 
@@ -28,17 +27,49 @@ def successor(old: Project) -> Project | None:
 
 
 def join(old: Project, new: Project) -> None:
+    subfolder = old.root.resolve().relative_to(new.root)
     with files.lock(new.data / "rules.lock"), files.all_or_nothing():
-        for folder in _FOLDERS:
-            for path in list((old.data / folder).glob("*.*")):
-                if not (new.data / folder / path.name).exists():
-                    files.move(path, new.data / folder / path.name)
+        for folder in _SEEDS:
+            for seed in _move(old.data / folder, new.data / folder):
+                _move_anchors(seed, subfolder)
+        for folder in _OTHERS:
+            _move(old.data / folder, new.data / folder)
+        if old.root.resolve() == new.root:
+            _move(old.data / _CHECKS_ON, new.data / _CHECKS_ON)
+        _tell_of_checks_left(old, new)
         moved = {}
         for path in list((old.data / "private-rules").glob("*.md")):
             moved[str(path)] = new.data / "private-rules" / f"{old.id}-{path.name}"
             files.move(path, moved[str(path)])
         _join_ledgers(old.data / "rules.json", new.data / "rules.json", moved)
         files.write(old.data / _JOINED, f"{new.id}\n")
+
+
+def _move(old: Path, new: Path) -> list[Path]:
+    moved = []
+    for path in list(old.glob("*.*")):
+        if not (new / path.name).exists():
+            files.move(path, new / path.name)
+            moved.append(new / path.name)
+    return moved
+
+
+def _move_anchors(path: Path, subfolder: Path) -> None:
+    seed = formats.peek("Seed", path)
+    if seed and seed.get("anchors"):
+        for anchor in seed["anchors"]:
+            anchor["path"] = str(subfolder / anchor["path"])
+        files.write(path, json.dumps(seed, indent=1) + "\n")
+
+
+def _tell_of_checks_left(old: Project, new: Project) -> None:
+    """A subfolder's check would mean something else from the repository's top."""
+    if left := sorted(path.stem for path in (old.data / _CHECKS_ON).glob("*.json")):
+        notices.post(
+            new,
+            f"{old.root} is now part of this project, so its own checks are off: "
+            f"{', '.join(left)}. Draft them again, with paths from the repository's top",
+        )
 
 
 def _join_ledgers(old: Path, new: Path, moved: dict[str, Path]) -> None:

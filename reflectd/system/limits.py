@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. Each is well above real use; docs/data.md lists them."""
+"""Sizes past which input is refused. Each is well above real use; docs/limits.md lists them."""
 
 from reflectd.system.errors import ReflectdError
 

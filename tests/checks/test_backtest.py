@@ -71,7 +71,7 @@ def test_no_hits_says_what_it_means(world):
     (session := Session(world)).call("Bash", command="ls")
     assert "the pattern has a mistake" in world.run("check", "test", check)
     session.call("Bash", command="git commit")
-    assert "The agent kept the rule" in world.run("check", "test", check)
+    assert "The agent followed the rule" in world.run("check", "test", check)
 
 
 def test_the_root_is_the_checkout_that_the_session_was_in(world):

@@ -1,9 +1,12 @@
 """The per-call hook lies in an untracked file, which a session may not find."""
 
 import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from reflectd.hook import LINGER
 from tests.harness.api import bash
 from tests.harness.checks import NO_NPM, PNPM, Checked, settings_of, switch_on
 from tests.harness.session import Session
@@ -93,3 +96,42 @@ def test_a_hook_that_left_the_users_own_settings_stays_away_and_is_named(world):
     world.settings_file.write_text(before)
     assert "hook is missing here" in Session(world).start()["user"]
     assert world.settings_file.read_text() == before
+
+
+def test_a_session_that_starts_just_after_another_has_put_it_back_waits_too(world):
+    switch_on(world, NO_NPM)
+
+    def start():
+        return world.exec(*world.hook_command, stdin=Session(world).payload("SessionStart")).stdout
+
+    assert not start().endswith(LINGER.decode())
+    settings_of(world.project).unlink()
+    with ThreadPoolExecutor() as pool:
+        replies = [pool.submit(start)]
+        eventually(settings_of(world.project).exists)
+        replies.append(pool.submit(start))
+    assert all(reply.result().endswith(LINGER.decode()) for reply in replies)
+
+
+def test_with_a_slow_git_it_comes_back_after_the_reply(world):
+    switch_on(world, NO_NPM)
+    git = (world.bin / "git").readlink()
+    world.script("git", f'sleep 0.5; exec {git} "$@"')
+    settings_of(world.project).unlink()
+    assert "comes back as soon as git answers" in Session(world).start()["user"]
+    eventually(settings_of(world.project).exists)
+
+
+def test_a_folder_that_is_gone_is_not_made_again_and_no_private_file_shows(world):
+    tree = bare_worktree(world)
+    check = switch_on(world, NO_NPM, PNPM, "--scope", "private", cwd=tree)
+    (tree / "lib").mkdir()
+    first, second = Session(world, tree / "src"), Session(world, tree / "lib")
+    first.start(), second.start()
+    saved = json.loads(settings_of(tree / "lib").read_text()) | {"permissions": {"allow": ["Bash"]}}
+    settings_of(tree / "lib").write_text(json.dumps(saved))
+    shutil.rmtree(tree / "src")
+    first.turn(env={"CLAUDE_PROJECT_DIR": str(tree / "src")}), world.run("daemon", "stop")
+    assert not (tree / "src").exists()
+    world.run("check", "off", check, cwd=tree)
+    assert "??" not in world.git("status", "--short", cwd=tree)

@@ -16,14 +16,14 @@ def test_a_nudge_leads_to_a_seed_with_no_permission_dialog(world):
     world.install(dice__sides=1, dice__turns_per_die=2, nudge__review_logs=["guard.log"])
     world.plant("An older idea")
     world.api.on(NUDGE, tool("Skill", skill="reflectd:reflect"))
-    world.api.on("three lenses", question("Keep it?", "Create a seed"))
+    world.api.on("three lenses", question("Keep it?", "Plant a seed"))
     world.api.on("Keep it?", bash(SAVE), "seed saved")
     claude = Claude(world)
     claude.say("why is the total wrong")
     assert not world.api.seen(NUDGE)
 
     claude.submit("and now")
-    assert "the dice came up at turn 2" in claude.see("Create a seed")
+    assert "the dice came up at turn 2" in claude.see("Plant a seed")
     claude.answer("enter to select")
     claude.see("seed saved")
 

@@ -203,8 +203,9 @@ class World:
 
     @property
     def log(self):
-        path = self.data / "reflectd.log"
-        return path.read_text() if path.exists() else ""
+        with suppress(FileNotFoundError):  # also while it is rotated
+            return (self.data / "reflectd.log").read_text()
+        return ""
 
     def files(self):
         """The data folder's content by path. The daemon may delete files while this looks."""

@@ -108,9 +108,9 @@ def test_resolving_a_check_seed_offers_to_retire_the_rule(world, prompt):
         world.run("rule", "add", PNPM, env={"CLAUDE_CODE_SESSION_ID": session})
     terminal = menu(world, prompt)
     terminal.choose("Make this rule", "C-x")
-    terminal.see("Retire it")
+    terminal.see("Forget it")
     terminal.press("y")
-    terminal.see("retired the rule")
+    terminal.see("forgot the rule")
     assert world.json("rule", "list") == []
 
 

@@ -32,7 +32,7 @@ def test_a_draft_becomes_a_seed_and_comes_back_with_no_request(world):
         ("why is [Image #1] blank", "cannot hold an image"),
         ("API_TOKEN=swordfish1 is logged", "looks like a secret"),
         ("x" * 100_001, "over the limit"),
-        (" \n", "no draft to keep"),
+        (" \n", "no draft to plant"),
     ],
     ids=range(4),
 )
@@ -55,7 +55,7 @@ def test_a_long_draft_is_kept_whole_and_a_full_disk_leaves_it_alone(world, disk,
     terminal.see("No space left")
     assert prompt.read_text() == above + text
     disk.mend()
-    terminal.choose("Keep the draft")
+    terminal.choose("Plant the draft")
     terminal.see("[exit 0]")
     [seed] = world.seeds()
     assert seed["rationale"] == text and len(seed["title"]) <= 120
@@ -102,7 +102,7 @@ def test_a_seed_of_another_project_is_found_archived_and_pasted(world, prompt):
     assert [len(world.seeds("active", cwd=root)) for root in (world.project, blog)] == [1, 1]
     terminal.choose("renders twice")
     terminal.see("[exit 0]")
-    assert prompt.read_text().endswith(f"seed {theirs}, noted in the project blog.)")
+    assert prompt.read_text().endswith(f"seed {theirs}, planted in the project blog.)")
 
 
 def test_the_menu_and_the_commands_list_the_same_files(world, prompt):

@@ -110,7 +110,7 @@ def test_a_projects_copy_of_a_user_rule_is_pointed_out_and_can_be_dropped(world)
     other, rule = world.repository("other"), world.json("rule", "add", PNPM)["id"]
     world.run("rule", "add", PNPM, cwd=other)
     assert "copy in shop" in world.run("rule", "move", rule, "--scope", "user", cwd=other)
-    assert f"drop this copy: reflectd rule forget {rule}" in world.run("rule", "list")
+    assert f"forget this copy: reflectd rule forget {rule}" in world.run("rule", "list")
     world.run("rule", "forget", rule)
     assert scopes(world) == scopes(world, cwd=other) == ["user"]
 

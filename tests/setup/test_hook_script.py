@@ -50,7 +50,9 @@ def test_doctor_names_an_interpreter_that_is_gone(world, name):
     shutil.rmtree(world.base / "versions")
     said = world.run("doctor", status=1)
     assert f"the hooks' Python, {python}, is gone; run `reflectd install`" in said
-    assert "not installed here" in Session(world).start()["user"]
+    start = Session(world).payload("SessionStart", source="startup")
+    told = world.exec(*world.hook_command, stdin=start, status=None)
+    assert "not installed here" in told.stdout if name == "3.11.2" else str(python) in told.stderr
     world.install()
     world.run("doctor")
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shlex
 import shutil
 
 import pytest
 
+from reflectd.hosts import portable
 from tests.harness.api import bash
 from tests.harness.checks import NO_NPM, PNPM, Checked, switch_on
 from tests.harness.codex import Codex, CodexHome
@@ -67,7 +69,27 @@ def test_an_uninstall_on_the_second_machine_gives_back_the_editor_of_the_first(w
     install_with_a_check(world, {"env": {"VISUAL": "code --wait"}})
     shutil.copy(world.settings_file, other.settings_file)
     other.install(), other.run("uninstall", "--yes")
-    assert json.loads(other.settings_file.read_text())["env"] == {"VISUAL": "code --wait"}
+    left = json.loads(other.settings_file.read_text())
+    assert left["env"] == {"VISUAL": "code --wait"}
+    assert left["permissions"]["allow"] == left["sandbox"]["filesystem"]["allowWrite"] == []
+
+
+@pytest.mark.parametrize(
+    ("theirs", "editor", "command"),
+    [
+        ("", "code", "code --wait"),
+        ("", "nano -l", "nano -l"),
+        ("code", "nano", "code --wait"),
+        ("code -w", "nano", "code -w"),
+    ],
+)
+def test_without_reflectd_an_editor_with_a_window_is_waited_for(world, theirs, editor, command):
+    for name in ("code", "nano"):
+        world.script(name, 'echo "$(basename "$0")" "$@"')
+    visual = portable.visual(theirs)
+    assert portable.visual(portable.editor_in(visual)) == visual
+    done = world.exec(*shlex.split(visual), "a file", env={"EDITOR": editor})
+    assert done.stdout == f"{command} a file\n"
 
 
 def test_a_container_without_reflectd_gets_one_line_and_no_failure(world, other):
@@ -88,6 +110,7 @@ def test_a_container_without_reflectd_gets_one_line_and_no_failure(world, other)
 
 
 def test_codex_without_reflectd_gets_one_line_and_its_editor(world, codex, other):
+    (codex.folder / ".env").write_text("VISUAL=nano\n")
     codex.install()
     switch_on(world, NO_NPM)
     there = CodexHome(other)
@@ -96,7 +119,7 @@ def test_codex_without_reflectd_gets_one_line_and_its_editor(world, codex, other
             assert str(world.home) not in (codex.folder / name).read_text()
             shutil.copy(codex.folder / name, there.folder)
         other.script("nano", APPENDS)
-        terminal = Codex(there, "--no-daemon", trusts=True, env={"EDITOR": "nano"})
+        terminal = Codex(there, "--no-daemon", trusts=True)
         screen = terminal.say("hello")
         assert not FAILURE.search(screen) and screen.count("is not installed here") == 1
         terminal.draft("a draft")

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from reflectd.store.jj import tracks
 from tests.harness.api import bash
 from tests.harness.checks import NO_NPM, PNPM, draft, settings_of, switch_on
 from tests.harness.session import Session
@@ -92,6 +93,20 @@ def test_a_settings_file_that_jj_tracks_gets_no_hook(world):
     assert "jj tracks .claude/settings.local.json" in said and settings_of(main).read_text() == "{}"
 
 
+def test_a_tracked_file_is_known_however_long_its_path(world):
+    main, _ = repository(world, colocated=False)
+    names = ["short", f"{'a' * 100}/{'b' * 100}"]
+    for name in names:
+        (main / name).parent.mkdir(exist_ok=True), (main / name).write_text("x")
+    jj(world, "status", cwd=main)
+    assert [tracks(main, name) for name in (*names, "hort", "cart.py")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
 def test_a_clone_cannot_pass_a_folder_off_as_another_project(world):
     repository(world, colocated=False)
     world.plant("A private thought")
@@ -118,3 +133,17 @@ def test_what_was_stored_for_a_workspace_as_a_project_of_its_own_joins(world):
         assert world.json("check", "show", check, cwd=folder)["on"]
     [problem] = world.json("status")["problems"]
     assert f"The rule of the check {check} has changed" in problem
+
+
+def test_a_subfolders_anchors_follow_and_its_checks_go_off_with_a_word(world):
+    main, _ = repository(world, colocated=False)
+    (main / ".jj").rename(main / "unseen")
+    seed = world.plant("Totals drift", "--file", "cart.py:1-2", cwd=main / "src")
+    check = switch_on(world, {"edit": ["gen/*.py"]}, ROUND, "--scope", "private", cwd=main / "src")
+    (main / "unseen").rename(main / ".jj")
+
+    world.install()
+    [anchor] = world.json("seed", "show", seed)["anchors"]
+    assert (anchor["path"], anchor["state"]) == ("src/cart.py", "same")
+    assert not world.json("check", "show", check)["on"]
+    assert f"its own checks are off: {check}" in Session(world).start()["user"]

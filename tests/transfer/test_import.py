@@ -57,7 +57,7 @@ def test_unasked_the_rules_are_proposals_which_a_later_yes_settles(world):
     world.run("seed", "archive", proposals[BRITISH]["id"])
     done = world.json("import", file, "--yes")
     assert done["brought"] == [f"rule {STAGING}"] and waiting(world) == {}
-    assert done["left"] == [{"what": f"rule {BRITISH}", "why": "you turned it down here"}]
+    assert done["left"] == [{"what": f"rule {BRITISH}", "why": "you rejected it here"}]
 
 
 def test_an_undone_import_can_be_repeated_either_way(world):

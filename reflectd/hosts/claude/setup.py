@@ -37,7 +37,7 @@ def items(folder: Path) -> list[Item]:
             settings.path(folder),
             ["permissions", "allow"],
             _ALLOW_RULES,
-            says="These rules let the agent keep notes, propose rules and try checks unasked:",
+            says="These rules let the agent plant seeds, propose rules and try checks unasked:",
             noun="allow rule",
             check="settings",
         ),

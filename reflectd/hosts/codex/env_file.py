@@ -20,22 +20,21 @@ _VISUAL = re.compile(r"(?m)^[ \t]*(?:export +)?VISUAL *= *(.*)")
 
 def item(folder: Path) -> Block:
     path = folder / ".env"
-    menu = _escaped(portable.visual(""))
+    menu = _escaped(portable.visual(their_visual(folder)))
     return Block(
         path,
         f'{_HEADING}\nVISUAL="{menu}"\n',
         ours=_OURS,
         rival=_VISUAL,
         says=portable.WHAT_VISUAL_DOES,
-        complaint=f"VISUAL in {path} does not open the menu",
+        complaint=f"VISUAL in {path} is not the one that opens the menu",
         check="editor",
         upgraded=old_installs.codex_env,
     )
 
 
 def their_visual(folder: Path) -> str:
-    block = item(folder)
-    theirs = block.without(files.read_exact(block.path))
+    theirs = _OURS.sub("", old_installs.codex_env(files.read_exact(folder / ".env")))
     for value in reversed(_VISUAL.findall(files.plain(theirs))):
         with suppress(ValueError):
             return " ".join(shlex.split(value, comments=True))

@@ -44,7 +44,7 @@ def _text(folder: Path, commands: Iterable[str]) -> str:
 def _described(commands: list[str]) -> list[str]:
     if not commands:
         return []
-    lines = ["They let the agent keep notes unasked, by running these outside the sandbox:"]
+    lines = ["They let the agent plant seeds unasked, by running these outside the sandbox:"]
     for start in range(0, len(commands), 5):
         lines.append(f"  {', '.join(commands[start : start + 5])}")
     return lines

@@ -61,7 +61,7 @@ def test_what_the_user_added_since_stays(world, codex):
     hooks["hooks"]["Stop"][0]["hooks"] += THEIRS["hooks"]
     added = (codex.folder / ".env").read_text() + "VISUAL=nano\n"
     fill(codex.folder, {"hooks.json": json.dumps(hooks), ".env": added})
-    assert "does not open the menu" in failing(world)["editor"]
+    assert "is not the one that opens the menu" in failing(world)["editor"]
     world.run("uninstall", "--host", "codex", "--yes")
     assert json.loads((codex.folder / "hooks.json").read_text()) == {"hooks": {"Stop": [THEIRS]}}
     assert (codex.folder / ".env").read_text() == "VISUAL=nano\n"
