@@ -29,7 +29,7 @@ _SECTIONS = {
     },
     "To tune it, or to mend it": {
         "config": Entry("config", "Show and change the settings."),
-        "replay": Entry("replay", "Try the dice settings on past sessions."),
+        "replay": Entry("replay", "Show when past sessions would have been nudged."),
         "doctor": Entry("setup", "Find what is broken, and name the remedy."),
         "daemon": Entry("daemon", "Stop or start the daemon, or read its log."),
     },
@@ -41,8 +41,10 @@ _SECTIONS = {
 }
 _IN_A_SESSION = {
     "/reflectd:seed TEXT": "Plant a thought for later.",
+    "/reflectd:reflect": "Have the agent look back for one.",
     "/reflectd:enhance DRAFT": "Have an agent enhance a prompt while you work.",
     "/reflectd:keep": "Keep the rule and check proposed at a correction.",
+    "/reflectd:enforce": "Draft checks for the instructions that you have.",
     "Ctrl-G": "Open the menu: expand a seed, or edit your prompt.",
 }
 

@@ -65,7 +65,7 @@ def test_the_install_script_gets_what_is_missing_and_leaves_the_daemon_running(w
     without = world.without("fzf", "claude", "uv", *OTHER_PYTHONS)
     said = world.exec(source / "scripts/install", "--host", "claude", "--yes", env=without).stdout
     assert "install -y -qq fzf" in (world.base / "apt.log").read_text()
-    assert "is not on your PATH" in said and "claude.com" in said and "To try first" in said
+    assert "is not on your PATH" in said.partition("To try first")[2] and "claude.com" in said
     world.env["PATH"] = f"{world.home}/.local/bin:{world.env['PATH']}"
     assert world.json("status")["daemon"]["running"]
     assert world.json("config", "show")["rules"]["auto"] == "off"
