@@ -73,7 +73,7 @@ def test_cleaning_up(world, prompt):
         ("Alpha", "C-x", False, "Restored “Alpha”"),
         ("Bravo", "C-d", True, "Deleted “Bravo”"),
         ("Archive the stale", "Enter", False, "Archived 1 seed."),
-        ("Purge", "Enter", True, "Deleted 1 seed."),
+        ("Delete the archived", "Enter", True, "Deleted 1 seed."),
         ("Archive all", "Enter", True, "Archived 1 seed."),
     ]:
         terminal.choose(row, key)

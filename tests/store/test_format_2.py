@@ -114,7 +114,7 @@ def test_its_export_is_taken_in(world):
 def test_status_names_every_record_that_is_nested_too_deeply_or_too_new(stored):
     remade = ("jobs/*/scratch/*", "checks/sessions/*")
     records = [p for p in stored.data.rglob("*.json") if not any(map(p.match, remade))]
-    for content in ('{"a":' * 2000 + "1" + "}" * 2000, '{"format": 99}'):
+    for content in ('{"a":' * 200_000 + "1" + "}" * 200_000, '{"format": 99}'):
         for path in records:
             path.write_text(content)
         said = stored.run("status")
