@@ -59,7 +59,7 @@ class InCodex:
 
     def say_yes(self, session):
         outside = {"sandbox_permissions": "require_escalated", "justification": "Keep it?"}
-        self.api.on("The user accepts", shell(f"{self.reflectd} keep", **outside), "Kept.")
+        self.api.on("The user keeps", shell(f"{self.reflectd} keep", **outside), "Kept.")
         session.submit(f"{self.keep} it")
         session.answer("Yes, proceed", "y")
         session.see("Kept.")

@@ -27,6 +27,7 @@ def test_report_status_and_doctor_name_the_same_problems(world):
     (session := Checked(world)).start()
     assert "the start note is full" in session.turn()["user"] and session.turn() == {}
 
+    world.run("daemon", "stop")  # or the end of that turn could put the hook back
     settings_of(world.project).unlink()
     (world.project / ".reflectd.toml").write_text("[nudge]\nenabled = false")
     world.configure(projects__exclude=["~/clinets"])

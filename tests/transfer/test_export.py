@@ -113,7 +113,7 @@ def test_a_bad_file_or_a_full_disk_changes_nothing(world, disk):
         "# shop\n": "it is Markdown",
         "": "is not what `reflectd export --json` writes",
         '{"seeds": []}': "projects: Field required",
-        "[" * 5000: "nested too deeply",
+        "[" * 200_000: "nested too deeply",
         '{"format": 99}': "from a newer reflectd",
         export_of(seeds=[good | {"format": 99}]): "from a newer reflectd",
         export_of(seeds=[good | {"id": "../../x"}]): "projects.0.seeds.0.id",

@@ -29,7 +29,7 @@ def test_a_correction_in_codex_becomes_a_rule_and_a_check_in_both_clients(world,
     accept = shell(
         f"{codex.reflectd} keep", sandbox_permissions="require_escalated", justification="?"
     )
-    codex.api.on("The user accepts", accept, "Kept.")
+    codex.api.on("The user keeps", accept, "Kept.")
     first.submit("$reflectd:keep it")
     first.answer("Yes, proceed", "y")
     first.see("Kept.")
