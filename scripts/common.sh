@@ -39,7 +39,8 @@ install_in() {
     target=$1/bin/python
     shift
     if has uv; then
-        uv pip install --quiet --python "$target" --constraint constraints.txt --compile-bytecode \
+        UV_COMPILE_BYTECODE=${UV_COMPILE_BYTECODE:-1} \
+            uv pip install --quiet --python "$target" --constraint constraints.txt \
             --reinstall-package reflectd "$@"
     else
         "$target" -m pip install --quiet --disable-pip-version-check --constraint constraints.txt \

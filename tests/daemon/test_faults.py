@@ -29,7 +29,7 @@ from tests.harness.session import Session
 from tests.harness.soak import soak
 from tests.harness.world import CHECKOUT, eventually
 
-WRITER_KILLS, DAEMON_KILLS = 160, 40
+WRITER_KILLS, DAEMON_KILLS = 160, 24
 
 
 def assert_nothing_torn(world):

@@ -21,6 +21,7 @@ def source(world):
     world.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheels, "PIP_CONFIG_FILE": "/dev/null"}
     (world.base / "uv.toml").write_text(f"no-index = true\nfind-links = [{wheels!r}]\n")
     world.env |= {"UV_CONFIG_FILE": str(world.base / "uv.toml"), "UV_PYTHON_DOWNLOADS": "never"}
+    world.env |= {"PIP_NO_COMPILE": "0", "UV_COMPILE_BYTECODE": "0"}  # to pip, 0 is "no compile"
     world.warm = None
     (world.bin / "reflectd").unlink()
     (world.bin / "python3").symlink_to(sys._base_executable)
