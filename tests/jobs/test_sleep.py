@@ -21,6 +21,7 @@ def sleep(world, hours):
 
 def start_daemon(world):
     faked = {"LD_PRELOAD": str(FAKETIME), "FAKETIME_NO_CACHE": "1", "DONT_FAKE_MONOTONIC": "1"}
+    faked["NO_FAKE_STAT"] = "1"  # or the package's files would look new, as after an upgrade
     daemon = world.spawn("reflectd", "daemon", "run", env=faked)
     eventually(lambda: f"started, pid {daemon.pid}" in world.log)
 
