@@ -114,15 +114,23 @@ def examinations(host: Host, folder: Path) -> dict[str, Examination]:
 def _examine(
     host: Host, items: list[Item], further: Examination | None, project: Project
 ) -> Verdicts:
-    faulty = next(filter(_fault, items), None)
+    fault = _first_fault(host, items)
     verdicts = list(further(project)) if further else []
-    if faulty:
-        yield "fail", f"{_fault(faulty)}; {_remedy(host, faulty)}"
+    if fault:
+        yield "fail", fault
         yield from (verdict for verdict in verdicts if verdict[0] != "ok")
     elif verdicts:
         yield from verdicts
     elif items:
         yield "ok", str(items[0].path)
+
+
+def _first_fault(host: Host, items: list[Item]) -> str:
+    """With its remedy."""
+    for item in items:
+        if fault := _fault(item):
+            return f"{fault}; {_remedy(host, item)}"
+    return ""
 
 
 def _fault(item: Item) -> str:

@@ -21,8 +21,14 @@ def git_folder(root: Path) -> Path | None:
     return git if os.path.isfile(git / "HEAD") else None
 
 
+def in_place_of_git(root: Path) -> Path | None:
+    """The git folder of a workspace that has no `.git`."""
+    git = git_folder(root)
+    return git if git and not os.path.exists(root / ".git") else None
+
+
 def is_without_git(root: Path) -> bool:
-    return git_folder(root) is not None and not os.path.exists(root / ".git")
+    return in_place_of_git(root) is not None
 
 
 def owner_of(git: Path) -> Path | None:
@@ -47,8 +53,7 @@ def workspaces(root: Path) -> list[Path]:
         for entry in _fields((repository / "workspace_store/index").read_bytes()):
             _name, place = _fields(entry)
             found.append(Path(os.path.realpath(repository / os.fsdecode(place))))
-    own = (top for top in dict.fromkeys(found) if git_folder(top) == git)
-    return list(filter(is_without_git, own))
+    return [top for top in dict.fromkeys(found) if in_place_of_git(top) == git]
 
 
 def tracks(root: Path, name: str) -> bool:

@@ -93,8 +93,8 @@ def listed(root: Path) -> list[Worktree]:
 
 def _git_checkout(root: Path) -> Path | None:
     """Where git can be asked about the repository. For a jj workspace, that is elsewhere."""
-    store = jj.git_folder(root)
-    if store is None or os.path.exists(root / ".git"):
+    store = jj.in_place_of_git(root)
+    if store is None:
         return root
     return store.parent if store.name == ".git" else None
 
@@ -145,8 +145,8 @@ def branch_of(root: Path) -> str:
 
 def exclude_file(root: Path) -> Path:
     """The list of ignored names that is this clone's alone. jj reads it too."""
-    store = jj.git_folder(root) if jj.is_without_git(root) else None
-    return (store or git_folders(root)[1]) / "info/exclude"
+    common = jj.in_place_of_git(root) or git_folders(root)[1]
+    return common / "info/exclude"
 
 
 def git_folders(root: Path) -> tuple[Path, Path]:
